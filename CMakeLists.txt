@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Looplift VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LOOPLIFT_WERROR "Treat compiler warnings as errors" OFF)
+option(LOOPLIFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(tools/looplift)
+if(LOOPLIFT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,50 @@
+// One source file through every stage, from its text to its translation.
+#ifndef LOOPLIFT_DRIVER_PIPELINE_H
+#define LOOPLIFT_DRIVER_PIPELINE_H
+
+#include "looplift/IR/Target.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace looplift {
+
+/// A source file and how the user's build compiles it.
+struct SourceJob {
+  /// As it appears in diagnostics; absolute, or relative to Directory.
+  std::string Path;
+  /// Compiler flags alone: no compiler, input, output or dependency-file flags.
+  std::vector<std::string> Flags;
+  /// Where relative paths start; empty for the current directory.
+  std::string Directory;
+};
+
+struct TranslateOptions {
+  Target For;
+  bool StrictFP = false;
+  bool RequireOffload = false;
+  /// Emit #line directives, so that __FILE__, __LINE__ and the compiler's
+  /// messages name the user's file when the output is built from elsewhere.
+  bool LineDirectives = false;
+};
+
+struct Translation {
+  std::string Text;
+  unsigned Regions = 0;
+  unsigned Kernels = 0;
+  /// What `explain` prints for this file, as text and as one JSON object.
+  std::string Explanation;
+  llvm::json::Value ExplanationJSON = nullptr;
+};
+
+/// Translates \p Job and prints its diagnostics to \p Diagnostics. Returns
+/// nothing after an error. Writes no file.
+std::optional<Translation> translate(const SourceJob &Job,
+                                     const TranslateOptions &Options,
+                                     llvm::raw_ostream &Diagnostics);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,13 @@
+looplift_stage(IR)
+looplift_stage(Frontend loopliftIR Looplift::Clang)
+looplift_stage(Analysis loopliftIR Looplift::Isl)
+looplift_stage(Schedule loopliftAnalysis)
+looplift_stage(Mapping loopliftSchedule)
+looplift_stage(Emit loopliftMapping)
+looplift_stage(Driver loopliftFrontend loopliftEmit)
+
+target_compile_definitions(loopliftFrontend PRIVATE
+  LOOPLIFT_CLANG_RESOURCE_DIR="${LOOPLIFT_LLVM_LIBDIR}/clang/19")
+target_compile_definitions(loopliftDriver PRIVATE
+  LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}"
+  LOOPLIFT_LLVM_LIBDIR="${LOOPLIFT_LLVM_LIBDIR}")
