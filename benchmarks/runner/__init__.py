@@ -1,0 +1,1 @@
+"""Builds, checks and times the benchmarks, and measures what translation costs."""

@@ -1,0 +1,59 @@
+"""Runs a built benchmark, and reads what it and the offload runtime print."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from .process import BenchmarkError, Finished, execute
+from .suite import Benchmark, Runtime, Variant
+
+WARM_UP_FUNCTION = "start_offload_runtime"
+LOG_LAUNCHES = {"LIBOMPTARGET_INFO": "16"}
+
+
+@dataclass(frozen=True)
+class Checksum:
+    signed_sum: float
+    norm: float
+
+    def matches(self, expected: "Checksum", tolerance: float) -> bool:
+        """A NaN matches nothing."""
+        allowed = tolerance * expected.norm
+        return (
+            abs(self.signed_sum - expected.signed_sum) <= allowed
+            and abs(self.norm - expected.norm) <= allowed
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float
+    checksums: dict[str, Checksum]
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    variant: Variant
+
+    def run(self, size: int, steps: int) -> Outcome:
+        output = self._execute(size, steps, {}).stdout
+        seconds = re.search(r"^seconds (\S+)$", output, re.M)
+        checksums = {
+            name: Checksum(float(signed_sum), float(norm))
+            for name, signed_sum, norm in re.findall(r"^checksum (\S+) (\S+) (\S+)$", output, re.M)
+        }
+        if not seconds or not checksums:
+            raise BenchmarkError(f"{self.path.name} printed no time or no checksum:\n{output}")
+        return Outcome(float(seconds[1]), checksums)
+
+    def count_launches(self, benchmark: Benchmark) -> int:
+        """Counts the solver's kernel launches in the offload runtime's log."""
+        log = self._execute(benchmark.size, benchmark.steps, LOG_LAUNCHES).stderr
+        kernels = re.findall(r"Launching kernel (\S+)", log)
+        return sum(WARM_UP_FUNCTION not in kernel for kernel in kernels)
+
+    def _execute(self, size: int, steps: int, env: dict[str, str]) -> Finished:
+        # Without MANDATORY, a device that fails to start falls back on the host in silence.
+        offload = "MANDATORY" if self.variant.runtime is Runtime.DEVICE else "DEFAULT"
+        return execute([self.path, str(size), str(steps)], {"OMP_TARGET_OFFLOAD": offload, **env})

@@ -1,0 +1,47 @@
+"""Translates and compiles the variants of a benchmark."""
+
+import platform
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from .process import execute, progress
+from .suite import Benchmark, Runtime, Variant
+
+COMPILER = "clang-19"
+OPTIMISATION = ("-O3", "-mcpu=native" if platform.machine() == "aarch64" else "-march=native")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    looplift: Path
+    runtime_flags: dict[Runtime, list[str]]
+
+    @staticmethod
+    def ask(looplift: Path) -> "Toolchain":
+        """Takes every variant's OpenMP flags from looplift, so that none has an advantage."""
+
+        def flags(*options: str) -> list[str]:
+            return shlex.split(execute([looplift, "flags", "--target=cpu", *options]).stdout)
+
+        return Toolchain(
+            looplift,
+            {Runtime.NONE: [], Runtime.THREADS: flags("--no-copies"), Runtime.DEVICE: flags()},
+        )
+
+    def build(self, benchmark: Benchmark, variant: Variant, scratch: Path) -> Path:
+        """Returns the program. The solver is compiled apart, knowing nothing of its arguments."""
+        program = scratch / f"{benchmark.name}-{variant.key}"
+        solver = benchmark.folder / variant.solver
+        if variant.translated:
+            solver = self._translate(solver, program.with_suffix(".c"))
+        sources = [benchmark.folder / "main.c", solver]
+        flags = [*self.runtime_flags[variant.runtime], *OPTIMISATION, f"-I{benchmark.folder}"]
+        execute([COMPILER, *sources, *flags, "-lm", "-o", program])
+        return program
+
+    def _translate(self, source: Path, output: Path) -> Path:
+        warnings = execute([self.looplift, "--target=cpu", source, "-o", output]).stderr
+        if warnings:
+            progress(warnings.rstrip())
+        return output
