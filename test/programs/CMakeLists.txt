@@ -1,0 +1,12 @@
+# Runs every program in cases/ against its translation. `run --help` describes a case's header.
+function(looplift_program_test name)
+  add_test(NAME programs.${name}
+           COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run
+                   --looplift $<TARGET_FILE:looplift> ${ARGN})
+  set_tests_properties(programs.${name} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2)
+endfunction()
+
+looplift_program_test(portable --gcc)
+looplift_program_test(cpu --target=cpu)
+looplift_program_test(sm_90 --target=sm_90)
+looplift_program_test(gpu-link --gpu --no-run)

@@ -1,0 +1,218 @@
+"""Check looplift against whole programs.
+
+Each case is built twice, as written and as translated, and both must print the same. The
+translated program runs on the strict device: a kernel that touches unmapped memory fails, and so
+does a mapping left behind at exit.
+
+Header lines of a case:
+  // options: ...     options for looplift
+  // flags: ...       compiler flags
+  // tolerance: X     relative, for printed numbers (default 1e-9)
+  // keeps: TEXT      text that the translated source must hold
+  // warns: TEXT      text that a warning or one of its notes must hold
+  // expect: error    translation fails, with a located error and no output file
+  // expect: warning  a loop stays on the host with a located warning; nothing may launch,
+                      unless the case also expects launches
+  // expect: NAME>=N NAME<=N ...   launches, collapse (the deepest), to_device, from_device (bytes)
+
+A case must expect an error, a warning or launches, since copying the file would pass any other.
+A byte limit allows 1 KiB more, for scalars and pointers. With --target, loops may be restructured,
+so one launch is enough and collapse and keeps are waived.
+
+Exit status: 0 all passed; 1 a case failed; 77 skipped, because --gpu found no CUDA.
+"""
+import argparse
+import dataclasses
+import math
+import os
+import re
+import shlex
+import shutil
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import strict_device
+from strict_device import Failure, call, clang_for, gcc_for, must
+
+CASES = Path(__file__).resolve().parent / "cases"
+NVIDIA = ["-fopenmp", "--offload-arch=sm_80", "-foffload-lto"]
+SLACK_BYTES = 1024
+SKIPPED = 77
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A bound on one figure of a run, such as launches>=4."""
+
+    figure: str
+    relation: str
+    value: int
+
+    @staticmethod
+    def parse(text: str) -> "Limit":
+        parts = re.fullmatch(
+            r"(launches|collapse|to_device|from_device)([<>]=)(\d+(?:[*+]\d+)*)", text)
+        if not parts:
+            raise Failure(f"cannot read the expectation '{text}'")
+        value = sum(math.prod(map(int, term.split("*"))) for term in parts[3].split("+"))
+        slack = SLACK_BYTES if parts[1].endswith("_device") and parts[2] == "<=" else 0
+        return Limit(parts[1], parts[2], value + slack)
+
+    def check(self, figures: dict[str, int]) -> None:
+        found = figures[self.figure]
+        if found < self.value if self.relation == ">=" else found > self.value:
+            raise Failure(f"{self.figure} is {found}, expected {self.relation} {self.value}")
+
+
+class Case:
+    """One program, and what its header asks for."""
+
+    def __init__(self, path: Path) -> None:
+        text = path.read_text(errors="replace")
+
+        def header(key: str) -> list[str]:
+            return re.findall(rf"^// {key}: *(.*?)\s*$", text, re.M)
+
+        self.path = path
+        self.options = shlex.split(" ".join(header("options")))
+        self.flags = [*shlex.split(" ".join(header("flags"))), f"-I{CASES}", f"-I{path.parent}"]
+        self.tolerance = float((header("tolerance") or ["1e-9"])[0])
+        self.keeps = header("keeps")
+        self.warns = header("warns")
+        expected = " ".join(header("expect")).split()
+        self.expects_error = "error" in expected
+        self.expects_warning = "warning" in expected
+        self.limits = [Limit.parse(word) for word in expected if word not in ("error", "warning")]
+        if any(limit.figure == "launches" and limit.relation == ">=" and limit.value > 0
+               for limit in self.limits):
+            return
+        if not (self.expects_error or self.expects_warning):
+            raise Failure("the header expects no error, no warning and no launch")
+        self.limits.append(Limit("launches", "<=", 0))
+
+    def limits_for(self, target: str | None) -> list[Limit]:
+        if not target:
+            return self.limits
+        return [dataclasses.replace(limit, value=1)
+                if (limit.figure, limit.relation) == ("launches", ">=") else limit
+                for limit in self.limits if limit.figure != "collapse"]
+
+
+def same_word(want: str, got: str, tolerance: float) -> bool:
+    try:
+        return want == got or math.isclose(float(want), float(got), rel_tol=tolerance)
+    except ValueError:
+        return False
+
+
+def compare(stage: str, want: str, got: str, tolerance: float) -> None:
+    if not want.split():
+        raise Failure("the case prints nothing")
+    if len(want.split()) != len(got.split()):
+        raise Failure(f"WRONG RESULT {stage}: the output has another length")
+    for wanted, found in zip(want.splitlines(), got.splitlines()):
+        if not all(same_word(a, b, tolerance) for a, b in zip(wanted.split(), found.split())):
+            raise Failure(f"WRONG RESULT {stage}: '{found}', expected '{wanted}'")
+
+
+def check_warnings(case: Case, diagnostics: str) -> None:
+    if case.expects_warning and not strict_device.warnings(diagnostics):
+        raise Failure("expected a located warning")
+    # Only the messages count: the source lines that they quote would match too easily.
+    messages = re.findall(r":\d+:\d+: (?:warning|note): (.*)", diagnostics)
+    for text in case.warns:
+        if not any(text in message for message in messages):
+            raise Failure(f"no warning or note says '{text}'")
+
+
+def check_activity(case: Case, target: str | None, source: str, log: str) -> None:
+    code = re.sub(r"//.*|#pragma looplift.*", "", source)
+    figures = dataclasses.asdict(strict_device.activity(log))
+    figures["collapse"] = max(map(int, re.findall(r"collapse\((\d+)\)", code)), default=1)
+    for limit in [*case.limits_for(target), Limit("left_mapped", "<=", 0)]:
+        limit.check(figures)
+
+
+def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -> None:
+    output = work / case.path.name
+    target = [f"--target={args.target}"] if args.target else []
+    translate = [args.looplift, *case.options, *target, case.path, "-o", output, "--", *case.flags]
+    if case.expects_error:
+        done = call(translate)
+        if done.status != 1 or output.exists() or not re.search(r":\d+:\d+: error: ", done.stderr):
+            raise Failure("expected exit 1, a located error and no output file")
+        return
+    check_warnings(case, must("translate", translate).stderr)
+    source = output.read_text(errors="replace")
+    for kept in [] if args.target else case.keeps:
+        if kept not in re.sub(r"^// keeps:.*", "", source, flags=re.M):
+            raise Failure(f"the translated source lacks '{kept}'")
+
+    def build(stage: str, compiler: str, file: Path, flags: list[str]) -> Path:
+        program = work / "program"
+        must(f"build {stage}", [compiler, "-O2", *case.flags, file, *flags, "-lm", "-o", program])
+        return program
+
+    clang = clang_for(case.path)
+    if args.gpu:
+        build("for sm_80", clang, output, NVIDIA)
+    if args.no_run:
+        return
+    want = must("run the original", [build("the original", clang, case.path, [])]).stdout
+    got = must("run on the device", [build("for the device", clang, output, device)],
+               strict_device.ENVIRONMENT)
+    compare("on the device", want, got.stdout, case.tolerance)
+    check_activity(case, args.target, source, got.stderr)
+    if args.gcc:
+        program = build("with GCC", gcc_for(case.path), output, ["-fopenmp", "-foffload=disable"])
+        compare("with GCC", want, must("run GCC's build", [program]).stdout, case.tolerance)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("paths", nargs="*", type=Path, default=[CASES],
+                        help="cases, or folders of them")
+    parser.add_argument("--looplift", default="build/bin/looplift")
+    parser.add_argument("--target", help="translate for this target, such as cpu or sm_90")
+    parser.add_argument("--gcc", action="store_true",
+                        help="also build and run each translation with GCC")
+    parser.add_argument("--gpu", action="store_true", help="also link each translation for sm_80")
+    parser.add_argument("--no-run", action="store_true", help="with --gpu: only translate and link")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
+    args = parser.parse_args()
+    if args.no_run and (args.gcc or not args.gpu):
+        parser.error("--no-run needs --gpu and excludes --gcc")
+    if args.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    for path in args.paths:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    if args.gpu and not (shutil.which("ptxas") or shutil.which("/usr/local/cuda/bin/ptxas")):
+        print("SKIPPED: --gpu needs the CUDA toolkit, and ptxas was not found")
+        return SKIPPED
+    files = [file.resolve() for path in args.paths
+             for file in ([path] if path.is_file() else path.rglob("*"))]
+    cases = sorted(file for file in files if file.suffix in (".c", ".cpp"))
+
+    def passes(path: Path) -> bool:
+        with tempfile.TemporaryDirectory() as work:
+            try:
+                check(Case(path), args, device, Path(work))
+            except (Failure, OSError) as failure:
+                print(f"{path.parent.name}/{path.name}: {failure}", flush=True)
+                return False
+        return True
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(args.jobs) as pool:
+        device = strict_device.build(Path(folder))
+        passed = sum(pool.map(passes, cases))
+    print(f"{passed} passed, {len(cases) - passed} failed")
+    return 0 if cases and passed == len(cases) else 1

@@ -1,0 +1,126 @@
+"""Builds and runs programs on LLVM's CPU offload device, made as strict as a GPU.
+
+strict_device.c ends a program whose kernel touches unmapped memory. Launches, copies and mappings
+are read from the offload runtime's own log.
+"""
+import os
+import re
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+# Only there to end a hang; nothing is expected to come near it.
+HANG_SECONDS = 300
+
+ENVIRONMENT = {
+    "OMP_TARGET_OFFLOAD": "MANDATORY",
+    "LIBOMPTARGET_INFO": "56",
+    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD": "0",
+    "MALLOC_PERTURB_": "165",
+    # Two teams of three threads, however few cores there are, so that races show.
+    "KMP_TEAMS_THREAD_LIMIT": "6",
+    "OMP_NUM_TEAMS": "2",
+    "OMP_TEAMS_THREAD_LIMIT": "3",
+    "OMP_NUM_THREADS": "3",
+    "OMP_WAIT_POLICY": "passive",
+}
+
+_ACCESS_CALLBACKS = ["instrumentation-with-call-threshold=0", "kernel-mem-intrinsic-prefix",
+                     "stack=0", "globals=0"]
+
+
+class Failure(Exception):
+    """A check did not hold. The message is one line for the report."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a command printed, and its exit status: None if it hung, negative for a signal."""
+
+    status: int | None
+    stdout: str
+    stderr: str
+
+    def complaint(self) -> str:
+        """Says how the command failed, with the most telling line that it printed."""
+        if self.status is None:
+            return f"no end after {HANG_SECONDS} s"
+        ending = f"signal {-self.status}" if self.status < 0 else f"exit {self.status}"
+        lines = [line for line in self.stderr.splitlines() if " info: " not in line]
+        errors = [line for line in lines if re.search("error|ERROR|undefined|Assertion", line)]
+        return ": ".join([ending, *(errors[:1] or lines[-1:])])
+
+
+def call(command: Command, environment: Mapping[str, str] | None = None) -> Outcome:
+    """Runs a command with additions to the environment."""
+    def text(output: bytes | None) -> str:
+        return (output or b"").decode(errors="replace")
+
+    try:
+        done = subprocess.run(command, capture_output=True, timeout=HANG_SECONDS,
+                              env={**os.environ, **(environment or {})})
+    except subprocess.TimeoutExpired as hang:
+        return Outcome(None, text(hang.stdout), text(hang.stderr))
+    except OSError as error:
+        return Outcome(127, "", f"error: {error}")
+    return Outcome(done.returncode, text(done.stdout), text(done.stderr))
+
+
+def must(stage: str, command: Command, environment: Mapping[str, str] | None = None) -> Outcome:
+    """Like call, but raises a Failure that names the stage unless the command succeeds."""
+    outcome = call(command, environment)
+    if outcome.status != 0:
+        raise Failure(f"{stage}: {outcome.complaint()}")
+    return outcome
+
+
+def clang_for(source: Path) -> str:
+    return "clang-19" if source.suffix == ".c" else "clang++-19"
+
+
+def gcc_for(source: Path) -> str:
+    return "gcc" if source.suffix == ".c" else "g++"
+
+
+def build(folder: Path) -> list[str]:
+    """Builds the device into the folder, and returns the flags that put a program on it."""
+    source = Path(__file__).resolve().with_suffix(".c")
+    must("build the strict device",
+         ["clang-19", "-O2", "-shared", "-fPIC", source, "-o", folder / "libstrictdevice.so"])
+    triple = must("find the CPU device", ["clang-19", "-dumpmachine"]).stdout.strip()
+    libdir = must("find LLVM", ["llvm-config-19", "--libdir"]).stdout.strip()
+    return ["-fopenmp", f"-fopenmp-targets={triple}", f"-Wl,-rpath,{libdir}",
+            "-Xarch_device", "-fsanitize=kernel-address",
+            *(word for option in _ACCESS_CALLBACKS for word in ("-mllvm", f"-asan-{option}")),
+            f"-L{folder}", "-lstrictdevice", f"-Wl,-rpath,{folder}"]
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What the offload runtime did. Copies are in bytes."""
+
+    launches: int
+    to_device: int
+    from_device: int
+    left_mapped: int
+
+
+def activity(log: str) -> Activity:
+    """Reads the standard error of a program that ran under ENVIRONMENT, or a part of it."""
+    def moved(way: str) -> int:
+        return sum(map(int, re.findall(rf"Copying data from {way},.*?Size=(\d+)", log)))
+
+    return Activity(
+        launches=log.count("Launching kernel"),
+        to_device=moved("host to device"),
+        from_device=moved("device to host"),
+        left_mapped=log.count("Creating new map entry") - log.count("Removing map entry"))
+
+
+def warnings(diagnostics: str) -> list[tuple[int, str]]:
+    """Lists looplift's located warnings as (line, text), without Clang's own about the code."""
+    found = re.findall(r"^.*?:(\d+):\d+: warning: (.*)$", diagnostics, re.M)
+    return [(int(line), text) for line, text in found if not re.search(r"\[-W[^]]*\]$", text)]
