@@ -1,0 +1,28 @@
+// Compiles and links a program, as written or as translated.
+#ifndef LOOPLIFT_DRIVER_BUILD_H
+#define LOOPLIFT_DRIVER_BUILD_H
+
+#include "looplift/Driver/Inputs.h"
+#include "looplift/Driver/Toolchain.h"
+
+namespace looplift {
+
+struct BuildRequest {
+  /// Names the program in messages and its files: "serial" or "offloaded".
+  std::string Label;
+  /// Added to every command, after the user's flags.
+  Words Flags;
+  /// A text to compile in place of each source, or none at all.
+  std::vector<std::string> Replacements;
+};
+
+/// Builds \p Program under \p Folder, and returns the executable's path. Prints
+/// the compiler's messages only if it fails.
+llvm::Expected<std::string> buildProgram(const Compiler &With,
+                                         const Inputs &Program,
+                                         const BuildRequest &Request,
+                                         const std::string &Folder);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,40 @@
+// What looplift's commands do, once their arguments are parsed.
+#ifndef LOOPLIFT_DRIVER_COMMANDS_H
+#define LOOPLIFT_DRIVER_COMMANDS_H
+
+#include "looplift/Driver/Inputs.h"
+#include "looplift/Driver/OutputComparison.h"
+#include "looplift/Driver/Pipeline.h"
+#include <cstdint>
+
+namespace looplift {
+
+/// The options of every command. Each reads the ones that it accepts.
+struct Invocation {
+  /// How --target was given. Only Named uses Translate.For.
+  enum class TargetChoice : std::uint8_t { Default, Native, Named };
+  TargetChoice Choice = TargetChoice::Default;
+  TranslateOptions Translate;
+  InputOptions Input;
+  /// A file, or "-" for standard output.
+  std::string Output = "-";
+  bool JSON = false;
+  /// Empty for Clang 19.
+  std::string CompilerName;
+  bool NoCopies = false;
+  Words ProgramArguments;
+  ComparisonRules Rules;
+};
+
+/// Each returns looplift's exit status, or an error that is yet to be reported.
+/// translateCommand expects one file.
+llvm::Expected<int> translateCommand(const Invocation &Call);
+llvm::Expected<int> explainCommand(const Invocation &Call);
+llvm::Expected<int> runCommand(const Invocation &Call);
+llvm::Expected<int> checkCommand(const Invocation &Call);
+llvm::Expected<int> flagsCommand(const Invocation &Call);
+llvm::Expected<int> doctorCommand(const Invocation &Call);
+
+} // namespace looplift
+
+#endif

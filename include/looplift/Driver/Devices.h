@@ -1,0 +1,24 @@
+// The devices of this machine, and which of them can run a kernel.
+#ifndef LOOPLIFT_DRIVER_DEVICES_H
+#define LOOPLIFT_DRIVER_DEVICES_H
+
+#include "looplift/Driver/Toolchain.h"
+#include "looplift/IR/Target.h"
+#include <vector>
+
+namespace looplift {
+
+/// The architectures of the GPUs that a driver reports, each once.
+std::vector<Target> presentGpus();
+
+/// Builds a small kernel for \p Device and runs it there. The error is one line
+/// that says what went wrong.
+llvm::Error tryKernel(const Compiler &With, const Target &Device);
+
+/// The first GPU that runs a kernel, or else the CPU. Warns of each GPU that it
+/// passes over.
+Target nativeTarget(const Compiler &With);
+
+} // namespace looplift
+
+#endif

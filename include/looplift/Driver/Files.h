@@ -1,0 +1,29 @@
+// Reading inputs and writing outputs, with errors that name the file.
+#ifndef LOOPLIFT_DRIVER_FILES_H
+#define LOOPLIFT_DRIVER_FILES_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace looplift {
+
+/// \p Path from the root. Keeps "..", which may lead back through a link.
+std::string absolutePath(llvm::StringRef Path);
+
+/// Fails if \p Path is missing, unreadable or a directory.
+llvm::Error checkReadable(const std::string &Path);
+
+llvm::Expected<std::string> readFile(const std::string &Path);
+
+/// Replaces the file \p Path in one step, or leaves it as it was. Follows
+/// symbolic links and keeps permissions. Devices, pipes and open descriptors
+/// such as /dev/stdout are written in place.
+llvm::Error writeFile(const std::string &Path, llvm::StringRef Text);
+
+/// Writes all of \p Bytes to a descriptor. Sets errno if it cannot.
+bool writeAll(int Descriptor, llvm::StringRef Bytes);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,32 @@
+// The files on a command line, each with the flags that compile it.
+#ifndef LOOPLIFT_DRIVER_INPUTS_H
+#define LOOPLIFT_DRIVER_INPUTS_H
+
+#include "looplift/Driver/Pipeline.h"
+#include "looplift/Driver/Words.h"
+#include <optional>
+
+namespace looplift {
+
+struct InputOptions {
+  Words Files;
+  /// The value of -p.
+  std::optional<std::string> BuildPath;
+  /// What follows "--". Even an empty list stops the search for a database.
+  std::optional<Words> CompilerFlags;
+};
+
+struct Inputs {
+  /// Never empty.
+  std::vector<SourceJob> Sources;
+  /// Object files, libraries and the linker's options.
+  Words Link;
+};
+
+/// Fails if a file cannot be read, its flags cannot be found, or none of the
+/// files is a source.
+llvm::Expected<Inputs> resolveInputs(const InputOptions &Options);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,32 @@
+// How to build a program for a device, and how to start it there.
+#ifndef LOOPLIFT_DRIVER_OFFLOADFLAGS_H
+#define LOOPLIFT_DRIVER_OFFLOADFLAGS_H
+
+#include "looplift/Driver/Toolchain.h"
+#include "looplift/Driver/Words.h"
+#include "looplift/IR/Target.h"
+
+namespace looplift {
+
+struct OffloadSetup {
+  /// For compiling and for linking alike.
+  Words Flags;
+  /// NAME=VALUE settings under which a kernel cannot quietly run on the host.
+  Words Environment;
+  /// Where the kernels run, in words.
+  std::string Description;
+  /// The ways in which Flags fall short of what was asked for.
+  Words Warnings;
+};
+
+/// \p Device is a GPU or the CPU, and not "portable". With \p NoCopies, the CPU
+/// runs kernels in the host's own memory, as it always does with GCC.
+OffloadSetup offloadSetup(const Compiler &With, const Target &Device,
+                          bool NoCopies = false);
+
+/// Keeps the compiler from fusing multiplications and additions.
+inline constexpr const char *StrictFPFlag = "-ffp-contract=off";
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,48 @@
+// The steps that several commands share, from options to translations.
+#ifndef LOOPLIFT_DRIVER_PREPARATION_H
+#define LOOPLIFT_DRIVER_PREPARATION_H
+
+#include "looplift/Driver/Commands.h"
+#include "looplift/Driver/OffloadFlags.h"
+#include "looplift/Driver/Process.h"
+
+namespace looplift {
+
+/// The device to build for: the named one, or the best here if the target is
+/// native, portable or not given.
+Target deviceFor(const Invocation &Call, const Compiler &With);
+
+/// The setup for \p Device under \p Call's options. Prints its warnings.
+OffloadSetup setupFor(const Invocation &Call, const Compiler &With,
+                      const Target &Device);
+
+/// Translates every source, so that all their errors are printed, for the
+/// target that \p Call names: portable by default.
+llvm::Expected<std::vector<Translation>>
+translateInputs(const Invocation &Call);
+
+/// A translated program that is ready to be built.
+struct PreparedProgram {
+  Compiler With;
+  OffloadSetup Setup;
+  Inputs Files;
+  /// The translation of each of Files.Sources.
+  std::vector<std::string> Texts;
+  unsigned Kernels = 0;
+};
+
+/// Picks the compiler and the device, native by default, and translates for
+/// them. Fails if the device is not in this machine.
+llvm::Expected<PreparedProgram> prepareProgram(const Invocation &Call);
+
+/// Each builds \p Program under \p Folder, and returns the way to start it.
+llvm::Expected<Process> buildSerial(const Invocation &Call,
+                                    const PreparedProgram &Program,
+                                    const std::string &Folder);
+llvm::Expected<Process> buildOffloaded(const Invocation &Call,
+                                       const PreparedProgram &Program,
+                                       const std::string &Folder);
+
+} // namespace looplift
+
+#endif

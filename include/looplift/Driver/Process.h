@@ -1,0 +1,50 @@
+// Running compilers, probes and the user's program.
+#ifndef LOOPLIFT_DRIVER_PROCESS_H
+#define LOOPLIFT_DRIVER_PROCESS_H
+
+#include "looplift/Driver/Words.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+
+namespace looplift {
+
+/// A program to start. Whatever is left empty is inherited from looplift.
+struct Process {
+  /// A path, or a name to look for in PATH.
+  std::string Program;
+  Words Arguments = {};
+  /// Its argv[0], if not Program.
+  std::string Name = {};
+  std::string Directory = {};
+  /// NAME=VALUE settings, on top of looplift's environment.
+  Words Environment = {};
+  /// Files for the standard streams. The last two may be the same.
+  std::string Input = {}, Output = {}, Errors = {};
+  /// If set, the program reads looplift's standard input through a pipe, and
+  /// all that it was offered is appended here. Input that never ends is fine.
+  std::string *InputRecord = nullptr;
+};
+
+struct Outcome {
+  /// As a shell reports it: the exit status, or 128 plus the signal.
+  int Status = 0;
+  /// The signal that killed the program, or 0.
+  int Signal = 0;
+  double Seconds = 0;
+
+  /// "exited with status 3", or "was killed by signal 6 (Aborted)".
+  std::string describe() const;
+};
+
+/// Runs \p What to its end. Fails only if it cannot be started, or if looplift
+/// is interrupted.
+llvm::Expected<Outcome> runProcess(const Process &What);
+
+/// The trimmed standard output of a program, if it exists and succeeds.
+std::optional<std::string> askProgram(const std::string &Program,
+                                      const Words &Arguments = {});
+
+} // namespace looplift
+
+#endif

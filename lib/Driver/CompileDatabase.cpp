@@ -1,0 +1,124 @@
+#include "looplift/Driver/CompileDatabase.h"
+#include "looplift/Driver/CompilerFlags.h"
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Report.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace clang::tooling;
+
+namespace looplift {
+namespace {
+
+std::string databaseIn(StringRef Folder, StringRef Subfolder = "") {
+  SmallString<256> Path = Folder;
+  if (!Subfolder.empty())
+    sys::path::append(Path, Subfolder);
+  sys::path::append(Path, "compile_commands.json");
+  return Path.str().str();
+}
+
+/// Databases hold paths without dots. Dropping ".." is wrong only after a link.
+std::string normalPath(const std::string &Source) {
+  SmallString<256> Path(absolutePath(Source));
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  SmallString<256> Real;
+  if (!sys::fs::equivalent(Path, Source) && !sys::fs::real_path(Source, Real))
+    Path = Real;
+  return Path.str().str();
+}
+
+Expected<std::vector<CompileCommand>> commandsFor(const std::string &Source,
+                                                  const std::string &Database) {
+  Expected<std::string> Text = readFile(Database);
+  if (!Text)
+    return Text.takeError();
+  auto Damaged = [&](const Twine &Why) {
+    return failure("'" + Database + "' is damaged: " + Why);
+  };
+  // Clang reads it as YAML, which accepts a file that was cut short, and prints
+  // syntax errors itself.
+  Expected<json::Value> Syntax =
+      json::parse(json::isUTF8(*Text) ? *Text : json::fixUTF8(*Text));
+  if (!Syntax)
+    return Damaged(toString(Syntax.takeError()));
+  std::string Why;
+  auto Loaded = JSONCompilationDatabase::loadFromBuffer(
+      *Text, Why, JSONCommandLineSyntax::Gnu);
+  if (!Loaded)
+    return Damaged(Why);
+  return Loaded->getCompileCommands(normalPath(Source));
+}
+
+bool isCxxDriver(StringRef Program) {
+  StringRef Name = sys::path::stem(Program);
+  return Name.contains("++") || Name.ends_with("cxx") || Name.ends_with("CC") ||
+         Name == "icpc" || Name == "icpx";
+}
+
+Expected<SourceJob> jobFrom(const CompileCommand &Command,
+                            const std::string &Source) {
+  if (!sys::fs::is_directory(Command.Directory))
+    return failure("'" + Source + "' is compiled in '" + Command.Directory +
+                   "', which does not exist");
+  // The launcher and the compiler sort as inputs, and so are left behind.
+  Expected<SortedFlags> Flags =
+      sortFlags(Command.CommandLine, Command.Directory);
+  if (!Flags)
+    return Flags.takeError();
+  SourceJob Job = {normalPath(Source), Flags->Compile, Command.Directory};
+  auto Programs = ArrayRef(Command.CommandLine).take_until([&](StringRef Word) {
+    return Word.starts_with("-") || Word == Command.Filename;
+  });
+  if (any_of(Programs, isCxxDriver) && languageOf(Job) == Language::C &&
+      !namesLanguage(Job.Flags))
+    Job.Flags.insert(Job.Flags.begin(), "-xc++");
+  return Job;
+}
+
+Expected<std::optional<SourceJob>> lookUp(const std::string &Source,
+                                          const std::string &Database) {
+  auto Commands = commandsFor(Source, Database);
+  if (!Commands)
+    return Commands.takeError();
+  if (Commands->empty())
+    return std::nullopt;
+  return jobFrom(Commands->front(), Source);
+}
+
+} // namespace
+
+Expected<SourceJob> jobFromDatabase(const std::string &Source,
+                                    const std::string &BuildPath) {
+  std::string Database =
+      sys::fs::is_directory(BuildPath) ? databaseIn(BuildPath) : BuildPath;
+  std::optional<SourceJob> Job;
+  if (Error Failure = lookUp(Source, Database).moveInto(Job))
+    return Failure;
+  if (!Job)
+    return failure("'" + Source + "' is not listed in '" + Database + "'");
+  return *Job;
+}
+
+SourceJob jobFromNearestDatabase(const std::string &Source) {
+  std::string Path = normalPath(Source);
+  for (StringRef Folder = sys::path::parent_path(Path); !Folder.empty();
+       Folder = sys::path::parent_path(Folder)) {
+    for (const std::string &Database :
+         {databaseIn(Folder), databaseIn(Folder, "build")}) {
+      if (!sys::fs::exists(Database))
+        continue;
+      std::optional<SourceJob> Job;
+      if (Error Failure = lookUp(Source, Database).moveInto(Job))
+        reportWarning("ignoring a compilation database: " +
+                      toString(std::move(Failure)));
+      else if (Job)
+        return *Job;
+    }
+  }
+  return {Source, {}, ""};
+}
+
+} // namespace looplift

@@ -1,0 +1,131 @@
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Interrupts.h"
+#include "looplift/Driver/Report.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/stat.h>
+#include <unistd.h>
+
+using namespace llvm;
+namespace fs = std::filesystem;
+
+namespace looplift {
+namespace {
+
+Error cannot(StringRef Verb, StringRef Path, std::error_code Why) {
+  return failure("cannot " + Verb + " '" + Path + "': " + Why.message());
+}
+
+/// These lead to a regular file when the shell redirects to one, and renaming
+/// over that file would cut it off from the descriptor.
+bool namesDescriptor(StringRef Path) {
+  return Path == "/dev/stdout" || Path == "/dev/stderr" ||
+         Path.starts_with("/dev/fd/") || Path.starts_with("/proc/self/fd/");
+}
+
+/// Unlike realpath, accepts a link to a file that does not exist yet. The
+/// caller has ruled out a cycle.
+fs::path followLinks(fs::path Path) {
+  while (!namesDescriptor(Path.native())) {
+    std::error_code NotALink;
+    fs::path Target = fs::read_symlink(Path, NotALink);
+    if (NotALink)
+      break;
+    Path = Path.parent_path() / Target;
+  }
+  return Path;
+}
+
+std::error_code writeAndClose(int Descriptor, StringRef Text) {
+  std::error_code Code;
+  if (!writeAll(Descriptor, Text))
+    Code = errnoAsErrorCode();
+  if (close(Descriptor) != 0 && !Code)
+    Code = errnoAsErrorCode();
+  return Code;
+}
+
+std::error_code writeInPlace(const fs::path &Path, StringRef Text) {
+  int Descriptor = open(Path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  return Descriptor < 0 ? errnoAsErrorCode() : writeAndClose(Descriptor, Text);
+}
+
+std::error_code writeByRename(const fs::path &Path, StringRef Text,
+                              mode_t Permissions) {
+  DeferredInterrupts UntilRenamed;
+  std::string Temporary = Path.parent_path() / ".looplift-XXXXXX";
+  int Descriptor = mkstemp(Temporary.data());
+  if (Descriptor < 0)
+    return errnoAsErrorCode();
+  // Some file systems have no permissions, which is no reason to fail.
+  fchmod(Descriptor, Permissions);
+  std::error_code Code = writeAndClose(Descriptor, Text);
+  if (!Code)
+    fs::rename(Temporary, Path, Code);
+  if (Code)
+    unlink(Temporary.c_str());
+  return Code;
+}
+
+std::error_code write(const std::string &Path, StringRef Text) {
+  struct stat Old = {};
+  if (stat(Path.c_str(), &Old) != 0) {
+    if (errno != ENOENT)
+      return errnoAsErrorCode();
+    mode_t Mask = umask(0);
+    umask(Mask);
+    return writeByRename(followLinks(Path), Text, DEFFILEMODE & ~Mask);
+  }
+  fs::path File = followLinks(Path);
+  if (!S_ISREG(Old.st_mode) || namesDescriptor(File.native()))
+    return writeInPlace(Path, Text);
+  // A rename would succeed on a read-only file.
+  if (access(Path.c_str(), W_OK) != 0)
+    return errnoAsErrorCode();
+  return writeByRename(File, Text, Old.st_mode & ALLPERMS);
+}
+
+} // namespace
+
+std::string absolutePath(StringRef Path) {
+  std::error_code NoCurrentFolder;
+  fs::path Absolute = fs::absolute(Path.str(), NoCurrentFolder);
+  return NoCurrentFolder ? Path.str() : Absolute.string();
+}
+
+Error checkReadable(const std::string &Path) {
+  struct stat Status = {};
+  if (stat(Path.c_str(), &Status) != 0 || access(Path.c_str(), R_OK) != 0)
+    return cannot("read", Path, errnoAsErrorCode());
+  if (S_ISDIR(Status.st_mode))
+    return cannot("read", Path, make_error_code(std::errc::is_a_directory));
+  return Error::success();
+}
+
+Expected<std::string> readFile(const std::string &Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return cannot("read", Path, Buffer.getError());
+  return (*Buffer)->getBuffer().str();
+}
+
+Error writeFile(const std::string &Path, StringRef Text) {
+  if (std::error_code Code = write(Path, Text))
+    return cannot("write", Path, Code);
+  return Error::success();
+}
+
+bool writeAll(int Descriptor, StringRef Bytes) {
+  while (!Bytes.empty()) {
+    ssize_t Written = sys::RetryAfterSignal(-1, ::write, Descriptor,
+                                            Bytes.data(), Bytes.size());
+    if (Written < 0)
+      return false;
+    Bytes = Bytes.drop_front(Written);
+  }
+  return true;
+}
+
+} // namespace looplift

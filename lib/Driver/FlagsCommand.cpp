@@ -1,0 +1,23 @@
+#include "looplift/Driver/Commands.h"
+#include "looplift/Driver/Preparation.h"
+#include "looplift/Driver/Report.h"
+
+using namespace llvm;
+
+namespace looplift {
+
+Expected<int> flagsCommand(const Invocation &Call) {
+  Words Flags;
+  if (Call.Choice != Invocation::TargetChoice::Default || Call.NoCopies) {
+    Expected<Compiler> With = findCompiler(Call.CompilerName);
+    if (!With)
+      return With.takeError();
+    Flags = setupFor(Call, *With, deviceFor(Call, *With)).Flags;
+  } else if (Call.Translate.StrictFP) {
+    Flags = {StrictFPFlag};
+  }
+  outs() << joinWords(Flags) << '\n';
+  return ExitDone;
+}
+
+} // namespace looplift

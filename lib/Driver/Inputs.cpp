@@ -1,0 +1,66 @@
+#include "looplift/Driver/Inputs.h"
+#include "looplift/Driver/CompileDatabase.h"
+#include "looplift/Driver/CompilerFlags.h"
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Report.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+bool isObjectOrLibrary(StringRef Path) {
+  return Regex(R"(\.(o|a|so(\.[0-9]+)*)$)").match(Path);
+}
+
+Expected<SourceJob> jobFor(const std::string &Source,
+                           const InputOptions &Options, const Words &Flags) {
+  if (Options.BuildPath) {
+    Expected<SourceJob> Job = jobFromDatabase(Source, *Options.BuildPath);
+    if (Job)
+      append(Job->Flags, anchorIncludePaths(Flags));
+    return Job;
+  }
+  if (Options.CompilerFlags)
+    return SourceJob{Source, Flags, ""};
+  return jobFromNearestDatabase(Source);
+}
+
+/// One list of flags serves every file, so a program in both languages may name
+/// a standard for each.
+void separateStandards(std::vector<SourceJob> &Jobs) {
+  if (all_equal(to_vector(map_range(Jobs, languageOf))))
+    return;
+  for (SourceJob &Job : Jobs)
+    Job.Flags = withoutOtherStandard(Job.Flags, languageOf(Job));
+}
+
+} // namespace
+
+Expected<Inputs> resolveInputs(const InputOptions &Options) {
+  Expected<SortedFlags> Flags =
+      sortFlags(Options.CompilerFlags.value_or(Words()));
+  if (!Flags)
+    return Flags.takeError();
+  Inputs Result;
+  for (const std::string &File : Options.Files) {
+    if (Error Failure = checkReadable(File))
+      return Failure;
+    if (isObjectOrLibrary(File)) {
+      Result.Link.push_back(File);
+      continue;
+    }
+    Expected<SourceJob> Job = jobFor(File, Options, Flags->Compile);
+    if (!Job)
+      return Job.takeError();
+    Result.Sources.push_back(std::move(*Job));
+  }
+  if (Result.Sources.empty())
+    return failure("none of the files is a C or C++ source");
+  append(Result.Link, Flags->Link);
+  separateStandards(Result.Sources);
+  return Result;
+}
+
+} // namespace looplift

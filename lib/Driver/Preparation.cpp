@@ -1,0 +1,142 @@
+#include "looplift/Driver/Preparation.h"
+#include "looplift/Driver/Build.h"
+#include "looplift/Driver/CompilerFlags.h"
+#include "looplift/Driver/Devices.h"
+#include "looplift/Driver/Report.h"
+#include "looplift/Driver/TargetNames.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+using TargetChoice = Invocation::TargetChoice;
+
+Expected<std::vector<Translation>>
+translateAll(ArrayRef<SourceJob> Jobs, const TranslateOptions &Options) {
+  std::vector<Translation> Results;
+  for (const SourceJob &Job : Jobs)
+    if (std::optional<Translation> Result = translate(Job, Options, errs()))
+      Results.push_back(std::move(*Result));
+  if (Results.size() != Jobs.size())
+    return reportedFailure();
+  return Results;
+}
+
+/// Without its GPU, LLVM's runtime ends the program with a segmentation fault.
+Error checkPresent(const Target &Device) {
+  if (!isGpu(Device) || any_of(presentGpus(), [&](const Target &Gpu) {
+        return Gpu.Device == Device.Device;
+      }))
+    return Error::success();
+  return failure("cannot run on " + Device.Name + ": this machine has no " +
+                 (Device.Device == Target::Kind::Amd ? "AMD" : "NVIDIA") +
+                 " GPU; use --target=cpu, or see 'looplift doctor'");
+}
+
+void dropFlagsUnknownToClang(std::vector<SourceJob> &Jobs) {
+  Words Dropped;
+  for (SourceJob &Job : Jobs)
+    Job.Flags = withoutUnknownToClang(Job.Flags, Dropped);
+  sort(Dropped);
+  Dropped.erase(llvm::unique(Dropped), Dropped.end());
+  if (!Dropped.empty())
+    reportWarning("building without flags that Clang does not know: " +
+                  joinWords(Dropped));
+}
+
+Expected<Process> build(const Invocation &Call, const PreparedProgram &Program,
+                        const BuildRequest &Request,
+                        const std::string &Folder) {
+  Expected<std::string> Executable =
+      buildProgram(Program.With, Program.Files, Request, Folder);
+  if (!Executable)
+    return Executable.takeError();
+  // Both builds get one name, since a program may print its own.
+  return Process{*Executable, Call.ProgramArguments,
+                 sys::path::stem(Program.Files.Sources.front().Path).str()};
+}
+
+} // namespace
+
+Target deviceFor(const Invocation &Call, const Compiler &With) {
+  if (Call.Choice == TargetChoice::Named &&
+      Call.Translate.For.Device != Target::Kind::Portable)
+    return Call.Translate.For;
+  return Call.NoCopies ? cpuTarget() : nativeTarget(With);
+}
+
+OffloadSetup setupFor(const Invocation &Call, const Compiler &With,
+                      const Target &Device) {
+  OffloadSetup Setup = offloadSetup(With, Device, Call.NoCopies);
+  if (Call.Translate.StrictFP)
+    Setup.Flags.emplace_back(StrictFPFlag);
+  for (const std::string &Warning : Setup.Warnings)
+    reportWarning(Warning);
+  return Setup;
+}
+
+Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
+  Expected<Inputs> Files = resolveInputs(Call.Input);
+  if (!Files)
+    return Files.takeError();
+  TranslateOptions Options = Call.Translate;
+  if (Call.Choice == TargetChoice::Native) {
+    Expected<Compiler> With = findCompiler(Call.CompilerName);
+    if (!With)
+      return With.takeError();
+    Options.For = deviceFor(Call, *With);
+  }
+  return translateAll(Files->Sources, Options);
+}
+
+Expected<PreparedProgram> prepareProgram(const Invocation &Call) {
+  PreparedProgram Program;
+  if (Error Failure = resolveInputs(Call.Input).moveInto(Program.Files))
+    return Failure;
+  if (Error Failure = findCompiler(Call.CompilerName).moveInto(Program.With))
+    return Failure;
+  Target Device = deviceFor(Call, Program.With);
+  if (Error Failure = checkPresent(Device))
+    return Failure;
+  Program.Setup = setupFor(Call, Program.With, Device);
+  if (Program.With.isClang())
+    dropFlagsUnknownToClang(Program.Files.Sources);
+
+  TranslateOptions Options = Call.Translate;
+  Options.LineDirectives = true;
+  if (Call.Choice != TargetChoice::Named)
+    Options.For = Device;
+  auto Translations = translateAll(Program.Files.Sources, Options);
+  if (!Translations)
+    return Translations.takeError();
+  for (Translation &Result : *Translations) {
+    Program.Texts.push_back(std::move(Result.Text));
+    Program.Kernels += Result.Kernels;
+  }
+  if (Program.Kernels == 0)
+    reportWarning("no kernel was generated, so nothing is offloaded");
+  return Program;
+}
+
+Expected<Process> buildSerial(const Invocation &Call,
+                              const PreparedProgram &Program,
+                              const std::string &Folder) {
+  BuildRequest Request = {"serial", {}, {}};
+  if (Call.Translate.StrictFP)
+    Request.Flags.emplace_back(StrictFPFlag);
+  return build(Call, Program, Request, Folder);
+}
+
+Expected<Process> buildOffloaded(const Invocation &Call,
+                                 const PreparedProgram &Program,
+                                 const std::string &Folder) {
+  Expected<Process> Built = build(
+      Call, Program, {"offloaded", Program.Setup.Flags, Program.Texts}, Folder);
+  if (Built && Program.Kernels != 0)
+    Built->Environment = Program.Setup.Environment;
+  return Built;
+}
+
+} // namespace looplift

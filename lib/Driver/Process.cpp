@@ -1,0 +1,179 @@
+#include "looplift/Driver/Process.h"
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Interrupts.h"
+#include "looplift/Driver/Report.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/raw_ostream.h"
+#include <array>
+#include <chrono>
+#include <climits>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+constexpr int NoDescriptor = -1;
+constexpr int SignalStatusBase = 128;
+
+Words environmentWith(const Words &Settings) {
+  Words Result = Settings;
+  for (char **Entry = environ; *Entry; ++Entry) {
+    StringRef Name = StringRef(*Entry).split('=').first;
+    if (none_of(Settings,
+                [&](StringRef New) { return New.split('=').first == Name; }))
+      Result.emplace_back(*Entry);
+  }
+  return Result;
+}
+
+std::vector<char *> nullTerminated(Words &List) {
+  std::vector<char *> Pointers;
+  for (std::string &Word : List)
+    Pointers.push_back(Word.data());
+  Pointers.push_back(nullptr);
+  return Pointers;
+}
+
+// llvm::sys::ExecuteAndWait can neither change directory nor connect a pipe,
+// and does not tell which signal killed the child.
+Expected<pid_t> spawn(const Process &What, int InputPipe, int OutputPipe) {
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  auto Destroy =
+      make_scope_exit([&] { posix_spawn_file_actions_destroy(&Actions); });
+  auto Connect = [&](int Stream, int From, const std::string &File, int Mode) {
+    if (From != NoDescriptor)
+      posix_spawn_file_actions_adddup2(&Actions, From, Stream);
+    else if (!File.empty())
+      posix_spawn_file_actions_addopen(&Actions, Stream, File.c_str(), Mode,
+                                       S_IRUSR | S_IWUSR);
+  };
+  const int Create = O_WRONLY | O_CREAT | O_TRUNC;
+  bool Merged = !What.Errors.empty() && What.Errors == What.Output;
+  Connect(STDIN_FILENO, InputPipe, What.Input, O_RDONLY);
+  Connect(STDOUT_FILENO, OutputPipe, What.Output, Create);
+  Connect(STDERR_FILENO, Merged ? STDOUT_FILENO : NoDescriptor, What.Errors,
+          Create);
+  if (!What.Directory.empty())
+    posix_spawn_file_actions_addchdir_np(&Actions, What.Directory.c_str());
+
+  Words Arguments = {What.Name.empty() ? What.Program : What.Name};
+  append(Arguments, What.Arguments);
+  Words Environment = environmentWith(What.Environment);
+  outs().flush();
+  pid_t Child = 0;
+  if (int Code = posix_spawnp(&Child, What.Program.c_str(), &Actions, nullptr,
+                              nullTerminated(Arguments).data(),
+                              nullTerminated(Environment).data()))
+    return failure("cannot run '" + What.Program + "': " + sys::StrError(Code));
+  DeferredInterrupts::forwardTo(Child);
+  return Child;
+}
+
+Outcome waitFor(pid_t Child) {
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
+  DeferredInterrupts::forwardTo(0);
+  if (WIFSIGNALED(Status))
+    return {SignalStatusBase + WTERMSIG(Status), WTERMSIG(Status)};
+  return {WEXITSTATUS(Status)};
+}
+
+/// Appends one read to \p Text, and returns it; empty at the end of the input.
+StringRef readSome(int Descriptor, std::string &Text) {
+  std::array<char, PIPE_BUF> Buffer;
+  ssize_t Size =
+      sys::RetryAfterSignal(-1, read, Descriptor, Buffer.data(), Buffer.size());
+  if (Size <= 0)
+    return {};
+  Text.append(Buffer.data(), Size);
+  return StringRef(Text).take_back(Size);
+}
+
+/// Copies standard input to \p Pipe until either of them is closed.
+void relayInput(int Pipe, std::string &Record) {
+  struct sigaction Ignore = {}, Old = {};
+  Ignore.sa_handler = SIG_IGN;
+  sigaction(SIGPIPE, &Ignore, &Old);
+  // With no event asked for, the pipe wakes us only when its reader is gone.
+  std::array<pollfd, 2> Watched = {{{STDIN_FILENO, POLLIN, 0}, {Pipe, 0, 0}}};
+  while (sys::RetryAfterSignal(-1, poll, Watched.data(), Watched.size(), -1) >
+             0 &&
+         !Watched[1].revents) {
+    StringRef Chunk = readSome(STDIN_FILENO, Record);
+    if (Chunk.empty() || !writeAll(Pipe, Chunk))
+      break;
+  }
+  sigaction(SIGPIPE, &Old, nullptr);
+}
+
+Expected<pid_t> spawnAndRelay(const Process &What) {
+  std::array<int, 2> Ends;
+  if (pipe2(Ends.data(), O_CLOEXEC) != 0)
+    return failure("cannot create a pipe: " + sys::StrError());
+  Expected<pid_t> Child = spawn(What, Ends[0], NoDescriptor);
+  close(Ends[0]);
+  if (Child)
+    relayInput(Ends[1], *What.InputRecord);
+  close(Ends[1]);
+  return Child;
+}
+
+} // namespace
+
+std::string Outcome::describe() const {
+  if (Signal == 0)
+    return "exited with status " + std::to_string(Status);
+  return "was killed by signal " + std::to_string(Signal) + " (" +
+         strsignal(Signal) + ")";
+}
+
+Expected<Outcome> runProcess(const Process &What) {
+  if (DeferredInterrupts::pending())
+    return reportedFailure();
+  auto Start = std::chrono::steady_clock::now();
+  Expected<pid_t> Child = What.InputRecord
+                              ? spawnAndRelay(What)
+                              : spawn(What, NoDescriptor, NoDescriptor);
+  if (!Child)
+    return Child.takeError();
+  Outcome Result = waitFor(*Child);
+  Result.Seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
+          .count();
+  if (DeferredInterrupts::pending())
+    return reportedFailure();
+  return Result;
+}
+
+std::optional<std::string> askProgram(const std::string &Program,
+                                      const Words &Arguments) {
+  std::array<int, 2> Ends;
+  if (pipe2(Ends.data(), O_CLOEXEC) != 0)
+    return std::nullopt;
+  Process Question = {.Program = Program,
+                      .Arguments = Arguments,
+                      .Input = "/dev/null",
+                      .Errors = "/dev/null"};
+  std::optional<pid_t> Child =
+      expectedToOptional(spawn(Question, NoDescriptor, Ends[1]));
+  close(Ends[1]);
+  std::string Answer;
+  while (!readSome(Ends[0], Answer).empty()) {
+  }
+  close(Ends[0]);
+  if (!Child || waitFor(*Child).Status != 0)
+    return std::nullopt;
+  return StringRef(Answer).trim().str();
+}
+
+} // namespace looplift

@@ -1,0 +1,29 @@
+#include "looplift/Driver/Commands.h"
+#include "looplift/Driver/Preparation.h"
+#include "looplift/Driver/Report.h"
+#include "looplift/Driver/TemporaryFolder.h"
+#include <csignal>
+
+using namespace llvm;
+
+namespace looplift {
+
+Expected<int> runCommand(const Invocation &Call) {
+  Expected<PreparedProgram> Program = prepareProgram(Call);
+  if (!Program)
+    return Program.takeError();
+  Outcome Result;
+  auto BuildAndRun = [&](const std::string &Folder) {
+    Expected<Process> Offloaded = buildOffloaded(Call, *Program, Folder);
+    return Offloaded ? runProcess(*Offloaded).moveInto(Result)
+                     : Offloaded.takeError();
+  };
+  if (Error Failure = withTemporaryFolder(BuildAndRun))
+    return Failure;
+  // As in a shell, a reader that stops early is nothing to report.
+  if (Result.Signal != 0 && Result.Signal != SIGPIPE)
+    reportError(failure("the program " + Result.describe()));
+  return Result.Status;
+}
+
+} // namespace looplift

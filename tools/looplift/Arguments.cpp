@@ -1,0 +1,155 @@
+#include "Arguments.h"
+#include "looplift/Driver/Report.h"
+#include "looplift/Driver/TargetNames.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+constexpr StringRef ReservedCommands[] = {"tune", "cc"};
+constexpr StringRef ReservedOptions[] = {"--tuning", "--budget", "--instrument",
+                                         "--mpi",    "--auto",   "--from-omp"};
+
+Error unavailable(StringRef Name) {
+  return failure("'" + Name + "' is not available in this version of looplift");
+}
+
+Error unknownOption(StringRef Word, StringRef Name) {
+  if (is_contained(ReservedOptions, Name))
+    return unavailable(Name);
+  SmallVector<StringRef> Known = {"--help", "--version"};
+  for (const Option &Candidate : options())
+    if (Candidate.Name.starts_with("--"))
+      Known.push_back(Candidate.Name);
+  std::string Hint = suggestion(Name, Known);
+  if (Hint.empty() && Regex("^-([DILOUWfgilmx]|std=|pthread)").match(Word))
+    Hint = "; compiler flags go after '--'";
+  return failure("unknown option '" + Name + "'" + Hint);
+}
+
+std::string describe(const Command &What) {
+  return What.Name.empty() ? "translation" : ("'" + What.Name + "'").str();
+}
+
+class Parser {
+public:
+  explicit Parser(ArrayRef<std::string> Arguments) : Unread(Arguments) {}
+
+  Expected<Request> parse() {
+    while (!Unread.empty()) {
+      StringRef Word = take();
+      if (Word == "--") {
+        Result.Call.Input.CompilerFlags = Unread.vec();
+        break;
+      }
+      if (Error Failure = Word.starts_with("-") ? option(Word) : operand(Word))
+        return Failure;
+    }
+    if (!Result.Help && !Result.Version)
+      if (Error Failure = validate())
+        return Failure;
+    return std::move(Result);
+  }
+
+private:
+  StringRef take() {
+    StringRef Word = Unread.front();
+    Unread = Unread.drop_front();
+    return Word;
+  }
+
+  Error option(StringRef Word) {
+    if (Word == "--help" || Word == "-h" || Word == "--version") {
+      (Word == "--version" ? Result.Version : Result.Help) = true;
+      return Error::success();
+    }
+    auto [Name, Value] = Word.split('=');
+    bool HasValue = Name != Word;
+    const Option *Found =
+        find_if(options(), [&Name = Name](const Option &Candidate) {
+          return Candidate.Name == Name;
+        });
+    if (Found == options().end())
+      return unknownOption(Word, Name);
+    bool TakesValue = !Found->ValueName.empty();
+    if (HasValue && !TakesValue)
+      return failure("'" + Name + "' takes no value");
+    if (TakesValue && !HasValue && !Unread.empty() && Unread.front() != "--") {
+      Value = take();
+      HasValue = true;
+    }
+    if (TakesValue && Value.empty() && !(HasValue && Name == "--args"))
+      return failure("'" + Name + "' needs a value");
+    Given.push_back(Found);
+    if (Error Failure = Found->Apply(Result.Call, Value))
+      return failure("invalid value '" + Value + "' for '" + Name +
+                     "': " + toString(std::move(Failure)));
+    return Error::success();
+  }
+
+  Error operand(StringRef Word) {
+    SmallVector<StringRef> Names;
+    if (Result.What->Name.empty()) {
+      for (const Command &Candidate : commands().drop_front()) {
+        if (Candidate.Name == Word) {
+          Result.What = &Candidate;
+          return Error::success();
+        }
+        Names.push_back(Candidate.Name);
+      }
+    }
+    Words &Files = Result.Call.Input.Files;
+    bool MeantAsCommand = !Names.empty() && Files.empty() &&
+                          Word.find_first_of("./") == StringRef::npos &&
+                          !sys::fs::exists(Word);
+    if (!MeantAsCommand) {
+      Files.push_back(Word.str());
+      return Error::success();
+    }
+    if (is_contained(ReservedCommands, Word))
+      return unavailable(Word);
+    if (Word == "help") {
+      Result.Help = true;
+      return Error::success();
+    }
+    return failure("unknown command '" + Word + "'" + suggestion(Word, Names));
+  }
+
+  Error validate() const {
+    const Command &What = *Result.What;
+    const Invocation &Call = Result.Call;
+    for (const Option *Used : Given)
+      if (!(Used->Commands & What.Bit))
+        return failure("'" + Used->Name + "' does not apply to " +
+                       describe(What));
+    if (Call.NoCopies && isGpu(Call.Translate.For))
+      return failure("'--no-copies' is for the CPU, not for " +
+                     Call.Translate.For.Name);
+    const Words &Files = Call.Input.Files;
+    if (What.Files == FileCount::None) {
+      if (!Files.empty() || Call.Input.CompilerFlags)
+        return failure(describe(What) + " takes no files or compiler flags");
+    } else if (Files.empty()) {
+      return failure("no input file");
+    } else if (What.Files == FileCount::One && Files.size() > 1) {
+      return failure("translation takes one file, but was given '" + Files[0] +
+                     "' and '" + Files[1] + "'");
+    }
+    return Error::success();
+  }
+
+  ArrayRef<std::string> Unread;
+  Request Result;
+  std::vector<const Option *> Given;
+};
+
+} // namespace
+
+Expected<Request> parseArguments(ArrayRef<std::string> Arguments) {
+  return Parser(Arguments).parse();
+}
+
+} // namespace looplift

@@ -1,0 +1,42 @@
+// The commands and their options: one table each, for parsing and for help.
+#ifndef LOOPLIFT_TOOLS_OPTIONS_H
+#define LOOPLIFT_TOOLS_OPTIONS_H
+
+#include "looplift/Driver/Commands.h"
+#include <cstdint>
+
+namespace looplift {
+
+enum class FileCount : std::uint8_t { None, One, Many };
+
+struct Command {
+  /// Empty for translation, which needs no word.
+  llvm::StringRef Name;
+  /// This command's bit in Option::Commands.
+  unsigned Bit;
+  FileCount Files;
+  llvm::StringRef Synopsis, Summary, Details;
+  llvm::Expected<int> (*Run)(const Invocation &);
+};
+
+struct Option {
+  llvm::StringRef Name;
+  /// What help calls the value; empty if the option takes none.
+  llvm::StringRef ValueName;
+  unsigned Commands;
+  llvm::StringRef Help;
+  /// Stores the value, or says what is wrong with it.
+  llvm::Error (*Apply)(Invocation &, llvm::StringRef Value);
+};
+
+/// Translation comes first.
+llvm::ArrayRef<Command> commands();
+llvm::ArrayRef<Option> options();
+
+/// "; did you mean 'X'?" for the nearest of \p Known, or empty if none is near.
+std::string suggestion(llvm::StringRef Given,
+                       llvm::ArrayRef<llvm::StringRef> Known);
+
+} // namespace looplift
+
+#endif
