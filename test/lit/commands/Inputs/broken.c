@@ -1,0 +1,1 @@
+#error this file does not compile

@@ -1,0 +1,40 @@
+"""Configures lit. Run it on build/test/lit, whose site file says where the tools are."""
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import lit.formats  # type: ignore[import]
+
+config = globals()["config"]
+here = Path(__file__).resolve().parent
+llvm = Path(config.llvm_bindir)
+
+config.name = "looplift"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = str(here)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+
+# looplift, FileCheck, not, count and split-file are found in PATH. A substitution would also
+# rewrite the word in '#pragma looplift'.
+config.environment["PATH"] = os.pathsep.join([config.looplift_bindir, str(llvm), config.environment["PATH"]])
+config.environment["LC_ALL"] = "C"
+config.substitutions += [
+    ("%clangxx", shlex.quote(str(llvm / "clang++"))),
+    ("%clang", shlex.quote(str(llvm / "clang"))),
+    ("%python", shlex.quote(sys.executable)),
+    # For tests that put a mock in front of the tools: env "PATH=%t/bin:%{path}" ...
+    ("%{path}", config.environment["PATH"]),
+    # '%exits 2 COMMAND...' passes if the command exits with exactly that status.
+    ("%exits", "sh " + shlex.quote(str(here / "Inputs" / "exits.sh"))),
+]
+
+features = {
+    "cuda": shutil.which("ptxas") or os.path.exists("/usr/local/cuda/bin/ptxas"),
+    "gcc": shutil.which("gcc") and shutil.which("g++"),
+    "gpu": any(os.path.exists(node) for node in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")),
+    "root": os.geteuid() == 0,
+}
+config.available_features.update(name for name, present in features.items() if present)
