@@ -1,0 +1,6 @@
+# Refusing every loop would give the right results too, hence the share that must be offloaded.
+add_test(NAME random
+         COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run
+                 --looplift $<TARGET_FILE:looplift> --seed 1 --count 200 --min-offloaded=60
+                 --keep ${CMAKE_CURRENT_BINARY_DIR}/failures)
+set_tests_properties(random PROPERTIES PROCESSORS 2)

@@ -1,0 +1,64 @@
+"""Many regions in one source file, so that starting the compiler does not dominate."""
+import re
+from dataclasses import dataclass
+from itertools import groupby
+
+from .region import generate, table_name
+
+REGIONS_PER_PROGRAM = 50
+TARGETS = ("portable", "cpu", "sm_90")
+_MARKER = re.compile(r"/\* ---- region (\d+) ---- \*/")
+
+
+@dataclass(frozen=True)
+class Program:
+    """Regions of one group. The group fixes language and target, so a region alone keeps both."""
+
+    seed: int
+    indices: tuple[int, ...]
+
+    @property
+    def _group(self) -> int:
+        return self.indices[0] // REGIONS_PER_PROGRAM
+
+    @property
+    def cpp(self) -> bool:
+        return self._group % 2 == 1
+
+    @property
+    def target(self) -> str:
+        return TARGETS[self._group % len(TARGETS)]
+
+    @property
+    def file_name(self) -> str:
+        first, last = self.indices[0], self.indices[-1]
+        regions = f"region{first}" if first == last else f"regions{first}-{last}"
+        return f"seed{self.seed}-{regions}.{'cpp' if self.cpp else 'c'}"
+
+    def only(self, indices: tuple[int, ...]) -> "Program":
+        return Program(self.seed, indices)
+
+    def source(self) -> str:
+        headers = ["math.h", "stdio.h", "string.h", *(["utility"] if self.cpp else [])]
+        lines = [f"/* Generated with --seed {self.seed}, for --target={self.target}. */",
+                 '#include "harness.h"', *(f"#include <{header}>" for header in headers)]
+        for index in self.indices:
+            lines += ["", f"/* ---- region {index} ---- */", *generate(self.seed, index, self.cpp)]
+        tables = "".join(f"&{table_name(index)}, " for index in self.indices)
+        lines += ["", f"const struct region *const regions[] = {{{tables}NULL}};"]
+        return "\n".join(lines) + "\n"
+
+
+def programs(seed: int, indices: range) -> list[Program]:
+    return [Program(seed, tuple(group))
+            for _, group in groupby(indices, lambda index: index // REGIONS_PER_PROGRAM)]
+
+
+def owners(source: str) -> list[tuple[int | None, str]]:
+    """Pairs each line of a program, or of its translation, with the region that it belongs to."""
+    owner, lines = None, []
+    for line in source.split("\n"):
+        if marker := _MARKER.match(line):
+            owner = int(marker[1])
+        lines.append((owner, line))
+    return lines
