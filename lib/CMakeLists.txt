@@ -7,7 +7,7 @@ looplift_stage(Emit loopliftMapping)
 looplift_stage(Driver loopliftFrontend loopliftEmit)
 
 target_compile_definitions(loopliftFrontend PRIVATE
-  LOOPLIFT_CLANG_RESOURCE_DIR="${LOOPLIFT_LLVM_LIBDIR}/clang/19")
+  LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}")
 target_compile_definitions(loopliftDriver PRIVATE
   LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}"
   LOOPLIFT_LLVM_LIBDIR="${LOOPLIFT_LLVM_LIBDIR}")

@@ -1,0 +1,62 @@
+// Which part of an array a piece of code touches.
+#ifndef LOOPLIFT_ANALYSIS_FOOTPRINT_H
+#define LOOPLIFT_ANALYSIS_FOOTPRINT_H
+
+#include "looplift/Analysis/Solver.h"
+#include "looplift/IR/Stmt.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace looplift {
+
+struct Piece {
+  /// The interval is touched, and so not empty, when this holds.
+  Expr When;
+  Interval Touched;
+};
+
+/// The smallest interval of the outermost dimension that holds every piece
+/// whose condition is true. All of it can be evaluated ahead of the code.
+struct Footprint {
+  std::vector<Piece> Pieces;
+  /// Conditions that the pieces rest on, such as a stride being positive.
+  std::vector<Expr> Requires;
+
+  /// Adds \p P, merging it with the other pieces where that loses nothing.
+  /// \p Given may be assumed.
+  void add(Piece P, Solver &S, const Expr &Given = 1);
+  void add(const Footprint &Other, Solver &S);
+  /// Whether \p Other provably lies inside this footprint.
+  bool covers(const Footprint &Other, Solver &S, const Expr &Given = 1) const;
+};
+
+/// Answers questions about a run of statements in terms of the values that
+/// variables have when it starts. An answer is missing when it would depend on
+/// anything else, or would take too long to find.
+class RunAnalysis {
+public:
+  RunAnalysis(Solver &S, StmtRun Run);
+  RunAnalysis(const RunAnalysis &) = delete;
+  RunAnalysis &operator=(const RunAnalysis &) = delete;
+  ~RunAnalysis();
+
+  /// What \p Accesses touch. They are to one array, which has \p Bounds.
+  std::optional<Footprint> footprint(llvm::ArrayRef<const Stmt *> Accesses,
+                                     const std::optional<Interval> &Bounds);
+  /// The innermost statement that makes it uncertain when \p S runs, or null.
+  const Stmt *doubtAbout(const Stmt &S);
+  /// The conditions under which the answers given so far are right.
+  std::optional<std::vector<Expr>> provisos();
+  /// Whether the run writes all of \p Mapped before it reads any, and before
+  /// any statement for which \p SeesAll holds.
+  bool overwrites(const Variable &Array, const Footprint &Mapped,
+                  llvm::function_ref<bool(const Stmt &)> SeesAll);
+
+private:
+  Solver &S;
+  StmtRun Run;
+  std::unique_ptr<Model> M;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,77 @@
+// Whether a loop's iterations can run at the same time on a device.
+#ifndef LOOPLIFT_ANALYSIS_PARALLELISM_H
+#define LOOPLIFT_ANALYSIS_PARALLELISM_H
+
+#include "looplift/Analysis/Liveness.h"
+#include "looplift/Analysis/Solver.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace looplift {
+
+struct Reduction {
+  ReductionOp Op = ReductionOp::Add;
+  /// A variable, or one element of an array.
+  Place At;
+  /// The element as the user spells it.
+  std::string Text;
+  /// A floating-point accumulator that holds a finite number on entry.
+  bool StartsFinite = false;
+};
+
+/// A private variable whose value from the last iteration is read afterwards.
+struct LastValue {
+  const Variable *Var = nullptr;
+  /// The condition under which the last iteration assigns it.
+  Expr Requires;
+};
+
+/// Two arrays that may overlap, one of which the loop writes.
+struct AliasPair {
+  const Variable *Written = nullptr, *Other = nullptr;
+  /// The condition under which the two may also be one and the same.
+  Expr MayBeSame;
+};
+
+/// What makes a loop parallel, or what stops it.
+struct LoopFacts {
+  std::optional<Reason> Blocker;
+  /// The blocker is a dependence that certainly exists.
+  bool IsDisproved = false;
+  /// Conditions to test before the loop starts.
+  std::vector<Expr> Requires;
+  /// Where this is false the loop touches no array, and must not be launched.
+  Expr LaunchIf = 1;
+  std::vector<const Variable *> Private;
+  std::vector<LastValue> LastPrivate;
+  std::vector<Reduction> Reductions;
+  std::vector<AliasPair> Aliases;
+};
+
+struct AnalysisOptions {
+  /// Floating-point sums and products must keep their order.
+  bool StrictFP = false;
+  bool IsCpuDevice = false;
+};
+
+/// Decides whether \p L carries a dependence, at any iteration of the loops
+/// around it. With \p Vouched, only a certain dependence blocks it.
+LoopFacts analyzeLoop(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
+                      Solver &S, const AnalysisOptions &Options);
+
+/// What keeps \p L from being a kernel whatever its dependences, such as its
+/// form or a call of printf.
+std::optional<Reason> findObstacle(const Stmt &L,
+                                   const AnalysisOptions &Options);
+
+/// Checks that each array of the kernel \p L, \p Private apart, has a footprint
+/// that is safe to copy. Appends what must be tested for that to \p Requires.
+std::optional<Reason> checkExtents(const Stmt &L,
+                                   llvm::ArrayRef<const Variable *> Private,
+                                   Solver &S, std::vector<Expr> &Requires);
+
+/// Whether \p V is declared outside \p L.
+bool isOuter(const Variable &V, const Stmt &L);
+
+} // namespace looplift
+
+#endif

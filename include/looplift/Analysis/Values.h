@@ -1,0 +1,24 @@
+// Works out what integers and pointers hold at each statement.
+#ifndef LOOPLIFT_ANALYSIS_VALUES_H
+#define LOOPLIFT_ANALYSIS_VALUES_H
+
+#include "looplift/Analysis/Solver.h"
+#include "looplift/IR/Region.h"
+
+namespace looplift {
+
+/// Rewrites every expression of \p R in terms of loop counters and of symbols
+/// that each stand for one value, looking through locals. Finds the loops that
+/// count, and sets FallsThrough. A symbol is only ever mentioned while its
+/// variable still holds it, so code at that place can name it.
+void propagateValues(Region &R);
+
+/// Decides the conditions that the subscripts and bounds of \p R rest on: that
+/// arithmetic does not wrap, and that subscripts stay in their rows. One that
+/// always holds is dropped. One that fails at any realistic size makes its
+/// value unknown. The rest are left to be tested at run time.
+void settleProvisos(Region &R, Solver &S);
+
+} // namespace looplift
+
+#endif

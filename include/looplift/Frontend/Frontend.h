@@ -1,0 +1,25 @@
+// From a C or C++ file to the IR of its regions.
+#ifndef LOOPLIFT_FRONTEND_FRONTEND_H
+#define LOOPLIFT_FRONTEND_FRONTEND_H
+
+#include "looplift/IR/Region.h"
+
+namespace looplift {
+
+struct ParseInput {
+  std::string Path;
+  std::vector<std::string> Flags = {};
+  /// Where relative paths start; empty for the current directory.
+  std::string Directory = {};
+  /// Stands in for the file's contents, if set.
+  std::optional<std::string> Text = {};
+};
+
+/// Parses \p Input and lowers its regions. Prints Clang's errors and those of
+/// the pragmas to \p Diagnostics, and returns nothing if there were any.
+std::optional<Module> parse(const ParseInput &Input,
+                            llvm::raw_ostream &Diagnostics);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,67 @@
+// Regions, and the file that holds them.
+#ifndef LOOPLIFT_IR_REGION_H
+#define LOOPLIFT_IR_REGION_H
+
+#include "looplift/IR/Stmt.h"
+#include <deque>
+
+namespace looplift {
+
+/// The code under one `offload` pragma, or between `scop` and `endscop`.
+struct Region {
+  /// From name(), or else the function and line.
+  std::string Name;
+  /// The offset of the pragma.
+  unsigned At = 0;
+  Pins Pinned;
+  /// A block of the region's statements.
+  std::unique_ptr<Stmt> Body = std::make_unique<Stmt>();
+  /// The region may run again with the same variables, as in a loop.
+  bool MayRepeat = false;
+  /// Set when no loop of the region may be offloaded.
+  std::optional<Reason> Unsupported;
+
+  /// Adds a variable with its initial symbol. Addresses are stable.
+  Variable &addVariable(Variable V);
+  Symbol &addSymbol(const Variable &V, const Stmt *DefinedAt);
+  std::deque<Variable> &variables() { return Variables; }
+  /// Sets Id, EndId and Parent throughout Body.
+  void number();
+
+private:
+  std::deque<Variable> Variables;
+  std::deque<Symbol> Symbols;
+};
+
+struct Directive {
+  enum class Kind : std::uint8_t { If, Else, Endif, Other };
+  Kind Is = Kind::Other;
+  unsigned At = 0;
+};
+
+struct Module {
+  SourceText Source;
+  bool IsCxx = false;
+  bool HasExceptions = false;
+  /// The program's behaviour depends on __LINE__.
+  bool UsesLineNumbers = false;
+  /// Where definitions can go ahead of all code.
+  unsigned PreambleEnd = 0;
+  /// Our own pragmas, which the translation leaves out.
+  std::vector<Span> Pragmas;
+  /// The preprocessor's directives in order, pragmas apart.
+  std::vector<Directive> Directives;
+  std::vector<std::unique_ptr<Region>> Regions;
+  /// About pragmas that belong to no region.
+  std::vector<Diagnostic> Warnings;
+
+  /// Whether \p Text means the same when it is enclosed in braces and repeated.
+  bool canRepeat(Span Text) const;
+};
+
+/// Prints the statement tree, for tests and debugging.
+void print(const Region &R, llvm::raw_ostream &OS);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,72 @@
+// The text of the file being translated, and diagnostics that point into it.
+#ifndef LOOPLIFT_IR_SOURCE_H
+#define LOOPLIFT_IR_SOURCE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace looplift {
+
+/// The bytes [Begin, End) of the source file.
+struct Span {
+  unsigned Begin = 0, End = 0;
+  bool empty() const { return Begin == End; }
+  bool covers(Span Other) const {
+    return Begin <= Other.Begin && Other.End <= End;
+  }
+  friend bool operator==(Span, Span) = default;
+};
+
+class SourceText {
+public:
+  SourceText() = default;
+  SourceText(std::string Path, std::string Bytes);
+
+  const std::string &path() const { return Path; }
+  llvm::StringRef bytes() const { return Bytes; }
+  llvm::StringRef slice(Span S) const { return bytes().slice(S.Begin, S.End); }
+  /// Lines and columns count from 1.
+  unsigned line(unsigned Offset) const;
+  unsigned column(unsigned Offset) const;
+  /// The line around \p Offset, without its line ending.
+  Span lineAround(unsigned Offset) const;
+  /// The line ending that the file uses.
+  llvm::StringRef newline() const;
+
+private:
+  std::string Path, Bytes;
+  std::vector<unsigned> LineStarts;
+};
+
+struct Note {
+  unsigned At = 0;
+  std::string Message;
+};
+
+/// Why something cannot be done: a phrase that can follow a colon, and the
+/// places that cause it.
+struct Reason {
+  std::string Message;
+  std::vector<Note> Notes = {};
+};
+
+struct Diagnostic {
+  enum class Level : std::uint8_t { Warning, Error };
+  Level Severity = Level::Warning;
+  unsigned At = 0;
+  std::string Message;
+  std::vector<Note> Notes = {};
+  /// It says that code stays on the host, which --require-offload forbids.
+  bool KeepsOnHost = false;
+};
+
+/// Prints \p D as Clang would, with the source line and a caret.
+void print(const Diagnostic &D, const SourceText &Source,
+           llvm::raw_ostream &OS);
+
+} // namespace looplift
+
+#endif

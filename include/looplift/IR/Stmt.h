@@ -1,0 +1,251 @@
+// Statements. One tree holds both the user's statements and what evaluating
+// their expressions does, with called functions expanded in place.
+#ifndef LOOPLIFT_IR_STMT_H
+#define LOOPLIFT_IR_STMT_H
+
+#include "looplift/IR/Source.h"
+#include "looplift/IR/Variable.h"
+#include <map>
+#include <variant>
+
+namespace looplift {
+
+enum class ReductionOp : std::uint8_t {
+  Add,
+  Multiply,
+  Min,
+  Max,
+  And,
+  Or,
+  BitAnd,
+  BitOr,
+  BitXor
+};
+/// As an OpenMP reduction clause spells it.
+llvm::StringRef spelling(ReductionOp Op);
+
+/// A piece of memory. With no subscripts it is the variable itself; with no
+/// variable it could be anywhere.
+struct Place {
+  const Variable *Var = nullptr;
+  std::vector<Expr> Subscripts = {};
+  /// The part of a struct, such as ".velocity.x"; empty for all of it.
+  std::string Field = {};
+  /// Some unknown part of what the rest names.
+  bool IsVague = false;
+
+  bool isElement() const { return Var && !Subscripts.empty(); }
+  bool isVariable() const { return Var && Subscripts.empty(); }
+  bool isWhole() const { return Field.empty() && !IsVague; }
+  friend bool operator==(const Place &, const Place &) = default;
+};
+bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B);
+
+struct Access {
+  Place At;
+  ValueType Type;
+  bool IsWrite = false;
+  /// Set on both the read and the write of an update such as `s += x`.
+  std::optional<ReductionOp> Reduction = {};
+  /// What a write to an integer variable stores.
+  std::optional<Expr> Stored = {};
+  /// The write stores a finite floating-point constant.
+  bool StoresFinite = false;
+  /// For a pointer variable: where it points after this read or write.
+  Place Pointee = {};
+  /// A temporary that receives the integer that this access reads.
+  const Variable *Result = nullptr;
+  /// The region can spell the place: none of its fields is private.
+  bool IsNameable = true;
+  /// What must hold for each inner subscript to stay within its row.
+  Expr StaysInRows = 1;
+  /// An inner subscript runs out of its row, so the subscripts say nothing.
+  bool LeavesRow = false;
+  /// The user's spelling, for messages.
+  std::string Text = {};
+};
+
+struct Block {};
+
+/// Children: the effects of the test, then the two branches.
+struct Branch {
+  Expr Condition;
+};
+
+/// What propagateValues() finds out about a loop that counts.
+struct Counting {
+  const Symbol *Counter = nullptr;
+  /// The counter runs from Start to at most Limit (at least, when Downward).
+  Expr Start, Limit;
+  /// The distance between iterations; positive.
+  Expr Stride;
+  bool Downward = false;
+  /// The counter's next value, with the condition that it does not wrap.
+  Expr Next;
+  /// Whether the variables in Start keep their values while the loop runs.
+  bool StartIsStable = true;
+};
+
+/// Clauses that pin a kernel's shape. Sizes are C expressions.
+struct Pins {
+  unsigned Collapse = 0;
+  std::string Teams, Threads;
+};
+
+struct ReductionClause {
+  ReductionOp Op = ReductionOp::Add;
+  const Variable *Var = nullptr;
+};
+
+struct LoopPragma {
+  enum class Kind : std::uint8_t { None, Parallel, Serial };
+  Kind Is = Kind::None;
+  unsigned At = 0;
+  Pins Pinned;
+  std::vector<const Variable *> Private;
+  std::vector<ReductionClause> Reductions;
+};
+
+/// Children: the effects of initialisation and test, the body, and the
+/// effects of the increment.
+struct Loop {
+  Expr Condition;
+  bool TestsLast = false;
+  /// It calls a maths function that compilers do not vectorise.
+  bool CallsMathLibrary = false;
+  /// Set for a loop that counts; otherwise WhyUncounted says what it lacks.
+  std::optional<Counting> Count;
+  std::string WhyUncounted;
+  /// By variable Id: the values on entry of the flags that the loop updates.
+  std::map<unsigned, Expr> EntryValues;
+  /// Why OpenMP cannot take the header as written; empty if it can.
+  std::string WhyNotCanonical;
+  /// From `for` to the closing parenthesis; empty inside a macro.
+  Span Header;
+  /// A test that OpenMP accepts only once it is solved for the counter.
+  Span IrregularTest;
+  /// An initialiser such as `{0}`, which OpenMP wants as `= 0`.
+  Span BracedStart;
+  /// Another tool's hints, such as `#pragma unroll`, ahead of the loop.
+  std::vector<Span> Hints;
+  LoopPragma Pragma;
+};
+
+struct Jump {
+  enum class Kind : std::uint8_t { Break, Continue, Return, Goto, Exit };
+  Kind Is = Kind::Break;
+  /// The statement that the jump ends or continues; null if outside the region
+  /// and for a goto.
+  const Stmt *Target = nullptr;
+};
+
+struct Declaration {
+  /// Null for a type, or a variable that the region never uses.
+  const Variable *Var = nullptr;
+  std::string Name;
+  /// The offset after which the declaration is not needed.
+  unsigned NeededUntil = 0;
+};
+
+/// Something that only the host can do.
+struct Effect {
+  /// Completes "the loop ...", such as "calls 'rand'".
+  std::string What;
+  /// It may read or write anything that is exposed.
+  bool IsOpaque = false;
+  bool MayThrow = false;
+  bool MayFree = false;
+  /// Control may arrive here from anywhere.
+  bool IsLabel = false;
+  /// The text cannot be copied or enclosed, so no data stays mapped across it.
+  bool IsBarrier = false;
+  /// Only GPUs cannot do it.
+  bool RunsOnCpuDevice = false;
+};
+
+/// How a statement appears in the source.
+struct Spelling {
+  Span Text;
+  /// Code can go right before and after Text, which a macro can prevent.
+  bool IsEditable = false;
+  /// Its neighbours are statements of a block, so more can be added beside it.
+  bool IsInBlock = false;
+  /// Text starts with a brace and ends with its partner, outside any macro.
+  bool IsBraced = false;
+  /// A return, break, continue, goto or call of exit(), and nothing else.
+  bool IsJump = false;
+};
+
+struct Stmt {
+  /// Statements are numbered in source order; those inside this one come before
+  /// EndId.
+  unsigned Id = 0, EndId = 0;
+  const Stmt *Parent = nullptr;
+  std::vector<std::unique_ptr<Stmt>> Children;
+  std::variant<Block, Branch, Loop, Access, Jump, Declaration, Effect> Node;
+  /// Where messages point.
+  unsigned At = 0;
+  /// Set for the statements that the user wrote in the region.
+  std::optional<Spelling> Source;
+  /// The condition under which the next statement of the block is reached.
+  Expr FallsThrough = 1;
+
+  template <typename T> const T *as() const { return std::get_if<T>(&Node); }
+  template <typename T> T *as() { return std::get_if<T>(&Node); }
+  bool contains(const Stmt &S) const { return Id <= S.Id && S.Id < EndId; }
+
+  const Stmt &head() const { return *Children[0]; }
+  const Stmt &thenBranch() const { return *Children[1]; }
+  const Stmt &elseBranch() const { return *Children[2]; }
+  const Stmt &init() const { return *Children[0]; }
+  const Stmt &test() const { return *Children[1]; }
+  const Stmt &body() const { return *Children[2]; }
+  const Stmt &increment() const { return *Children[3]; }
+  const Loop &loop() const { return std::get<Loop>(Node); }
+  /// Null unless this is a loop that counts.
+  const Counting *counting() const;
+  /// The text of a statement that the user wrote.
+  const Spelling &spelling() const;
+};
+
+/// Consecutive statements with one parent.
+struct StmtRun {
+  const Stmt *First = nullptr, *Last = nullptr;
+
+  StmtRun() = default;
+  StmtRun(const Stmt &Only) // NOLINT(google-explicit-constructor)
+      : First(&Only), Last(&Only) {}
+  StmtRun(const Stmt &First, const Stmt &Last) : First(&First), Last(&Last) {}
+  bool contains(const Stmt *S) const {
+    return S && First->Id <= S->Id && S->Id < Last->EndId;
+  }
+  std::vector<const Stmt *> statements() const;
+  Span text() const {
+    return {First->spelling().Text.Begin, Last->spelling().Text.End};
+  }
+};
+
+/// Calls \p Visit on every statement in \p Run, parents first.
+void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit);
+/// The first statement in \p Run that passes \p Test, or null.
+const Stmt *findIn(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Test);
+
+template <typename T>
+void forEach(StmtRun Run,
+             llvm::function_ref<void(const Stmt &, const T &)> Visit) {
+  walk(Run, [&](const Stmt &S) {
+    if (const T *Node = S.as<T>())
+      Visit(S, *Node);
+  });
+}
+
+/// Whether \p S is a jump that takes control out of \p Run.
+bool jumpsOutOf(const Stmt &S, StmtRun Run);
+/// Whether some jump may end the loop \p L before its test fails.
+bool mayEndEarly(const Stmt &L);
+/// The loop that is the whole body of the loop \p L, or null.
+const Stmt *perfectlyNestedLoop(const Stmt &L);
+
+} // namespace looplift
+
+#endif

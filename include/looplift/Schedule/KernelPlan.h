@@ -1,0 +1,85 @@
+// Which loops become kernels, and in what shape.
+#ifndef LOOPLIFT_SCHEDULE_KERNELPLAN_H
+#define LOOPLIFT_SCHEDULE_KERNELPLAN_H
+
+#include "looplift/Analysis/Parallelism.h"
+#include "looplift/IR/Target.h"
+
+namespace looplift {
+
+/// Everything about a kernel that is a choice. Defaults and pragmas produce
+/// this value, and nothing else differs between them.
+struct KernelShape {
+  /// The loops of Kernel::Nest from outermost to innermost, as they will run.
+  std::vector<const Stmt *> Order;
+  /// How many of them share out their iterations.
+  unsigned Collapse = 1;
+  /// Whether the last of Order runs on vector units.
+  bool Simd = false;
+  /// C expressions; empty to leave the choice to the runtime.
+  std::string Teams, Threads;
+};
+
+/// A loop inside a kernel's body that runs on vector units.
+struct VectorLoop {
+  const Stmt *Loop = nullptr;
+  LoopFacts Facts;
+};
+
+struct Kernel {
+  std::string Name;
+  /// The perfectly nested, rectangular, parallel loops, as they are written.
+  std::vector<const Stmt *> Nest;
+  /// For all of Nest together. Its counters are not among the variables.
+  LoopFacts Facts;
+  /// The loops of Nest whose counters are read after the kernel.
+  std::vector<const Stmt *> LiveCounters;
+  KernelShape Shape;
+  std::vector<VectorLoop> VectorLoops;
+
+  const Stmt &loop() const { return *Nest.front(); }
+};
+
+struct LoopVerdict {
+  enum class Kind : std::uint8_t {
+    Kernel,
+    Collapsed,
+    Vectorised,
+    /// Runs serially in each thread of a kernel.
+    InKernel,
+    /// Runs on the host, and has kernels inside.
+    Launches,
+    Host,
+  };
+  const Stmt *Loop = nullptr;
+  Kind Is = Kind::Host;
+  std::optional<Reason> Why = {};
+};
+
+struct KernelPlan {
+  /// Both in source order.
+  std::vector<Kernel> Kernels;
+  std::vector<LoopVerdict> Verdicts;
+  std::vector<Diagnostic> Diagnostics;
+};
+
+struct ScheduleOptions {
+  Target For;
+  bool StrictFP = false;
+};
+
+/// Loops that a later stage could not make kernels of.
+using Refusals = std::map<const Stmt *, Reason>;
+
+/// Makes a kernel of each outermost parallel loop of \p R.
+KernelPlan planKernels(const Region &R, const Refusals &Refused, Solver &S,
+                       const ScheduleOptions &Options);
+
+/// The value that a counter has when its loop ends.
+Expr finalCounter(const Counting &C);
+/// The condition that the loop runs at all.
+Expr runsAtAll(const Counting &C);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,185 @@
+#include "Dependences.h"
+#include "Ranges.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+namespace {
+
+struct Reference {
+  const Stmt *At;
+  const Access *Is;
+  std::vector<Expr> Indices;
+  /// The elements that one iteration of the loop touches; built on demand.
+  std::optional<isl::set> Elements = {};
+};
+
+class DependenceTest {
+public:
+  DependenceTest(const Stmt &L, std::vector<Reference> References, Model &M)
+      : L(L), References(std::move(References)), M(M) {}
+
+  /// Takes the one subscript of each reference apart by \p Shape.
+  Independence run(const Layout &Shape) {
+    if (Shape.Strides.size() > 1)
+      for (Reference &R : References)
+        R.Indices = Shape.split(R.Indices.front(), M);
+    Independence Result = pairs();
+    if (Shape.Strides.size() == 1 || Result.When.isFalse())
+      return Result;
+    const Stmt &Write = *llvm::find_if(References, [](const Reference &R) {
+                           return R.Is->IsWrite;
+                         })->At;
+    const Expr Apart = rowsAreApart(Shape);
+    if (Apart.isFalse() || M.realistic(Write).is_disjoint(M.holds(Apart)))
+      return {0, &Write, References.front().At};
+    Result.When = both(Result.When, Apart);
+    return Result;
+  }
+
+private:
+  bool isInner(const Name &N) const {
+    return N.Is == Role::Free ||
+           (N.Loop && N.Loop != &L && L.contains(*N.Loop));
+  }
+
+  const isl::set &elements(Reference &R) {
+    if (!R.Elements)
+      R.Elements = M.without(M.image(R.Indices, M.domain(*R.At).Points),
+                             [&](const Name &N) { return isInner(N); });
+    return *R.Elements;
+  }
+
+  bool isExact(const Reference &R) {
+    return !M.domain(*R.At).Doubt && !R.Is->At.IsVague &&
+           llvm::all_of(R.Indices,
+                        [&](const Expr &E) { return M.isAffine(E); });
+  }
+
+  /// The common case: one index tells the iterations apart in both.
+  bool plainlyApart(const Reference &A, const Reference &B) const {
+    const Expr Counter(*L.counting()->Counter);
+    return llvm::any_of(llvm::zip(A.Indices, B.Indices), [&](const auto &Pair) {
+      const auto &[X, Y] = Pair;
+      const Division Parts = divide(X, Counter);
+      return X == Y && Parts.Quotient.constant().value_or(0) != 0 &&
+             M.isFixed(Parts.Remainder);
+    });
+  }
+
+  Independence pairs() {
+    isl::set Bad = M.everything().complement();
+    for (Reference &Write : References)
+      for (Reference &Other : References) {
+        if (!Write.Is->IsWrite || (Other.Is->IsWrite && &Other < &Write) ||
+            !fieldsOverlap(Write.Is->At.Field, Other.Is->At.Field) ||
+            plainlyApart(Write, Other))
+          continue;
+        const isl::set Meet = M.withPrimed(elements(Write), L)
+                                  .intersect(elements(Other))
+                                  .params()
+                                  .intersect(M.primed(L).ne_set(M.counter(L)));
+        if (Meet.is_empty())
+          continue;
+        Bad = Bad.unite(M.onlyFixed(Meet)).coalesce();
+        const isl::set Writes = M.realistic(*Write.At, &L);
+        const isl::set Both = Writes.intersect(M.realistic(*Other.At, &L));
+        if ((Both.is_empty() ? Writes : Both).is_subset(Bad))
+          return {0, Write.At, Other.At, isExact(Write) && isExact(Other),
+                  !Meet.is_disjoint(M.earlier(L))};
+      }
+    return {M.toExpr(Bad.complement())};
+  }
+
+  /// The condition under which different indices give different addresses: no
+  /// dimension spans as much as the stride above it.
+  Expr rowsAreApart(const Layout &Shape) {
+    isl::set All = isl::set::empty(elements(References.front()).space());
+    for (Reference &R : References)
+      All = All.unite(M.without(elements(R),
+                                [&](const Name &N) { return N.Loop == &L; }))
+                .coalesce();
+    const isl::set Runs = M.onlyFixed(All.params());
+    Expr Apart = 1;
+    Expr Reach;
+    bool IsNested = true;
+    for (unsigned D = Shape.Strides.size() - 1; D > 0; --D) {
+      const isl::set Row = isl::manage(isl_set_project_out(
+          isl_set_project_out(All.copy(), isl_dim_set, D + 1,
+                              Shape.Strides.size() - D - 1),
+          isl_dim_set, 0, D));
+      if (!isBounded(Row))
+        return 0;
+      const isl::set Spans = M.onlyFixed(isl::manage(isl_set_from_pw_aff(
+          extreme(Row, 0, true).sub(extreme(Row, 0, false)).release())));
+      if (!isBounded(Spans))
+        return 0;
+      const Expr Span = M.toExpr(extreme(Spans, 0, true), Runs);
+      Reach = Reach + Span * Shape.Strides[D];
+      const std::optional<Expr> Length = Shape.ratio(D);
+      IsNested &= Length.has_value();
+      Apart =
+          both(Apart, IsNested && Length ? below(Span, *Length)
+                                         : below(Reach, Shape.Strides[D - 1]));
+    }
+    const Expr When = M.toExpr(Runs);
+    Apart = M.solver().simplify(Apart, When);
+    return Apart.isFalse() ? Apart : either(negation(When), Apart);
+  }
+
+  const Stmt &L;
+  std::vector<Reference> References;
+  Model &M;
+};
+
+/// Fields stacked in one block, as in f[size + i * n + j], differ by a fixed
+/// amount that no counter multiplies. Makes that the outermost stride.
+std::optional<Layout>
+withFieldStride(Layout Shape, llvm::ArrayRef<Expr> Subscripts, const Model &M) {
+  auto Leftover = [&](const Expr &Subscript) {
+    const Expr Fixed = fixedPart(Shape.split(Subscript, M).back(), M);
+    return Fixed - Fixed.constantTerm();
+  };
+  std::vector<Expr> Gaps;
+  const Expr Counter = Expr::unknown();
+  for (const Expr &Subscript : Subscripts)
+    Gaps.push_back((Leftover(Subscript) - Leftover(Subscripts.front())) *
+                   Counter);
+  const Layout Fields = Layout::of(Gaps, M);
+  if (Shape.Strides.size() == 1 || Fields.Strides.size() != 2)
+    return std::nullopt;
+  Shape.Strides.insert(Shape.Strides.begin(), Fields.Strides.front());
+  return Shape;
+}
+
+} // namespace
+
+Independence testIndependence(const Stmt &L,
+                              llvm::ArrayRef<const Stmt *> Accesses, Model &M) {
+  std::vector<Reference> References;
+  std::vector<Expr> Flat;
+  for (const Stmt *At : Accesses) {
+    const Reference New{At, At->as<Access>(), M.subscripts(*At)};
+    if (llvm::none_of(References, [&](const Reference &Old) {
+          return Old.Indices == New.Indices &&
+                 Old.Is->IsWrite == New.Is->IsWrite &&
+                 Old.Is->At.Field == New.Is->At.Field &&
+                 &M.domain(*Old.At) == &M.domain(*At);
+        })) {
+      References.push_back(New);
+      if (New.Indices.size() == 1)
+        Flat.push_back(New.Indices.front());
+    }
+  }
+  const Layout Shape = Layout::of(Flat, M);
+  Independence Result = DependenceTest(L, References, M).run(Shape);
+  if (Flat.empty() || Result.When.isTrue())
+    return Result;
+  if (const std::optional<Layout> Stacked = withFieldStride(Shape, Flat, M)) {
+    const Independence Second = DependenceTest(L, References, M).run(*Stacked);
+    if (!Second.When.isFalse())
+      return {either(Result.When, Second.When)};
+  }
+  return Result;
+}
+
+} // namespace looplift

@@ -1,0 +1,28 @@
+// Dependences that one loop carries through arrays.
+#ifndef LOOPLIFT_LIB_ANALYSIS_DEPENDENCES_H
+#define LOOPLIFT_LIB_ANALYSIS_DEPENDENCES_H
+
+#include "Layout.h"
+
+namespace looplift {
+
+struct Independence {
+  /// The condition under which no two iterations conflict; false if there is no
+  /// realistic one.
+  Expr When = 1;
+  /// If so, two accesses that conflict.
+  const Stmt *Write = nullptr, *Other = nullptr;
+  /// They certainly do, rather than possibly.
+  bool IsCertain = false;
+  /// One iteration's write comes before the other's access.
+  bool WriteIsFirst = false;
+};
+
+/// Tests \p Accesses, taken to be to one array, across the iterations of \p L.
+/// \p M views \p L inside its loops.
+Independence testIndependence(const Stmt &L,
+                              llvm::ArrayRef<const Stmt *> Accesses, Model &M);
+
+} // namespace looplift
+
+#endif

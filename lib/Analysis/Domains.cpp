@@ -1,0 +1,188 @@
+// Where each statement of a Model executes.
+#include "Model.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+Expr Model::trust(const Expr &E, Domain &D) {
+  return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
+    if (A.Is != Atom::Kind::Provided)
+      return std::nullopt;
+    const Expr &Condition = A.Args[1];
+    if (How == View::Sceptical)
+      return select(Condition, A.Args[0], Expr::unknown());
+    if (Condition.hasUnknown() || Condition.anySymbol([&](const Symbol &Sym) {
+          return role(Sym) == Role::Free;
+        }))
+      return Expr::unknown();
+    Provisos.push_back({Condition, D.Points});
+    return A.Args[0];
+  });
+}
+
+std::vector<Expr> Model::subscripts(const Stmt &At) {
+  if (const auto Found = SubscriptsOf.find(&At); Found != SubscriptsOf.end())
+    return Found->second;
+  const Access &A = std::get<Access>(At.Node);
+  Domain D = domain(At);
+  std::vector<Expr> Result;
+  Result.reserve(A.At.Subscripts.size());
+  for (const Expr &Subscript : A.At.Subscripts)
+    Result.push_back(trust(Subscript, D));
+  // Where this cannot be tested, it is left to C's own rule.
+  for (const Expr &Part : conjuncts(A.StaysInRows))
+    trust(provided(0, Part), D);
+  return SubscriptsOf[&At] = Result;
+}
+
+void Model::restrict(Domain &D, const Expr &Condition, const Stmt &By) {
+  if (Condition.isTrue())
+    return;
+  const Expr Test = trust(Condition, D);
+  const isl::set Holds = holds(Test, D.Points);
+  D.Points = D.Points.intersect(Holds).coalesce();
+  if (!isAffine(Test))
+    D.Doubt = &By;
+}
+
+void Model::enterLoop(Domain &D, const Stmt &L) {
+  const Counting *C = L.counting();
+  if (!C) {
+    if (!L.loop().TestsLast)
+      restrict(D, L.loop().Condition, L);
+    D.Doubt = &L;
+    return;
+  }
+  const int Sign = C->Downward ? -1 : 1;
+  const Expr Start = trust(C->Start, D);
+  const Expr Limit = trust(C->Limit, D);
+  const Expr Travelled = (Expr(*C->Counter) - Start) * Sign;
+  const Expr Length = (Limit - Start) * Sign;
+  restrict(D, atLeast(Travelled, 0), L);
+  restrict(D, atMost(Travelled, Length), L);
+  const Expr Stride = trust(C->Stride, D);
+  if (!Stride.constant()) {
+    // The values in between are left in, but the last one is exact.
+    if (isFixed(Length) && isFixed(Stride))
+      restrict(D, atMost(Travelled, truncDiv(Length, Stride) * Stride), L);
+    D.Doubt = &L;
+  } else if (const int64_t Step = Stride.constantTerm(); Step > 1) {
+    restrict(D, equal(floorDiv(Travelled, Step) * Step, Travelled), L);
+  }
+  if (trust(C->Next, D).hasUnknown() && How != View::Sceptical)
+    throw isl::exception("the counter may wrap");
+}
+
+/// Removes the iterations that follow one which certainly leaves the loop.
+void Model::cutAtBreaks(Domain &D, const Stmt &L) {
+  const bool Continues = findIn(L.body(), [&](const Stmt &Inner) {
+    const Jump *J = Inner.as<Jump>();
+    return J && J->Is == Jump::Kind::Continue && J->Target == &L;
+  });
+  Domain Stays = D;
+  Stays.Doubt = nullptr;
+  if (!Continues && L.counting() && L.counting()->Stride.constant()) {
+    restrict(Stays, L.body().FallsThrough, L);
+    auto IsFree = [](const Name &N) { return N.Is == Role::Free; };
+    if (!involves(D.Points, IsFree)) {
+      const isl::set Leaves = D.Points.subtract(without(Stays.Points, IsFree));
+      D.Points = D.Points
+                     .subtract(withoutPrimed(
+                         withPrimed(Leaves, L).intersect(earlier(L))))
+                     .coalesce();
+      if (!Stays.Doubt && !L.body().FallsThrough.isTrue())
+        return;
+    }
+  }
+  D.Doubt = &L;
+}
+
+Domain Model::enter(const Stmt &Of) {
+  const Stmt &Parent = *Of.Parent;
+  Domain D = domain(Parent);
+  if (const Branch *B = Parent.as<Branch>()) {
+    restrict(
+        D, &Of == &Parent.thenBranch() ? B->Condition : negation(B->Condition),
+        Parent);
+  } else {
+    enterLoop(D, Parent);
+    if (mayEndEarly(Parent))
+      cutAtBreaks(D, Parent);
+  }
+  return D;
+}
+
+const Domain &Model::domain(const Stmt &Of) {
+  if (const auto Found = DomainOf.find(&Of); Found != DomainOf.end())
+    return *Found->second;
+  const StmtRun Top = Root.value_or(Of);
+  const Stmt *Parent = Of.Parent;
+  const Domain *Result = nullptr;
+  if (&Of == Top.First) {
+    Domain D{everything()};
+    for (const Stmt *L : Around)
+      enterLoop(D, *L);
+    D.Doubt = nullptr;
+    Result = &Domains.emplace_back(D);
+  } else if (Parent->as<Block>()) {
+    // A statement runs where those before it in the block fall through.
+    const Stmt &First =
+        Parent == Top.First->Parent ? *Top.First : *Parent->Children.front();
+    const Domain *D = &domain(&First == Top.First ? First : *Parent);
+    for (const auto &Sibling : Parent->Children) {
+      if (!Top.contains(Sibling.get()))
+        continue;
+      DomainOf[Sibling.get()] = D;
+      if (findIn(*Sibling, [](const Stmt &Inner) {
+            return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
+          })) {
+        D = DomainOf[Sibling.get()] =
+            &Domains.emplace_back(Domain{everything(), Parent});
+      } else if (!Sibling->FallsThrough.isTrue() &&
+                 Sibling != Parent->Children.back()) {
+        Domain Next = *D;
+        restrict(Next, Sibling->FallsThrough, *Sibling);
+        D = &Domains.emplace_back(Next);
+      }
+    }
+    return *DomainOf[&Of];
+  } else if (&Of == Parent->Children.front().get()) {
+    Result = &domain(*Parent);
+  } else if (Parent->as<Loop>() && &Of == &Parent->test()) {
+    // The test also sees the value that ends the loop, so say nothing of it.
+    Result = &Domains.emplace_back(Domain{domain(*Parent).Points, Parent});
+  } else if (Parent->as<Loop>() && &Of == &Parent->increment()) {
+    Result = &domain(Parent->body());
+  } else {
+    Result = &Domains.emplace_back(enter(Of));
+  }
+  return *(DomainOf[&Of] = Result);
+}
+
+isl::set Model::realistic(const Stmt &At, const Stmt *Long) {
+  const isl::set Points = domain(At).Points;
+  isl::set Result = onlyFixed(Points);
+  std::vector<const Stmt *> Loops;
+  for (const Stmt *L = At.Parent; L; L = L->Parent)
+    if (L->counting() && role(*L->counting()->Counter) == Role::Counter)
+      Loops.insert(L == Long ? Loops.begin() : Loops.end(), L);
+  for (const Stmt *L : Loops) {
+    const isl::set Values = without(Points, [&](const Name &N) {
+      return N.Is != Role::Fixed && N.Loop != L;
+    });
+    const isl::set Pairs = Values.intersect(withPrimed(Values, *L));
+    for (const int64_t Distance : {1 << 20, 1 << 10, 32, 4, 1}) {
+      if (Distance > 4 && L != Long)
+        continue;
+      const isl::set Spread = Result.intersect(onlyFixed(Pairs.intersect(
+          counter(*L).ge_set(primed(*L).add_constant(Distance)))));
+      if (!Spread.is_empty()) {
+        Result = Spread.coalesce();
+        break;
+      }
+    }
+  }
+  return Result;
+}
+
+} // namespace looplift

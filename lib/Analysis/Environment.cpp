@@ -1,0 +1,161 @@
+#include "Environment.h"
+#include "llvm/ADT/STLExtras.h"
+#include <set>
+
+namespace looplift {
+
+using VariableTest = llvm::function_ref<bool(const Variable &)>;
+
+static bool involves(const Expr &E, VariableTest Test) {
+  return E.anySymbol([&](const Symbol &S) {
+    return Test(*S.Var) || (S.Var->LoadedFrom && Test(*S.Var->LoadedFrom));
+  });
+}
+
+static bool involves(const Place &P, VariableTest Test) {
+  return P.Var &&
+         (Test(*P.Var) || llvm::any_of(P.Subscripts, [&](const Expr &E) {
+            return involves(E, Test);
+          }));
+}
+
+Environment::Binding Environment::binding(const Variable &V) const {
+  const auto Found = Bindings.find(&V);
+  return Found == Bindings.end() ? Binding{V.Initial} : Found->second;
+}
+
+const Symbol &Environment::symbol(const Variable &V) const {
+  const auto Found = Bindings.find(&V);
+  return Found == Bindings.end() ? *V.Initial : *Found->second.Own;
+}
+
+Expr Environment::value(const Variable &V) const {
+  const Binding B = binding(V);
+  return B.Formula.value_or(Expr(*B.Own));
+}
+
+Expr Environment::resolve(const Expr &E) const {
+  // The text of an opaque atom names its variables, so those stay themselves.
+  std::vector<Term> Sum;
+  for (const Term &T : E.terms()) {
+    Expr Product = T.Coefficient;
+    for (const AtomRef &Factor : T.Factors) {
+      std::vector<Expr> Args;
+      Args.reserve(Factor->Args.size());
+      for (const Expr &Arg : Factor->Args)
+        Args.push_back(Factor->Is == Atom::Kind::Opaque
+                           ? Expr(symbol(*Arg.atom()->Sym->Var))
+                           : resolve(Arg));
+      Product =
+          Product * (Factor->Sym ? value(*Factor->Sym->Var)
+                                 : withArguments(Factor, std::move(Args)));
+    }
+    llvm::append_range(Sum, Product.terms());
+  }
+  return Expr(std::move(Sum));
+}
+
+Place Environment::resolve(const Place &P) const {
+  Place Result = P;
+  for (Expr &Subscript : Result.Subscripts)
+    Subscript = resolve(Subscript);
+  const Place Pointee = P.isElement() ? binding(*P.Var).Pointee : Place{};
+  if (!Pointee.Var)
+    return Result;
+  Result.Var = Pointee.Var;
+  Result.Subscripts.front() =
+      Result.Subscripts.front() + Pointee.Subscripts.back();
+  Result.Subscripts.insert(Result.Subscripts.begin(),
+                           Pointee.Subscripts.begin(),
+                           Pointee.Subscripts.end() - 1);
+  return Result;
+}
+
+void Environment::assign(const Variable &V, const Stmt &At,
+                         const std::optional<Expr> &Formula,
+                         const Place &Pointee) {
+  auto IsSelf = [&](const Variable &Other) { return &Other == &V; };
+  // A formula for a named variable must not need a temporary, which would be
+  // gone before its next use.
+  auto IsUnusable = [&](const Variable &Other) {
+    return &Other == &V || (Other.IsTemporary && !V.IsTemporary);
+  };
+  forgetUsesOf(IsSelf);
+  Binding B{&R->addSymbol(V, &At)};
+  if (Formula && !involves(*Formula, IsUnusable) &&
+      (V.IsTemporary || !Formula->hasUnknown()))
+    B.Formula = Formula;
+  if (!involves(Pointee, IsUnusable))
+    B.Pointee = Pointee;
+  else if (Pointee.Var && !IsUnusable(*Pointee.Var)) {
+    B.Pointee = Pointee;
+    for (Expr &Subscript : B.Pointee.Subscripts)
+      if (involves(Subscript, IsUnusable))
+        Subscript = Expr::unknown();
+  }
+  Bindings[&V] = std::move(B);
+}
+
+void Environment::forgetUsesOf(VariableTest Test, VariableTest Holders) {
+  for (auto &[V, B] : Bindings) {
+    if (Holders && !Holders(*V))
+      continue;
+    if (B.Formula && involves(*B.Formula, Test))
+      B.Formula.reset();
+    if (involves(B.Pointee, Test))
+      B.Pointee = {};
+  }
+}
+
+void Environment::forgetValuesOf(VariableTest Test) {
+  for (auto &[V, B] : Bindings)
+    if (Test(*V))
+      B = {B.Own};
+}
+
+void Environment::remove(const Variable &V) {
+  Bindings.erase(&V);
+  forgetUsesOf([&](const Variable &Other) { return &Other == &V; });
+}
+
+void Environment::merge(const Environment &Else, const Expr &Condition,
+                        const Stmt &At) {
+  std::set<const Variable *, ById> All;
+  for (const auto *Side : {&std::as_const(Bindings), &Else.Bindings})
+    for (const auto &Entry : *Side)
+      All.insert(Entry.first);
+  std::set<const Variable *, ById> Changed;
+  for (const Variable *V : All)
+    if (&symbol(*V) != &Else.symbol(*V))
+      Changed.insert(V);
+  auto IsChanged = [&](const Variable &V) { return Changed.contains(&V); };
+  auto IsStale = [&](const Symbol &S) {
+    return IsChanged(*S.Var) || (!S.Var->LoadedFrom && &symbol(*S.Var) != &S);
+  };
+
+  std::map<const Variable *, Binding, ById> Joined;
+  for (const Variable *V : All) {
+    const Binding A = binding(*V);
+    const Binding B = Else.binding(*V);
+    Binding &Result = Joined[V];
+    Result.Own = IsChanged(*V) ? &R->addSymbol(*V, &At) : A.Own;
+    if (A.Pointee == B.Pointee && !involves(A.Pointee, IsChanged))
+      Result.Pointee = A.Pointee;
+    if (!A.Formula || !B.Formula)
+      continue;
+    const Expr Either =
+        A.Formula == B.Formula
+            ? *A.Formula
+            : select(Condition, evaluatedOnlyIf(*A.Formula, Condition),
+                     evaluatedOnlyIf(*B.Formula, negation(Condition)));
+    const bool NeedsName = !V->IsTemporary;
+    if (!Either.anySymbol([&](const Symbol &S) {
+          return IsStale(S) || (NeedsName && S.Var->IsTemporary);
+        }) &&
+        !(NeedsName && Either.hasUnknown()))
+      Result.Formula = Either;
+  }
+  Bindings = std::move(Joined);
+}
+
+} // namespace looplift

@@ -1,0 +1,154 @@
+#include "looplift/Analysis/Footprint.h"
+#include "Coverage.h"
+#include "Layout.h"
+#include "Ranges.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+static bool holds(const Piece &Outer, const Piece &Inner, Solver &S,
+                  const Expr &Given) {
+  const Expr Inside = both(atMost(Outer.Touched.First, Inner.Touched.First),
+                           atLeast(Outer.Touched.Last, Inner.Touched.Last));
+  return !Inside.isFalse() &&
+         S.implies(both(Given, Inner.When), both(Outer.When, Inside));
+}
+
+void Footprint::add(Piece P, Solver &S, const Expr &Given) {
+  if (llvm::any_of(Pieces,
+                   [&](const Piece &Old) { return holds(Old, P, S, Given); }))
+    return;
+  const Expr Context = both(Given, P.When);
+  for (auto It = Pieces.begin(); It != Pieces.end(); ++It) {
+    Piece Joined = P;
+    if (It->Touched == P.Touched) {
+      Joined.When = S.simplify(either(It->When, P.When), Given);
+    } else if (It->When == P.When ||
+               (S.implies(both(Given, It->When), P.When) &&
+                S.implies(Context, It->When))) {
+      const Interval &Old = It->Touched;
+      Joined.Touched = {
+          provenExtreme(Old.First, P.Touched.First, false, Context, S),
+          provenExtreme(Old.Last, P.Touched.Last, true, Context, S)};
+      // Nested minima read worse than one more piece.
+      if (toC(Joined.Touched.length()).size() > 120)
+        continue;
+    } else {
+      continue;
+    }
+    Pieces.erase(It);
+    add(Joined, S, Given);
+    return;
+  }
+  llvm::erase_if(Pieces,
+                 [&](const Piece &Old) { return holds(P, Old, S, Given); });
+  Pieces.push_back(std::move(P));
+}
+
+void Footprint::add(const Footprint &Other, Solver &S) {
+  for (const Piece &P : Other.Pieces)
+    add(P, S);
+  for (const Expr &Condition : Other.Requires)
+    require(Requires, Condition);
+}
+
+bool Footprint::covers(const Footprint &Other, Solver &S,
+                       const Expr &Given) const {
+  return llvm::all_of(Other.Pieces, [&](const Piece &Inner) {
+    auto Reaches = [&](bool Upper) {
+      return llvm::any_of(Pieces, [&](const Piece &P) {
+        return S.implies(
+            both(Given, Inner.When),
+            both(P.When, Upper ? atLeast(P.Touched.Last, Inner.Touched.Last)
+                               : atMost(P.Touched.First, Inner.Touched.First)));
+      });
+    };
+    return Reaches(false) && Reaches(true);
+  });
+}
+
+RunAnalysis::RunAnalysis(Solver &S, StmtRun Run)
+    : S(S), Run(Run), M(std::make_unique<Model>(S, Run)) {}
+
+RunAnalysis::~RunAnalysis() = default;
+
+/// Keeps a footprint that may be too large within what was declared.
+static void clip(Footprint &F, const Interval &Bounds, Solver &S) {
+  for (Piece &P : F.Pieces) {
+    P.Touched = {provenExtreme(P.Touched.First, Bounds.First, true, P.When, S),
+                 provenExtreme(P.Touched.Last, Bounds.Last, false, P.When, S)};
+    P.When = both(P.When, S.simplify(atLeast(P.Touched.length(), 1), P.When));
+  }
+  llvm::erase_if(F.Pieces, [](const Piece &P) { return P.When.isFalse(); });
+}
+
+std::optional<Footprint>
+RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
+                       const std::optional<Interval> &Bounds) {
+  // The accesses of a stencil differ only in a fixed offset.
+  using Shape = std::pair<const Domain *, Expr>;
+  llvm::MapVector<Shape, std::vector<Expr>, std::map<Shape, unsigned>> Groups;
+  for (const Stmt *At : Accesses)
+    if (!S.attempt([&] {
+          const Expr Subscript = M->subscripts(*At).front();
+          const Expr Offset = fixedPart(Subscript, *M);
+          std::vector<Expr> &Offsets =
+              Groups[{&M->domain(*At), Subscript - Offset}];
+          if (!llvm::is_contained(Offsets, Offset))
+            Offsets.push_back(Offset);
+        }))
+      return std::nullopt;
+
+  const bool HasBounds =
+      Bounds && M->isFixed(Bounds->First) && M->isFixed(Bounds->Last);
+  Footprint Result;
+  for (const auto &[Key, Offsets] : Groups) {
+    const auto &[D, Base] = Key;
+    std::optional<Footprint> Range;
+    S.attempt([&, &D = D, &Base = Base, &Offsets = Offsets] {
+      Range = rangeOf(Base, Offsets, D->Points, *M);
+    });
+    if (!Range && !HasBounds)
+      return std::nullopt;
+    // Outside the declared bounds are only accesses that never happen.
+    if (HasBounds && (!Range || D->Doubt || !M->isAffine(Base))) {
+      if (!Range)
+        Range = Footprint{{{1, *Bounds}}, {}};
+      clip(*Range, *Bounds, S);
+    }
+    if (Range)
+      Result.add(*Range, S);
+  }
+  return Result;
+}
+
+const Stmt *RunAnalysis::doubtAbout(const Stmt &At) {
+  const Stmt *Result = &At;
+  S.attempt([&] { Result = M->domain(At).Doubt; });
+  return Result;
+}
+
+std::optional<std::vector<Expr>> RunAnalysis::provisos() {
+  return establishProvisos(*M);
+}
+
+bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
+                             llvm::function_ref<bool(const Stmt &)> SeesAll) {
+  // Most arrays are plainly read first.
+  const Stmt *First = findIn(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    return SeesAll(At) || (A && A->At.isElement() && A->At.Var == &Array);
+  });
+  if (!First || !First->as<Access>() || !First->as<Access>()->IsWrite)
+    return false;
+  bool Result = false;
+  S.attempt([&] {
+    Coverage Writes(*M, Array, SeesAll);
+    Writes.limitTo(Mapped.Pieces);
+    Result = Writes.isOverwritten(Run);
+  });
+  return Result;
+}
+
+} // namespace looplift

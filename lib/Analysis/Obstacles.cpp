@@ -1,0 +1,252 @@
+// What a kernel cannot contain, and which arrays cannot be copied for one.
+#include "looplift/Analysis/Footprint.h"
+#include "looplift/Analysis/Parallelism.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+static unsigned depthUnder(const Stmt &S) {
+  unsigned Deepest = 0;
+  for (const auto &Child : S.Children)
+    Deepest = std::max(Deepest, depthUnder(*Child));
+  return Deepest + (S.as<Loop>() ? 1 : 0);
+}
+
+static unsigned nestDepth(const Stmt &L) {
+  unsigned Depth = depthUnder(L);
+  for (const Stmt *S = L.Parent; S; S = S->Parent)
+    Depth += S->as<Loop>() ? 1 : 0;
+  return Depth;
+}
+
+static Reason because(std::string Message, const Stmt &At) {
+  return {std::move(Message), {{At.At, "that happens here"}}};
+}
+
+static std::optional<Reason> headerObstacle(const Stmt &L) {
+  const Loop &Form = L.loop();
+  const Counting *C = L.counting();
+  if (!C || !Form.WhyUncounted.empty())
+    return Reason{Form.WhyUncounted};
+  if (!Form.WhyNotCanonical.empty())
+    return Reason{Form.WhyNotCanonical};
+  if (C->Counter->Var->IsReference)
+    return Reason{"its counter is a reference"};
+  auto IsInner = [&](const Symbol &S) {
+    return S.DefinedAt && L.contains(*S.DefinedAt);
+  };
+  if (C->Start.hasUnknown() || C->Start.anySymbol(IsInner))
+    return Reason{"its first value is not known before it starts"};
+  for (const Stmt *Part : {&L.init(), &L.test(), &L.increment()})
+    if (const Stmt *Write = findIn(*Part, [&](const Stmt &S) {
+          const Access *A = S.as<Access>();
+          return A && A->IsWrite && A->At.Var != C->Counter->Var &&
+                 !(A->At.Var && A->At.Var->IsTemporary &&
+                   !isOuter(*A->At.Var, L));
+        }))
+      return because("its header changes more than the counter", *Write);
+  if (!Form.IrregularTest.empty() && C->Limit.any([](const Atom &A) {
+        return A.Sym && (A.Sym->Var->LoadedFrom || A.Sym->Var->IsTemporary);
+      }))
+    return Reason{"its test is not of the form 'counter < bound'"};
+  return std::nullopt;
+}
+
+static std::optional<Reason> accessObstacle(const Stmt &L, const Stmt &At,
+                                            const Access &A,
+                                            const AnalysisOptions &Options) {
+  const Variable *V = A.At.Var;
+  const std::string Quoted = "'" + A.Text + "'";
+  auto IsMovedInside = [&] {
+    return !isOuter(*V, L) || findIn(L, [&](const Stmt &S) {
+      const Access *W = S.as<Access>();
+      return W && W->IsWrite && W->At == Place{V};
+    });
+  };
+  if (!V || (A.At.isElement() && V->Is == Variable::Kind::Pointer &&
+             (V->IsTemporary || IsMovedInside())))
+    return because("the array behind " + Quoted + " cannot be traced", At);
+  if (A.Type.Is == ValueType::Kind::Floating && A.Type.Bits > 64 &&
+      !Options.IsCpuDevice)
+    return because(Quoted + " has a floating-point type that GPUs lack", At);
+  if (!isOuter(*V, L))
+    return std::nullopt;
+  if (V->IsReference && V->Scope)
+    return because("it uses the reference '" + V->Name +
+                       "', which the region declares outside it",
+                   At);
+  if (A.At.isElement() && A.IsWrite && A.Type.Is == ValueType::Kind::Pointer)
+    return because("it stores an address in " + Quoted, At);
+  if (!V->Type.IsPlainData &&
+      (A.At.isElement() || V->Is == Variable::Kind::Scalar))
+    return because("it uses '" + V->Name +
+                       "', an object that cannot be copied to a device",
+                   At);
+  if (A.At.isElement() &&
+      llvm::any_of(V->RowShape, [](const Expr &E) { return E.hasUnknown(); }))
+    return because("the row length of '" + V->Name + "' is unknown", At);
+  return std::nullopt;
+}
+
+std::optional<Reason> findObstacle(const Stmt &L,
+                                   const AnalysisOptions &Options) {
+  if (nestDepth(L) > MaxNestDepth)
+    return Reason{"its nest is more than " + std::to_string(MaxNestDepth) +
+                  " loops deep"};
+  std::optional<Reason> Found;
+  // An effect often explains a header that seems not to count.
+  findIn(L, [&](const Stmt &S) {
+    const Effect *E = S.as<Effect>();
+    if (E && !(E->RunsOnCpuDevice && Options.IsCpuDevice))
+      Found = because("it " + E->What, S);
+    return Found.has_value();
+  });
+  if (!Found)
+    Found = headerObstacle(L);
+  findIn(L, [&](const Stmt &S) {
+    if (Found)
+      return true;
+    if (const Access *A = S.as<Access>())
+      Found = accessObstacle(L, S, *A, Options);
+    else if (const Jump *J = S.as<Jump>();
+             J && (jumpsOutOf(S, L) ||
+                   (J->Target == &L && J->Is == Jump::Kind::Break)))
+      Found = because("it may end early", S);
+    return Found.has_value();
+  });
+  return Found;
+}
+
+/// Whether a test around \p At compares its subscript with something that the
+/// analysis cannot follow. Such a test is there to keep it inside the array.
+static bool isBoundsChecked(const Stmt &At, const Stmt &L) {
+  auto IsCounter = [](const Symbol &S) { return S.isCounter(); };
+  const Expr Subscript =
+      withoutProvisos(At.as<Access>()->At.Subscripts.front());
+  auto Checks = [&](const Expr &Condition) {
+    return withoutProvisos(Condition).any([&](const Atom &A) {
+      if (A.Is != Atom::Kind::NonNegative || !A.Args[0].anySymbol(IsCounter))
+        return false;
+      const bool Compares = !(A.Args[0] + Subscript).anySymbol(IsCounter) ||
+                            !(A.Args[0] - Subscript).anySymbol(IsCounter);
+      const bool IsFollowed =
+          !A.Args[0].hasUnknown() && !A.Args[0].anySymbol([&](const Symbol &S) {
+            return !S.isCounter() && S.DefinedAt && L.contains(*S.DefinedAt);
+          }) &&
+          llvm::none_of(A.Args[0].terms(), [&](const Term &T) {
+            return T.Factors.size() > 1 &&
+                   Expr(std::vector{T}).anySymbol(IsCounter);
+          });
+      return Compares && !IsFollowed;
+    });
+  };
+  for (const Stmt *S = &At; S != &L; S = S->Parent) {
+    const Stmt &Parent = *S->Parent;
+    if (const Branch *B = Parent.as<Branch>(); B && Checks(B->Condition))
+      return true;
+    if (Parent.as<Block>() &&
+        llvm::any_of(Parent.Children, [&](const auto &Sibling) {
+          return Sibling->Id < S->Id && Checks(Sibling->FallsThrough);
+        }))
+      return true;
+  }
+  return false;
+}
+
+static Reason needsExtent(const Variable &V, const Stmt &At,
+                          const std::string &Why) {
+  return {"the extent of '" + V.Name + "' is unknown",
+          {{At.At, "'" + At.as<Access>()->Text + "' " + Why},
+           {At.At, "add 'extent(" + V.Name +
+                       "[first:length])' to the region's pragma"}}};
+}
+
+/// An access under a test of data may name elements that do not exist, and
+/// copying those would be wrong. \p Sure holds the accesses that always happen.
+static std::optional<Reason> checkDoubtful(const Stmt &L, const Stmt &At,
+                                           const Footprint &Own,
+                                           llvm::ArrayRef<const Stmt *> Sure,
+                                           RunAnalysis &Run, Solver &S,
+                                           std::vector<Expr> &Requires) {
+  const Access &A = *At.as<Access>();
+  const Variable &V = *A.At.Var;
+  if (isBoundsChecked(At, L))
+    return needsExtent(V, At,
+                       "is kept in bounds by a test that cannot be followed");
+  const std::optional<Footprint> Range = Run.footprint(&At, std::nullopt);
+  if (!Range || Own.covers(*Range, S))
+    return std::nullopt;
+  const bool Conforms = llvm::any_of(Sure, [&](const Stmt *Other) {
+    return Other->as<Access>()->At.Subscripts.front() ==
+           A.At.Subscripts.front();
+  });
+  if (Conforms)
+    return std::nullopt;
+  const bool ReachesAhead = A.IsWrite &&
+                            A.At.Subscripts.front().constantTerm() > 0 &&
+                            !A.At.Subscripts.front().constant();
+  for (const Piece &P : Range->Pieces) {
+    Expr Inside = atLeast(P.Touched.First, 0);
+    for (const Piece &Certain : Own.Pieces)
+      Inside =
+          either(Inside, both(Certain.When,
+                              atLeast(P.Touched.First, Certain.Touched.First)));
+    Inside = S.simplify(Inside, P.When);
+    if (Inside.isFalse() || ReachesAhead)
+      return needsExtent(V, At,
+                         "would leave the array, but for a test of data");
+    require(Requires, either(negation(P.When), Inside));
+  }
+  return std::nullopt;
+}
+
+std::optional<Reason> checkExtents(const Stmt &L,
+                                   llvm::ArrayRef<const Variable *> Private,
+                                   Solver &S, std::vector<Expr> &Requires) {
+  RunAnalysis Run(S, L);
+  llvm::MapVector<const Variable *, std::vector<const Stmt *>> Unusual;
+  std::vector<const Stmt *> Sure;
+  forEach<Access>(L, [&](const Stmt &At, const Access &A) {
+    if (!A.At.isElement() || !isOuter(*A.At.Var, L) ||
+        llvm::is_contained(Private, A.At.Var))
+      return;
+    const Stmt *Doubt = Run.doubtAbout(At);
+    // A run-time step leaves gaps, but both ends are exact.
+    const bool IsSure = !Doubt || (Doubt->counting() && !mayEndEarly(*Doubt) &&
+                                   !Doubt->counting()->Limit.hasUnknown());
+    if (IsSure)
+      Sure.push_back(&At);
+    if (!A.At.Var->Bounds)
+      Unusual[A.At.Var].push_back(&At);
+  });
+  for (const auto &[V, Uses] : Unusual) {
+    std::vector<const Stmt *> Certain;
+    llvm::copy_if(Uses, std::back_inserter(Certain),
+                  [&](const Stmt *At) { return llvm::is_contained(Sure, At); });
+    if (!Run.footprint(Uses, std::nullopt)) {
+      const auto Culprit = llvm::find_if(Uses, [&](const Stmt *At) {
+        return !Run.footprint(At, std::nullopt);
+      });
+      const Stmt &At = Culprit == Uses.end() ? *Uses.front() : **Culprit;
+      return needsExtent(
+          *V, At,
+          At.as<Access>()->LeavesRow
+              ? "runs past the end of its row"
+              : "has a subscript whose range cannot be worked out");
+    }
+    if (Certain.size() == Uses.size())
+      continue;
+    const Footprint Own =
+        Run.footprint(Certain, std::nullopt).value_or(Footprint{});
+    for (const Stmt *At : Uses)
+      if (!llvm::is_contained(Certain, At))
+        if (auto Why = checkDoubtful(L, *At, Own, Sure, Run, S, Requires))
+          return Why;
+  }
+  if (!Run.provisos())
+    return Reason{"its index arithmetic may wrap around"};
+  return std::nullopt;
+}
+
+} // namespace looplift

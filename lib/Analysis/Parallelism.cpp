@@ -1,0 +1,369 @@
+#include "looplift/Analysis/Parallelism.h"
+#include "Coverage.h"
+#include "Dependences.h"
+#include "Ranges.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+bool isOuter(const Variable &V, const Stmt &L) {
+  return !V.Scope || !L.contains(*V.Scope);
+}
+
+namespace {
+
+// Each thread gets a copy of a private array, on its stack.
+constexpr int64_t MaxPrivateBytes = 4096;
+
+using Accesses = std::vector<const Stmt *>;
+
+const Access &accessOf(const Stmt *S) { return std::get<Access>(S->Node); }
+bool isWrite(const Stmt *S) { return accessOf(S).IsWrite; }
+std::string quoted(const Stmt *S) { return "'" + accessOf(S).Text + "'"; }
+
+class LoopAnalysis {
+public:
+  LoopAnalysis(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
+               Solver &S, const AnalysisOptions &Options)
+      : L(L), Vouched(Vouched), Live(Live), Options(Options),
+        M(S, L, Model::View::InLoops) {
+    forEach<Access>(L.body(), [&](const Stmt &At, const Access &A) {
+      if (A.At.Var && isOuter(*A.At.Var, L.body()) &&
+          (A.At.isElement() || A.At.Var->Is != Variable::Kind::Array))
+        (A.At.isElement() ? Arrays : Scalars)[A.At.Var].push_back(&At);
+    });
+  }
+
+  LoopFacts run() {
+    for (const auto &[V, Uses] : Scalars)
+      if (!Facts.Blocker && llvm::any_of(Uses, isWrite))
+        scalar(*V, Uses);
+    for (const auto &[V, Uses] : Arrays)
+      if (!Facts.Blocker && llvm::any_of(Uses, isWrite))
+        array(*V, Uses);
+    if (Facts.Blocker)
+      return Facts;
+    aliases();
+    M.domain(L.body());
+    const std::optional<std::vector<Expr>> Provisos = establishProvisos(M);
+    if (!Provisos)
+      block("its index arithmetic may wrap around", {}, false);
+    for (const Expr &Condition : Provisos.value_or(std::vector<Expr>{}))
+      require(Facts.Requires, Condition);
+    return Facts;
+  }
+
+private:
+  void block(std::string Message, std::vector<Note> Notes, bool IsCertain) {
+    Facts.Blocker = {std::move(Message), std::move(Notes)};
+    Facts.IsDisproved = IsCertain;
+  }
+
+  bool isNamedPrivate(const Variable &V) const {
+    return Vouched && llvm::is_contained(Vouched->Private, &V);
+  }
+
+  /// The condition under which the last iteration assigns all of \p V.
+  Expr lastIterationAssigns(const Variable &V) {
+    if (Live.use(V, L.body()).Overwrites)
+      return 1;
+    const Domain &Body = M.domain(L.body());
+    if (Body.Doubt)
+      return 0;
+    const isl::set Followed =
+        M.withoutPrimed(M.withPrimed(Body.Points, L)
+                            .subtract(M.earlier(L))
+                            .intersect(M.primed(L).ne_set(M.counter(L))));
+    const isl::set Bad = M.onlyFixed(Coverage::ofValue(M, V).unwrittenIn(
+        L.body(), Body.Points.subtract(Followed)));
+    if (M.realistic(L.body(), &L).is_subset(Bad) ||
+        (!Bad.is_empty() && isConditional(V)))
+      return 0;
+    return M.toExpr(Bad.complement());
+  }
+
+  /// Whether the assignments to \p V depend on more than loops being non-empty.
+  bool isConditional(const Variable &V) const {
+    return !findIn(L.body(), [&](const Stmt &At) {
+      const Access *A = At.as<Access>();
+      const Stmt *Up = &At;
+      while (Up != &L && !Up->as<Branch>())
+        Up = Up->Parent;
+      return A && A->IsWrite && A->At.Var == &V && Up == &L;
+    });
+  }
+
+  /// Gives each iteration its own \p V, if that leaves the right final value.
+  bool privatize(const Variable &V) {
+    const bool IsLive = Live.isLive(V, L);
+    const Expr Assigns =
+        IsLive && V.Is != Variable::Kind::Pointer ? lastIterationAssigns(V) : 0;
+    if (!Assigns.isFalse())
+      Facts.LastPrivate.push_back({&V, Assigns});
+    else if (!IsLive || isNamedPrivate(V))
+      Facts.Private.push_back(&V);
+    return !IsLive || !Assigns.isFalse() || isNamedPrivate(V);
+  }
+
+  static std::optional<ReductionOp> commonOperator(const Accesses &Uses) {
+    const std::optional<ReductionOp> Op = accessOf(Uses.front()).Reduction;
+    return llvm::all_of(Uses,
+                        [&](const Stmt *S) {
+                          return accessOf(S).Reduction == Op &&
+                                 accessOf(S).At.isWhole();
+                        })
+               ? Op
+               : std::nullopt;
+  }
+
+  void reduce(ReductionOp Op, const Accesses &Uses) {
+    const Stmt *Write = *llvm::find_if(Uses, isWrite);
+    const Access &A = accessOf(Write);
+    if (Options.StrictFP && A.Type.Is == ValueType::Kind::Floating &&
+        (Op == ReductionOp::Add || Op == ReductionOp::Multiply)) {
+      block("--strict-fp keeps the order of a floating-point reduction",
+            {{Write->At, quoted(Write) + " is accumulated here"}}, false);
+      return;
+    }
+    // Combining turns any other value into 1, even if no iteration updates it.
+    if ((Op == ReductionOp::And || Op == ReductionOp::Or) &&
+        A.Type.Is != ValueType::Kind::Bool) {
+      const auto Initial = L.loop().EntryValues.find(A.At.Var->Id);
+      Expr Safe = 0;
+      if (A.At.isVariable() && Initial != L.loop().EntryValues.end())
+        Safe = both(atLeast(Initial->second, 0), atMost(Initial->second, 1));
+      if (!Safe.isTrue() && !M.domain(*Write).Doubt && launchOnlyFor(*Write))
+        Safe = 1;
+      if (Safe.isFalse() || !M.isFixed(Safe)) {
+        block(quoted(Write) + " is a flag that may hold more than 0 or 1",
+              {{Write->At, "it is updated here; a 'bool' would be reduced"}},
+              false);
+        return;
+      }
+      require(Facts.Requires, withoutProvisos(Safe));
+    }
+    Facts.Reductions.push_back({Op, A.At, A.Text, startsFinite(A.At)});
+  }
+
+  /// Whether the statement before the loop that last uses \p Sum, in the same
+  /// block, sets it to a finite constant.
+  bool startsFinite(const Place &Sum) const {
+    const Access *Latest = nullptr;
+    for (const auto &Sibling : L.Parent->Children)
+      if (L.Parent->as<Block>() && Sibling->Id < L.Id)
+        walk(*Sibling, [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          if (At.as<Effect>() ||
+              (A && A->IsWrite && (A->At == Sum || Sum.Var->IsExposed)))
+            Latest =
+                A && A->At == Sum && At.Parent == Sibling.get() ? A : nullptr;
+        });
+    return Latest && Latest->StoresFinite;
+  }
+
+  void scalar(const Variable &V, const Accesses &Uses) {
+    std::optional<ReductionOp> Op = commonOperator(Uses);
+    const Stmt *Write = *llvm::find_if(Uses, isWrite);
+    for (const ReductionClause &Named :
+         Vouched ? Vouched->Reductions : std::vector<ReductionClause>{}) {
+      if (Named.Var != &V)
+        continue;
+      if (Op && Op != Named.Op && Op <= ReductionOp::Max) {
+        block("'" + V.Name + "' is reduced with '" + spelling(*Op).str() +
+                  "', not '" + spelling(Named.Op).str() + "'",
+              {{Write->At, "it is updated here"}}, true);
+        return;
+      }
+      reduce(Op.value_or(Named.Op), Uses);
+      return;
+    }
+    const Stmt *Reader = Live.use(V, L.body()).Reader;
+    const bool CertainlyReads = Reader == Uses.front() &&
+                                !M.domain(*Reader).Doubt &&
+                                !M.domain(*Write).Doubt && !isConditional(V);
+    if ((!Reader || (isNamedPrivate(V) && !CertainlyReads)) && privatize(V))
+      return;
+    if (Op && !isNamedPrivate(V)) {
+      reduce(*Op, Uses);
+      return;
+    }
+    std::vector<Note> Notes{{Write->At, "'" + V.Name + "' is written here"}};
+    if (!Reader) {
+      block(V.Is == Variable::Kind::Pointer
+                ? "the pointer '" + V.Name + "' is read after the loop"
+                : "'" + V.Name +
+                      "' is read after the loop, and the last "
+                      "iteration may not assign it",
+            Notes, false);
+      Facts.Blocker->Notes.push_back(
+          {L.At, "if its value is not needed, add '#pragma looplift parallel "
+                 "private(" +
+                     V.Name + ")'"});
+      return;
+    }
+    Notes.push_back({Reader->At, "and read here, where this iteration may not "
+                                 "have written it"});
+    if (!CertainlyReads)
+      Notes.push_back({L.At, "if each iteration does write it first, add "
+                             "'#pragma looplift parallel private(" +
+                                 V.Name + ")'"});
+    block("'" + V.Name + "' carries its value from one iteration to the next",
+          Notes, CertainlyReads);
+  }
+
+  bool tryPrivateArray(const Variable &V) {
+    if (V.Is != Variable::Kind::Array || !V.Bounds || V.IsReference)
+      return false;
+    const std::optional<int64_t> Bytes =
+        (V.Bounds->length() * V.rowBytes()).constant();
+    if (!Bytes || (!isNamedPrivate(V) &&
+                   (*Bytes > MaxPrivateBytes || Live.use(V, L.body()).Reader)))
+      return false;
+    // A pointer set up outside would still lead to the shared array.
+    const bool IsPointedTo = findIn(L, [&](const Stmt &At) {
+      const Access *A = At.as<Access>();
+      return A && !A->IsWrite && A->Pointee.Var == &V && isOuter(*A->At.Var, L);
+    });
+    return !IsPointedTo && privatize(V);
+  }
+
+  /// The points of the loops around this one at which \p At runs.
+  isl::set whereRuns(const Stmt &At) {
+    return M.without(M.domain(At).Points, [&](const Name &N) {
+      return N.Is == Role::Free || (N.Loop && L.contains(*N.Loop));
+    });
+  }
+
+  /// Combining touches the accumulator even if no iteration does. Arranges for
+  /// a launch only when \p Update runs, if nothing else needs one otherwise.
+  bool launchOnlyFor(const Stmt &Update) {
+    const isl::set Runs = whereRuns(Update);
+    if (findIn(L, [&](const Stmt &S) {
+          const Access *A = S.as<Access>();
+          return A && A->At.isElement() && L.body().contains(S) &&
+                 !whereRuns(S).is_subset(Runs);
+        }))
+      return false;
+    Facts.LaunchIf = both(Facts.LaunchIf, M.toExpr(Runs, M.domain(L).Points));
+    return true;
+  }
+
+  /// Reduces `total[0] += x`, where the loop touches no other element.
+  bool tryElementReduction(const Accesses &Uses) {
+    const std::optional<ReductionOp> Op = commonOperator(Uses);
+    const Place &At = accessOf(Uses.front()).At;
+    auto IsInvariant = [&](const Expr &E) {
+      return !E.hasUnknown() && !E.anySymbol([&](const Symbol &S) {
+        return S.DefinedAt && L.contains(*S.DefinedAt);
+      });
+    };
+    const bool IsDirect = !findIn(L, [&](const Stmt &S) {
+      const Access *A = S.as<Access>();
+      return A && !A->IsWrite && A->Pointee.Var == At.Var &&
+             A->At.Var != At.Var && isOuter(*A->At.Var, L);
+    });
+    if (!Op || !IsDirect || At.Var->IsTemporary ||
+        !llvm::all_of(At.Subscripts, IsInvariant) ||
+        !llvm::all_of(Uses,
+                      [&](const Stmt *S) { return accessOf(S).At == At; }) ||
+        !launchOnlyFor(*Uses.front()))
+      return false;
+    reduce(*Op, Uses);
+    return true;
+  }
+
+  void array(const Variable &V, const Accesses &Uses) {
+    if (isNamedPrivate(V) && tryPrivateArray(V))
+      return;
+    const Independence Test = testIndependence(L, Uses, M);
+    if (!Test.When.isFalse()) {
+      if (!Vouched)
+        require(Facts.Requires, Test.When);
+      return;
+    }
+    if (tryPrivateArray(V) || tryElementReduction(Uses) ||
+        (Vouched && !Test.IsCertain))
+      return;
+    const std::string Maybe = Test.IsCertain ? "" : "may ";
+    const std::string Ending = Test.IsCertain ? "s" : "";
+    std::vector<Note> Notes{
+        {Test.Write->At, quoted(Test.Write) + " is written here"}};
+    std::string Message =
+        "different iterations " + Maybe + "write the same element";
+    if (!isWrite(Test.Other)) {
+      Message = Test.WriteIsFirst ? "an iteration " + Maybe + "read" + Ending +
+                                        " what an earlier one wrote"
+                                  : "an iteration " + Maybe + "overwrite" +
+                                        Ending + " what an earlier one read";
+      Notes.push_back(
+          {Test.Other->At, "and read here as " + quoted(Test.Other)});
+    } else if (Test.Other != Test.Write) {
+      Notes.push_back({Test.Other->At, "and here as " + quoted(Test.Other)});
+    }
+    for (const Stmt *S : {Test.Write, Test.Other})
+      if (accessOf(S).LeavesRow) {
+        Notes.push_back({S->At, quoted(S) + " runs past the end of its row"});
+        break;
+      }
+    if (!Test.IsCertain)
+      Notes.push_back({L.At, "if the iterations are independent, add '#pragma "
+                             "looplift parallel'"});
+    block(Message, Notes, Test.IsCertain);
+  }
+
+  bool isReplicated(const Variable &V) const {
+    return llvm::any_of(
+               Facts.LastPrivate,
+               [&](const LastValue &Last) { return Last.Var == &V; }) ||
+           llvm::any_of(Facts.Reductions,
+                        [&](const Reduction &R) { return R.At.Var == &V; });
+  }
+
+  Expr mayBeSame(const Variable &A, const Variable &B) {
+    if (isReplicated(A) || isReplicated(B) || A.RowShape != B.RowShape ||
+        A.Type.Name != B.Type.Name)
+      return 0;
+    Accesses Joint = Arrays[&A];
+    llvm::append_range(Joint, Arrays[&B]);
+    return testIndependence(L, Joint, M).When;
+  }
+
+  void aliases() {
+    std::vector<std::pair<const Variable *, bool>> Shared;
+    for (const auto &[V, Uses] : Arrays)
+      if (!llvm::is_contained(Facts.Private, V))
+        Shared.emplace_back(V, llvm::any_of(Uses, isWrite));
+    for (const auto &[A, WritesA] : Shared)
+      for (const auto &[B, WritesB] : Shared) {
+        if (!WritesA || A == B || (WritesB && B->Id < A->Id) ||
+            !mayOverlap(*A, *B))
+          continue;
+        const bool NeedsTest = (!Vouched && !A->IsRestrict && !B->IsRestrict) ||
+                               isReplicated(*A) || isReplicated(*B);
+        if (NeedsTest)
+          Facts.Aliases.push_back({A, B, mayBeSame(*A, *B)});
+      }
+  }
+
+  const Stmt &L;
+  const LoopPragma *Vouched;
+  Liveness &Live;
+  const AnalysisOptions &Options;
+  Model M;
+  llvm::MapVector<const Variable *, Accesses> Scalars, Arrays;
+  LoopFacts Facts;
+};
+
+} // namespace
+
+LoopFacts analyzeLoop(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
+                      Solver &S, const AnalysisOptions &Options) {
+  LoopFacts Facts;
+  if (!S.attempt(
+          [&] { Facts = LoopAnalysis(L, Vouched, Live, S, Options).run(); }))
+    Facts.Blocker = {"its analysis exceeds the limit on effort"};
+  return Facts;
+}
+
+} // namespace looplift

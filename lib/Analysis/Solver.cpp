@@ -1,0 +1,125 @@
+#include "looplift/Analysis/Solver.h"
+#include "Ranges.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <isl/options.h>
+
+namespace looplift {
+
+Solver::Solver(unsigned long Budget)
+    : Context(isl_ctx_alloc(), isl_ctx_free), Budget(Budget),
+      Floor(std::min(Budget, DefaultBudget / 16)) {
+  isl_options_set_on_error(context(), ISL_ON_ERROR_CONTINUE);
+  Symbols = std::make_unique<Model>(*this);
+}
+
+Solver::~Solver() = default;
+
+bool Solver::attempt(llvm::function_ref<void()> Question) {
+  const bool IsOutermost = !IsBusy;
+  const llvm::SaveAndRestore Busy(IsBusy, true);
+  if (IsOutermost) {
+    isl_ctx_reset_operations(context());
+    isl_ctx_set_max_operations(context(), Budget);
+  }
+  bool Finished = true;
+  try {
+    Question();
+  } catch (const isl::exception &) {
+    Finished = false;
+  }
+  if (IsOutermost) {
+    // An exhausted budget fails even the smallest allocation.
+    if (!Finished && !std::unique_ptr<isl_val, isl_val *(*)(isl_val *)>(
+                         isl_val_zero(context()), isl_val_free))
+      Budget = std::max(Budget / 2, Floor);
+    isl_ctx_set_max_operations(context(), 0);
+    isl_ctx_reset_error(context());
+  }
+  return Finished;
+}
+
+/// Proves a polynomial non-negative by writing each factor as its least value
+/// plus something non-negative, and finding no negative coefficient.
+bool Solver::provesByGrowth(const Expr &Given, const Expr &NonNegative) {
+  const isl::set Context = Symbols->holds(Given);
+  Expr Shifted;
+  for (const Term &T : NonNegative.terms()) {
+    Expr Product = T.Coefficient;
+    for (const AtomRef &Factor : T.Factors) {
+      const isl::val Least = Symbols->image({Expr(Factor)}, Context)
+                                 .project_out_all_params()
+                                 .dim_min_val(0);
+      if (!Least.is_int())
+        return false;
+      Product = Product * (Expr(Factor) + Least.num_si());
+    }
+    Shifted = Shifted + Product;
+  }
+  return !Shifted.hasUnknown() &&
+         llvm::all_of(Shifted.terms(),
+                      [](const Term &T) { return T.Coefficient > 0; });
+}
+
+static bool hasProduct(const Expr &E) {
+  return llvm::any_of(E.terms(),
+                      [](const Term &T) { return T.Factors.size() > 1; });
+}
+
+bool Solver::implies(const Expr &Given, const Expr &Claim) {
+  if (Claim.isTrue() || Given.isFalse() || Given == Claim)
+    return true;
+  if (const std::vector<Expr> Parts = conjuncts(Claim); Parts.size() > 1)
+    return llvm::all_of(Parts,
+                        [&](const Expr &P) { return implies(Given, P); });
+  const auto [It, IsNew] = Proofs.try_emplace({Given, Claim}, false);
+  bool &Proved = It->second;
+  if (IsNew)
+    attempt([&] {
+      const isl::set Wanted = Symbols->holds(Claim);
+      const isl::set Known = Symbols->holds(Given);
+      const Atom *A = Claim.atom();
+      Proved = Known.intersect(Symbols->typeRanges(Wanted)).is_subset(Wanted) ||
+               (A && A->Is == Atom::Kind::NonNegative &&
+                hasProduct(A->Args[0]) && provesByGrowth(Given, A->Args[0]));
+    });
+  return Proved;
+}
+
+Expr Solver::reduce(const Expr &Value, const Expr &Given) {
+  return Value.rewrite([&](const Atom &A) -> std::optional<Expr> {
+    if (A.Is == Atom::Kind::Select)
+      return select(simplify(A.Args[0], Given), A.Args[1], A.Args[2]);
+    if (A.Is == Atom::Kind::Min || A.Is == Atom::Kind::Max)
+      return provenExtreme(A.Args[0], A.Args[1], A.Is == Atom::Kind::Max, Given,
+                           *this);
+    if (A.Is == Atom::Kind::FloorDiv && implies(Given, atLeast(A.Args[0], 0)))
+      return truncDiv(A.Args[0], A.Args[1]);
+    return std::nullopt;
+  });
+}
+
+Expr Solver::simplify(const Expr &Condition, const Expr &Given) {
+  if (implies(Given, Condition))
+    return 1;
+  const Atom *A = Condition.atom();
+  if (!A || (A->Is != Atom::Kind::And && A->Is != Atom::Kind::Or))
+    return implies(Given, negation(Condition)) ? Expr(0) : Condition;
+  // Each part is simplified given what the others leave open.
+  const bool IsAnd = A->Is == Atom::Kind::And;
+  std::vector<Expr> Parts = A->Args;
+  for (Expr &Part : Parts) {
+    Expr Context = Given;
+    if (Parts.size() <= 8)
+      for (const Expr &Other : Parts)
+        if (&Other != &Part)
+          Context = both(Context, IsAnd ? Other : negation(Other));
+    Part = implies(Context, negation(Part)) ? Expr(0) : simplify(Part, Context);
+  }
+  Expr Result = IsAnd ? 1 : 0;
+  for (const Expr &Part : Parts)
+    Result = IsAnd ? both(Result, Part) : either(Result, Part);
+  return Result;
+}
+
+} // namespace looplift

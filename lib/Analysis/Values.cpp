@@ -1,0 +1,436 @@
+#include "looplift/Analysis/Values.h"
+#include "Counting.h"
+#include "Environment.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+namespace {
+
+/// A change to memory, as far as it matters for integers read from there.
+struct Store {
+  /// Null if the place is unknown.
+  const Variable *Var = nullptr;
+  bool IsElement = false;
+  std::string Field;
+  ValueType Type;
+
+  bool changes(const Variable &Loaded, llvm::StringRef LoadedField) const {
+    const Variable &Base = *Loaded.LoadedFrom;
+    if (Var == &Base)
+      return (!IsElement && Base.Is == Variable::Kind::Pointer) ||
+             fieldsOverlap(Field, LoadedField);
+    const bool ThroughPointer = Base.Is == Variable::Kind::Pointer;
+    if (!Var && Type.AliasKey.empty() && Base.IsGlobal && !Base.IsConstant)
+      return true;
+    if (!Type.mayAlias(Loaded.Type) || (!ThroughPointer && !Base.IsExposed) ||
+        (!ThroughPointer && Base.IsConstant))
+      return false;
+    if (!Var)
+      return true;
+    if (Type.isIntegral() && Type.Bits > 8 && !Field.empty() &&
+        !LoadedField.empty() &&
+        llvm::StringRef(Field).rsplit('.').second !=
+            LoadedField.rsplit('.').second)
+      return false;
+    if (IsElement)
+      return mayOverlap(*Var, Base);
+    return Var->IsExposed &&
+           (ThroughPointer || Var->IsReference || Base.IsReference);
+  }
+};
+
+class Propagation {
+public:
+  explicit Propagation(Region &R) : R(R), Now(R) {
+    for (Variable &V : R.variables()) {
+      if (V.Scope)
+        Locals[V.Scope].push_back(&V);
+      if ((V.IsExposed || V.IsGlobal) && !V.IsConstant &&
+          V.Is != Variable::Kind::Array)
+        Shared.push_back(&V);
+    }
+    dropTailReturns(*R.Body, nullptr);
+    forEach<Jump>(*R.Body, [&](const Stmt &, const Jump &J) {
+      Targets.insert(J.Target);
+    });
+  }
+
+  void run() {
+    dropChangingExtents();
+    visit(*R.Body);
+  }
+
+private:
+  /// A return at the very end of an expanded function is no jump at all.
+  static void dropTailReturns(Stmt &S, const Stmt *EndOf) {
+    if (const Jump *J = S.as<Jump>(); J && J->Is == Jump::Kind::Return &&
+                                      J->Target && EndOf &&
+                                      EndOf->contains(*J->Target))
+      S.Node = Block{};
+    for (const auto &Child : S.Children) {
+      const bool IsTail = S.as<Branch>()
+                              ? Child != S.Children.front()
+                              : S.as<Block>() && Child == S.Children.back();
+      const Stmt *Outermost = EndOf ? EndOf : &S;
+      dropTailReturns(*Child, IsTail ? Outermost : nullptr);
+    }
+  }
+
+  /// An extent describes the start of the region. Pointers that trade places
+  /// keep theirs only if all have the same.
+  void dropChangingExtents() {
+    llvm::DenseSet<const Variable *> Written;
+    std::vector<const Variable *> Moved;
+    bool OnlySwaps = true;
+    forEach<Access>(*R.Body, [&](const Stmt &, const Access &A) {
+      if (!A.IsWrite || !A.At.isVariable())
+        return;
+      Written.insert(A.At.Var);
+      if (A.At.Var->Is == Variable::Kind::Pointer && !A.At.Var->Scope) {
+        Moved.push_back(A.At.Var);
+        OnlySwaps &= A.Pointee.Subscripts == std::vector<Expr>{0} &&
+                     A.At.Var->Bounds == Moved.front()->Bounds;
+      }
+    });
+    for (Variable &V : R.variables())
+      if (V.Bounds && !V.Scope &&
+          ((Written.contains(&V) && !OnlySwaps) ||
+           llvm::any_of(std::array{V.Bounds->First, V.Bounds->Last},
+                        [&](const Expr &E) {
+                          return E.anySymbol([&](const Symbol &S) {
+                            return Written.contains(S.Var);
+                          });
+                        })))
+        V.Bounds.reset();
+  }
+
+  void visit(Stmt &S) {
+    if (Access *A = S.as<Access>())
+      access(S, *A);
+    else if (S.as<Loop>())
+      loop(S);
+    else if (Branch *B = S.as<Branch>())
+      branch(S, *B);
+    else if (S.as<Jump>())
+      S.FallsThrough = 0;
+    else if (const Declaration *D = S.as<Declaration>())
+      declare(S, *D);
+    else if (S.as<Effect>())
+      apply(S, S);
+    else
+      block(S);
+    for (const Variable *V : Locals.lookup(&S))
+      Now.remove(*V);
+  }
+
+  static Expr leavesOnlyByItsEnd(const Stmt &S) {
+    const bool MayJump =
+        findIn(S, [&](const Stmt &Inner) { return jumpsOutOf(Inner, S); });
+    return MayJump ? truth(Expr::unknown()) : Expr(1);
+  }
+
+  void block(Stmt &S) {
+    for (const auto &Child : S.Children) {
+      const unsigned Before = Labels;
+      visit(*Child);
+      S.FallsThrough = Labels == Before
+                           ? both(S.FallsThrough, Child->FallsThrough)
+                           : Expr(1);
+    }
+    if (Targets.contains(&S)) {
+      applyAll(S, S);
+      S.FallsThrough = leavesOnlyByItsEnd(S);
+    }
+  }
+
+  void branch(Stmt &S, Branch &B) {
+    visit(*S.Children[0]);
+    B.Condition = truth(Now.resolve(B.Condition));
+    Environment Else = Now;
+    const unsigned StoresBefore = Clock;
+    const unsigned LabelsBefore = Labels;
+    visit(*S.Children[1]);
+    std::swap(Now, Else);
+    visit(*S.Children[2]);
+    std::swap(Now, Else);
+    const Expr &AfterThen = S.thenBranch().FallsThrough;
+    const Expr &AfterElse = S.elseBranch().FallsThrough;
+    if (AfterThen.isFalse())
+      Now = Else;
+    else if (!AfterElse.isFalse())
+      Now.merge(Else, B.Condition, S);
+    for (const auto &[Change, When] : Stores)
+      if (When.first > StoresBefore)
+        forgetLoads(Change);
+    if (Labels != LabelsBefore)
+      S.FallsThrough = 1;
+    else if (AfterThen == AfterElse)
+      S.FallsThrough = AfterThen;
+    else
+      S.FallsThrough = both(either(negation(B.Condition), AfterThen),
+                            either(B.Condition, AfterElse));
+  }
+
+  void loop(Stmt &S) {
+    Loop &L = std::get<Loop>(S.Node);
+    visit(*S.Children[0]);
+    const Environment Entry = Now;
+    const unsigned LabelsBefore = Labels;
+    const StmtRun Repeated(S.test(), S.increment());
+    forEach<Access>(Repeated, [&](const Stmt &, const Access &A) {
+      if (A.At.isVariable() &&
+          (A.Reduction == ReductionOp::And || A.Reduction == ReductionOp::Or))
+        L.EntryValues[A.At.Var->Id] = Entry.value(*A.At.Var);
+    });
+    applyAll(Repeated, S);
+    const Environment Head = Now;
+    auto Test = [&] {
+      visit(*S.Children[1]);
+      L.Condition = truth(Now.resolve(L.Condition));
+    };
+    if (!L.TestsLast)
+      Test();
+    visit(*S.Children[2]);
+    if (Targets.contains(&S))
+      applyAll(S.body(), S.body());
+    const Environment Tail = Now;
+    visit(*S.Children[3]);
+    if (L.TestsLast)
+      Test();
+    if (L.WhyUncounted.empty())
+      L.WhyUncounted = Labels == LabelsBefore ? count(S, Entry, Head, Tail)
+                                              : "it contains a label";
+    applyAll(Repeated, S);
+    S.FallsThrough = leavesOnlyByItsEnd(S);
+  }
+
+  /// Sets the loop's Count if it can, and returns why it has no exact one.
+  static std::string count(Stmt &S, const Environment &Entry,
+                           const Environment &Head, const Environment &Tail) {
+    Loop &L = std::get<Loop>(S.Node);
+    std::string Why = "its header does not step an integer counter";
+    forEach<Access>(S.increment(), [&](const Stmt &Update, const Access &A) {
+      if (!A.Stored || L.Count)
+        return;
+      const Variable &V = *A.At.Var;
+      const Symbol &Counter = Head.symbol(V);
+      if (!L.Condition.mentions(Counter) &&
+          (!L.Condition.hasUnknown() && !L.Condition.isTrue()) &&
+          !findIn(S.init(), [&](const Stmt &Init) {
+            return Init.as<Access>() && Init.as<Access>()->At.Var == &V;
+          }))
+        return;
+      if (Counter.DefinedAt != &S || &Tail.symbol(V) != &Counter ||
+          Update.Parent != &S.increment() ||
+          findIn(S.increment(), [&](const Stmt &Other) {
+            const Access *B = Other.as<Access>();
+            return B && B != &A && B->IsWrite && B->At.Var == &V;
+          })) {
+        if (!V.IsTemporary)
+          Why = "its counter '" + V.Name + "' may change in the body";
+        return;
+      }
+      L.Count = countLoop(S, Counter, Entry.value(V), *A.Stored);
+      if (!L.Count) {
+        Why = "its counter '" + V.Name + "' does not move by a fixed step";
+        return;
+      }
+      L.Count->StartIsStable = !L.Count->Start.anySymbol([&](const Symbol &X) {
+        return X.Var->LoadedFrom || &Head.symbol(*X.Var) != &X;
+      });
+      Why = L.Count->Limit.hasUnknown()
+                ? "its test is not a fixed bound on '" + V.Name + "'"
+                : "";
+    });
+    return Why;
+  }
+
+  void declare(const Stmt &S, const Declaration &D) {
+    if (!D.Name.empty())
+      Now.forgetUsesOf([&](const Variable &V) { return V.Name == D.Name; });
+    if (!D.Var)
+      return;
+    Now.assign(*D.Var, S);
+    // The shape is fixed here, by variables that never change.
+    Variable &V = R.variables()[D.Var->Id];
+    auto Fix = [&](Expr &Length) {
+      Length = Length.rewrite([&](const Atom &A) -> std::optional<Expr> {
+        if (A.Is == Atom::Kind::Opaque)
+          return Expr::opaque(A.Text, {Expr(Now.symbol(V))});
+        return A.Sym ? std::optional(Expr(Now.symbol(*A.Sym->Var)))
+                     : std::nullopt;
+      });
+    };
+    llvm::for_each(V.RowShape, Fix);
+    if (V.Bounds)
+      Fix(V.Bounds->Last);
+  }
+
+  void access(const Stmt &S, Access &A) {
+    A.At = Now.resolve(A.At);
+    if (A.IsWrite) {
+      if (A.Stored)
+        A.Stored = Now.resolve(*A.Stored);
+      A.Pointee = Now.resolve(A.Pointee);
+      apply(S, S);
+      if (A.At.isVariable())
+        Now.assign(*A.At.Var, S, A.Stored, A.Pointee);
+    } else if (A.At.isVariable() && A.At.Var->Is == Variable::Kind::Pointer) {
+      A.Pointee = Now.resolve(Place{A.At.Var, {0}});
+    } else if (A.Result) {
+      Now.assign(*A.Result, S, loadedValue(A));
+    }
+  }
+
+  /// A symbol for an integer read from a fixed place, such as `grid->n`.
+  std::optional<Expr> loadedValue(const Access &A) {
+    const Place &P = A.At;
+    if (!P.Var || P.IsVague || P.Var->IsTemporary || !A.IsNameable)
+      return std::nullopt;
+    std::string Name = P.Var->Name;
+    for (const Expr &Subscript : P.Subscripts) {
+      if (!Subscript.constant())
+        return std::nullopt;
+      Name += "[" + toC(Subscript) + "]";
+    }
+    if (P.Subscripts == std::vector<Expr>{0} && !P.Field.empty())
+      Name = P.Var->Name + "->" + P.Field.substr(1);
+    else
+      Name += P.Field;
+    const Variable *&V = Loads[{P.Var->Id, Name}];
+    if (!V) {
+      Variable Loaded;
+      Loaded.Name = Name;
+      Loaded.Type = A.Type;
+      Loaded.LoadedFrom = P.Var;
+      V = &R.addVariable(std::move(Loaded));
+      LoadedFields[V] = P.Field;
+    }
+    std::pair<unsigned, const Stmt *> Latest{0, nullptr};
+    for (const auto &[Change, When] : Stores)
+      if (When.first > Latest.first && Change.changes(*V, P.Field))
+        Latest = When;
+    const Stmt *Declared = Now.symbol(*P.Var).DefinedAt;
+    if (Declared && (!Latest.second || Latest.second->Id < Declared->Id))
+      Latest = {Latest.first, Declared};
+    const Symbol *&Value = LoadedValues[{V, Latest.first, Latest.second}];
+    if (!Value)
+      Value = Latest.second ? &R.addSymbol(*V, Latest.second) : V->Initial;
+    return Expr(*Value);
+  }
+
+  void forgetLoads(const Store &Change) {
+    Now.forgetUsesOf([&](const Variable &V) {
+      return V.LoadedFrom && Change.changes(V, LoadedFields.lookup(&V));
+    });
+  }
+
+  void record(Store Change, const Stmt &At) {
+    forgetLoads(Change);
+    llvm::erase_if(Stores, [&](const auto &Entry) {
+      const Store &Old = Entry.first;
+      return Old.Var == Change.Var && Old.IsElement == Change.IsElement &&
+             Old.Field == Change.Field &&
+             Old.Type.AliasKey == Change.Type.AliasKey;
+    });
+    Stores.push_back({std::move(Change), {++Clock, &At}});
+  }
+
+  /// Lets all that \p Run may do take effect, at \p At.
+  void applyAll(StmtRun Run, const Stmt &At) {
+    llvm::DenseSet<const Variable *> Done;
+    walk(Run, [&](const Stmt &S) {
+      const Access *A = S.as<Access>();
+      const Variable *V = A && A->At.isVariable() ? A->At.Var : nullptr;
+      if (V && V->Scope && Run.contains(V->Scope))
+        return;
+      apply(S, At);
+      if (V && A->IsWrite && Done.insert(V).second)
+        Now.assign(*V, At);
+    });
+  }
+
+  /// Whether the innermost loop around \p S also holds \p Scope. A kernel then
+  /// holds both or neither.
+  static bool insideSameLoop(const Stmt &Scope, const Stmt &S) {
+    const Stmt *Around = S.Parent;
+    while (Around && !Around->as<Loop>())
+      Around = Around->Parent;
+    return Around && Around->contains(Scope) &&
+           !findIn(Around->body(), [](const Stmt &Inner) {
+             return Inner.as<Loop>() != nullptr;
+           });
+  }
+
+  /// What the write or effect \p S may do to variables that it does not name.
+  void apply(const Stmt &S, const Stmt &At) {
+    if (const Effect *E = S.as<Effect>()) {
+      if (E->IsLabel) {
+        ++Labels;
+        for (const Variable &V : R.variables())
+          if (!V.IsTemporary && !V.IsConstant && !V.LoadedFrom &&
+              V.Is != Variable::Kind::Array &&
+              (!V.Scope || V.Scope->contains(S)))
+            Now.assign(V, At);
+        Now.forgetValuesOf([](const Variable &) { return true; });
+      } else if (E->IsOpaque) {
+        for (const Variable *V : Shared)
+          Now.assign(*V, At);
+      }
+      if (E->IsLabel || E->IsOpaque)
+        record({}, At);
+      return;
+    }
+    const Access *A = S.as<Access>();
+    if (!A || !A->IsWrite)
+      return;
+    const Variable *Named = A->At.Var;
+    if (!A->At.isVariable() || !Named->IsTemporary || Named->IsGlobal)
+      record({Named, A->At.isElement(), A->At.Field, A->Type}, At);
+    const bool IsIndirect =
+        !Named || Named->IsReference ||
+        (A->At.isElement() && Named->Is == Variable::Kind::Pointer &&
+         !Named->IsOwnObject);
+    for (const Variable *V : Shared) {
+      if (V == Named || !V->IsExposed || !V->ownType().mayAlias(A->Type) ||
+          !(IsIndirect || (V->IsReference && Named->IsExposed)))
+        continue;
+      // That an array is apart from a plain variable is tested at run time, so
+      // there the symbol survives and only formulas are given up.
+      auto IsThis = [&](const Variable &Other) { return &Other == V; };
+      if (A->At.isElement() && !V->IsReference) {
+        Now.forgetValuesOf(IsThis);
+        Now.forgetUsesOf(IsThis, [&](const Variable &Holder) {
+          return !Holder.Scope || !insideSameLoop(*Holder.Scope, S);
+        });
+      } else {
+        Now.assign(*V, At);
+      }
+    }
+  }
+
+  Region &R;
+  Environment Now;
+  llvm::DenseMap<const Stmt *, std::vector<const Variable *>> Locals;
+  /// Variables that code can change without naming them.
+  std::vector<const Variable *> Shared;
+  llvm::DenseSet<const Stmt *> Targets;
+  unsigned Labels = 0;
+
+  /// The latest change of each kind, with its time and statement.
+  std::vector<std::pair<Store, std::pair<unsigned, const Stmt *>>> Stores;
+  unsigned Clock = 0;
+  std::map<std::pair<unsigned, std::string>, const Variable *> Loads;
+  llvm::DenseMap<const Variable *, std::string> LoadedFields;
+  llvm::DenseMap<std::tuple<const Variable *, unsigned, const Stmt *>,
+                 const Symbol *>
+      LoadedValues;
+};
+
+} // namespace
+
+void propagateValues(Region &R) { Propagation(R).run(); }
+
+} // namespace looplift

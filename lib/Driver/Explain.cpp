@@ -1,0 +1,282 @@
+#include "Explain.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace looplift {
+namespace {
+
+using llvm::json::Array;
+using llvm::json::Object;
+using llvm::json::Value;
+
+/// Source text may be in any encoding; JSON must be UTF-8.
+Value text(const std::string &Bytes) {
+  return llvm::json::isUTF8(Bytes) ? Bytes : llvm::json::fixUTF8(Bytes);
+}
+
+class Explainer {
+public:
+  explicit Explainer(const SourceText &Source) : Source(Source) {}
+
+  Object region(const RegionPlan &Plan) const {
+    Object Result = located(Plan.Of->At);
+    Result["name"] = text(Plan.Of->Name);
+    if (Plan.Of->Unsupported)
+      Result["reason"] = text(Plan.Of->Unsupported->Message);
+    Array Loops;
+    for (const LoopVerdict &V : Plan.Kernels.Verdicts)
+      Loops.push_back(loop(V, Plan.Kernels));
+    Array Residencies;
+    for (const Residency &R : Plan.Data.Residencies)
+      Residencies.push_back(residency(R));
+    Result["loops"] = std::move(Loops);
+    Result["residencies"] = std::move(Residencies);
+    return Result;
+  }
+
+private:
+  Object located(unsigned At) const {
+    return Object{{"line", Source.line(At)}, {"column", Source.column(At)}};
+  }
+
+  static Object kernel(const Kernel &K) {
+    Array Order;
+    for (const Stmt *L : K.Shape.Order)
+      Order.push_back(text(L->counting()->Counter->Var->Name));
+    Array Private;
+    for (const Variable *V : K.Facts.Private)
+      Private.push_back(text(V->Name));
+    Array Last;
+    for (const LastValue &V : K.Facts.LastPrivate)
+      Last.push_back(text(V.Var->Name));
+    Array Reductions;
+    for (const Reduction &R : K.Facts.Reductions)
+      Reductions.push_back(
+          Object{{"operator", spelling(R.Op)}, {"variable", text(R.Text)}});
+    return Object{{"name", text(K.Name)},
+                  {"collapse", K.Shape.Collapse},
+                  {"order", std::move(Order)},
+                  {"simd", K.Shape.Simd},
+                  {"private", std::move(Private)},
+                  {"lastprivate", std::move(Last)},
+                  {"reductions", std::move(Reductions)}};
+  }
+
+  Object loop(const LoopVerdict &V, const KernelPlan &Plan) const {
+    static constexpr std::array Names{"kernel",    "collapsed", "simd",
+                                      "in-kernel", "launches",  "host"};
+    Object Result = located(V.Loop->At);
+    Result["verdict"] = Names[static_cast<unsigned>(V.Is)];
+    if (const Counting *C = V.Loop->counting())
+      Result["counter"] = text(C->Counter->Var->Name);
+    if (V.Why) {
+      Result["reason"] = text(V.Why->Message);
+      Array Notes;
+      for (const Note &N : V.Why->Notes) {
+        Object One = located(N.At);
+        One["message"] = text(N.Message);
+        Notes.push_back(std::move(One));
+      }
+      Result["notes"] = std::move(Notes);
+    }
+    if (V.Is == LoopVerdict::Kind::Kernel)
+      Result["kernel"] = kernel(
+          *std::prev(llvm::partition_point(Plan.Kernels, [&](const Kernel &K) {
+            return K.loop().Id <= V.Loop->Id;
+          })));
+    return Result;
+  }
+
+  Object transfer(unsigned At, const char *Direction, const Variable &Array,
+                  const Interval &Bounds, llvm::ArrayRef<Expr> Element,
+                  const std::string &Why) const {
+    const Expr Bytes = Element.empty() ? Bounds.length() * Array.rowBytes()
+                                       : Array.Type.Bits / 8;
+    std::string Section = sectionText(Array.Name, Array, Bounds);
+    if (!Element.empty()) {
+      Section = Array.Name + "[" + toC(Bounds.First) + "]";
+      for (const Expr &Subscript : Element)
+        Section += "[" + toC(Subscript) + "]";
+    }
+    return Object{{"line", Source.line(At)},
+                  {"direction", Direction},
+                  {"array", text(Array.Name)},
+                  {"section", text(Section)},
+                  {"bytes", Bytes.constant() ? Value(Bytes.constantTerm())
+                                             : text(toC(Bytes))},
+                  {"reason", text(Why)}};
+  }
+
+  /// The most that \p Part can come to.
+  static Interval hull(const Section &Part) {
+    Interval Result = Part.Mapped.Pieces.front().Touched;
+    for (const Piece &P : Part.Mapped.Pieces)
+      Result = {minimum(Result.First, P.Touched.First),
+                maximum(Result.Last, P.Touched.Last)};
+    return Result;
+  }
+
+  void step(const Residency &R, const Transfer &T, unsigned At,
+            Array &Into) const {
+    using Move = Transfer::Kind;
+    if (T.Array) {
+      Into.push_back(
+          transfer(At, T.Is == Move::Store ? "to" : "from", *T.Array,
+                   T.Range ? T.Range->Touched : hull(*R.section(T.Array)),
+                   T.Element, T.Why));
+      return;
+    }
+    for (const Section &Part : R.Sections)
+      if (T.Is == Move::Resume ||
+          (T.Is == Move::Leave ? Part.CopiesOut : Part.IsWritten))
+        Into.push_back(transfer(
+            At, T.Is == Move::Resume ? "to" : "from", *Part.Array, hull(Part),
+            {}, T.Is == Move::Leave ? "the region ends early" : T.Why));
+  }
+
+  Object residency(const Residency &R) const {
+    const Span Code = R.Code.text();
+    Array Guards;
+    for (const Expr &Test : R.Guard)
+      Guards.push_back(text(toC(Test)));
+    for (const Separation &Pair : R.Separations)
+      Guards.push_back(
+          text("'" + Pair.A->Name + "' and '" + Pair.B->Name + "' " +
+               (Pair.MayBeSame.isFalse() ? "do not overlap"
+                                         : "are the same or do not overlap")));
+    Array Transfers;
+    for (const Section &Part : R.Sections)
+      Transfers.push_back(
+          transfer(Code.Begin, Part.CopiesIn ? "to" : "alloc", *Part.Array,
+                   hull(Part), {},
+                   Part.CopiesIn    ? "kernels may need its contents"
+                   : Part.CopiesOut ? "kernels write all of it first"
+                                    : "it is scratch"));
+    for (const HostStep &Step : R.Steps) {
+      for (const Transfer &T : Step.Before)
+        step(R, T, Step.Code.text().Begin, Transfers);
+      for (const Transfer &T : Step.After)
+        step(R, T, Step.Code.text().End - 1, Transfers);
+    }
+    for (const Section &Part : R.Sections)
+      if (Part.CopiesOut)
+        Transfers.push_back(transfer(Code.End - 1, "from", *Part.Array,
+                                     hull(Part), {}, "kernels write it"));
+    Object Result{{"first_line", Source.line(Code.Begin)},
+                  {"last_line", Source.line(Code.End - 1)},
+                  {"guards", std::move(Guards)},
+                  {"transfers", std::move(Transfers)}};
+    if (R.WhyRepeated)
+      Result["repeated_because"] = text(R.WhyRepeated->Message);
+    return Result;
+  }
+
+  const SourceText &Source;
+};
+
+/// A field as text, or nothing if it is absent.
+std::string field(const Object &From, llvm::StringRef Key) {
+  const Value *V = From.get(Key);
+  if (!V)
+    return {};
+  const std::optional<llvm::StringRef> String = V->getAsString();
+  return String ? String->str() : llvm::formatv("{0}", *V).str();
+}
+
+void forEachIn(const Object &From, llvm::StringRef Key,
+               llvm::function_ref<void(const Object &)> Visit) {
+  if (const Array *List = From.getArray(Key))
+    for (const Value &Item : *List)
+      Visit(*Item.getAsObject());
+}
+
+std::string joined(const Object &From, llvm::StringRef Key,
+                   llvm::StringRef Between) {
+  std::vector<llvm::StringRef> Items;
+  for (const Value &Item : *From.getArray(Key))
+    Items.push_back(Item.getAsString().value_or(""));
+  return llvm::join(Items, Between);
+}
+
+std::string verdictText(const Object &Loop) {
+  const std::string Verdict = field(Loop, "verdict");
+  if (const Object *K = Loop.getObject("kernel")) {
+    std::string Text = "kernel " + field(*K, "name") + " over " +
+                       joined(*K, "order", ", ") + "; collapse(" +
+                       field(*K, "collapse") + ")";
+    if (field(*K, "simd") == "true")
+      Text += " simd";
+    for (const char *Clause : {"private", "lastprivate"})
+      if (!K->getArray(Clause)->empty())
+        Text += llvm::join_items("", " ", Clause, "(", joined(*K, Clause, ", "),
+                                 ")");
+    forEachIn(*K, "reductions", [&](const Object &R) {
+      Text += " reduction(" + field(R, "operator") + ": " +
+              field(R, "variable") + ")";
+    });
+    return Text;
+  }
+  std::string Text =
+      llvm::StringSwitch<const char *>(Verdict)
+          .Case("collapsed", "collapsed into the kernel")
+          .Case("simd", "runs on vector units inside the kernel")
+          .Case("in-kernel", "runs serially inside the kernel")
+          .Case("launches", "stays on the host and launches kernels")
+          .Default("stays on the host");
+  return Loop.get("reason") ? Text + ": " + field(Loop, "reason") : Text;
+}
+
+void printResidency(const Object &R, llvm::raw_ostream &OS) {
+  OS << "  data on the device for lines " << field(R, "first_line") << '-'
+     << field(R, "last_line") << '\n';
+  if (R.get("repeated_because"))
+    OS << "    mapped again on each iteration of the loop around it: "
+       << field(R, "repeated_because") << '\n';
+  if (!R.getArray("guards")->empty())
+    OS << "    offloaded if " << joined(R, "guards", "\n      and ") << '\n';
+  forEachIn(R, "transfers", [&](const Object &T) {
+    OS << llvm::formatv("    line {0}: {1,-5} {2}, {3} bytes: {4}\n",
+                        field(T, "line"), field(T, "direction"),
+                        field(T, "section"), field(T, "bytes"),
+                        field(T, "reason"));
+  });
+}
+
+} // namespace
+
+Object explain(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
+  Array Regions;
+  for (const RegionPlan &Plan : Plans)
+    Regions.push_back(Explainer(File.Source).region(Plan));
+  return Object{{"file", text(File.Source.path())},
+                {"regions", std::move(Regions)}};
+}
+
+std::string explanationText(const Object &File) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  if (File.getArray("regions")->empty())
+    OS << field(File, "file") << ": no regions\n";
+  forEachIn(File, "regions", [&](const Object &Region) {
+    OS << field(File, "file") << ':' << field(Region, "line") << ": region "
+       << field(Region, "name") << '\n';
+    if (Region.get("reason"))
+      OS << "  stays on the host: " << field(Region, "reason") << '\n';
+    forEachIn(Region, "loops", [&](const Object &Loop) {
+      OS << "  line " << field(Loop, "line") << ": loop"
+         << (Loop.get("counter") ? " " + field(Loop, "counter") : "") << ": "
+         << verdictText(Loop) << '\n';
+      if (field(Loop, "verdict") == "host")
+        forEachIn(Loop, "notes", [&](const Object &Note) {
+          OS << "    line " << field(Note, "line") << ": "
+             << field(Note, "message") << '\n';
+        });
+    });
+    forEachIn(Region, "residencies",
+              [&](const Object &R) { printResidency(R, OS); });
+  });
+  return Text;
+}
+
+} // namespace looplift

@@ -1,0 +1,236 @@
+#include "Writer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace looplift {
+
+static std::string savedName(const Section &Part) {
+  return Part.PointerChanges ? identifier("looplift_first_", Part.Array->Name)
+                             : Part.Array->Name;
+}
+
+void Writer::surround(StmtRun Code, Lines Before, Lines After,
+                      bool NeedsBraces) {
+  if (Before.empty() && After.empty())
+    return;
+  if (NeedsBraces || !Code.First->spelling().IsInBlock) {
+    Before.insert(Before.begin(), "{");
+    After.emplace_back("}");
+  }
+  Text.surround(Code.text(), std::move(Before), std::move(After));
+}
+
+std::string Writer::span(const Variable &V) {
+  Used.Span = true;
+  Spans.insert(&V);
+  return identifier("looplift_span_", V.Name);
+}
+
+std::string Writer::allSpans() {
+  ListsSpans = true;
+  for (const Section &Part : R.Sections)
+    span(*Part.Array);
+  return "looplift_spans";
+}
+
+Lines Writer::spanDefinitions() {
+  Lines Declared;
+  Lines Widened;
+  for (const Section &Part : R.Sections)
+    if (Part.PointerChanges)
+      Declared.emplace_back("__typeof__(&*" + Part.Array->Name + ") const " +
+                            savedName(Part) + " = " + Part.Array->Name + ";");
+  std::vector<const Variable *> Sorted(Spans.begin(), Spans.end());
+  llvm::sort(Sorted, [](const Variable *A, const Variable *B) {
+    return A->Name < B->Name;
+  });
+  for (const Variable *V : Sorted) {
+    const Section *Part = R.section(V);
+    const std::string Address =
+        (V->Is == Variable::Kind::Scalar ? "&" : "") + V->Name;
+    Interval Bounds{0, 0};
+    llvm::ArrayRef<Piece> Pieces;
+    if (Part) {
+      Pieces = Part->Mapped.Pieces;
+      const bool IsCertain = Pieces.front().When.isTrue();
+      Bounds = IsCertain ? Pieces.front().Touched : Interval{0, -1};
+      Pieces = Pieces.drop_front(IsCertain ? 1 : 0);
+    }
+    Declared.emplace_back(
+        std::string(Pieces.empty() ? "const " : "") + "looplift_span " +
+        span(*V) + " = {" + Address + ", " + toC(Bounds.First) + ", " +
+        toC(Bounds.length()) + ", (long)sizeof " +
+        (V->Is == Variable::Kind::Scalar ? "" : "*") + V->Name +
+        (Part && Part->IsWritten ? ", 1};" : ", 0};"));
+    for (const Piece &P : Pieces) {
+      Used.Cover = true;
+      const std::string Call = "looplift_cover(&" + span(*V) + ", " +
+                               toC(P.Touched.First) + ", " +
+                               toC(P.Touched.Last) + ");";
+      if (!P.When.isTrue())
+        Widened.emplace_back("if (" + toC(P.When) + ")");
+      Widened.emplace_back((P.When.isTrue() ? "" : "  ") + Call);
+    }
+  }
+  if (ListsSpans) {
+    std::string List;
+    for (const Section &Part : R.Sections)
+      List += "&" + span(*Part.Array) + ", ";
+    Declared.emplace_back("const looplift_span *const looplift_spans[] = {" +
+                          List + "0};");
+  }
+  llvm::append_range(Declared, Widened);
+  return Declared;
+}
+
+std::string Writer::guard() {
+  std::vector<std::string> Tests;
+  const bool IsAlone = R.Guard.size() + R.Separations.size() == 1;
+  auto Enclosed = [&](const Expr &Test, bool Alone) {
+    const bool IsOr = Test.atom() && Test.atom()->Is == Atom::Kind::Or;
+    return IsOr && !Alone ? "(" + toC(Test) + ")" : toC(Test);
+  };
+  Tests.reserve(R.Guard.size());
+  for (const Expr &Test : R.Guard)
+    Tests.push_back(Enclosed(Test, IsAlone));
+  for (const Separation &Pair : R.Separations) {
+    Used.Apart = true;
+    std::string Test =
+        "looplift_apart(" + span(*Pair.A) + ", " + span(*Pair.B) + ")";
+    if (!Pair.MayBeSame.isFalse()) {
+      std::string Same =
+          span(*Pair.A) + ".array == " + span(*Pair.B) + ".array";
+      if (Pair.A->RowShape.empty() && (Pair.A->Is == Variable::Kind::Pointer ||
+                                       Pair.B->Is == Variable::Kind::Pointer))
+        Same = Pair.A->Name + " == " + Pair.B->Name;
+      if (!Pair.MayBeSame.isTrue())
+        Same = "(" + Same + " && " + Enclosed(Pair.MayBeSame, false) + ")";
+      Test = "(" + Same.append(" || ").append(Test) + ")";
+    }
+    Tests.push_back(Test);
+  }
+  return llvm::join(Tests, " && ");
+}
+
+std::string Writer::firstIndex(const Section &Part) {
+  return Part.Bounds ? toC(Part.Bounds->First) : span(*Part.Array) + ".first";
+}
+
+std::string Writer::section(const Section &Part, const std::string &Name) {
+  if (Part.isWholeArray() && Name == Part.Array->Name)
+    return Name;
+  if (Part.Bounds)
+    return sectionText(Name, *Part.Array, *Part.Bounds);
+  const Expr First = Expr::opaque(firstIndex(Part), {});
+  const Expr Length = Expr::opaque(span(*Part.Array) + ".length", {});
+  return sectionText(Name, *Part.Array, {First, First + Length - 1});
+}
+
+std::string Writer::section(const Section &Part) {
+  return section(Part, savedName(Part));
+}
+
+Lines Writer::enter(bool Resumes) {
+  std::vector<std::string> To;
+  std::vector<std::string> Alloc;
+  for (const Section &Part : R.Sections)
+    (Part.CopiesIn || Resumes ? To : Alloc).push_back(section(Part));
+  Lines Result;
+  Used.Join |= R.MayOverlap;
+  if (R.MayOverlap)
+    Result.emplace_back("looplift_join(" + allSpans() + ", 1);");
+  if (!R.Sections.empty())
+    Result.emplace_back("#pragma omp target enter data" +
+                        clause("map(to: ", To) + clause("map(alloc: ", Alloc));
+  return Result;
+}
+
+Lines Writer::leave(bool Suspends) {
+  std::vector<std::string> From;
+  std::vector<std::string> Release;
+  for (const Section &Part : R.Sections)
+    ((Suspends ? Part.IsWritten : Part.CopiesOut) ? From : Release)
+        .push_back(section(Part));
+  Lines Result;
+  if (!R.Sections.empty())
+    Result.emplace_back("#pragma omp target exit data" +
+                        clause("map(from: ", From) +
+                        clause("map(release: ", Release));
+  if (R.MayOverlap)
+    Result.emplace_back("looplift_join(" + allSpans() + ", 0);");
+  return Result;
+}
+
+Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
+  using Move = Transfer::Kind;
+  Lines Result;
+  for (const Transfer &T : List) {
+    if (!T.Array) {
+      llvm::append_range(Result, T.Is == Move::Resume
+                                     ? enter(true)
+                                     : leave(T.Is == Move::Suspend));
+      continue;
+    }
+    const std::string &Name = T.Array->Name;
+    const std::string Test = !T.Range || T.Range->When.isTrue()
+                                 ? ""
+                                 : "(" + toC(T.Range->When) + ")";
+    if (T.Range && T.NeedsClipping) {
+      Used.Borrow = true;
+      const Interval &Range = T.Range->Touched;
+      Result.emplace_back(llvm::join_items(
+          "", Test.empty() ? "" : "if " + Test + " ", "looplift_copy(",
+          allSpans(), ", ", Name, ", ", toC(Range.First), ", ",
+          toC(Range.length()), ", (long)sizeof *", Name,
+          T.Is == Move::Store ? ", 1);" : ", 0);"));
+      continue;
+    }
+    std::string Item;
+    if (!T.Range) {
+      Item = section(*R.section(T.Array));
+    } else if (T.Element.empty()) {
+      Item = sectionText(Name, *T.Array, T.Range->Touched);
+    } else {
+      std::vector<Expr> Subscripts{T.Range->Touched.First};
+      llvm::append_range(Subscripts, T.Element);
+      Item = elementText(Name, Subscripts);
+    }
+    Result.emplace_back("#pragma omp target update" +
+                        (Test.empty() ? "" : " if" + Test) +
+                        clause(T.Is == Move::Store ? "to(" : "from(", Item));
+  }
+  return Result;
+}
+
+void Writer::write() {
+  // The outermost lines depend on the spans that the inner ones turn out to
+  // use, so they are added last and marked as outermost.
+  for (const HostStep &Step : R.Steps)
+    surround(Step.Code, transfers(Step.Before), transfers(Step.After), false);
+  for (const Launch &L : R.Launches)
+    writeKernel(L);
+
+  Lines Before = enter(false);
+  Lines After = leave(false);
+  if (R.MayThrow) {
+    Before.emplace_back("try {");
+    Lines Handler{"} catch (...) {"};
+    llvm::append_range(Handler, After);
+    Handler.insert(Handler.end(), {"throw;", "}"});
+    After.insert(After.begin(), Handler.begin(), Handler.end());
+  }
+  if (R.isGuarded()) {
+    Before.insert(Before.begin(), "if (" + guard() + ") {");
+    After.insert(After.end(), {"} else {", Line(R.Code.text()), "}"});
+  }
+  const Lines Definitions = spanDefinitions();
+  Before.insert(Before.begin(), Definitions.begin(), Definitions.end());
+  if (!Definitions.empty() || !R.Code.First->spelling().IsInBlock) {
+    Before.insert(Before.begin(), "{");
+    After.emplace_back("}");
+  }
+  Text.surround(R.Code.text(), std::move(Before), std::move(After),
+                /*IsOutermost=*/true);
+}
+
+} // namespace looplift

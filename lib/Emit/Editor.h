@@ -1,0 +1,72 @@
+// Edits to source text that keep every other byte, and its layout.
+#ifndef LOOPLIFT_LIB_EMIT_EDITOR_H
+#define LOOPLIFT_LIB_EMIT_EDITOR_H
+
+#include "looplift/IR/Region.h"
+
+namespace looplift {
+
+/// One line to add, without indentation or line ending; or a copy of the user's
+/// code.
+struct Line {
+  Line(std::string Text)
+      : Text(std::move(Text)) {}         // NOLINT(google-explicit-constructor)
+  Line(const char *Text) : Text(Text) {} // NOLINT(google-explicit-constructor)
+  explicit Line(Span Copy) : Copy(Copy) {}
+
+  std::string Text;
+  Span Copy;
+};
+using Lines = std::vector<Line>;
+
+class Editor {
+public:
+  /// Our own pragmas are left out, of copies too.
+  Editor(const Module &File, bool LineDirectives);
+
+  /// Puts lines around \p Text, at its indentation. Of two calls for the same
+  /// text, the first is the outer unless the second says otherwise.
+  void surround(Span Text, Lines Before, Lines After, bool IsOutermost = false);
+  void replace(Span Text, std::string With);
+  /// Also removes the line, if nothing else is on it.
+  void remove(Span Text);
+  /// Puts \p Text, with \\n for line endings, ahead of all code.
+  void prepend(llvm::StringRef Text) { Preamble = Text; }
+
+  std::string result();
+
+private:
+  struct Edit {
+    Span Replaced;
+    /// Among edits at one place: closings come first, innermost first, then
+    /// openings, outermost first, then replacements.
+    std::tuple<int, int64_t, int64_t> Order;
+    Lines Added = {};
+    std::string Indent = {};
+    std::string Text = {};
+  };
+
+  Edit removal(Span Text) const;
+  std::string indentOf(unsigned Offset) const;
+  bool startsLine(unsigned Offset) const;
+  unsigned endOfLine(unsigned Offset) const;
+  void write(llvm::StringRef Text);
+  void writeLine(const Line &L, const std::string &Indent);
+  void copy(Span Text);
+  void apply(Span Text, llvm::ArrayRef<Edit> Changes);
+
+  const Module &File;
+  const SourceText &Source;
+  bool LineDirectives;
+  std::vector<Edit> Removals, Edits;
+  std::string Preamble;
+  std::string Out;
+  /// The line that the compiler takes the end of Out to be on; 0 if unset.
+  unsigned PresumedLine = 0;
+  /// What to indent the rest of a line by, once lines were put in front of it.
+  std::string PendingIndent;
+};
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,18 @@
+// The few C functions that a translation may need, emitted once at its top.
+#ifndef LOOPLIFT_LIB_EMIT_HELPERS_H
+#define LOOPLIFT_LIB_EMIT_HELPERS_H
+
+#include <string>
+
+namespace looplift {
+
+struct Helpers {
+  bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
+
+  /// The definitions of those in use, valid as C89 and as C++.
+  std::string text() const;
+};
+
+} // namespace looplift
+
+#endif

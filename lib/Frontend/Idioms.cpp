@@ -1,0 +1,303 @@
+// Recognises loop headers and reduction updates by their syntax.
+#include "Library.h"
+#include "Syntax.h"
+
+namespace looplift {
+
+using clang::BinaryOperator;
+using llvm::dyn_cast;
+using llvm::dyn_cast_or_null;
+
+static const BinaryOperator *asBinary(const clang::Expr *E) {
+  return dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+}
+
+static bool isCanonicalIncrement(const clang::Expr *E,
+                                 const clang::VarDecl *Counter) {
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E))
+    return Unary->isIncrementDecrementOp() &&
+           namedVariable(Unary->getSubExpr()) == Counter;
+  const auto *Assign = dyn_cast<BinaryOperator>(E);
+  if (!Assign || namedVariable(Assign->getLHS()) != Counter)
+    return false;
+  if (Assign->getOpcode() != clang::BO_Assign)
+    return Assign->getOpcode() == clang::BO_AddAssign ||
+           Assign->getOpcode() == clang::BO_SubAssign;
+  const BinaryOperator *Sum = asBinary(Assign->getRHS());
+  return Sum && Sum->isAdditiveOp() &&
+         (namedVariable(Sum->getLHS()) == Counter ||
+          (Sum->getOpcode() == clang::BO_Add &&
+           namedVariable(Sum->getRHS()) == Counter));
+}
+
+static bool isCanonicalTest(const clang::Expr *E, const clang::VarDecl *Counter,
+                            bool StepsByOne) {
+  const auto *Test = dyn_cast<BinaryOperator>(E->IgnoreImplicit());
+  if (!Test || !(Test->isRelationalOp() ||
+                 (Test->getOpcode() == clang::BO_NE && StepsByOne)))
+    return false;
+  auto Compares = [&](const clang::Expr *Side, const clang::Expr *Bound) {
+    return namedVariable(Side) == Counter &&
+           !llvm::isa<clang::ParenExpr>(Side->IgnoreImplicit()) &&
+           !anyUnder(Bound, [&](const clang::Stmt *S) {
+             const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
+             return Ref && namedVariable(Ref) == Counter;
+           });
+  };
+  return Compares(Test->getLHS(), Test->getRHS()) ||
+         Compares(Test->getRHS(), Test->getLHS());
+}
+
+void describeHeader(const clang::ForStmt &For, const ParsedFile &File,
+                    Loop &L) {
+  L.Header = File.Tokens.ownText({For.getForLoc(), For.getRParenLoc()});
+  const clang::VarDecl *Counter = nullptr;
+  if (const auto *Decl = dyn_cast_or_null<clang::DeclStmt>(For.getInit())) {
+    if (Decl->isSingleDecl())
+      Counter = dyn_cast<clang::VarDecl>(Decl->getSingleDecl());
+    if (Counter && Counter->hasInit() &&
+        (Counter->getInitStyle() != clang::VarDecl::CInit ||
+         llvm::isa<clang::InitListExpr>(Counter->getInit()))) {
+      const auto *List = dyn_cast<clang::InitListExpr>(Counter->getInit());
+      if (List && Counter->getInitStyle() == clang::VarDecl::ListInit)
+        L.BracedStart = File.Tokens.ownText(List->getSourceRange());
+      if (L.BracedStart.empty())
+        Counter = nullptr;
+    }
+  } else if (const auto *Init = dyn_cast_or_null<clang::Expr>(For.getInit())) {
+    const auto *Assign = dyn_cast<BinaryOperator>(Init->IgnoreImplicit());
+    if (Assign && Assign->getOpcode() == clang::BO_Assign)
+      Counter = namedVariable(Assign->getLHS());
+  }
+  if (!Counter || !For.getCond() || !For.getInc()) {
+    L.WhyNotCanonical =
+        "its header does not start with 'counter = value' alone";
+  } else if (!Counter->getType()->isIntegerType() ||
+             Counter->getType()->isEnumeralType()) {
+    L.WhyNotCanonical = "its counter is not a plain integer";
+  } else if (!isCanonicalIncrement(For.getInc()->IgnoreImplicit(), Counter)) {
+    L.WhyNotCanonical = "its increment does more than step the counter";
+  } else if (!isCanonicalTest(For.getCond(), Counter,
+                              llvm::isa<clang::UnaryOperator>(For.getInc()))) {
+    L.IrregularTest = File.Tokens.ownText(For.getCond()->getSourceRange());
+    if (L.IrregularTest.empty())
+      L.WhyNotCanonical = "its test is in a macro, and is not of the form "
+                          "'counter < bound'";
+  }
+}
+
+namespace {
+
+/// Matches the ways of updating one accumulator.
+class UpdateMatcher {
+public:
+  UpdateMatcher(const clang::Expr *Target, const clang::ASTContext &Context)
+      : Target(Target), Context(Context), Uses{Target->IgnoreParenImpCasts()} {}
+
+  std::optional<ReductionUpdate> result(std::optional<ReductionOp> Op) const {
+    const clang::QualType T = Target->getType();
+    if (!Op || !T->isRealType() || T->isEnumeralType() || !isPure(Target))
+      return std::nullopt;
+    return ReductionUpdate{*Op, Uses};
+  }
+
+  /// An operator that combines values of type \p Computed into the target.
+  std::optional<ReductionOp> arithmetic(clang::BinaryOperatorKind Kind,
+                                        clang::QualType Computed) const {
+    const clang::QualType T = Target->getType();
+    // Rounding to an integer, or to a truth value, at each step is not
+    // associative.
+    if (!Computed->isRealType() ||
+        (T->isIntegerType() && !Computed->isIntegerType()))
+      return std::nullopt;
+    switch (Kind) {
+    case clang::BO_Add:
+    case clang::BO_Sub:
+      return T->isBooleanType() ? std::nullopt
+                                : std::optional(ReductionOp::Add);
+    case clang::BO_Mul:
+      return T->isBooleanType() ? ReductionOp::And : ReductionOp::Multiply;
+    case clang::BO_And:
+      return T->isBooleanType() ? ReductionOp::And : ReductionOp::BitAnd;
+    case clang::BO_Or:
+      return T->isBooleanType() ? ReductionOp::Or : ReductionOp::BitOr;
+    case clang::BO_Xor:
+      return T->isBooleanType() ? std::nullopt
+                                : std::optional(ReductionOp::BitXor);
+    case clang::BO_LAnd:
+      return T->isIntegerType() ? std::optional(ReductionOp::And)
+                                : std::nullopt;
+    case clang::BO_LOr:
+      return T->isIntegerType() ? std::optional(ReductionOp::Or) : std::nullopt;
+    default:
+      return std::nullopt;
+    }
+  }
+
+  /// The operator by which \p Value combines the target with other values.
+  std::optional<ReductionOp> combination(const clang::Expr *Value) {
+    Value = Value->IgnoreImplicit()->IgnoreParenImpCasts();
+    if (const auto *Binary = dyn_cast<BinaryOperator>(Value)) {
+      const std::optional<ReductionOp> Op =
+          arithmetic(Binary->getOpcode(), Binary->getType());
+      if (!Op || (Binary->isLogicalOp() && !isPure(Binary)))
+        return std::nullopt;
+      const bool Found = leadsToTarget(Binary->getLHS(), *Op) ||
+                         (Binary->getOpcode() != clang::BO_Sub &&
+                          leadsToTarget(Binary->getRHS(), *Op));
+      return Found ? Op : std::nullopt;
+    }
+    if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(Value)) {
+      if (isTarget(Choice->getFalseExpr()))
+        return replacement(Choice->getCond(), Choice->getTrueExpr(), true);
+      if (isTarget(Choice->getTrueExpr()))
+        return replacement(Choice->getCond(), Choice->getFalseExpr(), false);
+      return std::nullopt;
+    }
+    const auto *Call = dyn_cast<clang::CallExpr>(Value);
+    const std::optional<ReductionOp> Op = Call ? extremum(*Call) : std::nullopt;
+    if (Op && keepsOrder(Call->getType()))
+      for (const clang::Expr *Argument : Call->arguments())
+        if (leadsToTarget(Argument, *Op))
+          return Op;
+    return std::nullopt;
+  }
+
+  /// The target takes \p Value when \p Test gives \p When.
+  std::optional<ReductionOp> replacement(const clang::Expr *Test,
+                                         const clang::Expr *Value, bool When) {
+    const BinaryOperator *Compare = asBinary(Test);
+    if (!Compare || !isPure(Test))
+      return std::nullopt;
+    if (Compare->getOpcode() == clang::BO_LAnd && When) {
+      const auto Op = replacement(Compare->getRHS(), Value, When);
+      return Op ? Op : replacement(Compare->getLHS(), Value, When);
+    }
+    if (!Compare->isRelationalOp() || !keepsOrder(Compare->getLHS()->getType()))
+      return std::nullopt;
+    const bool LeftIsGreater = (Compare->getOpcode() == clang::BO_GT ||
+                                Compare->getOpcode() == clang::BO_GE) == When;
+    if (sameExpression(Compare->getLHS(), Value, Context) &&
+        isTarget(Compare->getRHS()))
+      return LeftIsGreater ? ReductionOp::Max : ReductionOp::Min;
+    if (sameExpression(Compare->getRHS(), Value, Context) &&
+        isTarget(Compare->getLHS()))
+      return LeftIsGreater ? ReductionOp::Min : ReductionOp::Max;
+    return std::nullopt;
+  }
+
+private:
+  bool isTarget(const clang::Expr *E) {
+    if (!sameExpression(E, Target, Context))
+      return false;
+    Uses.push_back(E->IgnoreParenImpCasts());
+    return true;
+  }
+
+  bool leadsToTarget(const clang::Expr *E, ReductionOp Op) {
+    const size_t Before = Uses.size();
+    if (isTarget(E) || combination(E) == Op)
+      return true;
+    Uses.resize(Before);
+    return false;
+  }
+
+  /// Whether storing a value compared as \p Compared keeps the order of values.
+  bool keepsOrder(clang::QualType Compared) const {
+    const clang::QualType T = Target->getType();
+    return T->isRealFloatingType()
+               ? Compared->isRealFloatingType()
+               : Context.hasSameUnqualifiedType(T, Compared);
+  }
+
+  static std::optional<ReductionOp> extremum(const clang::CallExpr &Call) {
+    const clang::FunctionDecl *F = Call.getDirectCallee();
+    if (!F || Call.getNumArgs() != 2)
+      return std::nullopt;
+    const LibraryRole Role = libraryRole(*F);
+    const bool IsMath = Role == LibraryRole::Math || F->isInStdNamespace();
+    if (Role == LibraryRole::Min ||
+        (IsMath && libraryName(*F).starts_with("fmin")))
+      return ReductionOp::Min;
+    if (Role == LibraryRole::Max ||
+        (IsMath && libraryName(*F).starts_with("fmax")))
+      return ReductionOp::Max;
+    // The user's own `return a > b ? a : b;`.
+    const auto *Body = dyn_cast_or_null<clang::CompoundStmt>(F->getBody(F));
+    const auto *Return = Body && Body->size() == 1
+                             ? dyn_cast<clang::ReturnStmt>(Body->body_front())
+                             : nullptr;
+    const auto *Choice = Return && Return->getRetValue()
+                             ? dyn_cast<clang::ConditionalOperator>(
+                                   Return->getRetValue()->IgnoreParenImpCasts())
+                             : nullptr;
+    if (!Choice || llvm::isa<clang::CXXMethodDecl>(F))
+      return std::nullopt;
+    const clang::Expr *Kept = Choice->getFalseExpr()->IgnoreParenImpCasts();
+    const clang::VarDecl *A = namedVariable(Choice->getTrueExpr());
+    const clang::VarDecl *B = namedVariable(Kept);
+    const BinaryOperator *Compare = asBinary(Choice->getCond());
+    if (!Compare || !Compare->isRelationalOp() || A == B ||
+        !llvm::isa_and_present<clang::ParmVarDecl>(A) ||
+        !llvm::isa_and_present<clang::ParmVarDecl>(B) ||
+        llvm::any_of(F->parameters(), [&](const clang::ParmVarDecl *P) {
+          return !F->getASTContext().hasSameUnqualifiedType(
+              P->getType().getNonReferenceType(), Call.getType());
+        }))
+      return std::nullopt;
+    return UpdateMatcher(Kept, F->getASTContext()).combination(Choice);
+  }
+
+  const clang::Expr *Target;
+  const clang::ASTContext &Context;
+  std::vector<const clang::Expr *> Uses;
+};
+
+} // namespace
+
+static std::optional<ReductionUpdate>
+matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
+  const clang::Stmt *Then = If.getThen();
+  while (const auto *Braces = dyn_cast<clang::CompoundStmt>(Then)) {
+    if (Braces->size() != 1)
+      return std::nullopt;
+    Then = Braces->body_front();
+  }
+  const auto *Assign = dyn_cast<BinaryOperator>(Then);
+  if (If.getElse() || !If.getCond() || !Assign ||
+      Assign->getOpcode() != clang::BO_Assign)
+    return std::nullopt;
+  UpdateMatcher Matcher(Assign->getLHS(), Context);
+  return Matcher.result(
+      Matcher.replacement(If.getCond(), Assign->getRHS(), true));
+}
+
+std::optional<ReductionUpdate>
+matchReduction(const clang::Stmt *S, const clang::ASTContext &Context) {
+  if (const auto *If = dyn_cast<clang::IfStmt>(S))
+    return matchGuardedUpdate(*If, Context);
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S)) {
+    if (!Unary->isIncrementDecrementOp())
+      return std::nullopt;
+    const UpdateMatcher Matcher(Unary->getSubExpr(), Context);
+    return Matcher.result(Matcher.arithmetic(clang::BO_Add, Unary->getType()));
+  }
+  const auto *Assign = dyn_cast<BinaryOperator>(S);
+  if (!Assign || !Assign->isAssignmentOp())
+    return std::nullopt;
+  UpdateMatcher Matcher(Assign->getLHS(), Context);
+  if (const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(Assign))
+    return Matcher.result(Matcher.arithmetic(
+        BinaryOperator::getOpForCompoundAssignment(Compound->getOpcode()),
+        Compound->getComputationResultType()));
+  // Raising or clearing a flag.
+  clang::Expr::EvalResult Constant;
+  if (namedVariable(Assign->getLHS()) && Assign->getType()->isIntegerType() &&
+      Assign->getRHS()->EvaluateAsInt(Constant, Context) &&
+      Constant.Val.getInt().ule(1))
+    return Matcher.result(Constant.Val.getInt().isZero() ? ReductionOp::And
+                                                         : ReductionOp::Or);
+  return Matcher.result(Matcher.combination(Assign->getRHS()));
+}
+
+} // namespace looplift

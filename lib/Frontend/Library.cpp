@@ -1,0 +1,157 @@
+#include "Library.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace looplift {
+
+static bool isListed(StringRef Word, StringRef List) {
+  return llvm::is_contained(llvm::split(List, ' '), Word);
+}
+
+static bool isMath(StringRef Name) {
+  // These link for NVIDIA with both Clang and GCC.
+  constexpr StringRef WithFloatForm =
+      "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
+      "erfc exp exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot "
+      "ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint "
+      "lround modf nearbyint nextafter pow remainder remquo rint round scalbn "
+      "scalbln sin sinh sqrt tan tanh tgamma trunc huge_val inf nan signbit "
+      "creal cimag conj";
+  constexpr StringRef Others =
+      "abs labs llabs isnan isinf isinf_sign isfinite isnormal fpclassify "
+      "isgreater isgreaterequal isless islessequal islessgreater isunordered "
+      "popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll complex "
+      "is_constant_evaluated unreachable";
+  return isListed(Name, WithFloatForm) || isListed(Name, Others) ||
+         (Name.ends_with("f") && isListed(Name.drop_back(), WithFloatForm));
+}
+
+/// Whether \p D is in std or in a namespace under it.
+static bool isUnderStd(const Decl &D) {
+  for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
+    if (C->isStdNamespace())
+      return true;
+  return false;
+}
+
+static bool isChrono(const Decl &D) {
+  for (const DeclContext *C = D.getDeclContext(); C; C = C->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(C))
+      if (Space->getName() == "chrono")
+        return isUnderStd(D);
+  return false;
+}
+
+StringRef libraryName(const FunctionDecl &F) {
+  StringRef Name = F.getIdentifier() ? F.getName() : "";
+  Name.consume_front("__builtin_");
+  return Name;
+}
+
+bool isSelfContained(QualType T) {
+  const RecordDecl *Record = T.getNonReferenceType()->getAsRecordDecl();
+  if (!Record || !Record->getIdentifier())
+    return false;
+  const StringRef Name = Record->getName();
+  if (!isUnderStd(*Record))
+    return Name == "_IO_FILE";
+  return isChrono(*Record) || Name.ends_with("stream") ||
+         Name.ends_with("_engine") || Name.ends_with("_distribution") ||
+         Name.ends_with("_error") || Name.starts_with("_Set") ||
+         isListed(Name, "basic_string basic_ios ios_base allocator");
+}
+
+static LibraryRole standardRole(const FunctionDecl &F) {
+  const StringRef Name = libraryName(F);
+  if (F.isInStdNamespace() && F.getNumParams() > 0) {
+    const bool OnNumbers =
+        F.getNumParams() == 2 &&
+        F.getParamDecl(1)->getType().getNonReferenceType()->isArithmeticType();
+    if (OnNumbers && (Name == "min" || Name == "max"))
+      return Name == "min" ? LibraryRole::Min : LibraryRole::Max;
+    if (F.getNumParams() == 1 && isListed(Name, "move forward as_const"))
+      return LibraryRole::Identity;
+  }
+  bool UsesLibraryObject = isChrono(F) || isSelfContained(F.getReturnType());
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F)) {
+    if (!isSelfContained(QualType(Method->getParent()->getTypeForDecl(), 0)))
+      return LibraryRole::None;
+    UsesLibraryObject = true;
+  }
+  for (const ParmVarDecl *Parameter : F.parameters()) {
+    QualType T = Parameter->getType().getNonReferenceType();
+    // A function here is a manipulator such as std::endl.
+    const bool IsManipulator =
+        T->isFunctionPointerType() && F.getOverloadedOperator() == OO_LessLess;
+    if (T->isPointerType() || T->isArrayType())
+      T = QualType(T->getPointeeOrArrayElementType(), 0);
+    UsesLibraryObject |= isSelfContained(T);
+    if (!IsManipulator && !isSelfContained(T) && !T->isArithmeticType() &&
+        !T->isEnumeralType())
+      return LibraryRole::None;
+  }
+  return UsesLibraryObject ? LibraryRole::Host : LibraryRole::None;
+}
+
+LibraryRole libraryRole(const FunctionDecl &F) {
+  const SourceManager &SM = F.getASTContext().getSourceManager();
+  auto InSystemHeader = [&](const FunctionDecl *D) {
+    return SM.isInSystemHeader(SM.getExpansionLoc(D->getLocation()));
+  };
+  const FunctionDecl *Definition = F.getDefinition();
+  if (Definition && !InSystemHeader(Definition))
+    return LibraryRole::None;
+  if (isUnderStd(F))
+    return standardRole(F);
+  const bool FromLibc = llvm::any_of(F.redecls(), [&](const FunctionDecl *D) {
+    const StringRef Header = llvm::sys::path::filename(
+        SM.getFilename(SM.getExpansionLoc(D->getLocation())));
+    return D->isExternC() && InSystemHeader(D) &&
+           isListed(Header,
+                    "stdio.h stdlib.h string.h strings.h time.h "
+                    "ctype.h errno.h assert.h mathcalls.h cmathcalls.h");
+  });
+  const StringRef Name = libraryName(F);
+  if (F.isExternC() &&
+      isListed(Name, "omp_get_wtime omp_get_max_threads sleep usleep"))
+    return LibraryRole::Host;
+  if (!FromLibc && !F.getBuiltinID())
+    return LibraryRole::None;
+  if (isMath(Name))
+    return LibraryRole::Math;
+  if (Name == "expect")
+    return LibraryRole::Identity;
+  if (isListed(Name, "free realloc reallocarray"))
+    return LibraryRole::Free;
+  if (isListed(Name, "exit quick_exit"))
+    return LibraryRole::Exit;
+  if (Name.contains("jmp") || Name.starts_with("v") ||
+      llvm::any_of(F.parameters(), [](const ParmVarDecl *P) {
+        return P->getType()->isFunctionPointerType();
+      }))
+    return LibraryRole::None;
+  return Name.contains("printf") ? LibraryRole::Print : LibraryRole::Host;
+}
+
+bool isPureLibraryFunction(const FunctionDecl &F) {
+  switch (libraryRole(F)) {
+  case LibraryRole::Math:
+    return llvm::none_of(F.parameters(), [](const ParmVarDecl *P) {
+      return P->getType()->isPointerType() &&
+             !P->getType()->getPointeeType().isConstQualified();
+    });
+  case LibraryRole::Min:
+  case LibraryRole::Max:
+  case LibraryRole::Identity:
+    return true;
+  default:
+    return false;
+  }
+}
+
+} // namespace looplift

@@ -1,0 +1,42 @@
+// What functions of the C and C++ libraries do.
+#ifndef LOOPLIFT_LIB_FRONTEND_LIBRARY_H
+#define LOOPLIFT_LIB_FRONTEND_LIBRARY_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace clang {
+class FunctionDecl;
+class QualType;
+} // namespace clang
+
+namespace looplift {
+
+enum class LibraryRole : std::uint8_t {
+  /// Not known: look at its body, or assume the worst.
+  None,
+  /// Runs on a device, and touches only what its pointer arguments point to.
+  Math,
+  /// Runs on the host, and touches only what its arguments lead to.
+  Host,
+  /// The same, but only reads through variadic arguments.
+  Print,
+  Min,
+  Max,
+  /// Returns its first argument, as std::move does.
+  Identity,
+  Free,
+  Exit,
+};
+
+LibraryRole libraryRole(const clang::FunctionDecl &F);
+bool isPureLibraryFunction(const clang::FunctionDecl &F);
+/// The name without `__builtin_`; empty for operators.
+llvm::StringRef libraryName(const clang::FunctionDecl &F);
+/// Whether \p T is a library class that never refers to the user's arrays, such
+/// as a string, a stream or a clock.
+bool isSelfContained(clang::QualType T);
+
+} // namespace looplift
+
+#endif

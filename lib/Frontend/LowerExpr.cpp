@@ -1,0 +1,704 @@
+#include "Lowering.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace looplift {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// \p P moved by \p Offset elements.
+static Place moved(Place P, const Expr &Offset) {
+  if (Offset.isFalse() || P.IsVague)
+    return P;
+  if (!P.isElement() || !P.Field.empty())
+    return {};
+  P.Subscripts.back() = P.Subscripts.back() + Offset;
+  return P;
+}
+
+/// The first element of the array \p P.
+static Place decayed(Place P) {
+  if (P.Var && P.isWhole() && P.Subscripts.size() < P.Var->rank())
+    P.Subscripts.emplace_back(0);
+  else
+    P.IsVague = true;
+  return P;
+}
+
+Expr Lowering::exact(const Value &V, clang::QualType T) {
+  const ValueType Type = valueType(T, Context);
+  if (!V.MayWrap)
+    return V.Integer;
+  // Values of 64 bits are taken to be small enough for a long.
+  if (Type.Bits >= 64)
+    return Type.IsSigned ? V.Integer
+                         : provided(V.Integer, atLeast(V.Integer, 0));
+  const int64_t Count = int64_t{1} << Type.Bits;
+  const int64_t Lowest = Type.IsSigned ? -Count / 2 : 0;
+  return provided(V.Integer, both(atLeast(V.Integer, Lowest),
+                                  below(V.Integer, Lowest + Count)));
+}
+
+Lowering::Value Lowering::convert(Value V, clang::QualType From,
+                                  clang::QualType To) {
+  const ValueType Old = valueType(From, Context);
+  const ValueType New = valueType(To, Context);
+  if (!Old.isIntegral() || !New.isIntegral())
+    return {};
+  if (New.Is == ValueType::Kind::Bool)
+    return {truth(exact(V, From))};
+  if (New.Bits > Old.Bits)
+    return {exact(V, From), Old.IsSigned && !New.IsSigned};
+  V.MayWrap |= New.Bits < Old.Bits || New.IsSigned != Old.IsSigned;
+  return V;
+}
+
+Lowering::Value Lowering::arithmetic(clang::BinaryOperatorKind Op,
+                                     const Value &A, const Value &B,
+                                     clang::QualType T) {
+  const ValueType Type = valueType(T, Context);
+  if (!Type.isIntegral())
+    return {};
+  const bool Wraps = !Type.IsSigned;
+  const Expr X = Wraps ? A.Integer : exact(A, T);
+  const Expr Y = Wraps ? B.Integer : exact(B, T);
+  const int64_t Small = Y.constant().value_or(-1);
+  switch (Op) {
+  case clang::BO_Add:
+    return {X + Y, Wraps};
+  case clang::BO_Sub:
+    return {X - Y, Wraps};
+  case clang::BO_Mul:
+    return {X * Y, Wraps};
+  case clang::BO_Div:
+    return {truncDiv(exact(A, T), exact(B, T))};
+  case clang::BO_Rem:
+    return {truncRem(exact(A, T), exact(B, T))};
+  case clang::BO_Shl:
+    if (Small >= 0 && Small < 31)
+      return {X * (int64_t{1} << Small), true};
+    return {};
+  case clang::BO_Shr:
+    if (Small >= 0 && Small < 31)
+      return {floorDiv(exact(A, T), int64_t{1} << Small)};
+    return {};
+  case clang::BO_And:
+    if (X.constant() && !Y.constant())
+      return arithmetic(Op, B, A, T);
+    if (Small >= 0 && llvm::isPowerOf2_64(Small + 1))
+      return {X - floorDiv(X, Small + 1) * (Small + 1)};
+    [[fallthrough]];
+  case clang::BO_Or:
+    if (X == truth(X) && Y == truth(Y))
+      return {Op == clang::BO_And ? both(X, Y) : either(X, Y)};
+    return {};
+  default:
+    return {};
+  }
+}
+
+Expr Lowering::asText(const clang::Expr *E, llvm::StringRef Suffix) {
+  std::vector<Expr> Operands;
+  auto IsUnsafe = [&](const clang::Stmt *S) {
+    if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(S)) {
+      const clang::VarDecl *V = namedVariable(Ref);
+      if (!V)
+        return !isa<clang::FunctionDecl>(Ref->getDecl()) &&
+               !constant(Ref).has_value();
+      if (!Ref->getType()->isRealType() ||
+          Ref->getType().isVolatileQualified() ||
+          Frames.back().Bound.contains(V))
+        return true;
+      Operands.push_back(variable(*V).value());
+      return false;
+    }
+    if (const auto *Call = dyn_cast<clang::CallExpr>(S))
+      return !Call->getDirectCallee() ||
+             !(isPureLibraryFunction(*Call->getDirectCallee()) ||
+               (Call->getDirectCallee()->isInStdNamespace() && isPure(Call)));
+    // The text may be evaluated where the user's division would not be.
+    if (const auto *Binary = dyn_cast<clang::BinaryOperator>(S))
+      return Binary->isAssignmentOp() ||
+             (Binary->isMultiplicativeOp() &&
+              Binary->getOpcode() != clang::BO_Mul &&
+              Binary->getType()->isIntegerType() &&
+              !constant(Binary->getRHS()));
+    if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S))
+      return !Unary->isArithmeticOp();
+    return !isa<clang::ParenExpr, clang::CastExpr, clang::IntegerLiteral,
+                clang::FloatingLiteral, clang::ConditionalOperator,
+                clang::MaterializeTemporaryExpr>(S);
+  };
+  if (inCallee() || anyUnder(E, IsUnsafe))
+    return Expr::unknown();
+  const std::string Text = "(" + File.spell(E) + ")";
+  return Expr::opaque(Suffix.empty() ? "(long)" + Text
+                                     : "(" + Text + Suffix.str() + ")",
+                      std::move(Operands));
+}
+
+Access &Lowering::access(const Place &At, clang::QualType T,
+                         const clang::Expr *E) {
+  Access A{At, valueType(T, Context)};
+  A.IsNameable = !inCallee() || At.Field.empty() || !File.Text.IsCxx;
+  if (At.isVariable() && !At.Var->IsTemporary)
+    A.Text = At.Var->Name + At.Field;
+  else if (E && inCallee())
+    A.Text = At.Var && !At.Var->IsTemporary
+                 ? At.Var->Name + "[...]"
+                 : Frames[1].Function->getNameAsString() + "(...)";
+  else if (E)
+    A.Text = File.spell(E->IgnoreParenImpCasts());
+  if (E) {
+    const auto Found = Accumulators.find(E->IgnoreParenImpCasts());
+    if (Found != Accumulators.end())
+      A.Reduction = Found->second;
+  }
+  if (T.isVolatileQualified() || T->isAtomicType())
+    effect(E, "uses '" + A.Text + "', which is volatile or atomic");
+  return std::get<Access>(append(std::move(A), position(E)).Node);
+}
+
+Lowering::Value Lowering::load(const Place &From, clang::QualType T,
+                               const clang::Expr *E) {
+  const ValueType Type = valueType(T, Context);
+  const bool IsNamed = From.isVariable() && From.isWhole();
+  const Variable *Loaded =
+      Type.isIntegral() && !IsNamed ? &temporary(T) : nullptr;
+  access(From, T, E).Result = Loaded;
+  Value V;
+  if (T.isVolatileQualified())
+    return V;
+  if (IsNamed && From.Var->Is == Variable::Kind::Pointer)
+    V.Pointee = {From.Var, {0}};
+  else if (Type.isIntegral())
+    V = {(Loaded ? Loaded : From.Var)->value(),
+         !Type.IsSigned && Type.Bits == 64};
+  return V;
+}
+
+void Lowering::store(const Place &To, const Value &V, clang::QualType T,
+                     const clang::Expr *E) {
+  Access &A = access(To, T, E);
+  A.IsWrite = true;
+  if (!To.isVariable() || !To.isWhole())
+    return;
+  A.StoresFinite = V.IsFinite;
+  if (A.Type.isIntegral())
+    A.Stored = A.Type.Bits == 64 ? V.Integer : exact(V, T);
+  else if (To.Var->Is == Variable::Kind::Pointer && V.Pointee.isElement() &&
+           V.Pointee.isWhole() &&
+           V.Pointee.Var->rank() - V.Pointee.Subscripts.size() ==
+               To.Var->RowShape.size())
+    A.Pointee = V.Pointee;
+}
+
+Place Lowering::materialize(const Value &V, clang::QualType T) {
+  const Place Home{&temporary(T.getUnqualifiedType())};
+  store(Home, V, T.getUnqualifiedType(), nullptr);
+  return Home;
+}
+
+Place Lowering::pinned(Place P) {
+  for (Expr &Subscript : P.Subscripts)
+    if (!Subscript.constant())
+      Subscript = materialize({Subscript}, Context.LongTy).Var->value();
+  if (P.isElement() && P.Var->Is == Variable::Kind::Pointer &&
+      !P.Var->IsConstant) {
+    Variable &Copy = temporary(Context.VoidPtrTy);
+    Copy.Type = P.Var->Type;
+    Copy.RowShape = P.Var->RowShape;
+    Value Start;
+    Start.Pointee = {P.Var, {0}};
+    store({&Copy}, Start, Context.VoidPtrTy, nullptr);
+    P.Var = &Copy;
+  }
+  return P;
+}
+
+Lowering::Value Lowering::pinned(const Value &V, clang::QualType T) {
+  Value Kept = V;
+  Kept.Pointee = pinned(V.Pointee);
+  if (T->isIntegralOrEnumerationType() && !V.Integer.constant())
+    Kept.Integer = materialize({V.Integer}, Context.LongTy).Var->value();
+  return Kept;
+}
+
+void Lowering::discard(const clang::Expr *E) {
+  if (const auto *Full = dyn_cast<clang::FullExpr>(E))
+    E = Full->getSubExpr();
+  E = E->IgnoreParens();
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
+  if (Binary && Binary->isCommaOp()) {
+    discard(Binary->getLHS());
+    discard(Binary->getRHS());
+    return;
+  }
+  if (const auto Update = matchReduction(E, Context))
+    for (const clang::Expr *Use : Update->Uses)
+      Accumulators.try_emplace(Use, Update->Op);
+  if (E->isGLValue())
+    place(E);
+  else
+    value(E);
+}
+
+Expr Lowering::integer(const clang::Expr *E) {
+  return exact(value(E), E->getType());
+}
+
+Expr Lowering::condition(const clang::Expr *E) {
+  const clang::QualType T = E->getType();
+  if (T->isIntegralOrEnumerationType())
+    return truth(integer(E));
+  const Place Pointee = value(E).Pointee;
+  if (!T->isPointerType())
+    return truth(asText(E, " != 0"));
+  if (Pointee.isElement() && Pointee == Place{Pointee.Var, {0}})
+    return Pointee.Var->Is == Variable::Kind::Array
+               ? Expr(1)
+               : truth(Pointee.Var->value());
+  return truth(Expr::unknown());
+}
+
+/// Reads the lvalue \p E.
+Lowering::Value Lowering::read(const clang::Expr *E) {
+  E = E->IgnoreParens();
+  if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E))
+    return choice(*Choice);
+  const auto *Ref = dyn_cast<clang::DeclRefExpr>(E);
+  const clang::VarDecl *V = Ref ? namedVariable(Ref) : nullptr;
+  if (V) {
+    const auto Bound = Frames.back().Bound.find(V);
+    if (Bound != Frames.back().Bound.end() && !V->getType()->isReferenceType())
+      return {Expr::unknown(), false, Bound->second};
+    if (std::optional<Expr> Known = constant(E))
+      return {*Known};
+    if (Ref->isNonOdrUse() == clang::NOUR_Constant &&
+        E->getType()->isRealType())
+      return {};
+  }
+  Value Loaded = load(place(E), E->getType(), E);
+  if (V && !Loaded.Integer.hasUnknown())
+    Loaded.Integer = fixedValue(E).value_or(Loaded.Integer);
+  return Loaded;
+}
+
+Lowering::Value Lowering::value(const clang::Expr *E) {
+  E = E->IgnoreParens();
+  if (E->isGLValue())
+    return read(E);
+  const clang::QualType T = E->getType();
+  if (T->isRealFloatingType() && Context.getTypeSize(T) > 64 &&
+      !E->isEvaluatable(Context)) {
+    Effect Wide;
+    Wide.RunsOnCpuDevice = true;
+    effect(E, "computes in '" + T.getAsString() + "', which GPUs lack", Wide);
+  }
+  Value V;
+  if (const auto *Cast = dyn_cast<clang::CastExpr>(E))
+    V = cast(*Cast);
+  else if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E))
+    V = unary(*Unary);
+  else if (const auto *Binary = dyn_cast<clang::BinaryOperator>(E))
+    V = binary(*Binary);
+  else if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E))
+    V = choice(*Choice);
+  else if (const auto *Call = dyn_cast<clang::CallExpr>(E))
+    V = call(*Call);
+  else
+    V = other(E);
+  if (llvm::APFloat Number(0.0);
+      T->isRealFloatingType() && !isa<clang::BinaryOperator>(E))
+    V.IsFinite = E->EvaluateAsFloat(Number, Context) && Number.isFinite();
+  if (!valueType(T, Context).isIntegral() || !V.Integer.hasUnknown())
+    return V;
+  if (std::optional<Expr> Known = constant(E))
+    return {*Known};
+  const bool IsTest = E->isKnownToHaveBooleanValue();
+  const Expr Text = asText(E, IsTest ? " != 0" : "");
+  if (Text.hasUnknown())
+    return V;
+  return IsTest ? Value{truth(Text)}
+                : Value{Text, T->isUnsignedIntegerType() &&
+                                  Context.getTypeSize(T) == 64};
+}
+
+Lowering::Value Lowering::cast(const clang::CastExpr &E) {
+  const clang::Expr *Operand = E.getSubExpr();
+  Value V;
+  switch (E.getCastKind()) {
+  case clang::CK_LValueToRValue:
+    return read(Operand);
+  case clang::CK_NoOp:
+  case clang::CK_ConstructorConversion:
+  case clang::CK_UserDefinedConversion:
+    return value(Operand);
+  case clang::CK_IntegralCast:
+    return convert(value(Operand), Operand->getType(), E.getType());
+  case clang::CK_IntegralToBoolean:
+  case clang::CK_FloatingToBoolean:
+  case clang::CK_PointerToBoolean:
+    return {condition(Operand)};
+  case clang::CK_ArrayToPointerDecay: {
+    const Place Array = place(Operand);
+    if (Array.isVariable() && Array.isWhole())
+      access(Array, E.getType(), Operand);
+    V.Pointee = decayed(Array);
+    return V;
+  }
+  case clang::CK_BitCast:
+    if (E.getType()->isPointerType() && Operand->getType()->isPointerType() &&
+        Context.hasSimilarType(E.getType(), Operand->getType()))
+      return value(Operand);
+    break;
+  case clang::CK_PointerToIntegral:
+    effect(&E, "uses an address as a number");
+    break;
+  case clang::CK_FunctionToPointerDecay:
+  case clang::CK_BuiltinFnToFnPtr:
+    return V;
+  default:
+    break;
+  }
+  discard(Operand);
+  return V;
+}
+
+Lowering::Value Lowering::step(const clang::UnaryOperator &E, Place &Target) {
+  const clang::Expr *Operand = E.getSubExpr();
+  const clang::QualType T = Operand->getType();
+  Target = place(Operand);
+  const Value Old = load(Target, T, Operand);
+  const Value Before = E.isPostfix() ? pinned(Old, T) : Value{};
+  const int Delta = E.isIncrementOp() ? 1 : -1;
+  const ValueType Type = valueType(T, Context);
+  const Value New{Type.Is == ValueType::Kind::Bool ? 1 : Old.Integer + Delta,
+                  !Type.IsSigned || Type.Bits < 32, moved(Old.Pointee, Delta)};
+  store(Target, New, T, Operand);
+  if (E.isPostfix())
+    return Before;
+  return Target.isVariable() && Target.isWhole() && !E.isGLValue()
+             ? load(Target, T, Operand)
+             : Value{};
+}
+
+Lowering::Value Lowering::unary(const clang::UnaryOperator &E) {
+  const clang::Expr *Operand = E.getSubExpr();
+  Place Target;
+  if (E.isIncrementDecrementOp())
+    return step(E, Target);
+  switch (E.getOpcode()) {
+  case clang::UO_AddrOf:
+    if (Operand->getType()->isObjectType())
+      Target = place(Operand);
+    return {Expr::unknown(), false, Target};
+  case clang::UO_LNot:
+    return {negation(condition(Operand))};
+  case clang::UO_Plus:
+  case clang::UO_Extension:
+    return value(Operand);
+  case clang::UO_Minus:
+    return arithmetic(clang::BO_Sub, {0}, value(Operand), E.getType());
+  case clang::UO_Not:
+    return arithmetic(clang::BO_Sub, {-1}, value(Operand), E.getType());
+  default:
+    value(Operand);
+    return {};
+  }
+}
+
+Lowering::Value Lowering::assignment(const clang::BinaryOperator &E,
+                                     Place &Target) {
+  const clang::Expr *Left = E.getLHS();
+  const clang::QualType T = Left->getType();
+  Value New = value(E.getRHS());
+  if (!isPure(Left))
+    New = pinned(New, E.getRHS()->getType());
+  Target = place(Left);
+  if (const auto *Update = dyn_cast<clang::CompoundAssignOperator>(&E)) {
+    const Value Old = load(Target, T, Left);
+    const auto Op =
+        clang::BinaryOperator::getOpForCompoundAssignment(E.getOpcode());
+    const clang::QualType Wide = Update->getComputationResultType();
+    New.IsFinite = false;
+    if (T->isPointerType())
+      New.Pointee = moved(Old.Pointee, exact(New, E.getRHS()->getType()) *
+                                           (Op == clang::BO_Add ? 1 : -1));
+    else
+      New = convert(arithmetic(Op, convert(Old, T, Wide),
+                               convert(New, E.getRHS()->getType(), Wide), Wide),
+                    Wide, T);
+  }
+  store(Target, New, T, Left);
+  // The stored expression may mention the variable's old value.
+  if (!Target.isVariable() || !Target.isWhole())
+    return {};
+  if (Target.Var->Is == Variable::Kind::Pointer)
+    return {Expr::unknown(), false, {Target.Var, {0}}};
+  return {Target.Var->Type.isIntegral() ? Target.Var->value() : Expr::unknown(),
+          !Target.Var->Type.IsSigned && Target.Var->Type.Bits == 64};
+}
+
+static Expr comparison(clang::BinaryOperatorKind Op, const Expr &A,
+                       const Expr &B) {
+  switch (Op) {
+  case clang::BO_LT:
+    return below(A, B);
+  case clang::BO_GT:
+    return below(B, A);
+  case clang::BO_LE:
+    return atMost(A, B);
+  case clang::BO_GE:
+    return atLeast(A, B);
+  case clang::BO_EQ:
+    return equal(A, B);
+  case clang::BO_NE:
+    return negation(equal(A, B));
+  default:
+    return Expr::unknown();
+  }
+}
+
+Lowering::Value Lowering::binary(const clang::BinaryOperator &E) {
+  const clang::Expr *Left = E.getLHS();
+  const clang::Expr *Right = E.getRHS();
+  if (Place Target; E.isAssignmentOp())
+    return assignment(E, Target);
+  if (E.isCommaOp()) {
+    discard(Left);
+    return value(Right);
+  }
+  if (E.isLogicalOp()) {
+    const bool IsAnd = E.getOpcode() == clang::BO_LAnd;
+    const Expr First = condition(Left);
+    const Expr GoesOn = IsAnd ? First : negation(First);
+    Expr Second;
+    branch(
+        GoesOn, [&] { Second = evaluatedOnlyIf(condition(Right), GoesOn); },
+        [] {});
+    if (!isPure(Right))
+      return {truth(Expr::unknown())};
+    return {IsAnd ? both(First, Second) : either(First, Second)};
+  }
+  if (E.isEqualityOp() && Left->getType()->isPointerType())
+    for (const auto &[Pointer, Null] : {std::pair{Left, Right}, {Right, Left}})
+      if (Null->IgnoreImpCasts()->isNullPointerConstant(
+              Context, clang::Expr::NPC_ValueDependentIsNotNull)) {
+        const Expr IsSet = condition(Pointer->IgnoreParens());
+        return {E.getOpcode() == clang::BO_NE ? IsSet : negation(IsSet)};
+      }
+  Value A = value(Left);
+  if (!Left->getType()->isRealFloatingType() && !isPure(Right))
+    A = pinned(A, Left->getType());
+  const Value B = value(Right);
+  auto Offset = [&](const Value &V, const clang::Expr *Of) {
+    return convert(V, Of->getType(), Context.LongTy).Integer;
+  };
+  if (E.getType()->isPointerType()) {
+    const int Sign = E.getOpcode() == clang::BO_Sub ? -1 : 1;
+    return {Expr::unknown(), false,
+            Left->getType()->isPointerType()
+                ? moved(A.Pointee, Offset(B, Right) * Sign)
+                : moved(B.Pointee, Offset(A, Left))};
+  }
+  if (Left->getType()->isPointerType()) {
+    effect(&E, "compares addresses");
+    return {};
+  }
+  if (!valueType(Left->getType(), Context).isIntegral())
+    return {};
+  if (E.isComparisonOp())
+    return {comparison(E.getOpcode(), exact(A, Left->getType()),
+                       exact(B, Right->getType()))};
+  return arithmetic(E.getOpcode(), A, B, E.getType());
+}
+
+Lowering::Value Lowering::choice(const clang::ConditionalOperator &E) {
+  const clang::QualType T = E.getType();
+  const Expr Test = condition(E.getCond());
+  const Variable *Chosen =
+      T->isPointerType() || T->isIntegralOrEnumerationType()
+          ? &temporary(T.getUnqualifiedType())
+          : nullptr;
+  auto Arm = [&](const clang::Expr *Operand) {
+    const Value V = value(Operand);
+    if (Chosen)
+      store({Chosen}, V, T.getUnqualifiedType(), nullptr);
+  };
+  branch(Test, [&] { Arm(E.getTrueExpr()); }, [&] { Arm(E.getFalseExpr()); });
+  return Chosen ? load({Chosen}, T.getUnqualifiedType(), nullptr) : Value{};
+}
+
+Lowering::Value Lowering::other(const clang::Expr *E) {
+  if (const auto *Full = dyn_cast<clang::FullExpr>(E))
+    return value(Full->getSubExpr());
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
+    return value(Default->getExpr());
+  if (const auto *List = dyn_cast<clang::InitListExpr>(E)) {
+    if (List->getNumInits() == 1 && E->getType()->isScalarType())
+      return value(List->getInit(0));
+    for (const clang::Expr *Init : List->inits())
+      if (Init)
+        value(Init);
+  } else if (const auto *Bind = dyn_cast<clang::CXXBindTemporaryExpr>(E)) {
+    value(Bind->getSubExpr());
+    if (!isSelfContained(E->getType()))
+      opaque(E, "destroys a temporary object");
+  } else if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(E)) {
+    construct(*Construct);
+  } else if (isa<clang::CXXThisExpr>(E)) {
+    if (!inCallee() && !This) {
+      This = &Result.addVariable(shaped(E->getType(), "this"));
+      This->IsConstant = true;
+      This->Type.IsPlainData = false;
+    }
+    return {Expr::unknown(), false,
+            inCallee() ? Frames.back().This : Place{This, {0}}};
+  } else if (const auto *Braces = dyn_cast<clang::StmtExpr>(E)) {
+    const llvm::SaveAndRestore<std::string> Keep(Frozen,
+                                                 "it is inside an expression");
+    statement(Braces->getSubStmt(), /*IsInBlock=*/false);
+  } else if (const auto *Member = dyn_cast<clang::MemberExpr>(E)) {
+    discard(Member->getBase());
+  } else if (!isa<clang::IntegerLiteral, clang::FloatingLiteral,
+                  clang::CharacterLiteral, clang::ImaginaryLiteral,
+                  clang::CXXBoolLiteralExpr, clang::CXXNullPtrLiteralExpr,
+                  clang::GNUNullExpr, clang::DeclRefExpr,
+                  clang::UnaryExprOrTypeTraitExpr, clang::ImplicitValueInitExpr,
+                  clang::CXXScalarValueInitExpr>(E) &&
+             !E->isEvaluatable(Context)) {
+    // Scalars that it assigns are not seen, so nothing may be assumed after it.
+    Effect Unknown;
+    Unknown.IsLabel = anyUnder(E, [](const clang::Stmt *S) {
+      const auto *Binary = dyn_cast<clang::BinaryOperator>(S);
+      const auto *Unary = dyn_cast<clang::UnaryOperator>(S);
+      return (Binary && Binary->isAssignmentOp()) ||
+             (Unary && Unary->isIncrementDecrementOp());
+    });
+    llvm::StringRef What = "has an expression of an unusual kind";
+    if (isa<clang::CXXThrowExpr>(E))
+      What = "throws an exception";
+    else if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
+      What = "allocates or frees memory";
+    else if (isa<clang::LambdaExpr>(E))
+      What = "defines a lambda";
+    opaque(E, What);
+    if (Unknown.IsLabel)
+      effect(E, What, Unknown);
+    if (isa<clang::CXXThrowExpr>(E))
+      append(Jump{Jump::Kind::Exit}, position(E));
+    // Keep the variables that it reads alive.
+    anyUnder(E, [&](const clang::Stmt *S) {
+      const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
+      if (const clang::VarDecl *V = Ref ? namedVariable(Ref) : nullptr)
+        if (Variable *Known = inCallee() ? nullptr : &variable(*V))
+          Known->IsLiveOut = true;
+      return false;
+    });
+  }
+  return {};
+}
+
+Place Lowering::member(const clang::MemberExpr &E) {
+  const clang::Expr *Base = E.getBase();
+  Place P = E.isArrow() ? value(Base).Pointee : place(Base);
+  const auto *Field = dyn_cast<clang::FieldDecl>(E.getMemberDecl());
+  if (const auto *Static = dyn_cast<clang::VarDecl>(E.getMemberDecl()))
+    return {&variable(*Static)};
+  if (!Field || Field->getType()->isReferenceType()) {
+    access(P, Context.VoidPtrTy, &E);
+    return {};
+  }
+  if (Field->getParent()->isUnion() || Field->isBitField())
+    P.IsVague = true;
+  if (!P.IsVague && Field->getIdentifier())
+    P.Field += "." + Field->getNameAsString();
+  return P;
+}
+
+Place Lowering::place(const clang::Expr *E) {
+  E = E->IgnoreParens();
+  Place P;
+  if (!E->isGLValue())
+    return materialize(value(E), E->getType());
+  if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
+    const clang::VarDecl *D = namedVariable(Ref);
+    if (!D)
+      return P;
+    const auto Bound = Frames.back().Bound.find(D);
+    if (Bound != Frames.back().Bound.end()) {
+      P = Bound->second;
+      if (!inCallee())
+        access({&variable(*D)}, Context.VoidPtrTy, E);
+      return P;
+    }
+    if (D->getTLSKind() != clang::VarDecl::TLS_None)
+      effect(E, "uses the thread-local variable '" + D->getName() + "'");
+    else if (inCallee() && D->hasGlobalStorage())
+      effect(E, "uses the global variable '" + D->getName() + "'");
+    return {&variable(*D)};
+  }
+  if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E)) {
+    const clang::Expr *Index = Element->getIdx();
+    P = Element->getBase()->getType()->isPointerType()
+            ? value(Element->getBase()).Pointee
+            : decayed(place(Element->getBase()));
+    if (!isPure(Index))
+      P = pinned(P);
+    return moved(
+        P, convert(value(Index), Index->getType(), Context.LongTy).Integer);
+  }
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E))
+    return member(*Member);
+  if (const auto *Call = dyn_cast<clang::CallExpr>(E))
+    return call(*Call).Pointee;
+  if (const auto *Full = dyn_cast<clang::FullExpr>(E))
+    return place(Full->getSubExpr());
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
+    return place(Default->getExpr());
+  if (const auto *Temporary = dyn_cast<clang::MaterializeTemporaryExpr>(E))
+    return place(Temporary->getSubExpr());
+  if (const auto *Literal = dyn_cast<clang::CompoundLiteralExpr>(E))
+    return materialize(value(Literal->getInitializer()), E->getType());
+  if (isa<clang::StringLiteral, clang::PredefinedExpr>(E))
+    return {&temporary(E->getType())};
+  if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
+    P = place(Cast->getSubExpr());
+    P.IsVague |= Cast->getCastKind() != clang::CK_NoOp;
+    return Cast->getCastKind() == clang::CK_LValueBitCast ? Place{} : P;
+  }
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E)) {
+    if (Unary->getOpcode() == clang::UO_Deref)
+      return value(Unary->getSubExpr()).Pointee;
+    if (Unary->isIncrementDecrementOp()) {
+      step(*Unary, P);
+      return P;
+    }
+    P = place(Unary->getSubExpr());
+    P.IsVague = true;
+    return P;
+  }
+  if (const auto *Binary = dyn_cast<clang::BinaryOperator>(E)) {
+    if (Binary->isAssignmentOp()) {
+      assignment(*Binary, P);
+      return P;
+    }
+    if (Binary->isCommaOp()) {
+      discard(Binary->getLHS());
+      return place(Binary->getRHS());
+    }
+  }
+  if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E)) {
+    // Either operand may be used through the result.
+    branch(
+        condition(Choice->getCond()),
+        [&] { libraryArgument(Choice->getTrueExpr(), true); },
+        [&] { libraryArgument(Choice->getFalseExpr(), true); });
+    return P;
+  }
+  other(E);
+  return P;
+}
+
+} // namespace looplift

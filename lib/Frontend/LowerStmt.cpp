@@ -1,0 +1,385 @@
+#include "Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace looplift {
+
+using llvm::dyn_cast;
+using llvm::isa;
+using llvm::SaveAndRestore;
+
+Lowering::Lowering(const ParsedFile &File, const Usage &Uses,
+                   const RegionSite &Site, Region &Result)
+    : File(File), Context(File.Context), Uses(Uses), Site(Site), Result(Result),
+      Frames(1), Current(Result.Body.get()), DeclarationScope(Current),
+      TemporaryScope(Current) {}
+
+void Lowering::run() {
+  const clang::FunctionDecl &F = *Site.Function;
+  Frames.front().Function = &F;
+  Result.At = File.Tokens.offset(Site.Marker->Loc);
+  Result.Name = F.getNameAsString() + ":" +
+                std::to_string(File.Text.Source.line(Result.At));
+  for (const clang::ParmVarDecl *P : F.parameters())
+    ++NameCounts[P->getName()];
+  anyUnder(F.getBody(), [&](const clang::Stmt *S) {
+    HasLabels |= isa<clang::LabelStmt>(S);
+    if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
+      for (const clang::Decl *D : Decls->decls())
+        if (const auto *Named = dyn_cast<clang::NamedDecl>(D))
+          ++NameCounts[Named->getNameAsString()];
+    return false;
+  });
+  Result.MayRepeat = Site.IsInLoop || HasLabels;
+  BlockEnd = Site.Block ? File.Tokens.offset(Site.Block->getRBracLoc())
+                        : Site.Text.End;
+  if (F.isDependentContext()) {
+    Result.Unsupported = {"it is in a template"};
+  } else {
+    if (F.isConstexprSpecified() || F.isConsteval())
+      Frozen = "it is in a constexpr function";
+    for (const clang::Stmt *S : Site.Statements)
+      statement(S, Site.Block != nullptr);
+  }
+  Result.number();
+}
+
+void Lowering::inside(Stmt &S, llvm::function_ref<void()> Fill) {
+  const SaveAndRestore Block(Current, &S);
+  Fill();
+}
+
+void Lowering::part(Stmt &Parent, llvm::function_ref<void()> Fill) {
+  inside(Parent, [&] { inside(append(Block{}, Parent.At), Fill); });
+}
+
+void Lowering::branch(const Expr &Condition, llvm::function_ref<void()> Then,
+                      llvm::function_ref<void()> Else) {
+  Stmt &Node = append(Branch{Condition}, Current->At);
+  part(Node, [] {});
+  part(Node, Then);
+  part(Node, Else);
+}
+
+void Lowering::effect(const clang::Stmt *S, const llvm::Twine &What, Effect E) {
+  E.What = What.str();
+  if (inCallee())
+    E.What = "calls '" + Frames[1].Function->getNameAsString() + "', which " +
+             E.What;
+  append(std::move(E), position(S));
+}
+
+void Lowering::opaque(const clang::Stmt *S, const llvm::Twine &What) {
+  Effect E;
+  E.IsOpaque = true;
+  E.MayThrow = File.Text.HasExceptions;
+  E.MayFree = isa<clang::CXXDeleteExpr>(S);
+  effect(S, What, E);
+}
+
+unsigned Lowering::position(const clang::Stmt *S) const {
+  if (inCallee())
+    return Frames[1].CallAt;
+  if (!S || S->getBeginLoc().isInvalid())
+    return Current->At;
+  return File.Tokens.offset(
+      Context.getSourceManager().getFileLoc(S->getBeginLoc()));
+}
+
+Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
+  using namespace clang::tok;
+  Spelling Own{{position(S), position(S)}, false, IsInBlock};
+  const auto Range = File.tokensOf(S);
+  if (!Range)
+    return Own;
+  const auto [First, Last] = *Range;
+  const TokenLog &Tokens = File.Tokens;
+  Own.Text = Tokens.text(First, Last);
+  const bool FollowsStatement = llvm::any_of(
+      std::array{semi, l_brace, r_brace, r_paren, kw_else, kw_do, colon},
+      [&, First = First](TokenKind Kind) {
+        return Tokens.is(First - 1, Kind);
+      });
+  Own.IsEditable = Frozen.empty() && FollowsStatement &&
+                   Tokens.standAlone(First, Last) &&
+                   !isa<clang::OMPExecutableDirective>(File.bare(S));
+  Own.IsBraced = Own.IsEditable && Tokens.is(First, l_brace) &&
+                 Tokens.standAlone(First, First) &&
+                 Tokens.standAlone(Last, Last);
+  return Own;
+}
+
+void Lowering::statement(const clang::Stmt *S, bool IsInBlock) {
+  const clang::Stmt *Bare = File.bare(S);
+  Stmt &Node = append(Block{}, position(Bare));
+  if (!inCallee()) {
+    Node.Source = spellingOf(S, IsInBlock);
+    for (const Pragma *P : File.Marks.lookup(Bare))
+      if (P->Is == Pragma::Kind::Offload)
+        regionClauses(*P);
+  }
+  const SaveAndRestore Temporaries(TemporaryScope,
+                                   inCallee() ? TemporaryScope : &Node);
+  inside(Node, [&] { contents(Bare, Node); });
+
+  const auto Range = inCallee() ? std::nullopt : File.tokensOf(S);
+  if (Loop *L = Node.as<Loop>(); L && Range && Node.Source)
+    for (const Span Hint : File.Tokens.hintsBefore(Range->first))
+      if (llvm::none_of(File.Pragmas,
+                        [&](const Pragma &P) { return P.Text == Hint; })) {
+        L->Hints.push_back(Hint);
+        Node.Source->Text.Begin = std::min(Node.Source->Text.Begin, Hint.Begin);
+      }
+}
+
+void Lowering::contents(const clang::Stmt *S, Stmt &Node) {
+  if (const auto *Decls = dyn_cast<clang::DeclStmt>(S)) {
+    const SaveAndRestore Temporaries(
+        TemporaryScope,
+        llvm::any_of(Decls->decls(),
+                     [](const clang::Decl *D) {
+                       const auto *V = dyn_cast<clang::VarDecl>(D);
+                       return V && V->getType()->isReferenceType();
+                     })
+            ? DeclarationScope
+            : TemporaryScope);
+    declarations(*Decls);
+    return;
+  }
+  if (const auto *Label = dyn_cast<clang::LabelStmt>(S)) {
+    foreignStatement(Label);
+    return;
+  }
+  const SaveAndRestore Scope(DeclarationScope,
+                             inCallee() ? TemporaryScope : &Node);
+  if (const auto *Compound = dyn_cast<clang::CompoundStmt>(S)) {
+    const SaveAndRestore End(BlockEnd,
+                             File.Tokens.offset(Compound->getRBracLoc()));
+    statements({Compound->body_begin(), Compound->body_end()});
+  } else if (const auto *If = dyn_cast<clang::IfStmt>(S)) {
+    ifStatement(*If, Node);
+  } else if (isLoop(S)) {
+    loopStatement(S, Node);
+  } else if (const auto *Switch = dyn_cast<clang::SwitchStmt>(S)) {
+    switchStatement(*Switch, Node);
+  } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
+    discard(E);
+    const auto *Call = dyn_cast<clang::CallExpr>(E->IgnoreImplicit());
+    if (Node.Source && Call && Call->getDirectCallee())
+      Node.Source->IsJump =
+          libraryRole(*Call->getDirectCallee()) == LibraryRole::Exit;
+  } else if (jumpStatement(S)) {
+    if (Node.Source)
+      Node.Source->IsJump = true;
+  } else if (!isa<clang::NullStmt>(S)) {
+    foreignStatement(S);
+  }
+}
+
+static bool endsWithReturn(const clang::Stmt *S) {
+  const auto *Compound = dyn_cast<clang::CompoundStmt>(S);
+  return Compound
+             ? !Compound->body_empty() && endsWithReturn(Compound->body_back())
+             : isa<clang::ReturnStmt>(S);
+}
+
+void Lowering::statements(llvm::ArrayRef<const clang::Stmt *> List) {
+  for (const auto &[Index, S] : llvm::enumerate(List)) {
+    // After `if (c) return x;` the rest is the else branch. That keeps the
+    // function's result a formula.
+    const auto *If = dyn_cast<clang::IfStmt>(S);
+    if (inCallee() && If && !If->getElse() && endsWithReturn(If->getThen())) {
+      ifStatement(*If, append(Block{}, position(S)),
+                  List.drop_front(Index + 1));
+      break;
+    }
+    statement(S, /*IsInBlock=*/true);
+  }
+  for (const clang::Stmt *S : List)
+    if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
+      for (const clang::Decl *D : Decls->decls())
+        if (const auto *V = dyn_cast<clang::VarDecl>(D))
+          if ((V->needsDestruction(Context) &&
+               !isSelfContained(V->getType())) ||
+              V->hasAttr<clang::CleanupAttr>())
+            opaque(S, "destroys '" + V->getName() + "'");
+}
+
+void Lowering::ifStatement(const clang::IfStmt &If, Stmt &Node,
+                           llvm::ArrayRef<const clang::Stmt *> Rest) {
+  if (const auto Update = matchReduction(&If, Context))
+    for (const clang::Expr *Use : Update->Uses)
+      Accumulators[Use] = Update->Op;
+  Expr Condition = truth(Expr::unknown());
+  part(Node, [&] {
+    if (If.getInit())
+      contents(If.getInit(), *Current);
+    if (const clang::DeclStmt *Decl = If.getConditionVariableDeclStmt())
+      declarations(*Decl);
+    if (If.getCond())
+      Condition = condition(If.getCond());
+  });
+  Node.Node = Branch{Condition};
+  inside(Node, [&] {
+    statement(If.getThen(), /*IsInBlock=*/false);
+    if (If.getElse())
+      statement(If.getElse(), /*IsInBlock=*/false);
+    else
+      part(Node, [&] { statements(Rest); });
+  });
+}
+
+void Lowering::loopStatement(const clang::Stmt *S, Stmt &Node) {
+  Loop L;
+  const clang::Stmt *Init = nullptr;
+  const clang::DeclStmt *Declared = nullptr;
+  const clang::Expr *Test = nullptr;
+  const clang::Expr *Increment = nullptr;
+  const clang::Stmt *Body = nullptr;
+  const auto *Range = dyn_cast<clang::CXXForRangeStmt>(S);
+  if (const auto *For = dyn_cast<clang::ForStmt>(S)) {
+    Init = For->getInit();
+    Declared = For->getConditionVariableDeclStmt();
+    Test = For->getCond();
+    Increment = For->getInc();
+    Body = For->getBody();
+    if (!inCallee())
+      describeHeader(*For, File, L);
+  } else if (const auto *While = dyn_cast<clang::WhileStmt>(S)) {
+    Declared = While->getConditionVariableDeclStmt();
+    Test = While->getCond();
+    Body = While->getBody();
+    L.WhyUncounted = "it is a 'while' loop";
+  } else if (const auto *Do = dyn_cast<clang::DoStmt>(S)) {
+    Test = Do->getCond();
+    Body = Do->getBody();
+    L.TestsLast = true;
+    L.WhyUncounted = "it is a 'do' loop";
+  } else if (Range) {
+    Body = Range->getBody();
+    L.WhyUncounted = "it is a range-based 'for' loop";
+  }
+  if (!inCallee())
+    L.Pragma = loopClauses(S);
+  if (!Frozen.empty())
+    L.WhyNotCanonical = Frozen;
+
+  part(Node, [&] {
+    if (isa_and_present<clang::DeclStmt>(Init))
+      declarations(*llvm::cast<clang::DeclStmt>(Init));
+    else if (const auto *E = llvm::dyn_cast_or_null<clang::Expr>(Init))
+      discard(E);
+  });
+  part(Node, [&] {
+    if (Declared)
+      declarations(*Declared);
+    L.Condition = Test ? condition(Test) : Expr(1);
+    if (Range) {
+      L.Condition = truth(Expr::unknown());
+      opaque(S, "has a range-based 'for' loop");
+      declarations(*Range->getLoopVarStmt());
+    }
+  });
+  Node.Node = std::move(L);
+  Frames.back().Breakable.push_back(&Node);
+  statement(Body, /*IsInBlock=*/false);
+  Frames.back().Breakable.pop_back();
+  part(Node, [&] {
+    if (Increment)
+      discard(Increment);
+  });
+}
+
+/// Each run of statements between labels may or may not execute.
+void Lowering::switchStatement(const clang::SwitchStmt &Switch, Stmt &Node) {
+  part(Node, [&] {
+    if (Switch.getInit())
+      contents(Switch.getInit(), *Current);
+    if (const clang::DeclStmt *Decl = Switch.getConditionVariableDeclStmt())
+      declarations(*Decl);
+    discard(Switch.getCond());
+  });
+  std::vector<const clang::Stmt *> List{Switch.getBody()};
+  if (const auto *Compound = dyn_cast<clang::CompoundStmt>(List.front()))
+    List.assign(Compound->body_begin(), Compound->body_end());
+  Frames.back().Breakable.push_back(&Node);
+  for (size_t I = 0; I < List.size();)
+    branch(
+        truth(Expr::unknown()),
+        [&] {
+          const clang::Stmt *S = List[I++];
+          while (const auto *Case = dyn_cast<clang::SwitchCase>(S))
+            S = Case->getSubStmt();
+          statement(S, /*IsInBlock=*/false);
+          while (I < List.size() && !isa<clang::SwitchCase>(List[I]))
+            statement(List[I++], /*IsInBlock=*/true);
+        },
+        [] {});
+  Frames.back().Breakable.pop_back();
+}
+
+bool Lowering::jumpStatement(const clang::Stmt *S) {
+  Jump J;
+  if (const auto *Return = dyn_cast<clang::ReturnStmt>(S)) {
+    if (Return->getRetValue())
+      returnValue(Return->getRetValue());
+    J = {Jump::Kind::Return, Frames.back().Whole};
+  } else if (isa<clang::BreakStmt, clang::ContinueStmt>(S)) {
+    J.Is = isa<clang::BreakStmt>(S) ? Jump::Kind::Break : Jump::Kind::Continue;
+    for (const Stmt *Candidate : Frames.back().Breakable)
+      if (J.Is == Jump::Kind::Break || Candidate->as<Loop>())
+        J.Target = Candidate;
+  } else if (isa<clang::GotoStmt>(S)) {
+    J.Is = Jump::Kind::Goto;
+  } else {
+    return false;
+  }
+  append(J, position(S));
+  return true;
+}
+
+/// A statement that is not modelled. The loops in it are still lowered, so that
+/// each gets a verdict.
+void Lowering::foreignStatement(const clang::Stmt *S) {
+  Effect E;
+  E.IsOpaque = true;
+  E.IsBarrier = true;
+  if (isa<clang::LabelStmt, clang::SwitchCase>(S)) {
+    E.IsOpaque = false;
+    E.IsLabel = true;
+    effect(S, "contains a label", E);
+    const auto *Label = dyn_cast<clang::LabelStmt>(S);
+    statement(Label ? Label->getSubStmt()
+                    : llvm::cast<clang::SwitchCase>(S)->getSubStmt(),
+              /*IsInBlock=*/false);
+  } else if (const auto *Directive =
+                 dyn_cast<clang::OMPExecutableDirective>(S)) {
+    effect(S, "contains an OpenMP directive", E);
+    const SaveAndRestore<std::string> Keep(
+        Frozen, "it is already under an OpenMP directive");
+    if (!Directive->isStandaloneDirective())
+      branch(
+          truth(Expr::unknown()),
+          [&] { statement(Directive->getRawStmt(), /*IsInBlock=*/false); },
+          [] {});
+  } else if (const auto *Try = dyn_cast<clang::CXXTryStmt>(S)) {
+    // A handler is entered from anywhere in the block, as a label is.
+    E.IsLabel = true;
+    effect(S, "contains a 'try' block", E);
+    statement(Try->getTryBlock(), /*IsInBlock=*/false);
+    for (unsigned I = 0; I < Try->getNumHandlers(); ++I) {
+      effect(S, "contains a 'try' block", E);
+      statement(Try->getHandler(I)->getHandlerBlock(), /*IsInBlock=*/false);
+    }
+    effect(S, "contains a 'try' block", E);
+  } else {
+    E.IsLabel = true;
+    effect(S,
+           isa<clang::AsmStmt>(S) ? "contains assembly code"
+                                  : "contains a statement of an unusual kind",
+           E);
+  }
+}
+
+} // namespace looplift

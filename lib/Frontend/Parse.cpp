@@ -1,0 +1,157 @@
+// Runs Clang on the file.
+#include "Regions.h"
+#include "looplift/Frontend/Frontend.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Driver/Options.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace clang;
+
+namespace looplift {
+namespace {
+
+class Action : public ASTFrontendAction {
+public:
+  explicit Action(Module &Result) : Result(Result) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Tokens = std::make_unique<TokenLog>(Compiler.getPreprocessor());
+    collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    const CompilerInstance &Compiler = getCompilerInstance();
+    if (Pragmas.empty() || Compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    Result.IsCxx = Compiler.getLangOpts().CPlusPlus;
+    Result.HasExceptions = Compiler.getLangOpts().CXXExceptions;
+    Tokens->describeFile(Result);
+    findRegions(Compiler.getASTContext(), *Tokens, Pragmas, Result);
+  }
+
+  Module &Result;
+  std::unique_ptr<TokenLog> Tokens;
+  std::vector<Pragma> Pragmas;
+};
+
+/// Keeps the flags that affect parsing and that Clang knows. The user's build
+/// may be GCC's, and may already offload.
+std::vector<std::string> parsingFlags(const std::vector<std::string> &Flags) {
+  namespace options = driver::options;
+  static const llvm::Regex Unwanted(
+      "^(-M|-W([^p]|p[^,])|-pedantic|-f(no-)?(openmp-targets|offload|lto|"
+      "sanitize|plugin|pass-plugin|profile|diagnostics)|--?offload|-Xopenmp|"
+      "-Xarch|-Xcuda|-Xoffload|-mllvm|--?save-temps|-[cSE]$|-o|-fopenmp=)");
+  std::vector<const char *> Words;
+  Words.reserve(Flags.size());
+  for (const std::string &Flag : Flags)
+    Words.push_back(Flag.c_str());
+  unsigned MissingAt = 0;
+  unsigned Missing = 0;
+  const llvm::opt::InputArgList Parsed = driver::getDriverOptTable().ParseArgs(
+      Words, MissingAt, Missing, llvm::opt::Visibility(options::ClangOption));
+  llvm::opt::ArgStringList Kept;
+  for (const llvm::opt::Arg *A : Parsed) {
+    const llvm::opt::Option Option = A->getOption();
+    if (!Option.matches(options::OPT_UNKNOWN) &&
+        !Option.matches(options::OPT_INPUT) &&
+        !Option.hasFlag(options::Unsupported) &&
+        !Option.hasFlag(options::LinkerInput) &&
+        !Unwanted.match(Words[A->getIndex()]))
+      A->render(Parsed, Kept);
+  }
+  return {Kept.begin(), Kept.end()};
+}
+
+std::vector<std::string> commandLine(const ParseInput &Input, StringRef Text) {
+  // What GCC 12 only warns about must not stop a translation.
+  std::vector<std::string> Line{LOOPLIFT_LLVM_BINDIR "/clang",
+                                "-fsyntax-only",
+                                "-w",
+                                "-Qunused-arguments",
+                                "-Wno-implicit-function-declaration",
+                                "-Wno-implicit-int",
+                                "-Wno-int-conversion",
+                                "-Wno-incompatible-function-pointer-types",
+                                "-Wno-c++11-narrowing",
+                                "-Wno-register"};
+  // The translation is built with OpenMP, so see the code as that build will.
+  if (Text.contains("looplift") || Text.contains("endscop"))
+    Line.emplace_back("-fopenmp");
+  llvm::append_range(Line, parsingFlags(Input.Flags));
+  Line.emplace_back("--");
+  Line.push_back(Input.Path);
+  return Line;
+}
+
+} // namespace
+
+std::optional<Module> parse(const ParseInput &Input,
+                            llvm::raw_ostream &Diagnostics) {
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem());
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Files->pushOverlay(Memory);
+  std::error_code Failure;
+  if (!Input.Directory.empty())
+    Failure = Files->setCurrentWorkingDirectory(Input.Directory);
+  if (Input.Text)
+    Memory->addFile(Input.Path, 0,
+                    llvm::MemoryBuffer::getMemBufferCopy(*Input.Text));
+  const auto Buffer = Files->getBufferForFile(Input.Path);
+  if (Failure || !Buffer) {
+    Diagnostics << "looplift: error: cannot read '" << Input.Path
+                << "': " << (Failure ? Failure : Buffer.getError()).message()
+                << '\n';
+    return std::nullopt;
+  }
+  Module Result;
+  Result.Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
+
+  auto Options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
+  Options->ShowColors = Diagnostics.has_colors();
+  Options->IgnoreWarnings = true;
+  TextDiagnosticPrinter Printer(Diagnostics, Options.get());
+  Printer.setPrefix("looplift");
+  const std::vector<std::string> Line =
+      commandLine(Input, Result.Source.bytes());
+  std::vector<const char *> Words;
+  Words.reserve(Line.size());
+  for (const std::string &Word : Line)
+    Words.push_back(Word.c_str());
+  CreateInvocationOptions Setup;
+  Setup.Diags =
+      CompilerInstance::createDiagnostics(Options.get(), &Printer, false);
+  Setup.VFS = Files;
+  std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Words, Setup);
+  if (!Invocation || Setup.Diags->hasErrorOccurred()) {
+    Diagnostics << "looplift: error: cannot parse '" << Input.Path
+                << "' as C or C++ with these flags\n";
+    return std::nullopt;
+  }
+  Invocation->getFrontendOpts().DisableFree = false;
+
+  Printer.setPrefix("");
+  CompilerInstance Compiler;
+  Compiler.setInvocation(std::move(Invocation));
+  Compiler.createDiagnostics(&Printer, /*ShouldOwnClient=*/false);
+  Compiler.setVerboseOutputStream(llvm::nulls());
+  Compiler.createFileManager(Files);
+  Action Lowering(Result);
+  if (!Compiler.ExecuteAction(Lowering))
+    return std::nullopt;
+  return Result;
+}
+
+} // namespace looplift

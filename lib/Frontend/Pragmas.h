@@ -1,0 +1,61 @@
+// Reads `#pragma looplift`, `#pragma scop` and `#pragma endscop`.
+#ifndef LOOPLIFT_LIB_FRONTEND_PRAGMAS_H
+#define LOOPLIFT_LIB_FRONTEND_PRAGMAS_H
+
+#include "Tokens.h"
+
+namespace clang {
+class DiagnosticsEngine;
+class Expr;
+} // namespace clang
+
+namespace looplift {
+
+struct Clause {
+  enum class Kind : std::uint8_t {
+    Scratch,
+    Extent,
+    Private,
+    Reduction,
+    Collapse,
+    Teams,
+    Threads
+  };
+  Kind Is = Kind::Scratch;
+  llvm::StringRef Name;
+  ReductionOp Op = ReductionOp::Add;
+  /// Index into Pragma::Operands. An extent has three: array, first, length.
+  unsigned Operand = 0;
+  /// The argument of teams() or threads() as the user wrote it.
+  std::string Text = {};
+};
+
+/// Clang itself checks the names and expressions in clauses: a pragma that has
+/// some is turned into `if ((void)(x), (void)(y), 0) ; else`, ahead of its
+/// statement, with the `if` at Loc.
+struct Pragma {
+  enum class Kind : std::uint8_t { Offload, Parallel, Serial, Scop, EndScop };
+  Kind Is = Kind::Offload;
+  clang::SourceLocation Loc;
+  Span Text;
+  /// The index in the TokenLog of the token after it.
+  unsigned NextToken = 0;
+  std::string Name;
+  std::vector<Clause> Clauses;
+  /// Filled in from the AST.
+  std::vector<const clang::Expr *> Operands;
+
+  llvm::StringRef spelling() const;
+};
+
+/// Makes \p PP append the main file's pragmas to \p Found.
+void collectPragmas(clang::Preprocessor &PP, const TokenLog &Tokens,
+                    std::vector<Pragma> &Found);
+
+/// Reports through Clang, which shows the macro expansions behind \p Loc.
+void reportError(clang::DiagnosticsEngine &Engine, clang::SourceLocation Loc,
+                 const llvm::Twine &Message);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,168 @@
+#include "Syntax.h"
+#include "Library.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
+
+namespace looplift {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+const clang::Stmt *ParsedFile::bare(const clang::Stmt *S) const {
+  if (const auto *If = dyn_cast<clang::IfStmt>(S))
+    return Carriers.contains(If->getIfLoc()) ? bare(If->getElse()) : S;
+  if (const auto *Attributed = dyn_cast<clang::AttributedStmt>(S))
+    return bare(Attributed->getSubStmt());
+  if (const auto *Simd = dyn_cast<clang::OMPSimdDirective>(S))
+    return bare(Simd->getRawStmt());
+  return S;
+}
+
+/// The statement that \p S ends with, or null if it has an ending of its own.
+static const clang::Stmt *trailingStatement(const clang::Stmt *S) {
+  if (const auto *If = dyn_cast<clang::IfStmt>(S))
+    return If->getElse() ? If->getElse() : If->getThen();
+  if (const auto *For = dyn_cast<clang::ForStmt>(S))
+    return For->getBody();
+  if (const auto *For = dyn_cast<clang::CXXForRangeStmt>(S))
+    return For->getBody();
+  if (const auto *While = dyn_cast<clang::WhileStmt>(S))
+    return While->getBody();
+  if (const auto *Switch = dyn_cast<clang::SwitchStmt>(S))
+    return Switch->getBody();
+  if (const auto *Case = dyn_cast<clang::SwitchCase>(S))
+    return Case->getSubStmt();
+  if (const auto *Label = dyn_cast<clang::LabelStmt>(S))
+    return Label->getSubStmt();
+  const auto *Directive = dyn_cast<clang::OMPExecutableDirective>(S);
+  return Directive && !Directive->isStandaloneDirective()
+             ? Directive->getRawStmt()
+             : nullptr;
+}
+
+std::optional<std::pair<unsigned, unsigned>>
+ParsedFile::tokensOf(const clang::Stmt *S) const {
+  std::optional<unsigned> First = Tokens.indexOf(S->getBeginLoc());
+  S = bare(S);
+  if (!First)
+    First = Tokens.indexOf(isa<clang::OMPExecutableDirective>(S) &&
+                                   trailingStatement(S)
+                               ? trailingStatement(S)->getBeginLoc()
+                               : S->getBeginLoc());
+  while (const clang::Stmt *Inner = trailingStatement(S))
+    S = bare(Inner);
+  std::optional<unsigned> Last = Tokens.indexOf(S->getEndLoc());
+  if (!First || !Last)
+    return std::nullopt;
+  if (!isa<clang::CompoundStmt, clang::DeclStmt, clang::NullStmt,
+           clang::CXXTryStmt>(S) &&
+      !Tokens.is(++*Last, clang::tok::semi))
+    return std::nullopt;
+  return std::pair{*First, *Last};
+}
+
+std::string ParsedFile::spell(const clang::Expr *E) const {
+  const llvm::StringRef Written = clang::Lexer::getSourceText(
+      clang::CharSourceRange::getTokenRange(E->getSourceRange()),
+      Context.getSourceManager(), Context.getLangOpts());
+  if (!Written.empty() &&
+      Written.find_first_of("\r\n") == llvm::StringRef::npos)
+    return Written.str();
+  std::string Printed;
+  llvm::raw_string_ostream OS(Printed);
+  E->printPretty(OS, nullptr, Context.getPrintingPolicy());
+  return Printed;
+}
+
+void ParsedFile::error(clang::SourceLocation Loc,
+                       const llvm::Twine &Message) const {
+  reportError(Context.getDiagnostics(), Loc, Message);
+}
+
+bool anyUnder(const clang::Stmt *S,
+              llvm::function_ref<bool(const clang::Stmt *)> Test) {
+  if (!S)
+    return false;
+  if (const auto *Captured = dyn_cast<clang::CapturedStmt>(S))
+    return anyUnder(Captured->getCapturedStmt(), Test);
+  return Test(S) || llvm::any_of(S->children(), [&](const clang::Stmt *Child) {
+           return anyUnder(Child, Test);
+         });
+}
+
+bool isLoop(const clang::Stmt *S) {
+  return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt,
+             clang::CXXForRangeStmt>(S);
+}
+
+const clang::VarDecl *namedVariable(const clang::Expr *E) {
+  const auto *Ref = dyn_cast<clang::DeclRefExpr>(E->IgnoreParenImpCasts());
+  const auto *V = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
+  return V ? V->getCanonicalDecl() : nullptr;
+}
+
+bool sameExpression(const clang::Expr *A, const clang::Expr *B,
+                    const clang::ASTContext &Context) {
+  llvm::FoldingSetNodeID X;
+  llvm::FoldingSetNodeID Y;
+  A->IgnoreParenImpCasts()->Profile(X, Context, true);
+  B->IgnoreParenImpCasts()->Profile(Y, Context, true);
+  return X == Y;
+}
+
+/// Functions are followed as far as they consist of one return statement.
+static bool hasEffects(const clang::Stmt *E, unsigned Depth) {
+  return anyUnder(E, [&](const clang::Stmt *S) {
+    if (const auto *Binary = dyn_cast<clang::BinaryOperator>(S))
+      return Binary->isAssignmentOp();
+    if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S))
+      return Unary->isIncrementDecrementOp();
+    const auto *Call = dyn_cast<clang::CallExpr>(S);
+    if (!Call)
+      return isa<clang::StmtExpr, clang::CXXThrowExpr, clang::CXXNewExpr,
+                 clang::CXXDeleteExpr, clang::CXXBindTemporaryExpr,
+                 clang::VAArgExpr, clang::AtomicExpr>(S);
+    const clang::FunctionDecl *Callee = Call->getDirectCallee();
+    if (!Callee)
+      return true;
+    if (isPureLibraryFunction(*Callee))
+      return false;
+    const auto *Body =
+        llvm::dyn_cast_or_null<clang::CompoundStmt>(Callee->getBody());
+    return !Body || Body->size() != 1 || Depth == 0 ||
+           !isa<clang::ReturnStmt>(Body->body_front()) ||
+           hasEffects(Body, Depth - 1);
+  });
+}
+
+bool isPure(const clang::Expr *E) { return !hasEffects(E, 4); }
+
+ValueType valueType(clang::QualType T, const clang::ASTContext &Context) {
+  using Kind = ValueType::Kind;
+  T = Context.getBaseElementType(T).getCanonicalType().getUnqualifiedType();
+  ValueType Result;
+  if (T->isDependentType() || T->isIncompleteType() || !T->isObjectType()) {
+    Result.IsPlainData = false;
+    return Result;
+  }
+  Result.Name = T.getAsString(Context.getPrintingPolicy());
+  Result.Bits = Context.getTypeSize(T);
+  Result.IsPlainData = T.isTriviallyCopyableType(Context);
+  if (T->isIntegralOrEnumerationType() && Result.Bits <= 64 &&
+      !T->isBitIntType()) {
+    Result.Is = T->isBooleanType() ? Kind::Bool : Kind::Integer;
+    Result.IsSigned = T->isSignedIntegerOrEnumerationType();
+    if (Result.Bits > 8)
+      Result.AliasKey = "int" + std::to_string(Result.Bits);
+  } else if (T->isRealFloatingType()) {
+    Result.Is = Kind::Floating;
+    Result.AliasKey = Result.Name;
+  } else if (T->isPointerType()) {
+    Result.Is = Kind::Pointer;
+    Result.AliasKey = "pointer";
+  }
+  return Result;
+}
+
+} // namespace looplift

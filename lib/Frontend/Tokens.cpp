@@ -1,0 +1,150 @@
+#include "Tokens.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace looplift {
+
+static Lexer rawLexer(const Preprocessor &PP, unsigned From) {
+  const SourceManager &SM = PP.getSourceManager();
+  const StringRef Text = SM.getBufferData(SM.getMainFileID());
+  return {SM.getLocForStartOfFile(SM.getMainFileID()), PP.getLangOpts(),
+          Text.begin(), Text.begin() + From, Text.end()};
+}
+
+class TokenLog::Callbacks : public PPCallbacks {
+public:
+  explicit Callbacks(TokenLog &Log) : Log(Log) {}
+
+  void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
+    static const llvm::Regex Hint(
+        "[pP]ragma[ \t(\"]*((no)?unroll|ivdep|(no)?vector|simd|clang[ \t]+loop|"
+        "GCC[ \t]+(ivdep|unroll|novector)|omp[ \t]+simd|acc[ \t])");
+    if (!Log.isInMainFile(Loc))
+      return;
+    const char *Start = Log.SM.getCharacterData(Loc);
+    // A _Pragma in a macro often builds its text from the macro's argument.
+    if (Loc.isMacroID() ||
+        Hint.match(StringRef(Start, std::strcspn(Start, "\r\n"))))
+      Log.Hints[Log.size()].push_back(Log.pragmaText(Loc));
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    // The line that a failed assert() prints is not part of the result.
+    const SourceLocation Loc = Name.getLocation();
+    if (Name.getIdentifierInfo()->isStr("__LINE__") && Log.isInMainFile(Loc) &&
+        !Log.SM.isInSystemMacro(Loc))
+      Log.UsesLineNumbers = true;
+  }
+
+private:
+  TokenLog &Log;
+};
+
+TokenLog::TokenLog(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {
+  PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  PP.setTokenWatcher([this](const Token &T) {
+    if (T.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
+      InOpenMP = T.is(tok::annot_pragma_openmp);
+    if (InOpenMP || T.isAnnotation() || T.is(tok::eof))
+      return;
+    Depth += T.is(tok::l_brace) ? 1 : 0;
+    Depth -= T.is(tok::r_brace) && Depth > 0 ? 1 : 0;
+    if (!isInMainFile(T.getLocation()))
+      return;
+    Indices[T.getLocation()] = size();
+    Tokens.push_back({T.getKind(), expansion(T.getLocation())});
+  });
+}
+
+bool TokenLog::isInMainFile(SourceLocation Loc) const {
+  return Loc.isValid() && SM.isWrittenInMainFile(SM.getExpansionLoc(Loc));
+}
+
+unsigned TokenLog::offset(SourceLocation Loc) const {
+  Loc = SM.getExpansionLoc(Loc);
+  while (Loc.isValid() && !SM.isWrittenInMainFile(Loc))
+    Loc = SM.getIncludeLoc(SM.getFileID(Loc));
+  return Loc.isValid() ? SM.getFileOffset(Loc) : 0;
+}
+
+Span TokenLog::expansion(SourceLocation Loc) const {
+  const CharSourceRange Range = SM.getExpansionRange(Loc);
+  return {SM.getFileOffset(Range.getBegin()),
+          SM.getFileOffset(Range.getEnd()) +
+              Lexer::MeasureTokenLength(Range.getEnd(), SM, PP.getLangOpts())};
+}
+
+std::optional<unsigned> TokenLog::indexOf(SourceLocation Loc) const {
+  const auto Found = Loc.isValid() ? Indices.find(Loc) : Indices.end();
+  return Found == Indices.end() ? std::nullopt : std::optional(Found->second);
+}
+
+Span TokenLog::text(unsigned First, unsigned Last) const {
+  return {Tokens[First].Text.Begin, Tokens[Last].Text.End};
+}
+
+bool TokenLog::standAlone(unsigned First, unsigned Last) const {
+  const Span Own = text(First, Last);
+  return (First == 0 || Tokens[First - 1].Text.End <= Own.Begin) &&
+         (Last + 1 == size() || Own.End <= Tokens[Last + 1].Text.Begin);
+}
+
+Span TokenLog::ownText(SourceRange Range) const {
+  const std::optional<unsigned> First = indexOf(Range.getBegin());
+  const std::optional<unsigned> Last = indexOf(Range.getEnd());
+  return First && Last && standAlone(*First, *Last) ? text(*First, *Last)
+                                                    : Span{};
+}
+
+Span TokenLog::pragmaText(SourceLocation Introducer) const {
+  if (Introducer.isMacroID())
+    return expansion(Introducer);
+  Span Text{offset(Introducer), offset(Introducer)};
+  Lexer Raw = rawLexer(PP, Text.Begin);
+  Token T;
+  Raw.LexFromRawLexer(T);
+  const bool IsOperator = T.isNot(tok::hash);
+  for (int Open = 0; T.isNot(tok::eof);) {
+    Text.End = offset(T.getLocation()) + T.getLength();
+    Open += T.is(tok::l_paren) ? 1 : 0;
+    if (IsOperator && T.is(tok::r_paren) && --Open == 0)
+      break;
+    Raw.LexFromRawLexer(T);
+    if (!IsOperator && T.isAtStartOfLine())
+      break;
+  }
+  return Text;
+}
+
+void TokenLog::describeFile(Module &M) const {
+  using Kind = Directive::Kind;
+  M.UsesLineNumbers = UsesLineNumbers;
+  Lexer Raw = rawLexer(PP, 0);
+  Token T;
+  Raw.LexFromRawLexer(T);
+  M.PreambleEnd = offset(T.getLocation());
+  while (T.isNot(tok::eof)) {
+    const bool Introduces = T.is(tok::hash) && T.isAtStartOfLine();
+    const unsigned At = offset(T.getLocation());
+    Raw.LexFromRawLexer(T);
+    if (!Introduces || T.isNot(tok::raw_identifier) || T.isAtStartOfLine())
+      continue;
+    const std::optional<Kind> Is =
+        llvm::StringSwitch<std::optional<Kind>>(T.getRawIdentifier())
+            .StartsWith("if", Kind::If)
+            .StartsWith("el", Kind::Else)
+            .Case("endif", Kind::Endif)
+            .Cases("pragma", "error", "warning", "line", std::nullopt)
+            .Default(Kind::Other);
+    if (Is)
+      M.Directives.push_back({*Is, At});
+  }
+}
+
+} // namespace looplift

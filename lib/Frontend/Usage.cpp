@@ -1,0 +1,215 @@
+#include "Usage.h"
+#include "Library.h"
+#include "clang/AST/DeclFriend.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace looplift {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// What an expression does with the object that its operand names.
+enum class Use : std::uint8_t { None, Read, Write, Update, Escape };
+
+class Collector {
+public:
+  Collector(const ParsedFile &File, Usage &Result)
+      : File(File), Result(Result) {}
+
+  void declaration(const clang::Decl *D) {
+    const clang::SourceManager &SM = File.Context.getSourceManager();
+    if (!D || SM.isInSystemHeader(D->getLocation()) || !Seen.insert(D).second)
+      return;
+    if (const auto *F = dyn_cast<clang::FunctionDecl>(D)) {
+      function(*F);
+    } else if (const auto *V = dyn_cast<clang::VarDecl>(D)) {
+      visit(V->getInit());
+    } else if (const auto *Field = dyn_cast<clang::FieldDecl>(D)) {
+      visit(Field->getInClassInitializer());
+    } else if (const auto *Template = dyn_cast<clang::TemplateDecl>(D)) {
+      declaration(Template->getTemplatedDecl());
+    } else if (const auto *Friend = dyn_cast<clang::FriendDecl>(D)) {
+      declaration(Friend->getFriendDecl());
+    } else if (const auto *Context = dyn_cast<clang::DeclContext>(D)) {
+      for (const clang::Decl *Member : Context->decls())
+        declaration(Member);
+    }
+  }
+
+private:
+  void function(const clang::FunctionDecl &F) {
+    for (const clang::ParmVarDecl *P : F.parameters())
+      if (P->hasDefaultArg() && !P->hasUninstantiatedDefaultArg())
+        visit(P->getDefaultArg());
+    if (!F.doesThisDeclarationHaveABody() || F.isImplicit() || !F.getBody())
+      return;
+    if (File.Tokens.isInMainFile(F.getBody()->getBeginLoc()))
+      Result.Functions.push_back(&F);
+    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
+      for (const clang::CXXCtorInitializer *Init : Constructor->inits())
+        visit(Init->getInit());
+    visit(F.getBody());
+  }
+
+  void reference(const clang::DeclRefExpr &Ref, Use How) {
+    const clang::VarDecl *V = namedVariable(&Ref);
+    if (!V)
+      return;
+    VariableUsage &U = Result.Variables[V];
+    const unsigned At = File.Tokens.offset(Ref.getLocation());
+    U.LastUse = std::max(U.LastUse, At);
+    U.IsAssigned |= How >= Use::Write;
+    U.Escapes |= How == Use::Escape;
+    if (How != Use::None && How != Use::Write)
+      U.Reads.push_back(At);
+  }
+
+  /// Notes what \p S assigns, for the code from its end up to \p Until.
+  void assignments(const clang::Stmt *S, clang::SourceLocation Until) {
+    const auto *Binary = llvm::dyn_cast_or_null<clang::BinaryOperator>(S);
+    if (Binary && Binary->isCommaOp()) {
+      assignments(Binary->getLHS(), Until);
+      assignments(Binary->getRHS(), Until);
+    } else if (Binary && Binary->getOpcode() == clang::BO_Assign) {
+      if (const clang::VarDecl *V = namedVariable(Binary->getLHS()))
+        Result.Variables[V].Assigned.push_back(
+            {File.Tokens.offset(S->getEndLoc()) + 1,
+             File.Tokens.offset(Until) + 1});
+    }
+  }
+
+  /// Visits \p E, a pointer that is followed but not kept.
+  void visitPointee(const clang::Expr *E, Use How) {
+    const clang::Expr *Bare = E->IgnoreParenCasts();
+    const auto *Unary = dyn_cast<clang::UnaryOperator>(Bare);
+    if (Unary && Unary->getOpcode() == clang::UO_AddrOf)
+      visit(Unary->getSubExpr(), How);
+    else if (Bare->getType()->isArrayType())
+      visit(Bare, How);
+    else
+      visit(E);
+  }
+
+  bool visitLibraryCall(const clang::CallExpr &Call) {
+    const clang::FunctionDecl *F = Call.getDirectCallee();
+    if (!F || isa<clang::CXXMemberCallExpr>(Call))
+      return false;
+    const LibraryRole Role = libraryRole(*F);
+    const bool Swaps = F->isInStdNamespace() && libraryName(*F) == "swap";
+    const bool Compares = Role == LibraryRole::Min || Role == LibraryRole::Max;
+    // A returned pointer may lead into an argument.
+    if (!Swaps && !Compares &&
+        ((Role != LibraryRole::Math && Role != LibraryRole::Host &&
+          Role != LibraryRole::Print) ||
+         F->getReturnType()->isPointerType()))
+      return false;
+    for (const clang::Expr *Argument : Call.arguments()) {
+      const Use How =
+          Compares || Role == LibraryRole::Print ? Use::Read : Use::Update;
+      if (Argument->isGLValue())
+        visit(Argument, How);
+      else
+        visitPointee(Argument, Use::Update);
+    }
+    return true;
+  }
+
+  /// Returns false for an expression that gives its operands no special role.
+  bool visitExpression(const clang::Expr *E, Use How) {
+    if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
+      reference(*Ref, How);
+    } else if (const auto *Paren = dyn_cast<clang::ParenExpr>(E)) {
+      visit(Paren->getSubExpr(), How);
+    } else if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
+      if (Cast->getCastKind() == clang::CK_LValueToRValue)
+        How = Use::Read;
+      else if (Cast->getCastKind() == clang::CK_ToVoid)
+        How = Use::None;
+      else if (Cast->getCastKind() != clang::CK_NoOp)
+        How = Use::Escape;
+      visit(Cast->getSubExpr(), How);
+    } else if (const auto *Member = dyn_cast<clang::MemberExpr>(E)) {
+      visit(Member->getBase(),
+            Member->isArrow() || !isa<clang::FieldDecl>(Member->getMemberDecl())
+                ? Use::Escape
+                : How);
+    } else if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E)) {
+      visitPointee(Element->getBase(), How);
+      visit(Element->getIdx());
+    } else if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E)) {
+      visit(Choice->getCond());
+      visit(Choice->getTrueExpr(), How);
+      visit(Choice->getFalseExpr(), How);
+    } else if (const auto *Size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(E);
+               Size && !Size->isArgumentType()) {
+      visit(Size->getArgumentExpr(), Use::None);
+    } else if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
+               Unary && Unary->isIncrementDecrementOp()) {
+      visit(Unary->getSubExpr(), Use::Update);
+    } else if (const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
+               Binary && Binary->isAssignmentOp()) {
+      visit(Binary->getLHS(),
+            Binary->isCompoundAssignmentOp() ? Use::Update : Use::Write);
+      visit(Binary->getRHS());
+    } else if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E)) {
+      for (const clang::Expr *Init : Lambda->capture_inits())
+        visit(Init);
+      declaration(Lambda->getCallOperator());
+    } else {
+      const auto *Call = dyn_cast<clang::CallExpr>(E);
+      return Call && visitLibraryCall(*Call);
+    }
+    return true;
+  }
+
+  void visit(const clang::Stmt *S, Use How = Use::Escape) {
+    if (!S || (isa<clang::Expr>(S) &&
+               visitExpression(llvm::cast<clang::Expr>(S), How)))
+      return;
+    if (const auto *Captured = dyn_cast<clang::CapturedStmt>(S)) {
+      visit(Captured->getCapturedStmt());
+      return;
+    }
+    if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
+      for (const clang::Decl *D : Decls->decls())
+        if (!isa<clang::VarDecl>(D))
+          declaration(D);
+    if (const auto *For = dyn_cast<clang::ForStmt>(S))
+      assignments(For->getInit(), For->getEndLoc());
+    const bool IsPlainBlock =
+        isa<clang::CompoundStmt>(S) &&
+        llvm::none_of(S->children(), llvm::IsaPred<clang::SwitchCase>);
+    for (const clang::Stmt *Child : S->children()) {
+      if (IsPlainBlock)
+        assignments(Child, S->getEndLoc());
+      visit(Child);
+    }
+  }
+
+  const ParsedFile &File;
+  Usage &Result;
+  llvm::DenseSet<const clang::Decl *> Seen;
+};
+
+} // namespace
+
+const VariableUsage &Usage::of(const clang::VarDecl &V) const {
+  // Code in system headers is not searched, so assume the worst of its own.
+  static const VariableUsage Unseen{true, true, {}, 0, {}};
+  static const VariableUsage Unused;
+  const auto Found = Variables.find(V.getCanonicalDecl());
+  if (V.getASTContext().getSourceManager().isInSystemHeader(V.getLocation()) ||
+      (Found == Variables.end() && V.getParentFunctionOrMethod() &&
+       V.isReferenced()))
+    return Unseen;
+  return Found == Variables.end() ? Unused : Found->second;
+}
+
+Usage collectUsage(const ParsedFile &File) {
+  Usage Result;
+  Collector(File, Result).declaration(File.Context.getTranslationUnitDecl());
+  return Result;
+}
+
+} // namespace looplift

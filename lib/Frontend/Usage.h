@@ -1,0 +1,32 @@
+// How the user's code, in regions and outside them, uses each variable.
+#ifndef LOOPLIFT_LIB_FRONTEND_USAGE_H
+#define LOOPLIFT_LIB_FRONTEND_USAGE_H
+
+#include "Syntax.h"
+
+namespace looplift {
+
+struct VariableUsage {
+  bool IsAssigned = false;
+  /// Its address is taken, or a reference is bound to it.
+  bool Escapes = false;
+  /// Offsets in the main file.
+  std::vector<unsigned> Reads;
+  unsigned LastUse = 0;
+  /// Stretches of code that are entered only through an assignment to it.
+  std::vector<Span> Assigned;
+};
+
+struct Usage {
+  llvm::DenseMap<const clang::VarDecl *, VariableUsage> Variables;
+  /// The functions and lambdas defined in the main file, as they are written.
+  std::vector<const clang::FunctionDecl *> Functions;
+
+  const VariableUsage &of(const clang::VarDecl &V) const;
+};
+
+Usage collectUsage(const ParsedFile &File);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,94 @@
+#include "looplift/IR/Stmt.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ErrorHandling.h"
+#include <array>
+
+namespace looplift {
+
+llvm::StringRef spelling(ReductionOp Op) {
+  static constexpr std::array Names{"+",  "*", "min", "max", "&&",
+                                    "||", "&", "|",   "^"};
+  return Names[static_cast<unsigned>(Op)];
+}
+
+bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B) {
+  if (A.size() > B.size())
+    std::swap(A, B);
+  return B.consume_front(A) && (B.empty() || B.front() == '.');
+}
+
+const Counting *Stmt::counting() const {
+  const Loop *L = as<Loop>();
+  return L && L->Count ? &*L->Count : nullptr;
+}
+
+bool Symbol::isCounter() const {
+  const Counting *C = DefinedAt ? DefinedAt->counting() : nullptr;
+  return C && C->Counter == this;
+}
+
+const Spelling &Stmt::spelling() const {
+  if (!Source)
+    llvm::report_fatal_error("a statement that the user did not write");
+  return *Source;
+}
+
+std::vector<const Stmt *> StmtRun::statements() const {
+  if (First == Last)
+    return {First};
+  std::vector<const Stmt *> Result;
+  const auto &All = First->Parent->Children;
+  for (auto It = llvm::partition_point(
+           All, [&](const auto &S) { return S->Id < First->Id; });
+       It != All.end() && contains(It->get()); ++It)
+    Result.push_back(It->get());
+  return Result;
+}
+
+static const Stmt *findUnder(const Stmt &S,
+                             llvm::function_ref<bool(const Stmt &)> Test) {
+  if (Test(S))
+    return &S;
+  for (const auto &Child : S.Children)
+    if (const Stmt *Found = findUnder(*Child, Test))
+      return Found;
+  return nullptr;
+}
+
+const Stmt *findIn(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Test) {
+  for (const Stmt *S : Run.statements())
+    if (const Stmt *Found = findUnder(*S, Test))
+      return Found;
+  return nullptr;
+}
+
+void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit) {
+  findIn(Run, [&](const Stmt &S) {
+    Visit(S);
+    return false;
+  });
+}
+
+bool jumpsOutOf(const Stmt &S, StmtRun Run) {
+  const Jump *J = S.as<Jump>();
+  return J && !Run.contains(J->Target);
+}
+
+bool mayEndEarly(const Stmt &L) {
+  return findIn(L.body(), [&](const Stmt &S) {
+    if (const Effect *E = S.as<Effect>())
+      return E->MayThrow;
+    return jumpsOutOf(S, L.body()) &&
+           (S.as<Jump>()->Is != Jump::Kind::Continue ||
+            S.as<Jump>()->Target != &L);
+  });
+}
+
+const Stmt *perfectlyNestedLoop(const Stmt &L) {
+  const Stmt *S = &L.body();
+  while (S->as<Block>() && S->Children.size() == 1)
+    S = S->Children.front().get();
+  return S->as<Loop>() && S->Source ? S : nullptr;
+}
+
+} // namespace looplift

@@ -1,0 +1,212 @@
+#include "Attempt.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+bool Section::isWholeArray() const {
+  return Array->Is == Variable::Kind::Array && Bounds &&
+         Bounds == Array->Bounds && Array->IsOwnObject &&
+         Bounds->length().constant() && !Array->HasExtent;
+}
+
+const Section *Residency::section(const Variable *Array) const {
+  const auto Found = llvm::find_if(
+      Sections, [&](const Section &Part) { return Part.Array == Array; });
+  return Found == Sections.end() ? nullptr : &*Found;
+}
+
+RegionIndex::RegionIndex(const Module &File, const Region &R,
+                         const KernelPlan &Plan, Solver &S)
+    : File(File), R(R), Plan(Plan), S(S) {
+  forEach<Declaration>(*R.Body, [&](const Stmt &At, const Declaration &D) {
+    Declarations[D.Name].push_back(&At);
+  });
+}
+
+llvm::ArrayRef<Kernel> RegionIndex::kernelsIn(StmtRun Run) const {
+  auto From = [&](unsigned Id) {
+    return llvm::partition_point(
+               Plan.Kernels,
+               [&](const Kernel &K) { return K.loop().Id < Id; }) -
+           Plan.Kernels.begin();
+  };
+  return llvm::ArrayRef(Plan.Kernels)
+      .take_front(From(Run.Last->EndId))
+      .drop_front(From(Run.First->Id));
+}
+
+bool RegionIndex::isKernel(const Stmt &At) const {
+  const llvm::ArrayRef<Kernel> Inside = kernelsIn(At);
+  return !Inside.empty() && &Inside.front().loop() == &At;
+}
+
+/// The statement at whose end the declaration \p At stops being visible.
+static const Stmt &scopeOf(const Stmt &At) {
+  const Variable *V = At.as<Declaration>()->Var;
+  return V && V->Scope ? *V->Scope : *At.Parent->Parent;
+}
+
+bool RegionIndex::isVisible(const Variable &V, const Stmt &At) const {
+  if (V.LoadedFrom)
+    return isVisible(*V.LoadedFrom, At);
+  const auto Found = Declarations.find(V.Name);
+  if (!V.IsTemporary && Found != Declarations.end())
+    for (const Stmt *D : llvm::reverse(Found->second))
+      if (D->Id < At.Id && scopeOf(*D).contains(At))
+        return D->as<Declaration>()->Var == &V || !D->as<Declaration>()->Var;
+  return !V.IsTemporary && !V.Scope;
+}
+
+bool RegionIndex::isHiddenIn(const Variable &V, StmtRun Run) const {
+  const auto Found =
+      Declarations.find(V.LoadedFrom ? V.LoadedFrom->Name : V.Name);
+  return Found != Declarations.end() &&
+         llvm::any_of(Found->second, [&](const Stmt *D) {
+           return Run.contains(D) &&
+                  llvm::none_of(kernelsIn(Run), [&](const Kernel &K) {
+                    return K.loop().contains(*D);
+                  });
+         });
+}
+
+Attempt::Attempt(const RegionIndex &Index, StmtRun Run)
+    : Index(Index), S(Index.S), Run(Run), Kernels(Index.kernelsIn(Run)),
+      Pointers(Run, [&](const Stmt &At) { return Index.isKernel(At); }),
+      Analysis(S, Run) {
+  Result.Code = Run;
+}
+
+bool Attempt::fail(const Stmt *At, std::string Message) {
+  Failed = {At, std::move(Message)};
+  return false;
+}
+
+std::optional<Residency> Attempt::run() {
+  if (checkText() && findSections() && planHostCode(Run.statements()) &&
+      findGuard())
+    return std::move(Result);
+  return std::nullopt;
+}
+
+namespace {
+
+/// Tries the largest runs first, and splits a run at what stands in its way.
+class Planner {
+public:
+  explicit Planner(const RegionIndex &Index) : Index(Index) {}
+
+  DataPlan Plan;
+
+  void cover(const Stmt &At) {
+    if (Index.kernelsIn(At).empty())
+      return;
+    std::vector<const Stmt *> Children;
+    Children.reserve(At.Children.size());
+    for (const auto &Child : At.Children)
+      Children.push_back(Child.get());
+    if (At.as<Block>() && llvm::all_of(Children, [&](const Stmt *Child) {
+          return Child->Source || Index.kernelsIn(*Child).empty();
+        })) {
+      coverSiblings(Children);
+      return;
+    }
+    const std::optional<Failure> Failed =
+        At.Source ? attempt(At) : std::optional(Failure{});
+    if (!Failed)
+      return;
+    if (Index.isKernel(At)) {
+      Plan.Refused[&At] = reason(*Failed);
+      return;
+    }
+    const std::optional<Reason> Outer = WhyRepeated;
+    if (At.as<Loop>())
+      WhyRepeated = reason(*Failed);
+    for (const Stmt *Child : Children)
+      cover(*Child);
+    WhyRepeated = Outer;
+  }
+
+private:
+  static Reason reason(const Failure &F) {
+    Reason Why{F.Message};
+    if (F.At)
+      Why.Notes.push_back({F.At->At, "that happens here"});
+    return Why;
+  }
+
+  std::optional<Failure> attempt(StmtRun Run) {
+    Attempt Try(Index, Run);
+    std::optional<Residency> Found = Try.run();
+    if (!Found)
+      return Try.failure();
+    Found->WhyRepeated = WhyRepeated;
+    Plan.Residencies.push_back(std::move(*Found));
+    return std::nullopt;
+  }
+
+  void coverSiblings(llvm::ArrayRef<const Stmt *> All) {
+    auto IsHostOnly = [&](const Stmt *At) {
+      return Index.kernelsIn(*At).empty();
+    };
+    All = All.drop_while(IsHostOnly);
+    if (All.empty())
+      return;
+    llvm::ArrayRef<const Stmt *> Run = All;
+    while (IsHostOnly(Run.back()))
+      Run = Run.drop_back();
+    if (Run.size() == 1) {
+      cover(*Run.front());
+      return;
+    }
+    // Braces around the run must not end a declaration that is still needed.
+    const Stmt *Blamed = nullptr;
+    for (size_t I = 0; I < Run.size() && !Blamed; ++I)
+      for (const auto &Part : Run[I]->Children) {
+        const Declaration *D =
+            Run[I]->as<Block>() ? Part->as<Declaration>() : nullptr;
+        while (D && D->NeededUntil >= Run.back()->spelling().Text.End &&
+               !Blamed)
+          if (Run.size() < All.size() && All[Run.size()]->Source)
+            Run = All.take_front(Run.size() + 1);
+          else if (!endsBlock(*Run.back()))
+            Blamed = Run[I];
+          else
+            break;
+      }
+    if (!Blamed) {
+      const std::optional<Failure> Failed =
+          attempt({*Run.front(), *Run.back()});
+      if (!Failed)
+        return;
+      Blamed = Failed->At;
+    }
+    const auto *Cut = llvm::find_if(
+        Run, [&](const Stmt *At) { return Blamed && At->contains(*Blamed); });
+    const size_t Index = Cut == Run.end() ? Run.size() / 2 : Cut - Run.begin();
+    coverSiblings(All.take_front(Index));
+    if (Cut != Run.end())
+      cover(**Cut);
+    coverSiblings(All.drop_front(Cut == Run.end() ? Index : Index + 1));
+  }
+
+  /// Whether \p At is the last statement before a closing brace.
+  static bool endsBlock(const Stmt &At) {
+    return At.Parent->Source && At.Parent->Source->IsBraced &&
+           At.Parent->Children.back().get() == &At;
+  }
+
+  const RegionIndex &Index;
+  std::optional<Reason> WhyRepeated;
+};
+
+} // namespace
+
+DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
+                  Solver &S) {
+  const RegionIndex Index(M, R, Kernels, S);
+  Planner Search(Index);
+  Search.cover(*R.Body);
+  return std::move(Search.Plan);
+}
+
+} // namespace looplift

@@ -1,0 +1,182 @@
+// What a residency tests before it starts.
+#include "Attempt.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+bool Attempt::canEvaluateFirst(const Expr &E) {
+  if (E.hasUnknown())
+    return fail(nullptr, "a condition on its sizes is too large to test");
+  return !E.anySymbol([&](const Symbol &Sym) {
+    if (Run.contains(Sym.DefinedAt))
+      return !fail(Sym.DefinedAt, "'" + Sym.Var->Name + "' changes in it");
+    if (!Index.isVisible(*Sym.Var, *Run.First))
+      return !fail(nullptr, "its bounds cannot be named outside it");
+    return false;
+  });
+}
+
+void Attempt::separate(const Variable &A, const Variable &B,
+                       const Expr &MayBeSame) {
+  const auto [First, Second] = std::minmax({&A, &B}, ById());
+  for (Separation &Old : Result.Separations)
+    if (Old.A == First && Old.B == Second) {
+      Old.MayBeSame = both(Old.MayBeSame, MayBeSame);
+      return;
+    }
+  Result.Separations.push_back({First, Second, MayBeSame});
+}
+
+bool Attempt::separateArrays(const Kernel &K) {
+  for (const AliasPair &Pair : K.Facts.Aliases)
+    for (const auto &[A, B] :
+         Pointers.of(*Pair.Written, *Pair.Other, K.loop())) {
+      if (!Result.section(A) || !Result.section(B))
+        continue;
+      if (A != B && mayOverlap(*A, *B))
+        separate(*A, *B, Pair.MayBeSame);
+      else if (A == B && Pair.MayBeSame.isFalse())
+        return fail(&K.loop(), "'" + Pair.Written->Name + "' and '" +
+                                   Pair.Other->Name + "' may become one array");
+      else if (A == B)
+        require(Requires, Pair.MayBeSame);
+    }
+  return true;
+}
+
+/// Kernels get scalars by value, and the analyses take them to change only by
+/// name. So no pointer or reference that is written through may lead to one.
+void Attempt::separateScalars() {
+  std::map<const Variable *, bool, ById> Scalars;
+  std::set<const Variable *, ById> HostWritten;
+  forEach<Access>(Run, [&](const Stmt &, const Access &A) {
+    const Variable *V = A.At.Var;
+    if (!V || !Index.isVisible(*V, *Run.First))
+      return;
+    if (V->Is == Variable::Kind::Scalar && V->IsExposed && !V->IsConstant)
+      Scalars[V] |= A.IsWrite;
+    else if (A.IsWrite && A.At.isElement() &&
+             V->Is == Variable::Kind::Pointer && V->RowShape.empty() &&
+             !V->IsOwnObject && !Result.section(V) && !Pointers.moves(*V))
+      HostWritten.insert(V);
+  });
+  for (const auto &[V, IsWritten] : Scalars) {
+    const bool MayBeElement =
+        V->IsReference || V->Type.Is == ValueType::Kind::Other;
+    for (const Section &Part : Result.Sections) {
+      const Variable &Array = *Part.Array;
+      // A plain variable is a single element.
+      auto IsLong = [&](const Piece &P) {
+        return S.implies(P.When, atLeast(P.Touched.length(), 2));
+      };
+      const bool CanReach =
+          V->IsReference
+              ? Array.Is == Variable::Kind::Pointer || Array.IsExposed
+              : !Array.IsOwnObject && !Array.IsRestrict;
+      if (CanReach && V->Type.mayAlias(Array.Type) &&
+          (MayBeElement ||
+           (Array.Type.Bits == V->Type.Bits && Array.RowShape.empty() &&
+            !llvm::all_of(Part.Mapped.Pieces, IsLong))))
+        separate(*V, Array, 0);
+    }
+    for (const Variable *Pointer : HostWritten)
+      if (V->Type.isIntegral() && !V->IsReference &&
+          V->Type.mayAlias(Pointer->Type))
+        separate(*V, *Pointer, 0);
+    for (const auto &[Other, OtherIsWritten] : Scalars)
+      if (V != Other && V->IsReference && (IsWritten || OtherIsWritten) &&
+          V->Type.mayAlias(Other->Type))
+        separate(*V, *Other, 0);
+  }
+}
+
+void Attempt::settleBounds(const Expr &Given) {
+  for (Section &Part : Result.Sections) {
+    Footprint Simpler;
+    for (Piece P : Part.Mapped.Pieces) {
+      P.When = S.simplify(P.When, Given);
+      P.Touched = {S.reduce(P.Touched.First, both(Given, P.When)),
+                   S.reduce(P.Touched.Last, both(Given, P.When))};
+      Simpler.add(P, S, Given);
+    }
+    Part.Mapped.Pieces = Simpler.Pieces;
+    const Piece &Only = Simpler.Pieces.front();
+    if (Simpler.Pieces.size() == 1 && Only.When.isTrue() &&
+        isStableIn(Only.Touched.First, Run) &&
+        isStableIn(Only.Touched.Last, Run) &&
+        toC(Only.Touched.First).size() + toC(Only.Touched.length()).size() <=
+            48)
+      Part.Bounds = Only.Touched;
+  }
+}
+
+bool Attempt::findGuard() {
+  for (const Kernel &K : Kernels) {
+    for (const Expr &Condition : K.Facts.Requires)
+      require(Requires, Condition);
+    if (!separateArrays(K))
+      return false;
+    // The host works out how many iterations there are, from its own memory.
+    for (const Stmt *L : K.Nest) {
+      const Counting &C = *L->counting();
+      for (const Expr &Bound : {C.Start, C.Limit, C.Stride, K.Facts.LaunchIf})
+        if (Bound.anySymbol([&](const Symbol &Sym) {
+              return Sym.Var->LoadedFrom && Run.contains(Sym.DefinedAt) &&
+                     !fail(Sym.DefinedAt,
+                           "'" + Sym.Var->Name + "' changes in it");
+            }))
+          return false;
+    }
+  }
+  separateScalars();
+  const std::optional<std::vector<Expr>> Provisos = Analysis.provisos();
+  if (!Provisos)
+    return fail(nullptr, "its index arithmetic may wrap around");
+  for (const Expr &Condition : *Provisos)
+    require(Requires, Condition);
+
+  for (const Section &Part : Result.Sections)
+    for (const Piece &P : Part.Mapped.Pieces)
+      if (!canEvaluateFirst(P.When) || !canEvaluateFirst(P.Touched.First) ||
+          !canEvaluateFirst(P.Touched.Last))
+        return false;
+  Expr Given = HasData;
+  require(Result.Guard, Given);
+  for (const Expr &Condition : Requires) {
+    const Expr Needed = S.simplify(Condition, Given);
+    if (Needed.isFalse())
+      return fail(nullptr,
+                  "its run-time test, " + toC(Condition) + ", cannot hold");
+    if (!canEvaluateFirst(Needed))
+      return false;
+    require(Result.Guard, Needed);
+    // Disjunctions multiply the solver's work and seldom help it.
+    for (const Expr &Part : conjuncts(Needed))
+      if (Part.atom()->Is == Atom::Kind::NonNegative &&
+          conjuncts(Given).size() < 12)
+        Given = both(Given, Part);
+  }
+  for (Separation &Pair : Result.Separations) {
+    Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);
+    if (Pair.MayBeSame.anySymbol([&](const Symbol &Sym) {
+          return Run.contains(Sym.DefinedAt) ||
+                 !Index.isVisible(*Sym.Var, *Run.First);
+        }))
+      Pair.MayBeSame = 0;
+  }
+  settleBounds(Given);
+
+  for (const Section &A : Result.Sections)
+    for (const Section &B : Result.Sections)
+      Result.MayOverlap |=
+          A.Array->Id < B.Array->Id && mayOverlap(*A.Array, *B.Array) &&
+          llvm::none_of(
+              Result.Separations,
+              [&](const Separation &Pair) {
+                return Pair.A == A.Array && Pair.B == B.Array &&
+                       Pair.MayBeSame.isFalse();
+              });
+  return true;
+}
+
+} // namespace looplift

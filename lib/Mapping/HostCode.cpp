@@ -1,0 +1,336 @@
+// Host code inside a residency. The device owns the mapped arrays; the host
+// borrows the ranges that it touches.
+#include "Attempt.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+using Move = Transfer::Kind;
+
+struct Attempt::Needs {
+  std::vector<Transfer> Fetches, Stores;
+  /// The first effect of each kind.
+  const Stmt *Opaque = nullptr, *Throws = nullptr, *Frees = nullptr;
+
+  bool isEmpty() const { return Fetches.empty() && Stores.empty() && !Opaque; }
+
+  void add(const Transfer &New) {
+    std::vector<Transfer> &List = New.Is == Move::Fetch ? Fetches : Stores;
+    auto Holds = [](const Transfer &A, const Transfer &B) {
+      if (A.Array != B.Array || !A.Range || !B.Range)
+        return A.Array == B.Array && !A.Range && !B.Range;
+      return A.Range->Touched == B.Range->Touched && A.Element == B.Element &&
+             A.NeedsClipping == B.NeedsClipping &&
+             (A.Range->When.isTrue() || A.Range->When == B.Range->When);
+    };
+    if (llvm::none_of(List,
+                      [&](const Transfer &Old) { return Holds(Old, New); }))
+      List.push_back(New);
+  }
+};
+
+/// The sections that the host access \p At may touch.
+std::vector<const Section *> Attempt::sectionsBehind(const Stmt &At) const {
+  const Access &A = *At.as<Access>();
+  std::vector<const Section *> Found;
+  if (A.At.isVariable())
+    return Found;
+  const std::vector<const Variable *> From =
+      A.At.Var ? Pointers.of(*A.At.Var, At)
+               : std::vector<const Variable *>{nullptr};
+  for (const Section &Part : Result.Sections)
+    if (llvm::any_of(From, [&](const Variable *Origin) {
+          if (Origin == Part.Array)
+            return true;
+          if (!A.Type.mayAlias(Part.Array->Type))
+            return false;
+          return Origin ? mayOverlap(*Origin, *Part.Array)
+                        : Part.Array->Is == Variable::Kind::Pointer ||
+                              Part.Array->IsExposed;
+        }))
+      Found.push_back(&Part);
+  return Found;
+}
+
+void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
+                     Needs &Into) {
+  const Access &A = *At.as<Access>();
+  const std::vector<const Section *> Behind = sectionsBehind(At);
+  const bool MayBeStale =
+      llvm::any_of(Behind, [](const Section *Part) { return Part->IsWritten; });
+  if (Behind.empty() || (!A.IsWrite && !MayBeStale))
+    return;
+  const Variable *V = A.At.Var;
+  std::optional<Footprint> Range;
+  if (V && Index.isVisible(*V, *Around.First) && !changesIn(*V, Around))
+    Range = Local.footprint(&At, V->Bounds);
+  auto IsStable = [&](const Piece &P) {
+    return isStableIn(P.When, Around) && isStableIn(P.Touched.First, Around) &&
+           isStableIn(P.Touched.Last, Around);
+  };
+  // Conditions that the range rests on cannot be tested from here.
+  const std::optional<std::vector<Expr>> Provisos =
+      Range ? Local.provisos() : std::nullopt;
+  const std::string Why = "the host " +
+                          std::string(A.IsWrite ? "writes" : "reads") + " '" +
+                          A.Text + "'";
+  auto Add = [&](Transfer T, bool IsOverwritten) {
+    T.Why = Why;
+    if (MayBeStale && !IsOverwritten)
+      Into.add(T);
+    T.Is = Move::Store;
+    if (A.IsWrite)
+      Into.add(T);
+  };
+  Expr Trusted = 1;
+  if (Range && Provisos)
+    for (const Expr &Condition :
+         llvm::concat<const Expr>(Range->Requires, *Provisos))
+      Trusted = both(Trusted, Condition);
+  const bool CanTrust = Provisos && !Trusted.anySymbol([&](const Symbol &Sym) {
+    return Run.contains(Sym.DefinedAt) ||
+           !Index.isVisible(*Sym.Var, *Run.First);
+  });
+  if (!Range || !CanTrust || !llvm::all_of(Range->Pieces, IsStable)) {
+    for (const Section *Part : Behind)
+      Add({Move::Fetch, Part->Array}, false);
+    return;
+  }
+  require(Requires, Trusted);
+
+  const std::vector<const Variable *> From = Pointers.of(*V, At);
+  const std::optional<Footprint> Ever = Analysis.footprint(&At, V->Bounds);
+  const bool IsInside = Ever && Ever->Requires.empty() &&
+                        llvm::all_of(From, [&](const Variable *Origin) {
+                          const Section *Own = Result.section(Origin);
+                          return Own && Own->Mapped.covers(*Ever, S, HasData);
+                        });
+  std::vector<Expr> Element;
+  for (const Expr &Subscript : A.At.Subscripts)
+    Element.push_back(withoutProvisos(Subscript));
+  const bool IsOneElement =
+      IsInside &&
+      llvm::all_of(Element,
+                   [&](const Expr &E) {
+                     return isStableIn(E, Around) &&
+                            !E.anySymbol([&](const Symbol &Sym) {
+                              return Around.contains(Sym.DefinedAt);
+                            });
+                   }) &&
+      (V->rank() == 1 || !Local.doubtAbout(At));
+  Element.erase(Element.begin(),
+                IsOneElement ? Element.begin() + 1 : Element.end());
+  for (const Piece &P : Range->Pieces)
+    Add({Move::Fetch, V, P, Element, !IsInside},
+        A.IsWrite && IsOneElement && A.At.isWhole() && !Local.doubtAbout(At) &&
+            !findIn(Around,
+                    [&](const Stmt &J) { return jumpsOutOf(J, Around); }));
+}
+
+/// What \p Code needs, as transfers that can be placed around \p Around.
+Attempt::Needs Attempt::needsOf(StmtRun Code, StmtRun Around) {
+  Needs Found;
+  RunAnalysis Local(S, Around);
+  walk(Code, [&](const Stmt &At) {
+    if (const Effect *E = At.as<Effect>()) {
+      Found.Opaque = Found.Opaque || !E->IsOpaque ? Found.Opaque : &At;
+      Found.Throws = Found.Throws || !E->MayThrow ? Found.Throws : &At;
+      Found.Frees = Found.Frees || !E->MayFree ? Found.Frees : &At;
+    } else if (At.as<Access>() && !Found.Opaque) {
+      borrow(At, Local, Around, Found);
+    }
+  });
+  return Found;
+}
+
+/// The user's statement that is just the jump \p J, if code can go before it.
+static const Stmt *statementOf(const Stmt &J) {
+  const Stmt &Own = *J.Parent;
+  return Own.Source && Own.Source->IsJump && Own.Source->IsEditable ? &Own
+                                                                    : nullptr;
+}
+
+/// Whether transfers can go inside \p At, where they happen only if needed.
+bool Attempt::isDivisible(const Stmt &At) {
+  if (At.as<Loop>() || !At.Source || (!At.as<Branch>() && !At.Source->IsBraced))
+    return false;
+  return llvm::all_of(At.Children, [&](const auto &Child) {
+    if (Child->Source)
+      return Child->Source->IsEditable;
+    const Needs Header = needsOf(*Child, At);
+    return !Header.Opaque && Header.Stores.empty() &&
+           (At.as<Branch>() || Header.isEmpty()) &&
+           !findIn(*Child,
+                   [&](const Stmt &J) { return jumpsOutOf(J, *Child); });
+  });
+}
+
+bool Attempt::mustSuspend(StmtRun Unit) {
+  bool Throws = false;
+  bool Stores = false;
+  return findIn(Unit, [&](const Stmt &At) {
+    if (const Effect *E = At.as<Effect>()) {
+      Throws |= E->MayThrow;
+      if (E->IsOpaque)
+        return true;
+    } else if (const Access *A = At.as<Access>()) {
+      Stores |= A->IsWrite && !sectionsBehind(At).empty();
+    }
+    // An exception would skip the copy of what the host has written.
+    return (Throws && Stores) || (jumpsOutOf(At, Run) && !statementOf(At));
+  });
+}
+
+static bool isExit(const Stmt &At, StmtRun Run) {
+  return !At.Children.empty() && statementOf(*At.Children.back()) == &At &&
+         jumpsOutOf(*At.Children.back(), Run);
+}
+
+bool Attempt::planUnit(StmtRun Unit) {
+  HostStep Step{Unit, {}, {}};
+  const bool Suspends = mustSuspend(Unit);
+  if (Suspends) {
+    const Stmt *Cause = findIn(Unit, [](const Stmt &At) {
+      return At.as<Effect>() && At.as<Effect>()->IsOpaque;
+    });
+    Transfer Pause{Move::Suspend};
+    Pause.Why = Cause ? "the host " + Cause->as<Effect>()->What
+                      : "the host may leave the region here";
+    Step.Before = {Pause};
+    Pause.Is = Move::Resume;
+    Step.After = {Pause};
+  } else {
+    const Needs Own = needsOf(Unit, Unit);
+    Step.Before = Own.Fetches;
+    Step.After = Own.Stores;
+    Result.MayThrow |= Own.Throws != nullptr;
+  }
+  std::vector<HostStep> Jumps;
+  bool ComesBack = !Unit.Last->FallsThrough.isFalse();
+  if (findIn(Unit, [&](const Stmt &J) {
+        if (!jumpsOutOf(J, Unit))
+          return false;
+        const bool Leaves = jumpsOutOf(J, Run);
+        ComesBack |= !Leaves;
+        std::vector<Transfer> First =
+            Leaves && Suspends ? std::vector<Transfer>{} : Step.After;
+        if (Leaves && !Suspends)
+          First.push_back({Move::Leave});
+        if (!First.empty() && !statementOf(J))
+          return !fail(&J, "a macro jumps out of code that changes an array");
+        if (!First.empty())
+          Jumps.push_back({*statementOf(J), First, {}});
+        return false;
+      }))
+    return false;
+  if (const Stmt *Frees = findIn(Unit,
+                                 [](const Stmt &At) {
+                                   return At.as<Effect>() &&
+                                          At.as<Effect>()->MayFree;
+                                 });
+      Frees && ComesBack)
+    return fail(Frees, "it " + Frees->as<Effect>()->What);
+  if (Unit.Last->FallsThrough.isFalse())
+    Step.After.clear();
+  if (!Step.Before.empty() || !Step.After.empty()) {
+    for (const Stmt *End : {Unit.First, Unit.Last})
+      if (!End->Source || !End->Source->IsEditable)
+        return fail(
+            End, "host code that uses an array shares a macro with other code");
+    if (!Index.File.canRepeat(Unit.text()))
+      return fail(Unit.First,
+                  "host code is divided by a preprocessor directive");
+    Result.Steps.push_back(std::move(Step));
+  }
+  llvm::append_range(Result.Steps, Jumps);
+  return true;
+}
+
+/// Tests and increments cannot have directives in them. What they read is
+/// fetched before the statement, and again at the end of each iteration.
+bool Attempt::planHeaders(const Stmt &At) {
+  HostStep Outside{At, {}, {}};
+  std::vector<Transfer> Repeated;
+  for (const auto &Child : At.Children) {
+    if (Child->Source || !Index.kernelsIn(*Child).empty())
+      continue;
+    const bool IsFirst = Child == At.Children.front();
+    const Needs Header = needsOf(*Child, IsFirst ? *Child : At);
+    Result.MayThrow |= Header.Throws != nullptr;
+    if (Header.Opaque)
+      return fail(Header.Opaque, "it " + Header.Opaque->as<Effect>()->What);
+    if (!Header.Stores.empty() ||
+        findIn(*Child, [&](const Stmt &J) { return jumpsOutOf(J, *Child); }))
+      return fail(Child.get(),
+                  "a test or an increment changes an array, or jumps");
+    llvm::append_range(Outside.Before, Header.Fetches);
+    if (!IsFirst)
+      llvm::append_range(Repeated, Header.Fetches);
+  }
+  if (Outside.Before.empty())
+    return true;
+  if (!At.Source || !At.Source->IsEditable ||
+      (!Repeated.empty() &&
+       (!At.as<Loop>() || !At.body().spelling().IsEditable)))
+    return fail(&At, "a test in a macro reads an array");
+  Result.Steps.push_back(std::move(Outside));
+  if (Repeated.empty())
+    return true;
+  Result.Steps.push_back({At.body(), {}, Repeated});
+  return !findIn(At.body(), [&](const Stmt &J) {
+    const Jump *To = J.as<Jump>();
+    return To && To->Is == Jump::Kind::Continue && To->Target == &At &&
+           !fail(&J, "'continue' leads to a test that reads an array");
+  });
+}
+
+bool Attempt::planStatement(const Stmt &At) {
+  if (Index.isKernel(At))
+    return true;
+  const bool HasKernels = !Index.kernelsIn(At).empty();
+  if (!HasKernels && isExit(At, Run)) {
+    Result.Steps.push_back({At, {{Move::Leave}}, {}});
+    return true;
+  }
+  if (!HasKernels && !isDivisible(At))
+    return planUnit(At);
+  std::vector<const Stmt *> Parts;
+  Parts.reserve(At.Children.size());
+  for (const auto &Child : At.Children)
+    Parts.push_back(Child.get());
+  // The cases of a switch are branches that the user did not write.
+  if (At.as<Block>() && (Parts.empty() || Parts.front()->Source))
+    return planHostCode(Parts);
+  if (At.as<Block>())
+    return fail(&At, "its kernels are in a 'switch'");
+  return planHeaders(At) && llvm::all_of(Parts, [&](const Stmt *Part) {
+           return (!Part->Source && Index.kernelsIn(*Part).empty()) ||
+                  planStatement(*Part);
+         });
+}
+
+bool Attempt::planHostCode(llvm::ArrayRef<const Stmt *> Siblings) {
+  if (Result.Sections.empty())
+    return true;
+  while (!Siblings.empty()) {
+    const Stmt &First = *Siblings.front();
+    size_t Count = 1;
+    auto IsHostOnly = [&](const Stmt *At) {
+      return Index.kernelsIn(*At).empty();
+    };
+    // Once everything is back on the host, leave it there until the next
+    // kernel.
+    if (IsHostOnly(&First) && !isExit(First, Run) && mustSuspend(First) &&
+        !isDivisible(First)) {
+      Count = Siblings.take_while(IsHostOnly).size();
+      if (!planUnit({First, *Siblings[Count - 1]}))
+        return false;
+    } else if (!planStatement(First)) {
+      return false;
+    }
+    Siblings = Siblings.drop_front(Count);
+  }
+  return true;
+}
+
+} // namespace looplift

@@ -1,0 +1,171 @@
+#include "Origins.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+// Four pointers in any order make 24 states.
+constexpr size_t MaxStates = 256;
+
+static const Variable *assignedPointer(const Stmt &S) {
+  const Variable *V = nullptr;
+  if (const Declaration *D = S.as<Declaration>())
+    V = D->Var;
+  else if (const Access *A = S.as<Access>();
+           A && A->IsWrite && A->At.isVariable())
+    V = A->At.Var;
+  return V && V->Is == Variable::Kind::Pointer ? V : nullptr;
+}
+
+static bool isShared(const Variable &V) {
+  return V.Is == Variable::Kind::Pointer && (V.IsExposed || V.IsGlobal) &&
+         !V.IsConstant;
+}
+
+bool Origins::losesSharedPointers(const Stmt &S) {
+  if (const Effect *E = S.as<Effect>())
+    return E->IsOpaque;
+  const Access *A = S.as<Access>();
+  return A && A->IsWrite && !A->At.isVariable() &&
+         (A->Type.Is == ValueType::Kind::Pointer ||
+          (!A->At.Var && A->Type.AliasKey.empty()));
+}
+
+Origins::Origins(StmtRun Run, llvm::function_ref<bool(const Stmt &)> IsKernel)
+    : Run(Run) {
+  bool LosesShared = false;
+  const Stmt *Kernel = nullptr;
+  std::vector<const Variable *> Shared;
+  walk(Run, [&](const Stmt &S) {
+    if (IsKernel(S))
+      Kernel = &S;
+    if (const Access *A = S.as<Access>();
+        A && A->At.Var && isShared(*A->At.Var))
+      Shared.push_back(A->At.Var);
+    const Variable *V = assignedPointer(S);
+    if ((Kernel && Kernel->contains(S)) || (!V && !losesSharedPointers(S)))
+      return;
+    if (V)
+      Moving.insert(V);
+    LosesShared |= !V;
+    for (const Stmt *Up = &S; Run.contains(Up); Up = Up->Parent)
+      Active.insert(Up);
+  });
+  if (LosesShared)
+    Moving.insert(Shared.begin(), Shared.end());
+  States Now{State{}};
+  for (const Stmt *S : Run.statements())
+    Now = flow(*S, std::move(Now));
+}
+
+const Variable *Origins::origin(const State &In, const Variable &Pointer) {
+  if (const auto Found = In.Leads.find(Pointer.Id); Found != In.Leads.end())
+    return Found->second;
+  return &Pointer;
+}
+
+Origins::States Origins::step(const Stmt &S, const States &In) {
+  States Out;
+  for (State Next : In) {
+    if (const Variable *V = assignedPointer(S)) {
+      const Access *A = S.as<Access>();
+      const bool IsStart = A && A->Pointee.Subscripts == std::vector<Expr>{0};
+      Next.Leads[V->Id] = IsStart ? origin(Next, *A->Pointee.Var) : nullptr;
+    } else {
+      for (const Variable *Pointer : Moving)
+        if (isShared(*Pointer))
+          Next.Leads[Pointer->Id] = nullptr;
+    }
+    Out.insert(std::move(Next));
+  }
+  return Out;
+}
+
+Origins::States Origins::flow(const Stmt &S, States In) {
+  IsLost |= In.size() > MaxStates;
+  if (IsLost)
+    return {};
+  Before[&S].insert(In.begin(), In.end());
+  if (!Active.contains(&S)) {
+    forEach<Jump>(S, [&](const Stmt &At, const Jump &J) {
+      if (jumpsOutOf(At, S))
+        (J.Is == Jump::Kind::Continue ? Continues : Breaks)[J.Target].insert(
+            In.begin(), In.end());
+    });
+    return S.FallsThrough.isFalse() ? States{} : In;
+  }
+  if (const Branch *B = S.as<Branch>()) {
+    States Out;
+    const States Tested = flow(S.head(), std::move(In));
+    for (const bool Holds : {true, false}) {
+      States Arm;
+      for (State Next : Tested)
+        if (Next.Taken.try_emplace(B->Condition, Holds).first->second ==
+                Holds &&
+            Next.Taken.try_emplace(negation(B->Condition), !Holds)
+                    .first->second != Holds)
+          Arm.insert(std::move(Next));
+      Out.merge(flow(Holds ? S.thenBranch() : S.elseBranch(), std::move(Arm)));
+    }
+    return Out;
+  }
+  if (S.as<Loop>()) {
+    States Seen;
+    States Out;
+    for (States Fresh = flow(S.init(), std::move(In)); !Fresh.empty();) {
+      States New;
+      for (State Next : Fresh) {
+        Next.Taken.clear();
+        if (Seen.insert(Next).second)
+          New.insert(std::move(Next));
+      }
+      IsLost |= Seen.size() > MaxStates;
+      // Which of test and body comes first does not matter to a superset.
+      const States Tested = flow(S.test(), New);
+      Out.insert(Tested.begin(), Tested.end());
+      New.insert(Tested.begin(), Tested.end());
+      States Ended = flow(S.body(), std::move(New));
+      Ended.merge(std::exchange(Continues[&S], {}));
+      Fresh = flow(S.increment(), std::move(Ended));
+    }
+    Out.merge(std::exchange(Breaks[&S], {}));
+    return Out;
+  }
+  if (!S.as<Block>())
+    return step(S, In);
+  for (const auto &Child : S.Children)
+    In = flow(*Child, std::move(In));
+  In.merge(std::exchange(Breaks[&S], {}));
+  return In;
+}
+
+std::vector<std::pair<const Variable *, const Variable *>>
+Origins::of(const Variable &A, const Variable &B, const Stmt &At) const {
+  if (!moves(A) && !moves(B))
+    return {{&A, &B}};
+  if (IsLost)
+    return {{nullptr, nullptr}};
+  const Stmt *Known = &At;
+  while (!Before.contains(Known))
+    Known = Known->Parent;
+  std::vector<std::pair<const Variable *, const Variable *>> Result;
+  for (const State &In : Before.at(Known))
+    Result.emplace_back(origin(In, A), origin(In, B));
+  auto Key = [](const auto &Pair) {
+    return std::pair(Pair.first ? Pair.first->Id + 1 : 0,
+                     Pair.second ? Pair.second->Id + 1 : 0);
+  };
+  llvm::sort(Result,
+             [&](const auto &X, const auto &Y) { return Key(X) < Key(Y); });
+  Result.erase(llvm::unique(Result), Result.end());
+  return Result;
+}
+
+std::vector<const Variable *> Origins::of(const Variable &Pointer,
+                                          const Stmt &At) const {
+  std::vector<const Variable *> Result;
+  for (const auto &Pair : of(Pointer, Pointer, At))
+    Result.push_back(Pair.first);
+  return Result;
+}
+
+} // namespace looplift

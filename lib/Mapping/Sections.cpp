@@ -1,0 +1,308 @@
+// Which part of each array a residency maps, and in which directions.
+#include "Attempt.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+bool Attempt::checkText() {
+  for (const Stmt *End : {Run.First, Run.Last})
+    if (!End->Source || !End->Source->IsEditable)
+      return fail(End, "it shares a macro with other code");
+  if (const Stmt *Barrier = findIn(Run, [](const Stmt &At) {
+        const Effect *E = At.as<Effect>();
+        return E && (E->IsBarrier || E->IsLabel);
+      }))
+    return fail(Barrier, "it " + Barrier->as<Effect>()->What);
+  if (!Index.File.canRepeat(Run.text()))
+    return fail(nullptr, "it has a preprocessor directive that defines, "
+                         "includes, or pairs with one outside it");
+  return true;
+}
+
+bool Attempt::changesIn(const Variable &V, StmtRun Code) const {
+  const Variable &Root = V.LoadedFrom ? *V.LoadedFrom : V;
+  const bool IsShared = !V.IsConstant && V.Is != Variable::Kind::Array &&
+                        (V.IsExposed || V.IsGlobal || V.LoadedFrom);
+  if (Index.isHiddenIn(V, Code))
+    return true;
+  return !V.IsConstant && findIn(Code, [&](const Stmt &At) {
+    if (const Effect *E = At.as<Effect>())
+      return IsShared && E->IsOpaque;
+    const Access *A = At.as<Access>();
+    if (!A || !A->IsWrite)
+      return false;
+    if (A->At.Var == &Root && (A->At.isVariable() || V.LoadedFrom))
+      return true;
+    const bool IsIndirect = V.LoadedFrom || V.IsReference
+                                ? !A->At.isVariable() || A->At.Var->IsExposed
+                                : !A->At.Var || A->At.Var->IsReference;
+    return IsShared && IsIndirect && A->Type.mayAlias(V.ownType());
+  });
+}
+
+bool Attempt::isStableIn(const Expr &E, StmtRun Code) const {
+  std::set<const Variable *, ById> Used;
+  E.anySymbol([&](const Symbol &Sym) {
+    Used.insert(Sym.Var);
+    return false;
+  });
+  return isNameable(E) && llvm::all_of(Used, [&](const Variable *V) {
+           return Index.isVisible(*V, *Code.First) && !changesIn(*V, Code);
+         });
+}
+
+static bool isDeclaredIn(const Variable &V, StmtRun Run) {
+  return V.DeclaredAt && Run.contains(V.DeclaredAt);
+}
+
+/// The host statement in \p Run that gives \p Pointer a value that is not
+/// known.
+static const Stmt *lastChange(const Variable &Pointer, StmtRun Run) {
+  const Stmt *Found = nullptr;
+  walk(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Effect *E = At.as<Effect>();
+    if ((A && A->IsWrite && A->At == Place{&Pointer}) ||
+        (E && E->IsOpaque && !Found))
+      Found = &At;
+  });
+  return Found;
+}
+
+bool Attempt::groupAccesses(std::vector<Group> &Groups) {
+  for (const Kernel &K : Kernels)
+    if (findIn(K.loop(), [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          if (!A || !A->At.isElement() || !isOuter(*A->At.Var, K.loop()) ||
+              llvm::is_contained(K.Facts.Private, A->At.Var) ||
+              (A->At.Var->Is == Variable::Kind::Array &&
+               isDeclaredIn(*A->At.Var, Run)))
+            return false;
+          const std::vector<const Variable *> From =
+              Pointers.of(*A->At.Var, K.loop());
+          Group *Own = nullptr;
+          for (const Variable *Origin : From) {
+            if (!Origin || isDeclaredIn(*Origin, Run) ||
+                Origin->RowShape != A->At.Var->RowShape)
+              return !fail(lastChange(*A->At.Var, Run),
+                           "where '" + A->At.Var->Name + "' points changes");
+            if (!Index.isVisible(*Origin, *Run.First) ||
+                (Origin->Is == Variable::Kind::Array &&
+                 Index.isHiddenIn(*Origin, Run)))
+              return !fail(nullptr,
+                           "another variable hides '" + Origin->Name + "'");
+            const auto Known = llvm::find_if(Groups, [&](const Group &G) {
+              return G.Members.contains(Origin);
+            });
+            if (Known == Groups.end()) {
+              Own = Own ? Own : &Groups.emplace_back();
+              Own->Members.insert(Origin);
+            } else if (!Own) {
+              Own = &*Known;
+            } else if (Own != &*Known) {
+              Own->Members.merge(Known->Members);
+              llvm::append_range(Own->Accesses,
+                                 std::exchange(Known->Accesses, {}));
+            }
+          }
+          if (Own)
+            Own->Accesses.push_back(&At);
+          return false;
+        }))
+      return false;
+  return true;
+}
+
+/// The host statement in \p Run on which the range of \p Access depends.
+static const Stmt *whatVaries(const Stmt &Access, StmtRun Run) {
+  const Stmt *Found = nullptr;
+  auto Search = [&](const Expr &E) {
+    E.anySymbol([&](const Symbol &Sym) {
+      if (!Sym.isCounter() && Run.contains(Sym.DefinedAt))
+        Found = Sym.DefinedAt;
+      return false;
+    });
+  };
+  Search(Access.as<looplift::Access>()->At.Subscripts.front());
+  for (const Stmt *Up = &Access; !Found && Run.contains(Up); Up = Up->Parent)
+    if (const Counting *C = Up->counting())
+      llvm::for_each(std::array{C->Start, C->Limit, C->Stride}, Search);
+  return Found;
+}
+
+bool Attempt::mapGroup(const Group &G) {
+  const Variable &First = **G.Members.begin();
+  const bool SameBounds = llvm::all_of(
+      G.Members, [&](const Variable *V) { return V->Bounds == First.Bounds; });
+  const std::optional<Interval> Bounds =
+      SameBounds ? First.Bounds : std::nullopt;
+  const std::optional<Footprint> Mapped =
+      Analysis.footprint(G.Accesses, Bounds);
+  if (!Mapped) {
+    const auto Culprit = llvm::find_if(G.Accesses, [&](const Stmt *At) {
+      return !Analysis.footprint(At, Bounds);
+    });
+    const Stmt *At = Culprit == G.Accesses.end() ? nullptr : *Culprit;
+    const Stmt *Cause = At ? whatVaries(*At, Run) : nullptr;
+    return fail(Cause ? Cause : At,
+                "the part of '" + First.Name +
+                    "' that is used is not known in advance");
+  }
+  if (Mapped->Pieces.empty())
+    return true;
+  for (const Expr &Condition : Mapped->Requires)
+    require(Requires, Condition);
+  const bool IsWritten = llvm::any_of(
+      G.Accesses, [](const Stmt *At) { return At->as<Access>()->IsWrite; });
+  // A pointer that is used only under some test may well be null.
+  const bool MayBeUnused = llvm::all_of(G.Accesses, [&](const Stmt *At) {
+    const Stmt *Doubt = Analysis.doubtAbout(*At);
+    return Doubt && !Doubt->as<Loop>();
+  });
+  const bool IsScratch = llvm::all_of(G.Members, [&](const Variable *V) {
+    return V->IsScratch && isOnlyUser(*V);
+  });
+  for (const Variable *V : G.Members) {
+    Section Part;
+    Part.Array = V;
+    Part.Mapped = *Mapped;
+    Part.IsWritten = IsWritten;
+    Part.CopiesIn = !IsScratch;
+    Part.CopiesOut = IsWritten && !IsScratch;
+    Part.PointerChanges =
+        V->Is == Variable::Kind::Pointer && changesIn(*V, Run);
+    if (MayBeUnused && V->Is == Variable::Kind::Pointer && !V->IsOwnObject)
+      for (const Piece &P : Mapped->Pieces)
+        require(Requires, either(negation(P.When), truth(Expr(*V->Initial))));
+    if (G.Members.size() == 1 && !Pointers.moves(*V) && IsWritten && !IsScratch)
+      chooseDirection(Part);
+    Result.Sections.push_back(std::move(Part));
+  }
+  return true;
+}
+
+/// Whether all that the region does with \p Scratch is in one pass of this run.
+bool Attempt::isOnlyUser(const Variable &Scratch) const {
+  for (const Stmt *Up = Run.First->Parent; Up; Up = Up->Parent)
+    if (Up->as<Loop>())
+      return false;
+  return !findIn(*Index.R.Body, [&](const Stmt &At) {
+    if (Run.contains(&At))
+      return false;
+    if (const Effect *E = At.as<Effect>())
+      return E->IsOpaque || E->IsLabel;
+    const Access *A = At.as<Access>();
+    return A && (!A->At.Var || A->At.Var == &Scratch ||
+                 (A->At.isElement() && A->At.Var->Scope &&
+                  A->At.Var->Is == Variable::Kind::Pointer));
+  });
+}
+
+/// Skips the copy to the device if kernels fill the section before anything
+/// could see what was there.
+void Attempt::chooseDirection(Section &Part) {
+  const Variable &V = *Part.Array;
+  auto InKernel = [&](const Stmt &At) {
+    const Stmt *Up = &At;
+    while (Run.contains(Up) && !Index.isKernel(*Up))
+      Up = Up->Parent;
+    return Run.contains(Up);
+  };
+  Part.CopiesIn = !Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
+    if (const Effect *E = At.as<Effect>())
+      return E->IsOpaque || E->MayThrow;
+    const Access *A = At.as<Access>();
+    if (!A)
+      return jumpsOutOf(At, Run);
+    if (A->At.isVariable())
+      return false;
+    if (!A->At.Var || (A->At.Var != &V && Pointers.moves(*A->At.Var)))
+      return true;
+    return (A->At.Var == &V || mayOverlap(*A->At.Var, V)) && !InKernel(At);
+  });
+}
+
+bool Attempt::findCaptures(const Kernel &K) {
+  Launch Own{&K, {}};
+  auto IsPrivate = [&](const Variable *V) {
+    return llvm::is_contained(K.Facts.Private, V);
+  };
+  auto IsWritten = [&](const Variable *V) {
+    return findIn(K.loop(), [&](const Stmt &At) {
+             const Access *A = At.as<Access>();
+             return A && A->IsWrite && A->At.Var == V;
+           }) != nullptr;
+  };
+  const bool Fails = findIn(K.loop(), [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Variable *V =
+        A && !A->IsWrite && A->At.isVariable() ? A->At.Var : nullptr;
+    if (!V || !isOuter(*V, K.loop()) || IsPrivate(V) ||
+        llvm::any_of(Own.Captures,
+                     [&](const Capture &C) { return C.Var == V; }))
+      return false;
+    if (V->Is == Variable::Kind::Scalar) {
+      if (V->Type.Is == ValueType::Kind::Other && !IsWritten(V))
+        Own.Captures.push_back({V});
+      return false;
+    }
+    const Variable *Base = A->Pointee.Var ? A->Pointee.Var : V;
+    if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, Run)) {
+      if (Base != V)
+        return !fail(Base->DeclaredAt,
+                     "'" + Base->Name + "' is declared in it");
+      Own.Captures.push_back({V, nullptr, nullptr, IsWritten(V)});
+      return false;
+    }
+    const std::vector<const Variable *> From = Pointers.of(*Base, K.loop());
+    const bool IsAtStart =
+        !A->Pointee.Var || A->Pointee.Subscripts == std::vector<Expr>{0};
+    const bool IsMapped = !From.empty() && Result.section(From.front());
+    if (IsMapped || V->Is == Variable::Kind::Pointer)
+      Own.Captures.push_back(
+          {V, IsMapped ? From.front() : nullptr, IsAtStart ? nullptr : Base});
+    return false;
+  });
+  Result.Launches.push_back(std::move(Own));
+  return !Fails;
+}
+
+static bool isAlwaysValid(const Section &Part) {
+  const Variable &V = *Part.Array;
+  return llvm::all_of(Part.Mapped.Pieces, [&](const Piece &P) {
+    return P.When.isTrue() ||
+           (V.Is == Variable::Kind::Array && V.Bounds &&
+            (Part.CopiesIn || !Part.CopiesOut) &&
+            atLeast(P.Touched.First, V.Bounds->First).isTrue() &&
+            atMost(P.Touched.Last, V.Bounds->Last).isTrue() &&
+            atLeast(P.Touched.length(), 1).isTrue());
+  });
+}
+
+bool Attempt::findSections() {
+  std::vector<Group> Groups;
+  if (!groupAccesses(Groups))
+    return false;
+  for (const Group &G : Groups)
+    if (!G.Members.empty() && !mapGroup(G))
+      return false;
+  // With nothing to do, pointers may be null and lengths negative. A fixed part
+  // of a declared array can be copied regardless.
+  Expr AnyPiece = 0;
+  for (Section &Part : Result.Sections)
+    for (const Piece &P : Part.Mapped.Pieces)
+      AnyPiece = either(AnyPiece, P.When);
+  if (llvm::all_of(Result.Sections, isAlwaysValid))
+    for (Section &Part : Result.Sections)
+      for (Piece &P : Part.Mapped.Pieces)
+        P.When = 1;
+  else
+    HasData = S.simplify(AnyPiece, 1);
+  llvm::sort(Result.Sections, [](const Section &A, const Section &B) {
+    return A.Array->Name < B.Array->Name;
+  });
+  return llvm::all_of(Kernels,
+                      [&](const Kernel &K) { return findCaptures(K); });
+}
+
+} // namespace looplift

@@ -1,0 +1,370 @@
+#include "looplift/Schedule/KernelPlan.h"
+#include "Shape.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+static Expr lengthOf(const Counting &C) {
+  return withoutProvisos(C.Downward ? C.Start - C.Limit : C.Limit - C.Start);
+}
+
+Expr runsAtAll(const Counting &C) { return atLeast(lengthOf(C), 0); }
+
+Expr finalCounter(const Counting &C) {
+  const Expr Stride = withoutProvisos(C.Stride);
+  const Expr Start = withoutProvisos(C.Start);
+  const Expr Travel = (truncDiv(lengthOf(C), Stride) + 1) * Stride;
+  return select(runsAtAll(C), C.Downward ? Start - Travel : Start + Travel,
+                Start);
+}
+
+namespace {
+
+using Verdict = LoopVerdict::Kind;
+
+// A launch costs more than this many iterations on the host.
+constexpr int64_t FewIterations = 8;
+
+bool isMarked(const Stmt &L, LoopPragma::Kind Is) {
+  return L.loop().Pragma.Is == Is;
+}
+
+const Variable *counterOf(const Stmt &L) { return L.counting()->Counter->Var; }
+
+bool isDefinedIn(const Expr &E, const Stmt &L) {
+  return E.anySymbol(
+      [&](const Symbol &S) { return S.DefinedAt && L.contains(*S.DefinedAt); });
+}
+
+/// Whether \p L and the loops in it run only a handful of iterations in all.
+bool isTiny(const Stmt &L) {
+  int64_t Total = 1;
+  forEach<Loop>(L, [&](const Stmt &Inner, const Loop &) {
+    const Counting *C = Inner.counting();
+    const int64_t Count = C ? (truncDiv(lengthOf(*C), C->Stride) + 1)
+                                  .constant()
+                                  .value_or(FewIterations)
+                            : FewIterations;
+    Total = std::min(Total * std::clamp<int64_t>(Count, 1, FewIterations),
+                     FewIterations);
+  });
+  return Total < FewIterations;
+}
+
+class Planner {
+public:
+  Planner(const Region &R, const Refusals &Refused, Solver &S,
+          const ScheduleOptions &Options)
+      : R(R), Refused(Refused), S(S), Options(Options), Live(R, S),
+        Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu} {}
+
+  KernelPlan run() {
+    visit(*R.Body);
+    for (const auto &[Index, K] : llvm::enumerate(Plan.Kernels))
+      K.Name = R.Name + "#" + std::to_string(Index + 1);
+    forEach<Loop>(*R.Body, [&](const Stmt &L, const Loop &) {
+      if (!L.Source)
+        return;
+      if (isMarked(L, LoopPragma::Kind::Parallel))
+        checkClaim(L);
+      Plan.Verdicts.push_back(Verdicts.at(&L));
+      const LoopVerdict &V = Plan.Verdicts.back();
+      if (V.Why && deservesWarning(V))
+        complain(L.At, "loop stays on the host: ", *V.Why);
+    });
+    if (R.Unsupported)
+      complain(R.At, "region stays on the host: ", *R.Unsupported);
+    else if (Plan.Verdicts.empty())
+      complain(R.At, "region stays on the host: ",
+               withCalledLoops({"it has no loop of its own"}, *R.Body));
+    else if (!Plan.Kernels.empty() && Deepest < R.Pinned.Collapse)
+      Plan.Diagnostics.push_back({Diagnostic::Level::Warning, R.At,
+                                  "no nest of the region allows 'collapse(" +
+                                      std::to_string(R.Pinned.Collapse) +
+                                      ")'; the most is " +
+                                      std::to_string(Deepest)});
+    return std::move(Plan);
+  }
+
+private:
+  void complain(unsigned At, const std::string &Lead, const Reason &Why) {
+    Plan.Diagnostics.push_back(
+        {Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
+  }
+
+  /// A loop that launches kernels is doing its job, unless it was to be one.
+  bool deservesWarning(const LoopVerdict &V) {
+    if (!isMarked(*V.Loop, LoopPragma::Kind::Parallel))
+      return V.Is == Verdict::Host &&
+             !isMarked(*V.Loop, LoopPragma::Kind::Serial);
+    return (V.Is == Verdict::Host || V.Is == Verdict::Launches) &&
+           !facts(*V.Loop).IsDisproved;
+  }
+
+  static Reason withCalledLoops(Reason Why, const Stmt &In) {
+    if (const Stmt *Called = findIn(In, [](const Stmt &Inner) {
+          return Inner.as<Loop>() && !Inner.Source;
+        }))
+      Why.Notes.push_back({Called->At,
+                           "loops in a called function are "
+                           "offloaded by a pragma in that function"});
+    return Why;
+  }
+
+  /// The pragma that vouches for \p L: its own, or one with a collapse clause
+  /// that reaches it.
+  static const LoopPragma *voucher(const Stmt &L) {
+    if (isMarked(L, LoopPragma::Kind::Parallel))
+      return &L.loop().Pragma;
+    unsigned Depth = 1;
+    const Stmt *Inner = &L;
+    for (const Stmt *Outer = L.Parent; Outer; Outer = Outer->Parent) {
+      if (!Outer->as<Loop>())
+        continue;
+      if (perfectlyNestedLoop(*Outer) != Inner)
+        break;
+      if (Outer->loop().Pragma.Pinned.Collapse >= ++Depth)
+        return &Outer->loop().Pragma;
+      Inner = Outer;
+    }
+    return nullptr;
+  }
+
+  const LoopFacts &facts(const Stmt &L) {
+    const auto [It, IsNew] = Facts.try_emplace(&L);
+    LoopFacts &Result = It->second;
+    if (!IsNew)
+      return Result;
+    if (isMarked(L, LoopPragma::Kind::Serial))
+      Result.Blocker = {"it is marked 'serial'"};
+    else
+      Result.Blocker = findObstacle(L, Analysis);
+    if (!Result.Blocker)
+      Result = analyzeLoop(L, voucher(L), Live, S, Analysis);
+    return Result;
+  }
+
+  void checkClaim(const Stmt &L) {
+    const unsigned Wanted = L.loop().Pragma.Pinned.Collapse;
+    const Stmt *Level = &L;
+    for (unsigned Depth = 1; Depth <= std::max(Wanted, 1U); ++Depth) {
+      if (!Level ||
+          (Depth > 1 && Level->counting() && !isRectangular(*Level, L))) {
+        Plan.Diagnostics.push_back(
+            {Diagnostic::Level::Error, L.loop().Pragma.At,
+             "'collapse(" + std::to_string(Wanted) + ")' needs that many " +
+                 "perfectly nested loops with independent bounds, but there " +
+                 (Depth == 2 ? "is " : "are ") + std::to_string(Depth - 1)});
+        return;
+      }
+      if (const LoopFacts &F = facts(*Level); F.IsDisproved && F.Blocker)
+        Plan.Diagnostics.push_back(
+            {Diagnostic::Level::Error, Level->At,
+             "loop is marked 'parallel', but " + F.Blocker->Message,
+             F.Blocker->Notes});
+      Level = perfectlyNestedLoop(*Level);
+    }
+  }
+
+  /// Goes by the text, since that is what the compiler sees.
+  static bool isRectangular(const Stmt &Inner, const Stmt &Outermost) {
+    return llvm::none_of(
+        std::array{&Inner.init(), &Inner.test(), &Inner.increment()},
+        [&](const Stmt *Part) {
+          return findIn(*Part, [&](const Stmt &At) {
+            const Access *A = At.as<Access>();
+            if (!A || A->IsWrite || A->At.Var == counterOf(Inner) ||
+                !A->At.Var || A->At.Var->IsTemporary)
+              return false;
+            return findIn(Outermost, [&](const Stmt &Other) {
+                     const Access *W = Other.as<Access>();
+                     return W && W->IsWrite && W->At.Var == A->At.Var;
+                   }) != nullptr;
+          });
+        });
+  }
+
+  static bool isPrivate(const Variable *V, const LoopFacts &F) {
+    return llvm::is_contained(F.Private, V) ||
+           llvm::any_of(F.LastPrivate,
+                        [&](const LastValue &L) { return L.Var == V; });
+  }
+
+  /// Why the iterations of \p Inner cannot be shared out with those of \p K.
+  std::optional<Reason> whyNotCollapsed(const Stmt &Inner, const Kernel &K) {
+    const LoopFacts &F = facts(Inner);
+    if (F.Blocker)
+      return F.Blocker;
+    if (!isRectangular(Inner, K.loop()))
+      return Reason{"its bounds depend on an outer loop"};
+    for (const Reduction &Own : F.Reductions)
+      if (llvm::none_of(K.Facts.Reductions, [&](const Reduction &Outer) {
+            return Outer.At == Own.At;
+          }))
+        return Reason{"it accumulates '" + Own.Text +
+                      "' for one outer iteration"};
+    std::vector<const Variable *> Copies = F.Private;
+    for (const LastValue &Last : F.LastPrivate)
+      Copies.push_back(Last.Var);
+    for (const Variable *V : Copies)
+      if (!isPrivate(V, K.Facts))
+        return Reason{"'" + V->Name + "' is private to it alone"};
+    if (llvm::any_of(F.Requires,
+                     [&](const Expr &E) { return isDefinedIn(E, K.loop()); }))
+      return Reason{"whether it is parallel depends on an outer iteration"};
+    return std::nullopt;
+  }
+
+  static void absorb(LoopFacts &Outer, const LoopFacts &Inner) {
+    for (const Expr &Condition : Inner.Requires)
+      require(Outer.Requires, Condition);
+    llvm::append_range(Outer.Aliases, Inner.Aliases);
+  }
+
+  /// Whether what \p K tests at run time also makes \p F hold.
+  bool isCovered(const LoopFacts &F, const Kernel &K) {
+    auto IsShared = [&](const Variable *V) {
+      return isOuter(*V, K.loop()) && !llvm::is_contained(K.Facts.Private, V);
+    };
+    return llvm::all_of(F.Requires,
+                        [&](const Expr &E) {
+                          return llvm::is_contained(K.Facts.Requires, E);
+                        }) &&
+           llvm::all_of(F.Aliases, [&](const AliasPair &Own) {
+             return !IsShared(Own.Written) || !IsShared(Own.Other) ||
+                    llvm::any_of(K.Facts.Aliases, [&](const AliasPair &P) {
+                      return std::minmax(P.Written, P.Other) ==
+                                 std::minmax(Own.Written, Own.Other) &&
+                             S.implies(P.MayBeSame, Own.MayBeSame);
+                    });
+           });
+  }
+
+  void judgeInside(Kernel &K) {
+    const KernelShape &Shape = K.Shape;
+    for (const auto &[Level, L] : llvm::enumerate(Shape.Order)) {
+      const bool IsLast = Level + 1 == Shape.Order.size();
+      Verdicts[L] = {L, Level < Shape.Collapse ? Verdict::Collapsed
+                        : IsLast && Shape.Simd ? Verdict::Vectorised
+                                               : Verdict::InKernel};
+    }
+    Verdicts[Shape.Order.front()].Is = Verdict::Kernel;
+    forEach<Loop>(K.Nest.back()->body(), [&](const Stmt &L, const Loop &) {
+      if (!L.Source)
+        return;
+      LoopVerdict &V = Verdicts[&L];
+      V.Loop = &L;
+      V.Is = Verdict::InKernel;
+      if (Options.For.Device != Target::Kind::Cpu || !L.counting() ||
+          contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
+        return;
+      // A counter of a simd loop is not sure to be set if the loop is empty.
+      const LoopFacts &F = facts(L);
+      if (F.Blocker || !F.LaunchIf.isTrue() || !suitsVectorUnits(L, F) ||
+          !isCovered(F, K) ||
+          (isOuter(*counterOf(L), L) && Live.isLive(*counterOf(L), L)))
+        return;
+      V = {&L, Verdict::Vectorised};
+      K.VectorLoops.push_back({&L, F});
+    });
+  }
+
+  std::optional<Reason> makeKernel(const Stmt &L) {
+    if (const auto Found = Refused.find(&L); Found != Refused.end())
+      return Found->second;
+    Kernel K;
+    K.Facts = facts(L);
+    if (K.Facts.Blocker)
+      return K.Facts.Blocker;
+    if (!L.spelling().IsEditable)
+      return Reason{"it comes from a macro that also holds other code"};
+    if (auto Why = checkExtents(L, K.Facts.Private, S, K.Facts.Requires))
+      return Why;
+    K.Nest = {&L};
+    while (const Stmt *Inner = perfectlyNestedLoop(*K.Nest.back())) {
+      if (std::optional<Reason> Why = whyNotCollapsed(*Inner, K)) {
+        Verdicts[Inner].Why = std::move(Why);
+        break;
+      }
+      absorb(K.Facts, facts(*Inner));
+      K.Nest.push_back(Inner);
+    }
+    for (const Stmt *Level : K.Nest) {
+      const Variable *Counter = counterOf(*Level);
+      if (isOuter(*Counter, L) && Live.isLive(*Counter, L))
+        K.LiveCounters.push_back(Level);
+      llvm::erase(K.Facts.Private, Counter);
+      llvm::erase_if(K.Facts.LastPrivate, [&](const LastValue &Last) {
+        return Last.Var == Counter;
+      });
+    }
+    if (!isNameable(K.Facts.LaunchIf) ||
+        (!K.LiveCounters.empty() && llvm::any_of(K.Nest, [](const Stmt *Level) {
+          return !isNameable(finalCounter(*Level->counting()));
+        })))
+      return Reason{"its bounds cannot be named outside it"};
+    for (const LastValue &Last : K.Facts.LastPrivate)
+      require(K.Facts.Requires, Last.Requires);
+
+    Pins Pinned = R.Pinned;
+    for (const Stmt *Level : llvm::reverse(K.Nest)) {
+      const Pins &Own = Level->loop().Pragma.Pinned;
+      Pinned = {Own.Collapse && Level == &L ? Own.Collapse : Pinned.Collapse,
+                Own.Teams.empty() ? Pinned.Teams : Own.Teams,
+                Own.Threads.empty() ? Pinned.Threads : Own.Threads};
+    }
+    Deepest = std::max<unsigned>(Deepest, K.Nest.size());
+    Pinned.Collapse = std::min<unsigned>(Pinned.Collapse, K.Nest.size());
+    K.Shape = chooseShape(K, Pinned, Options.For);
+    judgeInside(K);
+    Plan.Kernels.push_back(std::move(K));
+    return std::nullopt;
+  }
+
+  void visit(const Stmt &At) {
+    std::optional<Reason> Why;
+    if (At.as<Loop>() && At.Source && !(Why = makeKernel(At)))
+      return;
+    const size_t Before = Plan.Kernels.size();
+    for (const auto &Child : At.Children)
+      visit(*Child);
+    if (!Why)
+      return;
+    const auto Inside = llvm::drop_begin(Plan.Kernels, Before);
+    if (llvm::all_of(Inside, [](const Kernel &K) {
+          return isTiny(K.loop()) &&
+                 !isMarked(K.loop(), LoopPragma::Kind::Parallel);
+        })) {
+      for (const Kernel &K : Inside)
+        forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
+          Verdicts[&L] = {&L, Verdict::Host,
+                          Reason{"it is too short to launch on each iteration "
+                                 "of the loop around it"}};
+        });
+      Plan.Kernels.resize(Before);
+      Verdicts[&At] = {&At, Verdict::Host, withCalledLoops(*Why, At)};
+    } else {
+      Verdicts[&At] = {&At, Verdict::Launches, Why};
+    }
+  }
+
+  const Region &R;
+  const Refusals &Refused;
+  Solver &S;
+  const ScheduleOptions &Options;
+  Liveness Live;
+  AnalysisOptions Analysis;
+  std::map<const Stmt *, LoopFacts> Facts;
+  std::map<const Stmt *, LoopVerdict> Verdicts;
+  unsigned Deepest = 0;
+  KernelPlan Plan;
+};
+
+} // namespace
+
+KernelPlan planKernels(const Region &R, const Refusals &Refused, Solver &S,
+                       const ScheduleOptions &Options) {
+  return Planner(R, Refused, S, Options).run();
+}
+
+} // namespace looplift

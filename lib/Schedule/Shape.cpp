@@ -1,0 +1,85 @@
+#include "Shape.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+static bool hasLoops(const Stmt &Body) {
+  return findIn(Body, [](const Stmt &S) { return S.as<Loop>() != nullptr; });
+}
+
+int contiguity(const Stmt &L, const Stmt &Body) {
+  const Symbol &Counter = *L.counting()->Counter;
+  int Score = 0;
+  forEach<Access>(Body, [&](const Stmt &, const Access &A) {
+    auto Moves = [&](const Expr &E) { return E.mentions(Counter); };
+    if (!A.At.isElement() || !isOuter(*A.At.Var, L) ||
+        llvm::none_of(A.At.Subscripts, Moves))
+      return;
+    const bool IsNear =
+        llvm::none_of(llvm::drop_end(A.At.Subscripts), Moves) &&
+        llvm::all_of(withoutProvisos(A.At.Subscripts.back()).terms(),
+                     [&](const Term &T) {
+                       return !Moves(Expr(std::vector{T})) ||
+                              (T.Factors.size() == 1 &&
+                               std::abs(T.Coefficient) <= 4);
+                     });
+    // A scattered write costs a read of the line as well.
+    Score += (IsNear ? 1 : -1) * (A.IsWrite ? 2 : 1);
+  });
+  return Score;
+}
+
+bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
+  return !hasLoops(L.body()) && !L.loop().CallsMathLibrary &&
+         L.spelling().IsEditable && Facts.LastPrivate.empty() &&
+         llvm::none_of(Facts.Private,
+                       [](const Variable *V) {
+                         return V->Is == Variable::Kind::Array;
+                       }) &&
+         llvm::none_of(Facts.Reductions,
+                       [](const Reduction &R) { return R.At.isElement(); });
+}
+
+/// Whether the headers of \p Nest can trade places as text.
+static bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
+  return llvm::all_of(Nest, [&](const Stmt *L) {
+    const Variable &Counter = *L->counting()->Counter->Var;
+    auto IsHiddenByCounter = [&](const Stmt &S) {
+      const Access *A = S.as<Access>();
+      return A && !L->contains(S) && A->At.Var &&
+             A->At.Var->Name == Counter.Name;
+    };
+    return !L->loop().Header.empty() &&
+           !findIn(*Nest.front(), IsHiddenByCounter);
+  });
+}
+
+KernelShape chooseShape(const Kernel &K, const Pins &Pinned,
+                        const Target &For) {
+  const auto Depth = static_cast<unsigned>(K.Nest.size());
+  KernelShape Shape{K.Nest, Pinned.Collapse ? Pinned.Collapse : Depth, false,
+                    Pinned.Teams, Pinned.Threads};
+  if (For.Device == Target::Kind::Portable)
+    return Shape;
+
+  // The last loop runs across neighbouring threads, or across vector lanes.
+  const Stmt &Innermost = *K.Nest.back();
+  if (Shape.Collapse == Depth && canReorder(K.Nest)) {
+    auto Best = Shape.Order.end() - 1;
+    for (auto It = Shape.Order.begin(); It != Shape.Order.end(); ++It)
+      if (contiguity(**It, Innermost.body()) >
+          contiguity(**Best, Innermost.body()))
+        Best = It;
+    std::rotate(Best, Best + 1, Shape.Order.end());
+  }
+  if (For.Device != Target::Kind::Cpu)
+    return Shape;
+  // Recovering collapsed counters takes a division, so do it once for each row.
+  if (!Pinned.Collapse && Depth > 1 && !hasLoops(Innermost.body()) &&
+      Innermost.spelling().IsEditable)
+    Shape.Collapse = Depth - 1;
+  Shape.Simd = suitsVectorUnits(Innermost, K.Facts);
+  return Shape;
+}
+
+} // namespace looplift
