@@ -126,24 +126,48 @@ private:
             {{Write->At, quoted(Write) + " is accumulated here"}}, false);
       return;
     }
-    // Combining turns any other value into 1, even if no iteration updates it.
-    if ((Op == ReductionOp::And || Op == ReductionOp::Or) &&
-        A.Type.Is != ValueType::Kind::Bool) {
-      const auto Initial = L.loop().EntryValues.find(A.At.Var->Id);
-      Expr Safe = 0;
-      if (A.At.isVariable() && Initial != L.loop().EntryValues.end())
-        Safe = both(atLeast(Initial->second, 0), atMost(Initial->second, 1));
-      if (!Safe.isTrue() && !M.domain(*Write).Doubt && launchOnlyFor(*Write))
-        Safe = 1;
-      if (Safe.isFalse() || !M.isFixed(Safe)) {
-        block(quoted(Write) + " is a flag that may hold more than 0 or 1",
-              {{Write->At, "it is updated here; a 'bool' would be reduced"}},
-              false);
-        return;
-      }
-      require(Facts.Requires, withoutProvisos(Safe));
+    Reduction Sum{Op, A.At, A.Text};
+    if (Op == ReductionOp::And || Op == ReductionOp::Or)
+      reduceFlag(Sum, Uses);
+    else if (Op == ReductionOp::Min || Op == ReductionOp::Max)
+      Sum.MayLoseStart =
+          A.Type.Is == ValueType::Kind::Floating && !startsFinite(A.At);
+    Facts.Reductions.push_back(Sum);
+  }
+
+  /// Combining turns any value into 0 or 1, even if no iteration updates it.
+  void reduceFlag(Reduction &Sum, const Accesses &Uses) {
+    const Stmt *Write = *llvm::find_if(Uses, isWrite);
+    const Access &A = accessOf(Write);
+    if (A.Type.Is == ValueType::Kind::Bool)
+      return;
+    auto IsTruthValue = [](const Expr &E) {
+      return both(atLeast(E, 0), atMost(E, 1));
+    };
+    const auto Start = L.loop().EntryValues.find(A.At.Var->Id);
+    Expr Safe = A.At.isVariable() && Start != L.loop().EntryValues.end()
+                    ? withoutProvisos(IsTruthValue(Start->second))
+                    : 0;
+    if (A.Stored && A.Stored->constant() &&
+        llvm::all_of(Uses, [&](const Stmt *S) {
+          return accessOf(S).Stored == A.Stored;
+        })) {
+      const bool IsCode = IsTruthValue(*A.Stored).isFalse();
+      Sum.Op = IsCode ? ReductionOp::BitOr : Sum.Op;
+      Sum.MayLoseStart = IsCode || !Safe.isTrue();
+      return;
     }
-    Facts.Reductions.push_back({Op, A.At, A.Text, startsFinite(A.At)});
+    if (!Safe.isTrue() && !M.domain(*Write).Doubt && launchOnlyFor(*Write))
+      Safe = 1;
+    if (Safe.isFalse() || !M.isFixed(Safe) ||
+        llvm::any_of(Uses, [&](const Stmt *S) {
+          return IsTruthValue(accessOf(S).Stored.value_or(0)).isFalse();
+        }))
+      block(quoted(Write) + " is a flag that may hold more than 0 or 1",
+            {{Write->At, "it is updated here; a 'bool' would be reduced"}},
+            false);
+    else
+      require(Facts.Requires, Safe);
   }
 
   /// Whether the statement before the loop that last uses \p Sum, in the same

@@ -79,7 +79,8 @@ private:
     });
   }
 
-  Outlook outlook(const Expr &Condition, const Stmt &At) {
+  /// With \p IsLong, the condition has to survive a very long loop.
+  Outlook outlook(const Expr &Condition, const Stmt &At, bool IsLong = false) {
     Outlook Result = Outlook::Never;
     if (IsTooDeep)
       return Result;
@@ -98,7 +99,12 @@ private:
       if (Fails.is_empty()) {
         Result = Outlook::Always;
       } else {
-        const isl::set Sizes = M.realistic(At);
+        const Stmt *Long = nullptr;
+        Condition.anySymbol([&](const Symbol &Sym) {
+          Long = IsLong && Sym.isCounter() ? Sym.DefinedAt : Long;
+          return false;
+        });
+        const isl::set Sizes = M.realistic(At, Long);
         const isl::set Good = Sizes.intersect(M.onlyFixed(M.typeRanges(Fails)))
                                   .subtract(M.onlyFixed(Fails));
         Result = Good.is_empty() ? Outlook::Never : Outlook::Sometimes;
@@ -124,7 +130,7 @@ private:
       const Expr Condition = withoutProvisos(A.Args[1]);
       if (!M.isAffine(Condition) && IsSubscript && isLinear(Condition))
         return std::nullopt;
-      const Outlook Verdict = outlook(Condition, At);
+      const Outlook Verdict = outlook(Condition, At, IsSubscript);
       if (Verdict == Outlook::Always && Condition == A.Args[1])
         return A.Args[0];
       if (Verdict == Outlook::Never || !M.isAffine(Condition))

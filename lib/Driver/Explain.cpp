@@ -205,6 +205,8 @@ std::string verdictText(const Object &Loop) {
     std::string Text = "kernel " + field(*K, "name") + " over " +
                        joined(*K, "order", ", ") + "; collapse(" +
                        field(*K, "collapse") + ")";
+    if (Loop.get("reason"))
+      return "kernel " + field(*K, "name") + ": " + field(Loop, "reason");
     if (field(*K, "simd") == "true")
       Text += " simd";
     for (const char *Clause : {"private", "lastprivate"})

@@ -36,12 +36,16 @@ std::string runtimePath(const Compiler &Clang) {
 OffloadSetup cpuSetup(const Compiler &With, bool NoCopies) {
   if (!With.isClang())
     return {{"-fopenmp", "-foffload=disable"}, {}, "the CPU, no copies", {}};
+  // Clang also asks for the outer, distribute loop of a combined simd construct
+  // to be vectorised, and then warns that it was not.
+  const std::string Quiet = "-Wno-pass-failed";
   if (NoCopies)
-    return {{"-fopenmp"}, {}, "the CPU, no copies", {}};
-  return {{"-fopenmp", "-fopenmp-targets=" + With.Triple, runtimePath(With)},
-          {Mandatory},
-          "the CPU offload device, separate memory",
-          {}};
+    return {{"-fopenmp", Quiet}, {}, "the CPU, no copies", {}};
+  return {
+      {"-fopenmp", "-fopenmp-targets=" + With.Triple, runtimePath(With), Quiet},
+      {Mandatory},
+      "the CPU offload device, separate memory",
+      {}};
 }
 
 OffloadSetup gpuSetup(const Target &Gpu, StringRef Architecture) {

@@ -5,8 +5,8 @@
 namespace looplift {
 
 static std::string savedName(const Section &Part) {
-  return Part.PointerChanges ? identifier("looplift_first_", Part.Array->Name)
-                             : Part.Array->Name;
+  return Part.UsesCopy ? identifier("looplift_first_", Part.Array->Name)
+                       : Part.Array->Name;
 }
 
 void Writer::surround(StmtRun Code, Lines Before, Lines After,
@@ -37,7 +37,7 @@ Lines Writer::spanDefinitions() {
   Lines Declared;
   Lines Widened;
   for (const Section &Part : R.Sections)
-    if (Part.PointerChanges)
+    if (Part.UsesCopy)
       Declared.emplace_back("__typeof__(&*" + Part.Array->Name + ") const " +
                             savedName(Part) + " = " + Part.Array->Name + ";");
   std::vector<const Variable *> Sorted(Spans.begin(), Spans.end());
@@ -113,6 +113,8 @@ std::string Writer::guard() {
 }
 
 std::string Writer::firstIndex(const Section &Part) {
+  if (const std::optional<int64_t> First = Part.constantFirst())
+    return std::to_string(*First);
   return Part.Bounds ? toC(Part.Bounds->First) : span(*Part.Array) + ".first";
 }
 
@@ -130,32 +132,47 @@ std::string Writer::section(const Section &Part) {
   return section(Part, savedName(Part));
 }
 
-Lines Writer::enter(bool Resumes) {
-  std::vector<std::string> To;
-  std::vector<std::string> Alloc;
-  for (const Section &Part : R.Sections)
-    (Part.CopiesIn || Resumes ? To : Alloc).push_back(section(Part));
+Lines Writer::dataDirectives(const char *Directive, const char *Copying,
+                             const char *Other,
+                             llvm::function_ref<bool(const Section &)> Copies) {
+  std::vector<std::string> Copied;
+  std::vector<std::string> Rest;
   Lines Result;
+  for (const Section &Part : R.Sections) {
+    // An empty section that points into another would upset its reference
+    // count, and so decide whether it is copied back.
+    if (llvm::none_of(Part.Mapped.Pieces,
+                      [](const Piece &P) { return P.When.isTrue(); }))
+      Result.emplace_back(llvm::join_items(
+          "", Directive, " if(", span(*Part.Array), ".length > 0)",
+          clause(Copies(Part) ? Copying : Other, section(Part))));
+    else
+      (Copies(Part) ? Copied : Rest).push_back(section(Part));
+  }
+  if (!Copied.empty() || !Rest.empty())
+    Result.insert(Result.begin(),
+                  Directive + clause(Copying, Copied) + clause(Other, Rest));
+  return Result;
+}
+
+Lines Writer::enter(bool Resumes) {
+  Lines Result =
+      dataDirectives("#pragma omp target enter data",
+                     "map(to: ", "map(alloc: ", [&](const Section &Part) {
+                       return Part.CopiesIn || Resumes;
+                     });
   Used.Join |= R.MayOverlap;
   if (R.MayOverlap)
-    Result.emplace_back("looplift_join(" + allSpans() + ", 1);");
-  if (!R.Sections.empty())
-    Result.emplace_back("#pragma omp target enter data" +
-                        clause("map(to: ", To) + clause("map(alloc: ", Alloc));
+    Result.insert(Result.begin(), "looplift_join(" + allSpans() + ", 1);");
   return Result;
 }
 
 Lines Writer::leave(bool Suspends) {
-  std::vector<std::string> From;
-  std::vector<std::string> Release;
-  for (const Section &Part : R.Sections)
-    ((Suspends ? Part.IsWritten : Part.CopiesOut) ? From : Release)
-        .push_back(section(Part));
-  Lines Result;
-  if (!R.Sections.empty())
-    Result.emplace_back("#pragma omp target exit data" +
-                        clause("map(from: ", From) +
-                        clause("map(release: ", Release));
+  Lines Result =
+      dataDirectives("#pragma omp target exit data",
+                     "map(from: ", "map(release: ", [&](const Section &Part) {
+                       return Suspends ? Part.IsWritten : Part.CopiesOut;
+                     });
   if (R.MayOverlap)
     Result.emplace_back("looplift_join(" + allSpans() + ", 0);");
   return Result;
@@ -221,7 +238,8 @@ void Writer::write() {
   }
   if (R.isGuarded()) {
     Before.insert(Before.begin(), "if (" + guard() + ") {");
-    After.insert(After.end(), {"} else {", Line(R.Code.text()), "}"});
+    After.insert(After.end(), {"} else { /* The original code, on the host. */",
+                               Line(R.Code.text()), "}"});
   }
   const Lines Definitions = spanDefinitions();
   Before.insert(Before.begin(), Definitions.begin(), Definitions.end());

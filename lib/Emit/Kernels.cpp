@@ -4,9 +4,16 @@
 
 namespace looplift {
 
+static std::string localName(const Variable &V) {
+  return V.Name.substr(V.Name.rfind(':') + 1);
+}
+
 static std::string itemText(const Reduction &R) {
-  return R.At.isElement() ? elementText(R.At.Var->Name, R.At.Subscripts)
-                          : R.At.Var->Name;
+  const Variable &V = *R.At.Var;
+  return R.At.isElement()
+             ? elementText(V.IsUsedQualified ? V.Name : localName(V),
+                           R.At.Subscripts)
+             : R.At.Var->Name;
 }
 
 static std::string reductionClauses(const LoopFacts &Facts) {
@@ -35,8 +42,11 @@ std::string Writer::captureClauses(const Launch &L) {
   for (const LastValue &Last : L.Of->Facts.LastPrivate)
     if (Last.Var->Is != Variable::Kind::Array)
       ToFrom.push_back(Last.Var->Name);
+  for (const Reduction &Sum : L.Of->Facts.Reductions)
+    if (L.Of->Shape.Collapse == 0 && Sum.At.isVariable())
+      ToFrom.push_back(Sum.At.Var->Name);
   for (const Capture &C : L.Captures) {
-    const std::string &Name = C.Var->Name;
+    const std::string Name = C.IsShadowed ? localName(*C.Var) : C.Var->Name;
     const Section *Part = R.section(C.Section);
     const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
     if (!Part) {
@@ -46,12 +56,7 @@ std::string Writer::captureClauses(const Launch &L) {
       Present.push_back(llvm::join_items(
           "", Name, "[(__typeof__(&*", Name, "))&", C.Base->Name, "[",
           firstIndex(*Part), "] - ", Name, ":0]"));
-    } else if (IsPointer ? firstIndex(*Part) != "0" ||
-                               llvm::any_of(L.Of->Facts.Reductions,
-                                            [&](const Reduction &Sum) {
-                                              return Sum.At.Var == C.Var;
-                                            })
-                         : !Part->isWholeArray()) {
+    } else if (C.IsExplicit) {
       Present.push_back(section(*Part, Name));
     }
   }
@@ -101,14 +106,14 @@ void Writer::rewriteHeader(const Stmt &At, const Stmt &As) {
       Text.replace(Part, headerText(At, Part));
 }
 
-/// Clang starts a floating-point minimum from the largest finite number, so an
-/// infinity that nothing improved on would come back as that.
-void Writer::repairExtrema(const LoopFacts &Facts, Lines &Before,
-                           Lines &After) {
+/// Restores an accumulator that no iteration changed, where combining alters
+/// it. Clang starts a floating-point minimum from the largest finite number,
+/// which would replace an infinity, and a flag would come back as 0 or 1.
+void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
+                             Lines &After) {
   for (const auto &[Index, Sum] : llvm::enumerate(Facts.Reductions)) {
     const ValueType &Type = Sum.At.Var->Type;
-    if (Type.Is != ValueType::Kind::Floating || Sum.StartsFinite ||
-        (Sum.Op != ReductionOp::Min && Sum.Op != ReductionOp::Max))
+    if (!Sum.MayLoseStart)
       continue;
     std::string Name = Sum.At.Var->Name;
     for (const Expr &Subscript : Sum.At.Subscripts)
@@ -122,26 +127,31 @@ void Writer::repairExtrema(const LoopFacts &Facts, Lines &Before,
         Into.emplace_back("#pragma omp target update" +
                           clause(Way, itemText(Sum)));
     };
+    std::string Neutral =
+        (Sum.Op == ReductionOp::Min ? "" : "-") + std::string(Largest);
     Update(Before, "from(");
     Before.emplace_back(llvm::join_items("", "const ", Type.Name, " ", Saved,
                                          " = ", Name, ";"));
+    if (Type.isIntegral()) {
+      Neutral = Sum.Op == ReductionOp::And ? "1" : "0";
+      Before.emplace_back(llvm::join_items("", Name, " = ", Neutral, ";"));
+    }
     Update(After, "from(");
-    After.emplace_back(llvm::join_items(
-        "", "if (", Name, Sum.Op == ReductionOp::Min ? " == " : " == -",
-        Largest, ") ", Name, " = ", Saved, ";"));
+    After.emplace_back(llvm::join_items("", "if (", Name, " == ", Neutral, ") ",
+                                        Name, " = ", Saved, ";"));
     Update(After, "to(");
   }
 }
 
-void Writer::writeKernel(const Launch &L) {
-  const Kernel &K = *L.Of;
+static std::string directive(const Kernel &K) {
   const KernelShape &Shape = K.Shape;
-  const bool SimdIsShared = Shape.Simd && Shape.Collapse == K.Nest.size();
   std::vector<std::string> Private = namesOf(K.Facts.Private);
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
     if (const Variable &Counter = *Level->counting()->Counter->Var;
         isOuter(Counter, K.loop()))
       Private.push_back(Counter.Name);
+  if (Shape.Collapse == 0)
+    return "#pragma omp target" + clause("private(", Private);
   std::vector<std::string> Last;
   Last.reserve(K.Facts.LastPrivate.size());
   for (const LastValue &Value : K.Facts.LastPrivate)
@@ -149,10 +159,29 @@ void Writer::writeKernel(const Launch &L) {
   auto Optional = [](const char *Opening, const std::string &Value) {
     return Value.empty() ? "" : clause(Opening, Value);
   };
+  return std::string("#pragma omp target teams distribute parallel for") +
+         (Shape.Simd && Shape.Collapse == K.Nest.size() ? " simd" : "") +
+         Optional("collapse(",
+                  Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "") +
+         Optional("num_teams(", Shape.Teams) +
+         Optional("thread_limit(", Shape.Threads) +
+         clause("private(", Private) + clause("lastprivate(", Last) +
+         reductionClauses(K.Facts);
+}
 
+void Writer::writeKernel(const Launch &L) {
+  const Kernel &K = *L.Of;
+  const KernelShape &Shape = K.Shape;
   Lines Before;
   Lines After;
-  repairExtrema(K.Facts, Before, After);
+  for (const Capture &C : L.Captures)
+    if (C.IsShadowed) {
+      const std::string Outer = identifier("looplift_outer_", C.Var->Name);
+      Before.emplace_back(llvm::join_items(
+          "", "__typeof__(&*", C.Var->Name, ") const ", Outer, " = ",
+          C.Var->Name, ", ", localName(*C.Var), " = ", Outer, ";"));
+    }
+  keepStartValues(K.Facts, Before, After);
   const bool HasDeclarations = !Before.empty();
   // OpenMP leaves the counters undefined, so work out where they would end.
   Expr Reached = 1;
@@ -171,17 +200,8 @@ void Writer::writeKernel(const Launch &L) {
   }
   surround(K.loop(), Before, After,
            HasDeclarations && K.Facts.LaunchIf.isTrue());
-  Text.surround(
-      K.loop().spelling().Text,
-      {std::string("#pragma omp target teams distribute parallel for") +
-       (SimdIsShared ? " simd" : "") +
-       Optional("collapse(",
-                Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "") +
-       Optional("num_teams(", Shape.Teams) +
-       Optional("thread_limit(", Shape.Threads) + clause("private(", Private) +
-       clause("lastprivate(", Last) + reductionClauses(K.Facts) +
-       captureClauses(L)},
-      {});
+  Text.surround(K.loop().spelling().Text, {directive(K) + captureClauses(L)},
+                {});
   for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
     rewriteHeader(*At, *As);
 
@@ -192,7 +212,7 @@ void Writer::writeKernel(const Launch &L) {
                    reductionClauses(Facts)},
                   {});
   };
-  if (Shape.Simd && !SimdIsShared)
+  if (Shape.Simd && Shape.Collapse < K.Nest.size())
     Vectorise(*K.Nest.back(), K.Facts);
   for (const VectorLoop &V : K.VectorLoops) {
     Vectorise(*V.Loop, V.Facts);

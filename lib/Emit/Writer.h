@@ -27,6 +27,9 @@ private:
   std::string section(const Section &Part, const std::string &Name);
   std::string section(const Section &Part);
   std::string firstIndex(const Section &Part);
+  Lines dataDirectives(const char *Directive, const char *Copying,
+                       const char *Other,
+                       llvm::function_ref<bool(const Section &)> Copies);
   Lines enter(bool Resumes);
   Lines leave(bool Suspends);
   Lines transfers(llvm::ArrayRef<Transfer> List);
@@ -36,8 +39,8 @@ private:
   std::string captureClauses(const Launch &L);
   std::string headerText(const Stmt &L, Span Part) const;
   void rewriteHeader(const Stmt &At, const Stmt &As);
-  static void repairExtrema(const LoopFacts &Facts, Lines &Before,
-                            Lines &After);
+  static void keepStartValues(const LoopFacts &Facts, Lines &Before,
+                              Lines &After);
 
   const Module &File;
   const Residency &R;

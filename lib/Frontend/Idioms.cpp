@@ -293,8 +293,7 @@ matchReduction(const clang::Stmt *S, const clang::ASTContext &Context) {
   // Raising or clearing a flag.
   clang::Expr::EvalResult Constant;
   if (namedVariable(Assign->getLHS()) && Assign->getType()->isIntegerType() &&
-      Assign->getRHS()->EvaluateAsInt(Constant, Context) &&
-      Constant.Val.getInt().ule(1))
+      Assign->getRHS()->EvaluateAsInt(Constant, Context))
     return Matcher.result(Constant.Val.getInt().isZero() ? ReductionOp::And
                                                          : ReductionOp::Or);
   return Matcher.result(Matcher.combination(Assign->getRHS()));

@@ -604,8 +604,11 @@ Place Lowering::member(const clang::MemberExpr &E) {
   const clang::Expr *Base = E.getBase();
   Place P = E.isArrow() ? value(Base).Pointee : place(Base);
   const auto *Field = dyn_cast<clang::FieldDecl>(E.getMemberDecl());
-  if (const auto *Static = dyn_cast<clang::VarDecl>(E.getMemberDecl()))
-    return {&variable(*Static)};
+  if (const auto *Static = dyn_cast<clang::VarDecl>(E.getMemberDecl())) {
+    Variable &V = variable(*Static);
+    V.IsUsedQualified = true;
+    return {&V};
+  }
   if (!Field || Field->getType()->isReferenceType()) {
     access(P, Context.VoidPtrTy, &E);
     return {};
@@ -637,7 +640,9 @@ Place Lowering::place(const clang::Expr *E) {
       effect(E, "uses the thread-local variable '" + D->getName() + "'");
     else if (inCallee() && D->hasGlobalStorage())
       effect(E, "uses the global variable '" + D->getName() + "'");
-    return {&variable(*D)};
+    Variable &V = variable(*D);
+    V.IsUsedQualified |= Ref->hasQualifier() && !inCallee();
+    return {&V};
   }
   if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E)) {
     const clang::Expr *Index = Element->getIdx();

@@ -195,13 +195,13 @@ private:
 } // namespace
 
 const VariableUsage &Usage::of(const clang::VarDecl &V) const {
-  // Code in system headers is not searched, so assume the worst of its own.
+  // System headers and instantiations are not searched, so assume the worst of
+  // their variables.
   static const VariableUsage Unseen{true, true, {}, 0, {}};
   static const VariableUsage Unused;
   const auto Found = Variables.find(V.getCanonicalDecl());
   if (V.getASTContext().getSourceManager().isInSystemHeader(V.getLocation()) ||
-      (Found == Variables.end() && V.getParentFunctionOrMethod() &&
-       V.isReferenced()))
+      (Found == Variables.end() && V.isStaticLocal()))
     return Unseen;
   return Found == Variables.end() ? Unused : Found->second;
 }

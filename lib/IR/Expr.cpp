@@ -129,7 +129,17 @@ Expr junction(Kind Is, const Expr &A, const Expr &B) {
       if (llvm::is_contained(Parts, negation(Part)))
         return IsAnd ? 0 : 1;
       llvm::erase_if(Parts, [&](const Expr &P) { return Absorbs(Part, P); });
-      Parts.push_back(Part);
+      // x > 0 || x < 0 is x != 0, and x >= 0 && x <= 0 is x == 0.
+      const auto Mirror = llvm::find_if(Parts, [&](const Expr &P) {
+        return P.atom()->Is == Kind::NonNegative &&
+               Part.atom()->Is == Kind::NonNegative &&
+               P.atom()->Args[0] + Part.atom()->Args[0] == (IsAnd ? 0 : -2);
+      });
+      if (Mirror == Parts.end())
+        Parts.push_back(Part);
+      else
+        *Mirror = IsAnd ? equal(Part.atom()->Args[0], 0)
+                        : truth(Part.atom()->Args[0] + 1);
     }
   }
   if (Parts.empty())

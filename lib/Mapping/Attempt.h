@@ -58,6 +58,7 @@ private:
   void chooseDirection(Section &Part);
   bool isOnlyUser(const Variable &Scratch) const;
   bool findCaptures(const Kernel &K);
+  bool settleCaptures();
   /// Whether \p V may have another value, or another meaning, within \p Code.
   bool changesIn(const Variable &V, StmtRun Code) const;
   bool isStableIn(const Expr &E, StmtRun Code) const;

@@ -9,6 +9,14 @@ bool Section::isWholeArray() const {
          Bounds->length().constant() && !Array->HasExtent;
 }
 
+std::optional<int64_t> Section::constantFirst() const {
+  const Expr &First = Mapped.Pieces.front().Touched.First;
+  return llvm::all_of(Mapped.Pieces,
+                      [&](const Piece &P) { return P.Touched.First == First; })
+             ? First.constant()
+             : std::nullopt;
+}
+
 const Section *Residency::section(const Variable *Array) const {
   const auto Found = llvm::find_if(
       Sections, [&](const Section &Part) { return Part.Array == Array; });
@@ -83,7 +91,7 @@ bool Attempt::fail(const Stmt *At, std::string Message) {
 
 std::optional<Residency> Attempt::run() {
   if (checkText() && findSections() && planHostCode(Run.statements()) &&
-      findGuard())
+      findGuard() && settleCaptures())
     return std::move(Result);
   return std::nullopt;
 }

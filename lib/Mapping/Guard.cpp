@@ -156,6 +156,19 @@ bool Attempt::findGuard() {
           conjuncts(Given).size() < 12)
         Given = both(Given, Part);
   }
+  // A later test often settles an earlier choice.
+  Expr Plain = 1;
+  for (const Expr &Test : Result.Guard)
+    if (!Test.atom() || Test.atom()->Is != Atom::Kind::Or)
+      Plain = both(Plain, Test);
+  Expr All = 1;
+  for (const Expr &Test : Result.Guard)
+    All = both(All, Test.atom() && Test.atom()->Is == Atom::Kind::Or
+                        ? S.simplify(Test, Plain)
+                        : Test);
+  if (All.isFalse())
+    return fail(nullptr, "its run-time tests contradict each other");
+  Result.Guard = conjuncts(All);
   for (Separation &Pair : Result.Separations) {
     Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);
     if (Pair.MayBeSame.anySymbol([&](const Symbol &Sym) {

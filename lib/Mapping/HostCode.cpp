@@ -68,7 +68,7 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
     return isStableIn(P.When, Around) && isStableIn(P.Touched.First, Around) &&
            isStableIn(P.Touched.Last, Around);
   };
-  // Conditions that the range rests on cannot be tested from here.
+  // What the range rests on has to be tested when the residency starts.
   const std::optional<std::vector<Expr>> Provisos =
       Range ? Local.provisos() : std::nullopt;
   const std::string Why = "the host " +
@@ -82,23 +82,29 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
     if (A.IsWrite)
       Into.add(T);
   };
-  Expr Trusted = 1;
-  if (Range && Provisos)
-    for (const Expr &Condition :
-         llvm::concat<const Expr>(Range->Requires, *Provisos))
-      Trusted = both(Trusted, Condition);
-  const bool CanTrust = Provisos && !Trusted.anySymbol([&](const Symbol &Sym) {
-    return Run.contains(Sym.DefinedAt) ||
-           !Index.isVisible(*Sym.Var, *Run.First);
-  });
+  auto CannotTest = [&](const Expr &Condition, bool CountersRange) {
+    return Condition.anySymbol([&](const Symbol &Sym) {
+      return Run.contains(Sym.DefinedAt)
+                 ? !CountersRange || !Sym.isCounter()
+                 : !Index.isVisible(*Sym.Var, *Run.First);
+    });
+  };
+  const bool CanTrust =
+      Range && Provisos &&
+      llvm::none_of(*Provisos,
+                    [&](const Expr &E) { return CannotTest(E, true); }) &&
+      llvm::none_of(Range->Requires,
+                    [&](const Expr &E) { return CannotTest(E, false); });
   if (!Range || !CanTrust || !llvm::all_of(Range->Pieces, IsStable)) {
     for (const Section *Part : Behind)
       Add({Move::Fetch, Part->Array}, false);
     return;
   }
-  require(Requires, Trusted);
+  for (const Expr &Condition : Range->Requires)
+    require(Requires, Condition);
 
   const std::vector<const Variable *> From = Pointers.of(*V, At);
+  // This also puts the provisos, over all iterations, into the guard.
   const std::optional<Footprint> Ever = Analysis.footprint(&At, V->Bounds);
   const bool IsInside = Ever && Ever->Requires.empty() &&
                         llvm::all_of(From, [&](const Variable *Origin) {

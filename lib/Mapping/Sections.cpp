@@ -4,6 +4,8 @@
 
 namespace looplift {
 
+constexpr int64_t SmallTableBytes = 256;
+
 bool Attempt::checkText() {
   for (const Stmt *End : {Run.First, Run.Last})
     if (!End->Source || !End->Source->IsEditable)
@@ -53,6 +55,12 @@ bool Attempt::isStableIn(const Expr &E, StmtRun Code) const {
 
 static bool isDeclaredIn(const Variable &V, StmtRun Run) {
   return V.DeclaredAt && Run.contains(V.DeclaredAt);
+}
+
+/// Given a section of a pointer that is not a plain local, Clang maps the
+/// pointer as well, and never unmaps it.
+static bool isMappedItself(const Variable &Pointer) {
+  return Pointer.IsGlobal || Pointer.IsReference;
 }
 
 /// The host statement in \p Run that gives \p Pointer a value that is not
@@ -166,11 +174,15 @@ bool Attempt::mapGroup(const Group &G) {
     Section Part;
     Part.Array = V;
     Part.Mapped = *Mapped;
+    // A formula for part of a small table would save nothing.
+    if (!IsWritten && V->Is == Variable::Kind::Array && Bounds &&
+        atMost(Bounds->length() * V->rowBytes(), SmallTableBytes).isTrue())
+      Part.Mapped.Pieces = {{1, *Bounds}};
     Part.IsWritten = IsWritten;
     Part.CopiesIn = !IsScratch;
     Part.CopiesOut = IsWritten && !IsScratch;
-    Part.PointerChanges =
-        V->Is == Variable::Kind::Pointer && changesIn(*V, Run);
+    Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
+                    (isMappedItself(*V) || changesIn(*V, Run));
     if (MayBeUnused && V->Is == Variable::Kind::Pointer && !V->IsOwnObject)
       for (const Piece &P : Mapped->Pieces)
         require(Requires, either(negation(P.When), truth(Expr(*V->Initial))));
@@ -277,6 +289,29 @@ static bool isAlwaysValid(const Section &Part) {
             atMost(P.Touched.Last, V.Bounds->Last).isTrue() &&
             atLeast(P.Touched.length(), 1).isTrue());
   });
+}
+
+/// Decides how kernels name their sections, once the bounds are settled.
+bool Attempt::settleCaptures() {
+  for (Launch &L : Result.Launches)
+    for (Capture &C : L.Captures) {
+      const Section *Part = Result.section(C.Section);
+      if (!Part)
+        continue;
+      const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
+      const bool LeadsInside = IsPointer ? !C.Base && Part->constantFirst() == 0
+                                         : Part->isWholeArray();
+      C.IsExplicit = !LeadsInside || llvm::any_of(L.Of->Facts.Reductions,
+                                                  [&](const Reduction &Sum) {
+                                                    return Sum.At.Var == C.Var;
+                                                  });
+      C.IsShadowed = IsPointer && C.IsExplicit && isMappedItself(*C.Var);
+      if (C.IsShadowed && C.Var->IsUsedQualified)
+        return fail(&L.Of->loop(),
+                    "it names the global pointer '" + C.Var->Name +
+                        "' with its scope; a local copy would do");
+    }
+  return true;
 }
 
 bool Attempt::findSections() {

@@ -51,6 +51,28 @@ bool isTiny(const Stmt &L) {
   return Total < FewIterations;
 }
 
+/// Reordering a floating-point sum changes its rounding, which an iterative
+/// algorithm can amplify. That is not worth it for a single loop when each
+/// thread of a kernel beside it walks a loop of the same length anyway.
+bool gainsLittleFromReordering(const Kernel &K,
+                               llvm::ArrayRef<Kernel> Neighbours) {
+  auto IsLoop = [](const Stmt &S) { return S.as<Loop>() != nullptr; };
+  const Expr Length = lengthOf(*K.loop().counting());
+  return llvm::any_of(K.Facts.Reductions,
+                      [](const Reduction &Sum) {
+                        return Sum.At.Var->Type.Is ==
+                                   ValueType::Kind::Floating &&
+                               Sum.Op <= ReductionOp::Multiply;
+                      }) &&
+         !findIn(K.loop().body(), IsLoop) &&
+         llvm::any_of(Neighbours, [&](const Kernel &Other) {
+           return Other.loop().Parent == K.loop().Parent &&
+                  findIn(Other.Nest.back()->body(), [&](const Stmt &S) {
+                    return S.counting() && lengthOf(*S.counting()) == Length;
+                  });
+         });
+}
+
 class Planner {
 public:
   Planner(const Region &R, const Refusals &Refused, Solver &S,
@@ -345,6 +367,16 @@ private:
       Verdicts[&At] = {&At, Verdict::Host, withCalledLoops(*Why, At)};
     } else {
       Verdicts[&At] = {&At, Verdict::Launches, Why};
+      for (Kernel &K : Inside)
+        if (gainsLittleFromReordering(
+                K, {&*Inside.begin(), Plan.Kernels.size() - Before}) &&
+            !isMarked(K.loop(), LoopPragma::Kind::Parallel) &&
+            K.Shape.Teams.empty() && K.Shape.Threads.empty()) {
+          K.Shape = {K.Nest, 0, false, {}, {}};
+          Verdicts[&K.loop()].Why = {
+              "one thread keeps the order of its sum, in no more time than a "
+              "thread of a neighbouring kernel takes"};
+        }
     }
   }
 

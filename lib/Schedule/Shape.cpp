@@ -36,8 +36,12 @@ bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
                        [](const Variable *V) {
                          return V->Is == Variable::Kind::Array;
                        }) &&
-         llvm::none_of(Facts.Reductions,
-                       [](const Reduction &R) { return R.At.isElement(); });
+         llvm::none_of(Facts.Reductions, [](const Reduction &R) {
+           // A floating-point extremum needs -ffast-math.
+           return R.At.isElement() ||
+                  (R.At.Var->Type.Is == ValueType::Kind::Floating &&
+                   (R.Op == ReductionOp::Min || R.Op == ReductionOp::Max));
+         });
 }
 
 /// Whether the headers of \p Nest can trade places as text.

@@ -14,8 +14,9 @@ struct Reduction {
   Place At;
   /// The element as the user spells it.
   std::string Text;
-  /// A floating-point accumulator that holds a finite number on entry.
-  bool StartsFinite = false;
+  /// If no iteration changes it, combining may: a flag that holds 7 becomes 1,
+  /// and an infinite minimum becomes finite.
+  bool MayLoseStart = false;
 };
 
 /// A private variable whose value from the last iteration is read afterwards.

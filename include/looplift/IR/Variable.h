@@ -86,6 +86,8 @@ struct Variable {
   bool IsTemporary = false;
   /// Its value at the end of the region may be read.
   bool IsLiveOut = false;
+  /// The region writes it as `scope::name`, so a local cannot stand in for it.
+  bool IsUsedQualified = false;
   bool IsScratch = false;
   /// Bounds come from extent(), not from the declaration.
   bool HasExtent = false;

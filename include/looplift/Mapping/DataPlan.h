@@ -15,13 +15,15 @@ struct Section {
   bool CopiesIn = true, CopiesOut = false;
   /// A kernel writes it.
   bool IsWritten = false;
-  /// The pointer changes during the residency, so its first value is kept.
-  bool PointerChanges = false;
+  /// Directives use a copy of the pointer, made when the residency starts.
+  bool UsesCopy = false;
   /// The bounds, if one formula gives them throughout the residency.
   std::optional<Interval> Bounds;
 
   /// Whether Bounds is all of a declared array.
   bool isWholeArray() const;
+  /// The first index, if it is the same whichever pieces are touched.
+  std::optional<int64_t> constantFirst() const;
 };
 
 /// Two pieces of memory that must not overlap for the kernels to be right.
@@ -68,6 +70,11 @@ struct Capture {
   /// What Var is an offset from, if it is not at the start of the array.
   const Variable *Base = nullptr;
   bool IsWritten = false;
+  /// The kernel must name the section, since the variable alone does not lead
+  /// into it, or since the kernel reduces into it.
+  bool IsExplicit = false;
+  /// The kernel gets a local pointer of the same name instead.
+  bool IsShadowed = false;
 };
 
 struct Launch {

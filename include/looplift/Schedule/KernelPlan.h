@@ -12,7 +12,7 @@ namespace looplift {
 struct KernelShape {
   /// The loops of Kernel::Nest from outermost to innermost, as they will run.
   std::vector<const Stmt *> Order;
-  /// How many of them share out their iterations.
+  /// How many of them share out their iterations; none if one thread does all.
   unsigned Collapse = 1;
   /// Whether the last of Order runs on vector units.
   bool Simd = false;

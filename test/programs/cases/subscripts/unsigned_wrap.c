@@ -3,11 +3,12 @@
 #include "guarded.h"
 static void wrap(unsigned n, unsigned back, const double *in, double *out, double *ring) {
 #pragma looplift offload
+  for (unsigned i = 1; i < n; i++)
+    out[i] += in[i + back];
+#pragma looplift offload
   {
     for (unsigned i = 0; i < n; i++)
       out[i] += 1;
-    for (unsigned i = 1; i < n; i++)
-      out[i] += in[i + back];
     for (unsigned i = 0; i < n; i++)
       if (i - 1 < n - 2)
         out[i] *= in[i - 1] + in[i + 1];
