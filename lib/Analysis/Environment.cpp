@@ -96,10 +96,8 @@ void Environment::assign(const Variable &V, const Stmt &At,
   Bindings[&V] = std::move(B);
 }
 
-void Environment::forgetUsesOf(VariableTest Test, VariableTest Holders) {
+void Environment::forgetUsesOf(VariableTest Test) {
   for (auto &[V, B] : Bindings) {
-    if (Holders && !Holders(*V))
-      continue;
     if (B.Formula && involves(*B.Formula, Test))
       B.Formula.reset();
     if (involves(B.Pointee, Test))

@@ -25,9 +25,7 @@ public:
               const std::optional<Expr> &Formula = {},
               const Place &Pointee = {});
   /// Forgets the formulas that involve a variable which passes \p Test.
-  /// \p Holders, if given, limits this to the formulas of some variables.
-  void forgetUsesOf(llvm::function_ref<bool(const Variable &)> Test,
-                    llvm::function_ref<bool(const Variable &)> Holders = {});
+  void forgetUsesOf(llvm::function_ref<bool(const Variable &)> Test);
   /// Forgets the formula for each variable which passes \p Test.
   void forgetValuesOf(llvm::function_ref<bool(const Variable &)> Test);
   void remove(const Variable &V);

@@ -1,6 +1,7 @@
 // What a kernel cannot contain, and which arrays cannot be copied for one.
 #include "looplift/Analysis/Footprint.h"
 #include "looplift/Analysis/Parallelism.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -53,19 +54,14 @@ static std::optional<Reason> headerObstacle(const Stmt &L) {
   return std::nullopt;
 }
 
-static std::optional<Reason> accessObstacle(const Stmt &L, const Stmt &At,
-                                            const Access &A,
-                                            const AnalysisOptions &Options) {
+static std::optional<Reason>
+accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
+               const llvm::DenseSet<const Variable *> &Assigned,
+               const AnalysisOptions &Options) {
   const Variable *V = A.At.Var;
   const std::string Quoted = "'" + A.Text + "'";
-  auto IsMovedInside = [&] {
-    return !isOuter(*V, L) || findIn(L, [&](const Stmt &S) {
-      const Access *W = S.as<Access>();
-      return W && W->IsWrite && W->At == Place{V};
-    });
-  };
   if (!V || (A.At.isElement() && V->Is == Variable::Kind::Pointer &&
-             (V->IsTemporary || IsMovedInside())))
+             (V->IsTemporary || !isOuter(*V, L) || Assigned.contains(V))))
     return because("the array behind " + Quoted + " cannot be traced", At);
   if (A.Type.Is == ValueType::Kind::Floating && A.Type.Bits > 64 &&
       !Options.IsCpuDevice)
@@ -104,11 +100,16 @@ std::optional<Reason> findObstacle(const Stmt &L,
   });
   if (!Found)
     Found = headerObstacle(L);
+  llvm::DenseSet<const Variable *> Assigned;
+  forEach<Access>(L, [&](const Stmt &, const Access &A) {
+    if (A.IsWrite && A.At.isVariable())
+      Assigned.insert(A.At.Var);
+  });
   findIn(L, [&](const Stmt &S) {
     if (Found)
       return true;
     if (const Access *A = S.as<Access>())
-      Found = accessObstacle(L, S, *A, Options);
+      Found = accessObstacle(L, S, *A, Assigned, Options);
     else if (const Jump *J = S.as<Jump>();
              J && (jumpsOutOf(S, L) ||
                    (J->Target == &L && J->Is == Jump::Kind::Break)))

@@ -87,11 +87,15 @@ private:
   bool isConditional(const Variable &V) const {
     return !findIn(L.body(), [&](const Stmt &At) {
       const Access *A = At.as<Access>();
-      const Stmt *Up = &At;
-      while (Up != &L && !Up->as<Branch>())
-        Up = Up->Parent;
-      return A && A->IsWrite && A->At.Var == &V && Up == &L;
+      return A && A->IsWrite && A->At.Var == &V && !isConditional(At);
     });
+  }
+
+  bool isConditional(const Stmt &At) const {
+    const Stmt *Up = &At;
+    while (Up != &L && !Up->as<Branch>())
+      Up = Up->Parent;
+    return Up != &L;
   }
 
   /// Gives each iteration its own \p V, if that leaves the right final value.
@@ -173,17 +177,23 @@ private:
   /// Whether the statement before the loop that last uses \p Sum, in the same
   /// block, sets it to a finite constant.
   bool startsFinite(const Place &Sum) const {
-    const Access *Latest = nullptr;
-    for (const auto &Sibling : L.Parent->Children)
-      if (L.Parent->as<Block>() && Sibling->Id < L.Id)
+    if (!L.Parent->as<Block>())
+      return false;
+    for (const auto &Sibling : llvm::reverse(L.Parent->Children)) {
+      const Stmt *Latest = nullptr;
+      if (Sibling->Id < L.Id)
         walk(*Sibling, [&](const Stmt &At) {
           const Access *A = At.as<Access>();
           if (At.as<Effect>() ||
               (A && A->IsWrite && (A->At == Sum || Sum.Var->IsExposed)))
-            Latest =
-                A && A->At == Sum && At.Parent == Sibling.get() ? A : nullptr;
+            Latest = &At;
         });
-    return Latest && Latest->StoresFinite;
+      if (Latest)
+        return Latest->Parent == Sibling.get() && Latest->as<Access>() &&
+               accessOf(Latest).At == Sum && accessOf(Latest).StoresFinite &&
+               Sum.isVariable();
+    }
+    return false;
   }
 
   void scalar(const Variable &V, const Accesses &Uses) {
@@ -348,6 +358,24 @@ private:
     if (isReplicated(A) || isReplicated(B) || A.RowShape != B.RowShape ||
         A.Type.Name != B.Type.Name)
       return 0;
+    // The usual stencil needs no solver: it reads a neighbour of what it
+    // writes.
+    const Symbol &Counter = *L.counting()->Counter;
+    for (const Stmt *Write : llvm::make_filter_range(Arrays[&A], isWrite))
+      for (const int Step : {-1, 1}) {
+        Place Neighbour = accessOf(Write).At;
+        Neighbour.Var = &B;
+        for (Expr &Subscript : Neighbour.Subscripts)
+          Subscript = Subscript.substitute(
+              Counter, Expr(Counter) + L.counting()->Stride * Step);
+        if (llvm::any_of(Arrays[&B],
+                         [&](const Stmt *Other) {
+                           return accessOf(Other).At == Neighbour &&
+                                  &M.domain(*Other) == &M.domain(*Write);
+                         }) &&
+            !isConditional(*Write))
+          return 0;
+      }
     Accesses Joint = Arrays[&A];
     llvm::append_range(Joint, Arrays[&B]);
     return testIndependence(L, Joint, M).When;

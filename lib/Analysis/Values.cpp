@@ -352,18 +352,6 @@ private:
     });
   }
 
-  /// Whether the innermost loop around \p S also holds \p Scope. A kernel then
-  /// holds both or neither.
-  static bool insideSameLoop(const Stmt &Scope, const Stmt &S) {
-    const Stmt *Around = S.Parent;
-    while (Around && !Around->as<Loop>())
-      Around = Around->Parent;
-    return Around && Around->contains(Scope) &&
-           !findIn(Around->body(), [](const Stmt &Inner) {
-             return Inner.as<Loop>() != nullptr;
-           });
-  }
-
   /// What the write or effect \p S may do to variables that it does not name.
   void apply(const Stmt &S, const Stmt &At) {
     if (const Effect *E = S.as<Effect>()) {
@@ -398,15 +386,14 @@ private:
           !(IsIndirect || (V->IsReference && Named->IsExposed)))
         continue;
       // That an array is apart from a plain variable is tested at run time, so
-      // there the symbol survives and only formulas are given up.
+      // there the symbol survives. A lone element may well be the variable, so
+      // formulas are given up.
       auto IsThis = [&](const Variable &Other) { return &Other == V; };
-      if (A->At.isElement() && !V->IsReference) {
-        Now.forgetValuesOf(IsThis);
-        Now.forgetUsesOf(IsThis, [&](const Variable &Holder) {
-          return !Holder.Scope || !insideSameLoop(*Holder.Scope, S);
-        });
-      } else {
+      if (!A->At.isElement() || V->IsReference) {
         Now.assign(*V, At);
+      } else if (A->At.Subscripts.back().constant()) {
+        Now.forgetValuesOf(IsThis);
+        Now.forgetUsesOf(IsThis);
       }
     }
   }

@@ -83,6 +83,34 @@ Lines Writer::spanDefinitions() {
   return Declared;
 }
 
+/// Sections and guards hold the values of macros as numbers, so a build with
+/// other values must stop.
+Lines Writer::constantsCheck() const {
+  const bool HoldsNumbers =
+      R.isGuarded() ||
+      llvm::any_of(R.Steps,
+                   [](const HostStep &Step) {
+                     return llvm::any_of(
+                         llvm::concat<const Transfer>(Step.Before, Step.After),
+                         [](const Transfer &T) { return T.Range.has_value(); });
+                   }) ||
+      llvm::any_of(R.Sections,
+                   [](const Section &Part) {
+                     return !Part.isWholeArray() || !Part.CopiesIn;
+                   }) ||
+      llvm::any_of(R.Launches,
+                   [](const Launch &L) { return !L.Of->LiveCounters.empty(); });
+  if (!HoldsNumbers || Of.Constants.empty())
+    return {};
+  std::vector<std::string> Tests;
+  Tests.reserve(Of.Constants.size());
+  for (const auto &[Name, Number] : Of.Constants)
+    Tests.push_back("(" + Name + ") == " + std::to_string(Number));
+  return {(File.IsCxx ? "static_assert(" : "__extension__ _Static_assert(") +
+          llvm::join(Tests, " && ") +
+          ", \"run looplift again for these values\");"};
+}
+
 std::string Writer::guard() {
   std::vector<std::string> Tests;
   const bool IsAlone = R.Guard.size() + R.Separations.size() == 1;
@@ -241,7 +269,8 @@ void Writer::write() {
     After.insert(After.end(), {"} else { /* The original code, on the host. */",
                                Line(R.Code.text()), "}"});
   }
-  const Lines Definitions = spanDefinitions();
+  Lines Definitions = constantsCheck();
+  llvm::append_range(Definitions, spanDefinitions());
   Before.insert(Before.begin(), Definitions.begin(), Definitions.end());
   if (!Definitions.empty() || !R.Code.First->spelling().IsInBlock) {
     Before.insert(Before.begin(), "{");

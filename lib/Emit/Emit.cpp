@@ -41,7 +41,7 @@ std::string emit(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
   Helpers Used;
   for (const RegionPlan &Plan : Plans)
     for (const Residency &R : Plan.Data.Residencies)
-      Writer(File, R, Text, Used).write();
+      Writer(File, *Plan.Of, R, Text, Used).write();
   Text.prepend(Used.text());
   return Text.result();
 }

@@ -11,8 +11,9 @@ namespace looplift {
 
 class Writer {
 public:
-  Writer(const Module &File, const Residency &R, Editor &Text, Helpers &Used)
-      : File(File), R(R), Text(Text), Used(Used) {}
+  Writer(const Module &File, const Region &Of, const Residency &R, Editor &Text,
+         Helpers &Used)
+      : File(File), Of(Of), R(R), Text(Text), Used(Used) {}
   void write();
 
 private:
@@ -22,6 +23,7 @@ private:
   std::string span(const Variable &V);
   std::string allSpans();
   Lines spanDefinitions();
+  Lines constantsCheck() const;
   std::string guard();
   /// The mapped part of \p Part, as seen through the pointer \p Name.
   std::string section(const Section &Part, const std::string &Name);
@@ -43,6 +45,7 @@ private:
                               Lines &After);
 
   const Module &File;
+  const Region &Of;
   const Residency &R;
   Editor &Text;
   Helpers &Used;

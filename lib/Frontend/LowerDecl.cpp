@@ -25,6 +25,29 @@ std::optional<Expr> Lowering::constant(const clang::Expr *E) const {
   return Number ? Expr(*Number) : Expr::unknown();
 }
 
+/// Records \p E in the region's constants if it is a name for one.
+void Lowering::noteConstant(const clang::Expr *E) {
+  if (IsData || inCallee() || !E->getType()->isIntegralOrEnumerationType())
+    return;
+  std::string Name = File.macroBehind(E);
+  if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E); Ref && Name.empty()) {
+    const clang::ValueDecl &D = *Ref->getDecl();
+    const bool IsInside =
+        File.Tokens.isInMainFile(D.getLocation()) &&
+        Site.Text.Begin <= File.Tokens.offset(D.getLocation()) &&
+        File.Tokens.offset(D.getLocation()) < Site.Text.End;
+    if (!IsInside && NameCounts.lookup(D.getNameAsString()) <= 1 &&
+        D.getType()->isIntegralOrUnscopedEnumerationType() &&
+        Ref->getLocation().isFileID())
+      Name = File.spell(Ref);
+  }
+  if (Name.empty() || !E->isIntegerConstantExpr(Context))
+    return;
+  if (const std::optional<Expr> Number = constant(E);
+      Number && Number->constant())
+    Result.Constants[Name] = Number->constantTerm();
+}
+
 std::optional<Expr> Lowering::fixedValue(const clang::Expr *E) {
   if (std::optional<Expr> Folded = constant(E))
     return Folded;

@@ -272,6 +272,7 @@ Lowering::Value Lowering::read(const clang::Expr *E) {
     const auto Bound = Frames.back().Bound.find(V);
     if (Bound != Frames.back().Bound.end() && !V->getType()->isReferenceType())
       return {Expr::unknown(), false, Bound->second};
+    noteConstant(E);
     if (std::optional<Expr> Known = constant(E))
       return {*Known};
     if (Ref->isNonOdrUse() == clang::NOUR_Constant &&
@@ -285,6 +286,8 @@ Lowering::Value Lowering::read(const clang::Expr *E) {
 }
 
 Lowering::Value Lowering::value(const clang::Expr *E) {
+  if (!isa<clang::ImplicitCastExpr>(E))
+    noteConstant(E);
   E = E->IgnoreParens();
   if (E->isGLValue())
     return read(E);
@@ -352,6 +355,12 @@ Lowering::Value Lowering::cast(const clang::CastExpr &E) {
         Context.hasSimilarType(E.getType(), Operand->getType()))
       return value(Operand);
     break;
+  case clang::CK_IntegralToFloating: {
+    const llvm::SaveAndRestore Data(IsData,
+                                    IsData || constant(Operand).has_value());
+    value(Operand);
+    return V;
+  }
   case clang::CK_PointerToIntegral:
     effect(&E, "uses an address as a number");
     break;

@@ -42,6 +42,9 @@ void Lowering::run() {
     for (const clang::Stmt *S : Site.Statements)
       statement(S, Site.Block != nullptr);
   }
+  // A macro that the region itself defines is not known throughout it.
+  if (!File.Text.canRepeat(Site.Text))
+    Result.Constants.clear();
   Result.number();
 }
 

@@ -118,6 +118,7 @@ private:
   /// Keeps an integer that is not a polynomial as text, where that is safe.
   Expr asText(const clang::Expr *E, llvm::StringRef Suffix);
   std::optional<Expr> constant(const clang::Expr *E) const;
+  void noteConstant(const clang::Expr *E);
   Value read(const clang::Expr *E);
   Value load(const Place &From, clang::QualType T, const clang::Expr *E);
   void store(const Place &To, const Value &V, clang::QualType T,
@@ -156,6 +157,8 @@ private:
   /// Inside code that must stay exactly as it is, and why.
   std::string Frozen;
   bool HasLabels = false;
+  /// Inside an integer that only serves as a floating-point number.
+  bool IsData = false;
   Variable *This = nullptr;
   llvm::DenseMap<const clang::VarDecl *, Variable *> Outer;
   llvm::StringMap<unsigned> NameCounts;

@@ -75,6 +75,32 @@ std::string ParsedFile::spell(const clang::Expr *E) const {
   return Printed;
 }
 
+std::string ParsedFile::macroBehind(const clang::Expr *E) const {
+  const clang::SourceManager &SM = Context.getSourceManager();
+  auto OutOfArguments = [&](clang::SourceLocation Loc) {
+    while (Loc.isMacroID() && SM.isMacroArgExpansion(Loc))
+      Loc = SM.getImmediateSpellingLoc(Loc);
+    return Loc;
+  };
+  auto Length = [&](clang::SourceLocation Loc) {
+    return clang::Lexer::MeasureTokenLength(SM.getSpellingLoc(Loc), SM,
+                                            Context.getLangOpts());
+  };
+  const clang::SourceLocation Begin = OutOfArguments(E->getBeginLoc());
+  const clang::SourceLocation End = OutOfArguments(E->getEndLoc());
+  clang::SourceLocation Use;
+  clang::SourceLocation UseEnd;
+  if (!Begin.isMacroID() || !End.isMacroID() || SM.isInSystemMacro(Begin) ||
+      SM.isWrittenInScratchSpace(SM.getSpellingLoc(Begin)) ||
+      SM.isWrittenInBuiltinFile(SM.getSpellingLoc(Begin)) ||
+      !SM.isAtStartOfImmediateMacroExpansion(Begin, &Use) ||
+      !SM.isAtEndOfImmediateMacroExpansion(
+          End.getLocWithOffset(static_cast<int>(Length(End))), &UseEnd) ||
+      Use != UseEnd)
+    return {};
+  return {SM.getCharacterData(Use), Length(Use)};
+}
+
 void ParsedFile::error(clang::SourceLocation Loc,
                        const llvm::Twine &Message) const {
   reportError(Context.getDiagnostics(), Loc, Message);

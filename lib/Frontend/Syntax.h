@@ -32,6 +32,8 @@ struct ParsedFile {
   tokensOf(const clang::Stmt *S) const;
   /// \p E as the user wrote it where that is one line, or as Clang prints it.
   std::string spell(const clang::Expr *E) const;
+  /// The user's macro, without parameters, that expands to just \p E; or empty.
+  std::string macroBehind(const clang::Expr *E) const;
   void error(clang::SourceLocation Loc, const llvm::Twine &Message) const;
 };
 

@@ -171,7 +171,9 @@ bool Attempt::findGuard() {
   Result.Guard = conjuncts(All);
   for (Separation &Pair : Result.Separations) {
     Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);
-    if (Pair.MayBeSame.anySymbol([&](const Symbol &Sym) {
+    // A long condition is hardly ever true, and not worth reading.
+    if (Pair.MayBeSame.hasUnknown() || toC(Pair.MayBeSame).size() > 160 ||
+        Pair.MayBeSame.anySymbol([&](const Symbol &Sym) {
           return Run.contains(Sym.DefinedAt) ||
                  !Index.isVisible(*Sym.Var, *Run.First);
         }))

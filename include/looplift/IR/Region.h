@@ -18,6 +18,8 @@ struct Region {
   std::unique_ptr<Stmt> Body = std::make_unique<Stmt>();
   /// The region may run again with the same variables, as in a loop.
   bool MayRepeat = false;
+  /// The macros and enumerators whose values the analyses rely on.
+  std::map<std::string, int64_t> Constants;
   /// Set when no loop of the region may be offloaded.
   std::optional<Reason> Unsupported;
 
