@@ -232,7 +232,10 @@ private:
       if (!isPrivate(V, K.Facts))
         return Reason{"'" + V->Name + "' is private to it alone"};
     if (llvm::any_of(F.Requires,
-                     [&](const Expr &E) { return isDefinedIn(E, K.loop()); }))
+                     [&](const Expr &E) { return isDefinedIn(E, K.loop()); }) ||
+        llvm::any_of(F.LastPrivate, [&](const LastValue &Last) {
+          return isDefinedIn(Last.Requires, K.loop());
+        }))
       return Reason{"whether it is parallel depends on an outer iteration"};
     return std::nullopt;
   }
@@ -240,6 +243,11 @@ private:
   static void absorb(LoopFacts &Outer, const LoopFacts &Inner) {
     for (const Expr &Condition : Inner.Requires)
       require(Outer.Requires, Condition);
+    // The last value now has to come from the last iteration of both.
+    for (LastValue &Last : Outer.LastPrivate)
+      for (const LastValue &Own : Inner.LastPrivate)
+        if (Own.Var == Last.Var)
+          Last.Requires = both(Last.Requires, Own.Requires);
     llvm::append_range(Outer.Aliases, Inner.Aliases);
   }
 
