@@ -30,8 +30,18 @@ struct TranslateOptions {
   bool LineDirectives = false;
 };
 
+/// A header of the project that holds regions.
+struct TranslatedHeader {
+  /// Absolute, with symbolic links resolved.
+  std::string Path;
+  /// Right for the one source file that it was translated with.
+  std::string Text;
+};
+
 struct Translation {
   std::string Text;
+  /// What the compiler has to see in place of the originals.
+  std::vector<TranslatedHeader> Headers;
   unsigned Regions = 0;
   unsigned Kernels = 0;
   /// What `explain` prints for this file, as text and as one JSON object.
