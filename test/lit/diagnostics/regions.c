@@ -1,0 +1,54 @@
+// Warnings about a region as a whole, and loops that need none.
+// RUN: looplift %s -o %t.out 2>&1 | FileCheck %s --implicit-check-not=warning: \
+// RUN:   --implicit-check-not=error: --implicit-check-not=note:
+
+static void clear(int n, double *a) { for (int i = 0; i < n; i++) a[i] = 0; }
+
+// CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it is in no region
+// CHECK: :[[@LINE+2]]:9: note: add '#pragma looplift offload' here or further out
+void no_region(int n, double *a) {
+#pragma looplift parallel
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+// CHECK: :[[@LINE+2]]:9: warning: region stays on the host: it has no loop of its own
+void no_loop(int n, double *a) {
+#pragma looplift offload
+  { a[0] = n; }
+}
+
+// CHECK: :[[@LINE+3]]:9: warning: region stays on the host: it has no loop of its own
+// CHECK: :[[@LINE+3]]:3: note: loops in a called function are offloaded by a pragma in that function
+void only_a_call(int n, double *a) {
+#pragma looplift offload
+  clear(n, a);
+}
+
+// CHECK: :[[@LINE+2]]:9: warning: no nest of the region allows 'collapse(3)'; the most is 1
+void too_deep_a_collapse(int n, double *a) {
+#pragma looplift offload collapse(3)
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+void serial_is_quiet(int n, double *a) {
+#pragma looplift offload
+#pragma looplift serial
+  for (int i = 0; i < n; i++) a[i] = 0;
+}
+
+void time_loop_is_quiet(int n, double *a) {
+#pragma looplift offload
+  for (int t = 0; t < n; t++)
+    for (int i = 0; i < n; i++) a[i] = a[i] / 2 + t;
+}
+
+// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: it contains assembly code
+// CHECK: :[[@LINE+5]]:5: note: that happens here
+void vouched_but_only_launches(int n, double *a) {
+#pragma looplift offload
+#pragma looplift parallel
+  for (int t = 0; t < n; t++) {
+    __asm__("");
+    for (int i = 0; i < n; i++) a[i] = t;
+  }
+}
