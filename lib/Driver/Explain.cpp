@@ -22,6 +22,9 @@ public:
   Object region(const RegionPlan &Plan) const {
     Object Result = located(Plan.Of->At);
     Result["name"] = text(Plan.Of->Name);
+    Result["file"] = text(Source.path());
+    if (Plan.Of->In)
+      Result["instantiation"] = text(Plan.Of->In->Arguments);
     if (Plan.Of->Unsupported)
       Result["reason"] = text(Plan.Of->Unsupported->Message);
     Array Loops;
@@ -247,11 +250,12 @@ void printResidency(const Object &R, llvm::raw_ostream &OS) {
 
 } // namespace
 
-Object explain(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
+Object explain(llvm::ArrayRef<FilePlan> Files) {
   Array Regions;
-  for (const RegionPlan &Plan : Plans)
-    Regions.push_back(Explainer(File.Source).region(Plan));
-  return Object{{"file", text(File.Source.path())},
+  for (const FilePlan &File : Files)
+    for (const RegionPlan &Plan : File.Regions)
+      Regions.push_back(Explainer(File.Of->Source).region(Plan));
+  return Object{{"file", text(Files.front().Of->Source.path())},
                 {"regions", std::move(Regions)}};
 }
 
@@ -261,8 +265,9 @@ std::string explanationText(const Object &File) {
   if (File.getArray("regions")->empty())
     OS << field(File, "file") << ": no regions\n";
   forEachIn(File, "regions", [&](const Object &Region) {
-    OS << field(File, "file") << ':' << field(Region, "line") << ": region "
-       << field(Region, "name") << '\n';
+    OS << field(Region, "file") << ':' << field(Region, "line") << ": region "
+       << field(Region, "name") << (Region.get("instantiation") ? " with " : "")
+       << field(Region, "instantiation") << '\n';
     if (Region.get("reason"))
       OS << "  stays on the host: " << field(Region, "reason") << '\n';
     forEachIn(Region, "loops", [&](const Object &Loop) {

@@ -7,8 +7,8 @@
 
 namespace looplift {
 
-llvm::json::Object explain(const Module &File,
-                           llvm::ArrayRef<RegionPlan> Plans);
+/// \p Files are a source file and then its headers.
+llvm::json::Object explain(llvm::ArrayRef<FilePlan> Files);
 /// The same facts for people, from what explain() returned.
 std::string explanationText(const llvm::json::Object &File);
 

@@ -1,8 +1,10 @@
 #include "looplift/Driver/Pipeline.h"
 #include "Explain.h"
+#include "Instances.h"
 #include "looplift/Analysis/Values.h"
 #include "looplift/Frontend/Frontend.h"
 #include "llvm/Support/thread.h"
+#include <set>
 
 namespace looplift {
 
@@ -22,34 +24,97 @@ static RegionPlan planRegion(const Module &File, Region &R, Solver &S,
   return Plan;
 }
 
-static std::optional<Translation> runStages(const SourceJob &Job,
-                                            const TranslateOptions &Options,
-                                            llvm::raw_ostream &Diagnostics) {
-  std::optional<Module> File =
-      parse({Job.Path, Job.Flags, Job.Directory}, Diagnostics);
-  if (!File)
-    return std::nullopt;
-  Solver S;
-  Translation Result;
-  std::vector<RegionPlan> Plans;
-  std::vector<Diagnostic> Messages = File->Warnings;
-  for (const std::unique_ptr<Region> &R : File->Regions) {
-    Plans.push_back(planRegion(*File, *R, S, {Options.For, Options.StrictFP}));
-    llvm::append_range(Messages, Plans.back().Kernels.Diagnostics);
-    Result.Kernels += Plans.back().Kernels.Kernels.size();
+static FilePlan planFile(Module &File, Solver &S,
+                         const ScheduleOptions &Options) {
+  FilePlan Result{&File, {}};
+  for (llvm::ArrayRef<std::unique_ptr<Region>> Rest = File.Regions;
+       !Rest.empty();) {
+    const auto Same = Rest.take_while(
+        [&](const auto &R) { return R->At == Rest.front()->At; });
+    Rest = Rest.drop_front(Same.size());
+    for (RegionPlan &Plan : planInstances(File, Same, [&](Region &R) {
+           return planRegion(File, R, S, Options);
+         }))
+      Result.Regions.push_back(std::move(Plan));
   }
+  return Result;
+}
+
+/// Prints the diagnostics of \p Plan, each once, and returns whether all is
+/// well.
+static bool report(const FilePlan &Plan, const TranslateOptions &Options,
+                   llvm::raw_ostream &OS) {
+  std::vector<Diagnostic> Messages = Plan.Of->Warnings;
+  std::set<std::pair<unsigned, std::string>> Seen;
+  for (const RegionPlan &Part : Plan.Regions)
+    for (Diagnostic D : Part.Kernels.Diagnostics) {
+      if (!Seen.emplace(D.At, D.Message).second)
+        continue;
+      if (Part.Of->In)
+        D.Notes.push_back({Part.Of->At, "in the instantiation with " +
+                                            Part.Of->In->Arguments});
+      Messages.push_back(std::move(D));
+    }
   bool Failed = false;
   for (Diagnostic &D : Messages) {
     if (D.KeepsOnHost && Options.RequireOffload)
       D.Severity = Diagnostic::Level::Error;
-    print(D, File->Source, Diagnostics);
+    print(D, Plan.Of->Source, OS);
     Failed |= D.Severity == Diagnostic::Level::Error;
   }
-  if (Failed)
+  return !Failed;
+}
+
+/// Leaves the regions of a header as they are.
+static void keepOnHost(FilePlan &Header, const std::string &Why) {
+  for (RegionPlan &Plan : Header.Regions)
+    keepOnHost(Plan, Why);
+}
+
+static std::optional<Translation> runStages(const SourceJob &Job,
+                                            const TranslateOptions &Options,
+                                            llvm::raw_ostream &Diagnostics) {
+  std::vector<Module> Files = parse({Job.Path, Job.Flags, Job.Directory,
+                                     std::nullopt, Diagnostics.has_colors()},
+                                    Diagnostics);
+  if (Files.empty())
     return std::nullopt;
-  Result.Regions = Plans.size();
-  Result.Text = emit(*File, Plans, Options.LineDirectives);
-  llvm::json::Object Explanation = explain(*File, Plans);
+  Solver S;
+  std::vector<FilePlan> Plans;
+  Plans.reserve(Files.size());
+  for (Module &File : Files)
+    Plans.push_back(planFile(File, S, {Options.For, Options.StrictFP}));
+  for (FilePlan &Header : llvm::drop_begin(Plans)) {
+    if (Options.OnlyMainFile)
+      keepOnHost(Header, "it is in a header, and only '" + Job.Path +
+                             "' is written; build with 'looplift cc', or "
+                             "translate the header itself");
+    else if (llvm::count_if(Files, [&](const Module &File) {
+               return File.HeaderPath == Header.Of->HeaderPath;
+             }) > 1)
+      keepOnHost(Header, "its header is included more than once");
+  }
+  bool Succeeded = true;
+  for (const FilePlan &Plan : Plans)
+    Succeeded &= report(Plan, Options, Diagnostics);
+  if (!Succeeded)
+    return std::nullopt;
+
+  Translation Result;
+  std::vector<std::string> Texts = emit(Plans, Options.LineDirectives);
+  Result.Text = std::move(Texts.front());
+  for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
+    Result.Regions += Plan.Regions.size();
+    for (const RegionPlan &Part : Plan.Regions)
+      Result.Kernels += Part.Kernels.Kernels.size();
+    const std::string &Path = Plan.Of->HeaderPath;
+    if (!Path.empty() &&
+        llvm::none_of(Result.Headers, [&](const TranslatedHeader &H) {
+          return H.Path == Path;
+        }))
+      Result.Headers.push_back({Path, std::move(Text)});
+  }
+  llvm::json::Object Explanation = explain(Plans);
   Result.Explanation = explanationText(Explanation);
   Result.ExplanationJSON = std::move(Explanation);
   return Result;

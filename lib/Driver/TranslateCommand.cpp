@@ -13,7 +13,9 @@ Expected<int> translateCommand(const Invocation &Call) {
   if (!ToStandardOutput && sys::fs::is_regular_file(Call.Output) &&
       sys::fs::equivalent(Call.Output, Call.Input.Files.front()))
     return failure("the output '" + Call.Output + "' is the input file");
-  auto Results = translateInputs(Call);
+  Invocation OneFile = Call;
+  OneFile.Translate.OnlyMainFile = true;
+  auto Results = translateInputs(OneFile);
   if (!Results)
     return Results.takeError();
   if (ToStandardOutput)

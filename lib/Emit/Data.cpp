@@ -277,7 +277,7 @@ void Writer::write() {
     After.emplace_back("}");
   }
   Text.surround(R.Code.text(), std::move(Before), std::move(After),
-                /*IsOutermost=*/true);
+                Editor::Layer::Residency);
 }
 
 } // namespace looplift

@@ -56,8 +56,10 @@ void Editor::replace(Span Text, std::string With) {
   Edits.push_back({Text, {2, 0, 0}, {}, {}, std::move(With)});
 }
 
-void Editor::surround(Span Text, Lines Before, Lines After, bool IsOutermost) {
-  const int64_t Count = IsOutermost ? -1 : static_cast<int64_t>(Edits.size());
+void Editor::surround(Span Text, Lines Before, Lines After, Layer At) {
+  const int64_t Count = At == Layer::InOrder
+                            ? static_cast<int64_t>(Edits.size())
+                            : static_cast<int64_t>(At);
   // Where a hint starts the text, the code after it shows the indentation.
   unsigned Code = Text.Begin;
   while (Source.bytes()[Code] == '#' && Source.lineAround(Code).End < Text.End)
@@ -92,9 +94,16 @@ static bool atLineStart(llvm::StringRef Out) {
 
 void Editor::writeLine(const Line &L, const std::string &Indent) {
   if (!L.Copy.empty()) {
+    Span Text = L.Copy;
+    // Lines that go around the text are outside it.
+    if (L.With && startsLine(Text.Begin))
+      Text.Begin = Source.lineAround(Text.Begin).Begin;
+    if (L.With)
+      Text.End = endOfLine(Text.End);
     PendingIndent = Indent;
-    apply(L.Copy, Removals);
-    write(Source.newline());
+    apply(Text, L.With ? L.With->sortedEdits() : llvm::ArrayRef(Removals));
+    if (!atLineStart(Out))
+      write(Source.newline());
     return;
   }
   const bool IsDirective = llvm::StringRef(L.Text).starts_with("#");
@@ -175,6 +184,14 @@ void Editor::apply(Span Text, llvm::ArrayRef<Edit> Changes) {
   copy({Done, Text.End});
 }
 
+llvm::ArrayRef<Editor::Edit> Editor::sortedEdits() {
+  llvm::stable_sort(Edits, [](const Edit &A, const Edit &B) {
+    return std::tie(A.Replaced.Begin, A.Order) <
+           std::tie(B.Replaced.Begin, B.Order);
+  });
+  return Edits;
+}
+
 std::string Editor::result() {
   const unsigned Start = Source.lineAround(0).Begin;
   Out = Source.slice({0, Start});
@@ -193,11 +210,7 @@ std::string Editor::result() {
       E.Text += (Part + Source.newline()).str();
     Edits.push_back(std::move(E));
   }
-  llvm::stable_sort(Edits, [](const Edit &A, const Edit &B) {
-    return std::tie(A.Replaced.Begin, A.Order) <
-           std::tie(B.Replaced.Begin, B.Order);
-  });
-  apply({Start, static_cast<unsigned>(Source.bytes().size())}, Edits);
+  apply({Start, static_cast<unsigned>(Source.bytes().size())}, sortedEdits());
   return std::move(Out);
 }
 

@@ -6,16 +6,21 @@
 
 namespace looplift {
 
+class Editor;
+
 /// One line to add, without indentation or line ending; or a copy of the user's
 /// code.
 struct Line {
   Line(std::string Text)
       : Text(std::move(Text)) {}         // NOLINT(google-explicit-constructor)
   Line(const char *Text) : Text(Text) {} // NOLINT(google-explicit-constructor)
-  explicit Line(Span Copy) : Copy(Copy) {}
+  explicit Line(Span Copy, std::shared_ptr<Editor> With = {})
+      : Copy(Copy), With(std::move(With)) {}
 
   std::string Text;
   Span Copy;
+  /// The changes to make to the copy, if any.
+  std::shared_ptr<Editor> With;
 };
 using Lines = std::vector<Line>;
 
@@ -24,9 +29,12 @@ public:
   /// Our own pragmas are left out, of copies too.
   Editor(const Module &File, bool LineDirectives);
 
-  /// Puts lines around \p Text, at its indentation. Of two calls for the same
-  /// text, the first is the outer unless the second says otherwise.
-  void surround(Span Text, Lines Before, Lines After, bool IsOutermost = false);
+  /// What goes around the same text, outermost first.
+  enum class Layer : std::int8_t { Instances = -3, Region, Residency, InOrder };
+  /// Puts lines around \p Text, at its indentation. Of two calls in order for
+  /// the same text, the first is the outer.
+  void surround(Span Text, Lines Before, Lines After,
+                Layer At = Layer::InOrder);
   void replace(Span Text, std::string With);
   /// Also removes the line, if nothing else is on it.
   void remove(Span Text);
@@ -47,6 +55,7 @@ private:
   };
 
   Edit removal(Span Text) const;
+  llvm::ArrayRef<Edit> sortedEdits();
   std::string indentOf(unsigned Offset) const;
   bool startsLine(unsigned Offset) const;
   unsigned endOfLine(unsigned Offset) const;

@@ -1,5 +1,6 @@
 #include "Writer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace looplift {
 
@@ -35,15 +36,83 @@ std::string elementText(const std::string &Name,
   return Result;
 }
 
-std::string emit(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
-                 bool LineDirectives) {
-  Editor Text(File, LineDirectives || File.UsesLineNumbers);
+static void writeRegion(const Module &File, const RegionPlan &Plan,
+                        Editor &Text, Helpers &Used) {
+  for (const Residency &R : Plan.Data.Residencies)
+    Writer(File, *Plan.Of, R, Text, Used).write();
+}
+
+std::string regionText(const Module &File, const RegionPlan &Plan) {
+  Editor Text(File, /*LineDirectives=*/false);
   Helpers Used;
-  for (const RegionPlan &Plan : Plans)
-    for (const Residency &R : Plan.Data.Residencies)
-      Writer(File, *Plan.Of, R, Text, Used).write();
-  Text.prepend(Used.text());
+  writeRegion(File, Plan, Text, Used);
   return Text.result();
+}
+
+/// Writes the instantiations of one region.
+static void writeInstances(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
+                           Editor &Text, Helpers &Used) {
+  std::vector<std::pair<std::string, std::vector<const RegionPlan *>>> Groups;
+  for (const RegionPlan &Plan : Plans) {
+    const std::string Own = Plans.size() == 1 ? "" : regionText(File, Plan);
+    auto Same =
+        llvm::find_if(Groups, [&](const auto &G) { return G.first == Own; });
+    (Same == Groups.end()
+         ? Groups.emplace_back(Own, std::vector<const RegionPlan *>{})
+         : *Same)
+        .second.push_back(&Plan);
+  }
+  // The group that cannot be tested for, or else the last, is the 'else'.
+  std::stable_partition(Groups.begin(), Groups.end(), [](const auto &G) {
+    return llvm::all_of(G.second, [](const RegionPlan *P) {
+      return P->Of->In && !P->Of->In->Test.empty();
+    });
+  });
+  const Span Whole = Plans.front().Of->Text;
+  Lines Before;
+  for (const auto &[Own, Members] : llvm::drop_end(Groups)) {
+    std::vector<std::string> Tests;
+    for (const RegionPlan *Plan : Members)
+      Tests.push_back(Members.size() == 1 ? Plan->Of->In->Test
+                                          : "(" + Plan->Of->In->Test + ")");
+    auto Branch = std::make_shared<Editor>(File, /*LineDirectives=*/false);
+    writeRegion(File, *Members.front(), *Branch, Used);
+    Before.emplace_back(
+        (Before.empty() ? "{ if constexpr (" : "} else if constexpr (") +
+        llvm::join(Tests, " || ") + ") {");
+    Before.emplace_back(Whole, Branch);
+  }
+  if (!Before.empty()) {
+    Before.emplace_back("} else {");
+    Text.surround(Whole, Before, {"} }"}, Editor::Layer::Instances);
+  }
+  writeRegion(File, *Groups.back().second.front(), Text, Used);
+}
+
+std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
+                              bool LineDirectives) {
+  std::vector<std::string> Result(Files.size());
+  Helpers ForMain;
+  for (size_t I = Files.size(); I-- > 0;) {
+    const Module &File = *Files[I].Of;
+    Editor Text(File, LineDirectives || File.UsesLineNumbers);
+    Helpers Own;
+    Helpers &Used = I == 0 || File.StartsInBraces ? ForMain : Own;
+    for (llvm::ArrayRef<RegionPlan> Rest = Files[I].Regions; !Rest.empty();) {
+      const auto Same = Rest.take_while([&](const RegionPlan &Plan) {
+        return Plan.Of->At == Rest.front().Of->At;
+      });
+      writeInstances(File, Same, Text, Used);
+      Rest = Rest.drop_front(Same.size());
+    }
+    const bool MayMeetOthers =
+        Files.size() > 1 || llvm::sys::path::extension(File.Source.path())
+                                .starts_with_insensitive(".h");
+    if (!File.StartsInBraces)
+      Text.prepend(Used.text(MayMeetOthers));
+    Result[I] = Text.result();
+  }
+  return Result;
 }
 
 } // namespace looplift

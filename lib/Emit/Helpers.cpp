@@ -1,4 +1,5 @@
 #include "Helpers.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
 
@@ -86,17 +87,21 @@ static void looplift_copy(const looplift_span *const *spans, const void *array, 
 }
 )";
 
-std::string Helpers::text() const {
+std::string Helpers::text(bool Guarded) const {
   std::string Text;
-  for (const auto &[IsUsed, Definition] :
-       {std::pair{Span, SpanText},
-        {Apart || Join || Borrow, AddressText},
-        {Apart, ApartText},
-        {Cover, CoverText},
-        {Join, JoinText},
-        {Borrow, BorrowText}})
+  for (const auto &[IsUsed, Name, Definition] :
+       {std::tuple{Span, "SPAN", SpanText},
+        {Apart || Join || Borrow, "ADDRESSES", AddressText},
+        {Apart, "APART", ApartText},
+        {Cover, "COVER", CoverText},
+        {Join, "JOIN", JoinText},
+        {Borrow, "COPY", BorrowText}})
     if (IsUsed)
-      Text += Definition;
+      Text += Guarded ? llvm::formatv("#ifndef LOOPLIFT_HAS_{0}\n#define "
+                                      "LOOPLIFT_HAS_{0}\n{1}#endif\n",
+                                      Name, Definition)
+                            .str()
+                      : Definition;
   return Text;
 }
 

@@ -9,8 +9,9 @@ namespace looplift {
 struct Helpers {
   bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
 
-  /// The definitions of those in use, valid as C89 and as C++.
-  std::string text() const;
+  /// The definitions of those in use, valid as C89 and as C++. With \p Guarded,
+  /// each is skipped if another file has given it.
+  std::string text(bool Guarded) const;
 };
 
 } // namespace looplift

@@ -140,7 +140,7 @@ bool Lowering::canExpand(const clang::FunctionDecl &F) const {
   const clang::SourceManager &SM = Context.getSourceManager();
   const clang::CharSourceRange Body =
       SM.getExpansionRange(F.getBody()->getSourceRange());
-  return llvm::none_of(File.Pragmas,
+  return llvm::none_of(File.AllPragmas,
                        [&](const Pragma &P) {
                          return (P.Is == Pragma::Kind::Offload ||
                                  P.Is == Pragma::Kind::Scop) &&

@@ -33,7 +33,7 @@ void Lowering::noteConstant(const clang::Expr *E) {
   if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E); Ref && Name.empty()) {
     const clang::ValueDecl &D = *Ref->getDecl();
     const bool IsInside =
-        File.Tokens.isInMainFile(D.getLocation()) &&
+        File.Tokens.isInFile(D.getLocation()) &&
         Site.Text.Begin <= File.Tokens.offset(D.getLocation()) &&
         File.Tokens.offset(D.getLocation()) < Site.Text.End;
     if (!IsInside && NameCounts.lookup(D.getNameAsString()) <= 1 &&

@@ -15,6 +15,13 @@ Lowering::Lowering(const ParsedFile &File, const Usage &Uses,
       Frames(1), Current(Result.Body.get()), DeclarationScope(Current),
       TemporaryScope(Current) {}
 
+std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
+                                    const RegionSite &Site) {
+  auto Result = std::make_unique<Region>();
+  Lowering(File, Uses, Site, *Result).run();
+  return Result;
+}
+
 void Lowering::run() {
   const clang::FunctionDecl &F = *Site.Function;
   Frames.front().Function = &F;
@@ -34,14 +41,15 @@ void Lowering::run() {
   Result.MayRepeat = Site.IsInLoop || HasLabels;
   BlockEnd = Site.Block ? File.Tokens.offset(Site.Block->getRBracLoc())
                         : Site.Text.End;
-  if (F.isDependentContext()) {
-    Result.Unsupported = {"it is in a template"};
-  } else {
-    if (F.isConstexprSpecified() || F.isConsteval())
-      Frozen = "it is in a constexpr function";
-    for (const clang::Stmt *S : Site.Statements)
-      statement(S, Site.Block != nullptr);
-  }
+  Result.In = Site.In;
+  if (F.isConstexprSpecified() || F.isConsteval())
+    Frozen = "it is in a constexpr function";
+  for (const clang::Stmt *S : Site.Statements)
+    statement(S, Site.Block != nullptr);
+  const auto &Top = Result.Body->Children;
+  if (Top.front()->spelling().IsEditable && Top.back()->spelling().IsEditable &&
+      llvm::none_of(Site.Statements, llvm::IsaPred<clang::DeclStmt>))
+    Result.Text = StmtRun(*Top.front(), *Top.back()).text();
   // A macro that the region itself defines is not known throughout it.
   if (!File.Text.canRepeat(Site.Text))
     Result.Constants.clear();

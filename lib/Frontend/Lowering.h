@@ -18,7 +18,12 @@ struct RegionSite {
   const clang::CompoundStmt *Block = nullptr;
   Span Text;
   bool IsInLoop = false;
+  std::optional<Instance> In;
+  bool IsOnlyInstance = false;
 };
+
+std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
+                                    const RegionSite &Site);
 
 /// Functions that take an expression append its effects to the current block
 /// and return what it evaluates to.

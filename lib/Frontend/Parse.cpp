@@ -18,12 +18,13 @@ namespace {
 
 class Action : public ASTFrontendAction {
 public:
-  explicit Action(Module &Result) : Result(Result) {}
+  explicit Action(std::vector<Module> &Result) : Result(Result) {}
+  bool sawPragmas() const { return !Pragmas.empty(); }
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    Tokens = std::make_unique<TokenLog>(Compiler.getPreprocessor());
+    Tokens = std::make_unique<TokenLogs>(Compiler.getPreprocessor());
     collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
     return std::make_unique<ASTConsumer>();
   }
@@ -33,14 +34,11 @@ private:
     const CompilerInstance &Compiler = getCompilerInstance();
     if (Pragmas.empty() || Compiler.getDiagnostics().hasErrorOccurred())
       return;
-    Result.IsCxx = Compiler.getLangOpts().CPlusPlus;
-    Result.HasExceptions = Compiler.getLangOpts().CXXExceptions;
-    Tokens->describeFile(Result);
     findRegions(Compiler.getASTContext(), *Tokens, Pragmas, Result);
   }
 
-  Module &Result;
-  std::unique_ptr<TokenLog> Tokens;
+  std::vector<Module> &Result;
+  std::unique_ptr<TokenLogs> Tokens;
   std::vector<Pragma> Pragmas;
 };
 
@@ -73,7 +71,7 @@ std::vector<std::string> parsingFlags(const std::vector<std::string> &Flags) {
   return {Kept.begin(), Kept.end()};
 }
 
-std::vector<std::string> commandLine(const ParseInput &Input, StringRef Text) {
+std::vector<std::string> commandLine(const ParseInput &Input, bool WithOpenMP) {
   // What GCC 12 only warns about must not stop a translation.
   std::vector<std::string> Line{LOOPLIFT_LLVM_BINDIR "/clang",
                                 "-fsyntax-only",
@@ -85,8 +83,7 @@ std::vector<std::string> commandLine(const ParseInput &Input, StringRef Text) {
                                 "-Wno-incompatible-function-pointer-types",
                                 "-Wno-c++11-narrowing",
                                 "-Wno-register"};
-  // The translation is built with OpenMP, so see the code as that build will.
-  if (Text.contains("looplift") || Text.contains("endscop"))
+  if (WithOpenMP)
     Line.emplace_back("-fopenmp");
   llvm::append_range(Line, parsingFlags(Input.Flags));
   Line.emplace_back("--");
@@ -94,10 +91,8 @@ std::vector<std::string> commandLine(const ParseInput &Input, StringRef Text) {
   return Line;
 }
 
-} // namespace
-
-std::optional<Module> parse(const ParseInput &Input,
-                            llvm::raw_ostream &Diagnostics) {
+std::vector<Module> parseAs(const ParseInput &Input, bool WithOpenMP,
+                            llvm::raw_ostream &Diagnostics, bool &HasPragmas) {
   auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::createPhysicalFileSystem());
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -113,18 +108,17 @@ std::optional<Module> parse(const ParseInput &Input,
     Diagnostics << "looplift: error: cannot read '" << Input.Path
                 << "': " << (Failure ? Failure : Buffer.getError()).message()
                 << '\n';
-    return std::nullopt;
+    return {};
   }
-  Module Result;
-  Result.Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
+  std::vector<Module> Result(1);
+  Result.front().Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
 
   auto Options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
-  Options->ShowColors = Diagnostics.has_colors();
+  Options->ShowColors = Diagnostics.colors_enabled() && Input.ShowsColors;
   Options->IgnoreWarnings = true;
   TextDiagnosticPrinter Printer(Diagnostics, Options.get());
   Printer.setPrefix("looplift");
-  const std::vector<std::string> Line =
-      commandLine(Input, Result.Source.bytes());
+  const std::vector<std::string> Line = commandLine(Input, WithOpenMP);
   std::vector<const char *> Words;
   Words.reserve(Line.size());
   for (const std::string &Word : Line)
@@ -138,7 +132,7 @@ std::optional<Module> parse(const ParseInput &Input,
   if (!Invocation || Setup.Diags->hasErrorOccurred()) {
     Diagnostics << "looplift: error: cannot parse '" << Input.Path
                 << "' as C or C++ with these flags\n";
-    return std::nullopt;
+    return {};
   }
   Invocation->getFrontendOpts().DisableFree = false;
 
@@ -149,8 +143,28 @@ std::optional<Module> parse(const ParseInput &Input,
   Compiler.setVerboseOutputStream(llvm::nulls());
   Compiler.createFileManager(Files);
   Action Lowering(Result);
-  if (!Compiler.ExecuteAction(Lowering))
-    return std::nullopt;
+  const bool Parsed = Compiler.ExecuteAction(Lowering);
+  HasPragmas = Lowering.sawPragmas();
+  if (!Parsed)
+    return {};
+  return Result;
+}
+
+} // namespace
+
+std::vector<Module> parse(const ParseInput &Input,
+                          llvm::raw_ostream &Diagnostics) {
+  // The translation is built with OpenMP, so see the code as that build will.
+  std::string Messages;
+  llvm::raw_string_ostream Held(Messages);
+  Held.enable_colors(true);
+  bool HasPragmas = false;
+  std::vector<Module> Result =
+      parseAs(Input, /*WithOpenMP=*/true, Held, HasPragmas);
+  // A file with no pragma of ours only has to compile as it always has.
+  if (Result.empty() && !HasPragmas)
+    return parseAs(Input, /*WithOpenMP=*/false, Diagnostics, HasPragmas);
+  Diagnostics << Messages;
   return Result;
 }
 

@@ -278,7 +278,7 @@ private:
 
 class Handler : public PragmaHandler {
 public:
-  Handler(StringRef Name, Pragma::Kind Is, const TokenLog &Tokens,
+  Handler(StringRef Name, Pragma::Kind Is, TokenLogs &Tokens,
           std::vector<Pragma> &Found)
       : PragmaHandler(Name), Is(Is), Tokens(Tokens), Found(Found) {}
 
@@ -295,9 +295,10 @@ public:
                   "'#pragma " + P.spelling() + "' belongs inside a function");
       return;
     }
-    if (Tokens.isInMainFile(P.Loc)) {
-      P.Text = Tokens.pragmaText(Introducer.Loc);
-      P.NextToken = Tokens.size();
+    P.In = Tokens.of(P.Loc);
+    if (P.In) {
+      P.Text = P.In->pragmaText(Introducer.Loc);
+      P.NextToken = P.In->size();
       Parser.injectOperands();
     }
     Found.push_back(std::move(P));
@@ -305,13 +306,13 @@ public:
 
 private:
   Pragma::Kind Is;
-  const TokenLog &Tokens;
+  TokenLogs &Tokens;
   std::vector<Pragma> &Found;
 };
 
 } // namespace
 
-void collectPragmas(Preprocessor &PP, const TokenLog &Tokens,
+void collectPragmas(Preprocessor &PP, TokenLogs &Tokens,
                     std::vector<Pragma> &Found) {
   // The preprocessor owns its handlers.
   for (const auto &[Name, Is] : {std::pair{"looplift", Pragma::Kind::Offload},

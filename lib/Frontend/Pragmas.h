@@ -37,19 +37,21 @@ struct Pragma {
   enum class Kind : std::uint8_t { Offload, Parallel, Serial, Scop, EndScop };
   Kind Is = Kind::Offload;
   clang::SourceLocation Loc;
+  /// Null in a system header.
+  const TokenLog *In = nullptr;
   Span Text;
-  /// The index in the TokenLog of the token after it.
+  /// The index of the token after it.
   unsigned NextToken = 0;
   std::string Name;
   std::vector<Clause> Clauses;
-  /// Filled in from the AST.
+  /// Filled in from the AST of the function, or instantiation, at hand.
   std::vector<const clang::Expr *> Operands;
 
   llvm::StringRef spelling() const;
 };
 
-/// Makes \p PP append the main file's pragmas to \p Found.
-void collectPragmas(clang::Preprocessor &PP, const TokenLog &Tokens,
+/// Makes \p PP append the pragmas that it meets to \p Found.
+void collectPragmas(clang::Preprocessor &PP, TokenLogs &Tokens,
                     std::vector<Pragma> &Found);
 
 /// Reports through Clang, which shows the macro expansions behind \p Loc.

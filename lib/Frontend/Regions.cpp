@@ -1,4 +1,5 @@
 #include "Regions.h"
+#include "Instances.h"
 #include "Lowering.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,7 +28,7 @@ public:
   Matcher(ParsedFile &File, std::vector<Pragma> &Pragmas) : File(File) {
     for (Pragma &P : Pragmas) {
       File.Carriers[P.Loc] = &P;
-      if (File.Tokens.isInMainFile(P.Loc) && P.Is != Pragma::Kind::EndScop)
+      if (P.Is != Pragma::Kind::EndScop)
         Waiting[P.NextToken].push_back(&P);
     }
   }
@@ -59,8 +60,10 @@ private:
     if (!S || isa<clang::LambdaExpr>(S))
       return;
     if (const auto *If = dyn_cast<clang::IfStmt>(S))
-      if (Pragma *P = File.Carriers.lookup(If->getIfLoc()))
+      if (Pragma *P = File.Carriers.lookup(If->getIfLoc())) {
+        P->Operands.clear();
         collectOperands(If->getCond(), *P);
+      }
     if (isStatementOf(S, Parent))
       match(S, Parent, Site);
     Site.IsInLoop |= isLoop(S);
@@ -84,7 +87,8 @@ private:
     for (const Pragma *P : Found->second) {
       Site.Marker = P;
       Sites[P] = Site;
-      File.Marks[File.bare(S)].push_back(P);
+      if (auto &Marks = File.Marks[File.bare(S)]; !llvm::is_contained(Marks, P))
+        Marks.push_back(P);
     }
     Waiting.erase(Found);
   }
@@ -143,8 +147,6 @@ void checkPragmas(const ParsedFile &File,
       File.error(Open->Loc, "'#pragma scop' has no '#pragma endscop'");
   };
   for (const Pragma &P : File.Pragmas) {
-    if (!File.Tokens.isInMainFile(P.Loc))
-      continue;
     if (P.Is == Pragma::Kind::Scop) {
       Unclosed();
       Open = &P;
@@ -164,28 +166,73 @@ void checkPragmas(const ParsedFile &File,
   Unclosed();
 }
 
-/// A region for a pragma in an included file, which only carries the reason.
-std::unique_ptr<Region> headerRegion(const ParsedFile &File, const Pragma &P) {
+std::unique_ptr<Region> unsupported(std::string Name, unsigned At,
+                                    std::string Why) {
   auto R = std::make_unique<Region>();
-  const clang::PresumedLoc Where =
-      File.Context.getSourceManager().getPresumedLoc(P.Loc);
-  R->Name = Where.getFilename() + (":" + std::to_string(Where.getLine()));
-  R->At = File.Tokens.offset(P.Loc);
-  R->Unsupported = {"it is in an included file (" + R->Name +
-                    "), and only the file that is named is translated"};
+  R->Name = std::move(Name);
+  R->At = At;
+  R->Unsupported = {std::move(Why)};
   R->number();
   return R;
 }
 
-} // namespace
+bool opensRegion(const Pragma &P) {
+  return P.Is == Pragma::Kind::Offload || P.Is == Pragma::Kind::Scop;
+}
 
-void findRegions(clang::ASTContext &Context, const TokenLog &Tokens,
-                 std::vector<Pragma> &Pragmas, Module &Result) {
-  ParsedFile File(Context, Tokens, Pragmas, Result);
+/// Lowers the region at \p Written once for each instantiation of its template.
+void lowerInstances(ParsedFile &File, std::vector<Pragma> &Pragmas,
+                    const Usage &Uses, const RegionSite &Written,
+                    Module &Result) {
+  const Pragma &P = *Written.Marker;
+  const std::vector<const clang::FunctionDecl *> Functions =
+      instantiationsOf(*Written.Function, Uses.Functions);
+  // Other source files may well use a header's template.
+  if (Functions.empty() && Result.HeaderPath.empty()) {
+    const unsigned At = File.Tokens.offset(P.Loc);
+    Result.Regions.push_back(unsupported(
+        Written.Function->getNameAsString() + ":" +
+            std::to_string(Result.Source.line(At)),
+        At, "it is in a template that this file does not instantiate"));
+  }
+  for (const bool IsGeneral : {false, true})
+    for (const clang::FunctionDecl *F : Functions) {
+      Matcher Found(File, Pragmas);
+      Found.function(*F);
+      // 'if constexpr' may have discarded it.
+      const auto Site = Found.Sites.find(&P);
+      if (Site == Found.Sites.end() ||
+          (IsGeneral && (Functions.size() == 1 || !hasIntegerParameter(*F))))
+        continue;
+      if (P.Is == Pragma::Kind::Scop)
+        closeScop(File, Site->second,
+                  *std::find_if(&P, &std::as_const(Pragmas).back() + 1,
+                                [](const Pragma &End) {
+                                  return End.Is == Pragma::Kind::EndScop;
+                                }));
+      Site->second.In = describeInstance(*F, Functions);
+      Site->second.In->IsGeneral = IsGeneral;
+      Site->second.IsOnlyInstance = Functions.size() == 1;
+      Result.Regions.push_back(lowerRegion(File, Uses, Site->second));
+      if (File.Context.getDiagnostics().hasErrorOccurred())
+        return;
+    }
+}
+
+void lowerFile(clang::ASTContext &Context, const TokenLog &Tokens,
+               const std::vector<Pragma> &All, Module &Result) {
+  std::vector<Pragma> Pragmas;
+  llvm::copy_if(All, std::back_inserter(Pragmas),
+                [&](const Pragma &P) { return P.In == &Tokens; });
+  if (Pragmas.empty())
+    return;
+  Tokens.describeFile(Result);
+  ParsedFile File(Context, Tokens, Pragmas, All, Result);
   const Usage Uses = collectUsage(File);
   Matcher Found(File, Pragmas);
   for (const clang::FunctionDecl *F : Uses.Functions)
-    Found.function(*F);
+    if (!isInstantiation(*F))
+      Found.function(*F);
   checkPragmas(File, Found.Sites);
   if (Context.getDiagnostics().hasErrorOccurred())
     return;
@@ -197,25 +244,19 @@ void findRegions(clang::ASTContext &Context, const TokenLog &Tokens,
     });
   };
   for (const Pragma &P : Pragmas) {
-    const bool Opens =
-        P.Is == Pragma::Kind::Offload || P.Is == Pragma::Kind::Scop;
-    if (!Tokens.isInMainFile(P.Loc)) {
-      if (Opens)
-        Result.Regions.push_back(headerRegion(File, P));
-      continue;
-    }
     // A macro that gives code as well as the pragma has to stay.
     if (P.NextToken == 0 || Tokens.text(0, P.NextToken - 1).End <= P.Text.Begin)
       if (P.NextToken == Tokens.size() ||
           P.Text.End <= Tokens.text(P.NextToken, P.NextToken).Begin)
         Result.Pragmas.push_back(P.Text);
     // A region inside another is part of it.
-    if (!Opens || Encloses(Found.Sites.at(&P)))
+    if (!opensRegion(P) || Encloses(Found.Sites.at(&P)))
       continue;
-    Lowered.push_back(&Found.Sites.at(&P));
-    Lowering(File, Uses, *Lowered.back(),
-             *Result.Regions.emplace_back(std::make_unique<Region>()))
-        .run();
+    const RegionSite &Site = *Lowered.emplace_back(&Found.Sites.at(&P));
+    if (Site.Function->isDependentContext())
+      lowerInstances(File, Pragmas, Uses, Site, Result);
+    else
+      Result.Regions.push_back(lowerRegion(File, Uses, Site));
   }
   for (const auto &[P, Site] : Found.Sites)
     if (P->Is == Pragma::Kind::Parallel && !Encloses(Site))
@@ -226,6 +267,29 @@ void findRegions(clang::ASTContext &Context, const TokenLog &Tokens,
            {{Tokens.offset(P->Loc),
              "add '#pragma looplift offload' here or further out"}},
            true});
+}
+
+} // namespace
+
+void findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
+                 const std::vector<Pragma> &Pragmas,
+                 std::vector<Module> &Result) {
+  lowerFile(Context, Tokens.main(), Pragmas, Result.front());
+  llvm::DenseSet<const TokenLog *> Done{&Tokens.main()};
+  for (const Pragma &P : Pragmas) {
+    if (P.In && Done.insert(P.In).second)
+      lowerFile(Context, *P.In, Pragmas, Result.emplace_back());
+    if (P.In || !opensRegion(P))
+      continue;
+    const clang::PresumedLoc Where =
+        Context.getSourceManager().getPresumedLoc(P.Loc);
+    const std::string Name =
+        Where.getFilename() + (":" + std::to_string(Where.getLine()));
+    Result.front().Regions.push_back(
+        unsupported(Name, Tokens.main().offset(P.Loc),
+                    "it is in a system header (" + Name +
+                        "); name its folder with -I, not -isystem"));
+  }
 }
 
 } // namespace looplift

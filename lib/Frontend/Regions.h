@@ -10,9 +10,11 @@ class ASTContext;
 
 namespace looplift {
 
-/// Lowers each region into \p Result. Reports misplaced pragmas through Clang.
-void findRegions(clang::ASTContext &Context, const TokenLog &Tokens,
-                 std::vector<Pragma> &Pragmas, Module &Result);
+/// Lowers each region. \p Result starts with the main file, and gains the
+/// headers that have pragmas. Reports misplaced pragmas through Clang.
+void findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
+                 const std::vector<Pragma> &Pragmas,
+                 std::vector<Module> &Result);
 
 } // namespace looplift
 

@@ -10,15 +10,19 @@
 
 namespace looplift {
 
-/// The parsed file, with our pragmas in it.
+/// One parsed file, with our pragmas in it.
 struct ParsedFile {
   ParsedFile(clang::ASTContext &Context, const TokenLog &Tokens,
-             const std::vector<Pragma> &Pragmas, const Module &Text)
-      : Context(Context), Tokens(Tokens), Pragmas(Pragmas), Text(Text) {}
+             const std::vector<Pragma> &Pragmas,
+             const std::vector<Pragma> &AllPragmas, const Module &Text)
+      : Context(Context), Tokens(Tokens), Pragmas(Pragmas),
+        AllPragmas(AllPragmas), Text(Text) {}
 
   clang::ASTContext &Context;
   const TokenLog &Tokens;
   const std::vector<Pragma> &Pragmas;
+  /// Those of the other files as well.
+  const std::vector<Pragma> &AllPragmas;
   const Module &Text;
   /// By the location of the `if` that carries a pragma's operands.
   llvm::DenseMap<clang::SourceLocation, Pragma *> Carriers;

@@ -1,4 +1,5 @@
 #include "Tokens.h"
+#include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -9,66 +10,91 @@ using namespace clang;
 
 namespace looplift {
 
-static Lexer rawLexer(const Preprocessor &PP, unsigned From) {
+static Lexer rawLexer(const Preprocessor &PP, FileID File, unsigned From) {
   const SourceManager &SM = PP.getSourceManager();
-  const StringRef Text = SM.getBufferData(SM.getMainFileID());
-  return {SM.getLocForStartOfFile(SM.getMainFileID()), PP.getLangOpts(),
-          Text.begin(), Text.begin() + From, Text.end()};
+  const StringRef Text = SM.getBufferData(File);
+  return {SM.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
+          Text.begin() + From, Text.end()};
 }
 
-class TokenLog::Callbacks : public PPCallbacks {
+class TokenLogs::Callbacks : public PPCallbacks {
 public:
-  explicit Callbacks(TokenLog &Log) : Log(Log) {}
+  explicit Callbacks(TokenLogs &Logs) : Logs(Logs) {}
 
   void PragmaDirective(SourceLocation Loc, PragmaIntroducerKind) override {
     static const llvm::Regex Hint(
         "[pP]ragma[ \t(\"]*((no)?unroll|ivdep|(no)?vector|simd|clang[ \t]+loop|"
         "GCC[ \t]+(ivdep|unroll|novector)|omp[ \t]+simd|acc[ \t])");
-    if (!Log.isInMainFile(Loc))
+    TokenLog *Log = Logs.of(Loc);
+    if (!Log)
       return;
-    const char *Start = Log.SM.getCharacterData(Loc);
+    const char *Start = Log->SM.getCharacterData(Loc);
     // A _Pragma in a macro often builds its text from the macro's argument.
     if (Loc.isMacroID() ||
         Hint.match(StringRef(Start, std::strcspn(Start, "\r\n"))))
-      Log.Hints[Log.size()].push_back(Log.pragmaText(Loc));
+      Log->Hints[Log->size()].push_back(Log->pragmaText(Loc));
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
     // The line that a failed assert() prints is not part of the result.
     const SourceLocation Loc = Name.getLocation();
-    if (Name.getIdentifierInfo()->isStr("__LINE__") && Log.isInMainFile(Loc) &&
-        !Log.SM.isInSystemMacro(Loc))
-      Log.UsesLineNumbers = true;
+    if (Name.getIdentifierInfo()->isStr("__LINE__"))
+      if (TokenLog *Log = Logs.of(Loc); Log && !Log->SM.isInSystemMacro(Loc))
+        Log->UsesLineNumbers = true;
   }
 
 private:
-  TokenLog &Log;
+  TokenLogs &Logs;
 };
 
-TokenLog::TokenLog(Preprocessor &PP) : PP(PP), SM(PP.getSourceManager()) {
+TokenLogs::TokenLogs(Preprocessor &PP) : PP(PP) {
   PP.addPPCallbacks(std::make_unique<Callbacks>(*this));
   PP.setTokenWatcher([this](const Token &T) {
     if (T.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
       InOpenMP = T.is(tok::annot_pragma_openmp);
     if (InOpenMP || T.isAnnotation() || T.is(tok::eof))
       return;
+    if (TokenLog *Log = of(T.getLocation())) {
+      Log->Indices[T.getLocation()] = Log->size();
+      Log->Tokens.push_back({T.getKind(), T.getIdentifierInfo(),
+                             Log->expansion(T.getLocation())});
+    }
     Depth += T.is(tok::l_brace) ? 1 : 0;
     Depth -= T.is(tok::r_brace) && Depth > 0 ? 1 : 0;
-    if (!isInMainFile(T.getLocation()))
-      return;
-    Indices[T.getLocation()] = size();
-    Tokens.push_back({T.getKind(), expansion(T.getLocation())});
   });
 }
 
-bool TokenLog::isInMainFile(SourceLocation Loc) const {
-  return Loc.isValid() && SM.isWrittenInMainFile(SM.getExpansionLoc(Loc));
+TokenLog *TokenLogs::of(SourceLocation Loc) {
+  const SourceManager &SM = PP.getSourceManager();
+  if (Loc.isInvalid())
+    return nullptr;
+  Loc = SM.getExpansionLoc(Loc);
+  const FileID File = SM.getFileID(Loc);
+  const auto [It, IsNew] = Files.try_emplace(File);
+  if (IsNew && (File == SM.getMainFileID() ||
+                (SM.getFileEntryForID(File) && !SM.isInSystemHeader(Loc)))) {
+    It->second = std::make_unique<TokenLog>(PP, File);
+    It->second->StartsInBraces = Depth > 0;
+  }
+  return It->second.get();
+}
+
+TokenLog &TokenLogs::main() {
+  const SourceManager &SM = PP.getSourceManager();
+  return *of(SM.getLocForStartOfFile(SM.getMainFileID()));
+}
+
+TokenLog::TokenLog(Preprocessor &PP, FileID File)
+    : PP(PP), SM(PP.getSourceManager()), File(File) {}
+
+bool TokenLog::isInFile(SourceLocation Loc) const {
+  return Loc.isValid() && SM.getFileID(SM.getExpansionLoc(Loc)) == File;
 }
 
 unsigned TokenLog::offset(SourceLocation Loc) const {
   Loc = SM.getExpansionLoc(Loc);
-  while (Loc.isValid() && !SM.isWrittenInMainFile(Loc))
+  while (Loc.isValid() && SM.getFileID(Loc) != File)
     Loc = SM.getIncludeLoc(SM.getFileID(Loc));
   return Loc.isValid() ? SM.getFileOffset(Loc) : 0;
 }
@@ -106,7 +132,7 @@ Span TokenLog::pragmaText(SourceLocation Introducer) const {
   if (Introducer.isMacroID())
     return expansion(Introducer);
   Span Text{offset(Introducer), offset(Introducer)};
-  Lexer Raw = rawLexer(PP, Text.Begin);
+  Lexer Raw = rawLexer(PP, File, Text.Begin);
   Token T;
   Raw.LexFromRawLexer(T);
   const bool IsOperator = T.isNot(tok::hash);
@@ -124,8 +150,18 @@ Span TokenLog::pragmaText(SourceLocation Introducer) const {
 
 void TokenLog::describeFile(Module &M) const {
   using Kind = Directive::Kind;
+  if (const OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
+      Entry && File != SM.getMainFileID()) {
+    M.Source = SourceText(Entry->getName().str(), SM.getBufferData(File).str());
+    M.HeaderPath = SM.getFileManager().getCanonicalName(*Entry);
+  }
+  M.IsCxx = PP.getLangOpts().CPlusPlus;
+  M.IsCxx11 = PP.getLangOpts().CPlusPlus11;
+  M.IsCxx17 = PP.getLangOpts().CPlusPlus17;
+  M.HasExceptions = PP.getLangOpts().CXXExceptions;
+  M.StartsInBraces = StartsInBraces;
   M.UsesLineNumbers = UsesLineNumbers;
-  Lexer Raw = rawLexer(PP, 0);
+  Lexer Raw = rawLexer(PP, File, 0);
   Token T;
   Raw.LexFromRawLexer(T);
   M.PreambleEnd = offset(T.getLocation());

@@ -1,4 +1,4 @@
-// The main file as the parser saw it, token by token. This tells which
+// The project's files as the parser saw them, token by token. This tells which
 // statements have text of their own, whatever macros they come from.
 #ifndef LOOPLIFT_LIB_FRONTEND_TOKENS_H
 #define LOOPLIFT_LIB_FRONTEND_TOKENS_H
@@ -9,19 +9,24 @@
 #include "llvm/ADT/DenseMap.h"
 
 namespace clang {
+class IdentifierInfo;
 class Preprocessor;
 class SourceManager;
 } // namespace clang
 
 namespace looplift {
 
+/// One inclusion of one file.
 class TokenLog {
 public:
-  /// Starts recording what \p PP produces.
-  explicit TokenLog(clang::Preprocessor &PP);
+  TokenLog(clang::Preprocessor &PP, clang::FileID File);
 
+  clang::FileID file() const { return File; }
   unsigned size() const { return Tokens.size(); }
-  unsigned braceDepth() const { return Depth; }
+  /// Null unless the token is an identifier or a keyword.
+  const clang::IdentifierInfo *word(unsigned Index) const {
+    return Tokens[Index].Word;
+  }
   bool is(unsigned Index, clang::tok::TokenKind Kind) const {
     return Index < size() && Tokens[Index].Kind == Kind;
   }
@@ -33,8 +38,8 @@ public:
   /// The text from one token to another if they stand alone, or else empty.
   Span ownText(clang::SourceRange Range) const;
 
-  bool isInMainFile(clang::SourceLocation Loc) const;
-  /// Where \p Loc, or the macro use that gave it, is in the main file.
+  bool isInFile(clang::SourceLocation Loc) const;
+  /// Where \p Loc, or the macro use or `#include` that gave it, is in the file.
   unsigned offset(clang::SourceLocation Loc) const;
   /// The text of the pragma that \p Introducer begins, comments after it apart.
   Span pragmaText(clang::SourceLocation Introducer) const;
@@ -47,21 +52,42 @@ public:
   void describeFile(Module &M) const;
 
 private:
-  class Callbacks;
+  friend class TokenLogs;
   struct Entry {
     clang::tok::TokenKind Kind;
+    const clang::IdentifierInfo *Word;
     Span Text;
   };
   Span expansion(clang::SourceLocation Loc) const;
 
   clang::Preprocessor &PP;
   const clang::SourceManager &SM;
+  clang::FileID File;
   std::vector<Entry> Tokens;
   llvm::DenseMap<clang::SourceLocation, unsigned> Indices;
   llvm::DenseMap<unsigned, std::vector<Span>> Hints;
+  bool UsesLineNumbers = false;
+  bool StartsInBraces = false;
+};
+
+class TokenLogs {
+public:
+  /// Starts recording what \p PP produces.
+  explicit TokenLogs(clang::Preprocessor &PP);
+
+  /// The file that holds \p Loc, or the macro use that gave it. Null for a
+  /// system header.
+  TokenLog *of(clang::SourceLocation Loc);
+  TokenLog &main();
+  unsigned braceDepth() const { return Depth; }
+
+private:
+  class Callbacks;
+
+  clang::Preprocessor &PP;
+  llvm::DenseMap<clang::FileID, std::unique_ptr<TokenLog>> Files;
   unsigned Depth = 0;
   bool InOpenMP = false;
-  bool UsesLineNumbers = false;
 };
 
 } // namespace looplift

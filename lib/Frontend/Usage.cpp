@@ -1,6 +1,7 @@
 #include "Usage.h"
 #include "Library.h"
 #include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
@@ -29,6 +30,13 @@ public:
       visit(Field->getInClassInitializer());
     } else if (const auto *Template = dyn_cast<clang::TemplateDecl>(D)) {
       declaration(Template->getTemplatedDecl());
+      if (const auto *Function = dyn_cast<clang::FunctionTemplateDecl>(D))
+        for (const clang::FunctionDecl *Instance : Function->specializations())
+          for (const clang::FunctionDecl *Each : Instance->redecls())
+            declaration(Each);
+      if (const auto *Class = dyn_cast<clang::ClassTemplateDecl>(D))
+        for (const clang::CXXRecordDecl *Instance : Class->specializations())
+          declaration(Instance);
     } else if (const auto *Friend = dyn_cast<clang::FriendDecl>(D)) {
       declaration(Friend->getFriendDecl());
     } else if (const auto *Context = dyn_cast<clang::DeclContext>(D)) {
@@ -44,7 +52,7 @@ private:
         visit(P->getDefaultArg());
     if (!F.doesThisDeclarationHaveABody() || F.isImplicit() || !F.getBody())
       return;
-    if (File.Tokens.isInMainFile(F.getBody()->getBeginLoc()))
+    if (File.Tokens.isInFile(F.getBody()->getBeginLoc()))
       Result.Functions.push_back(&F);
     if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
       for (const clang::CXXCtorInitializer *Init : Constructor->inits())
@@ -156,6 +164,7 @@ private:
       for (const clang::Expr *Init : Lambda->capture_inits())
         visit(Init);
       declaration(Lambda->getCallOperator());
+      declaration(Lambda->getDependentCallOperator());
     } else {
       const auto *Call = dyn_cast<clang::CallExpr>(E);
       return Call && visitLibraryCall(*Call);
@@ -195,8 +204,7 @@ private:
 } // namespace
 
 const VariableUsage &Usage::of(const clang::VarDecl &V) const {
-  // System headers and instantiations are not searched, so assume the worst of
-  // their variables.
+  // System headers are not searched, so assume the worst of their variables.
   static const VariableUsage Unseen{true, true, {}, 0, {}};
   static const VariableUsage Unused;
   const auto Found = Variables.find(V.getCanonicalDecl());

@@ -10,7 +10,7 @@ struct VariableUsage {
   bool IsAssigned = false;
   /// Its address is taken, or a reference is bound to it.
   bool Escapes = false;
-  /// Offsets in the main file.
+  /// Offsets in the file.
   std::vector<unsigned> Reads;
   unsigned LastUse = 0;
   /// Stretches of code that are entered only through an assignment to it.
@@ -19,7 +19,7 @@ struct VariableUsage {
 
 struct Usage {
   llvm::DenseMap<const clang::VarDecl *, VariableUsage> Variables;
-  /// The functions and lambdas defined in the main file, as they are written.
+  /// The functions and lambdas defined in the file, with their instantiations.
   std::vector<const clang::FunctionDecl *> Functions;
 
   const VariableUsage &of(const clang::VarDecl &V) const;

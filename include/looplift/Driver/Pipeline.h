@@ -28,6 +28,9 @@ struct TranslateOptions {
   /// Emit #line directives, so that __FILE__, __LINE__ and the compiler's
   /// messages name the user's file when the output is built from elsewhere.
   bool LineDirectives = false;
+  /// The caller has no use for Translation::Headers, so regions in headers get
+  /// a warning.
+  bool OnlyMainFile = false;
 };
 
 /// A header of the project that holds regions.

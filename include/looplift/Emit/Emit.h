@@ -12,10 +12,21 @@ struct RegionPlan {
   DataPlan Data;
 };
 
-/// The file with our pragmas taken out and OpenMP's put in. Every other byte
-/// stays. With \p LineDirectives, the compiler sees the original's lines.
-std::string emit(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
-                 bool LineDirectives);
+/// A file's regions. The instantiations of one region are adjacent; those that
+/// need the same text get one translation, and the rest a branch each.
+struct FilePlan {
+  const Module *Of = nullptr;
+  std::vector<RegionPlan> Regions;
+};
+
+/// Each file with our pragmas taken out and OpenMP's put in. Every other byte
+/// stays. The first file includes the others. With \p LineDirectives, the
+/// compiler sees the originals' lines.
+std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
+                              bool LineDirectives);
+
+/// What emit() would make of one region, for comparing.
+std::string regionText(const Module &File, const RegionPlan &Plan);
 
 /// `array[first:length]`, with the inner dimensions in full.
 std::string sectionText(const std::string &Name, const Variable &Array,

@@ -13,12 +13,14 @@ struct ParseInput {
   std::string Directory = {};
   /// Stands in for the file's contents, if set.
   std::optional<std::string> Text = {};
+  bool ShowsColors = false;
 };
 
-/// Parses \p Input and lowers its regions. Prints Clang's errors and those of
+/// Parses \p Input and lowers its regions. Returns that file, and then each
+/// inclusion of a header that has pragmas. Prints Clang's errors and those of
 /// the pragmas to \p Diagnostics, and returns nothing if there were any.
-std::optional<Module> parse(const ParseInput &Input,
-                            llvm::raw_ostream &Diagnostics);
+std::vector<Module> parse(const ParseInput &Input,
+                          llvm::raw_ostream &Diagnostics);
 
 } // namespace looplift
 

@@ -7,12 +7,26 @@
 
 namespace looplift {
 
-/// The code under one `offload` pragma, or between `scop` and `endscop`.
+/// One instantiation of the template that a region is in.
+struct Instance {
+  /// Such as "T = float, Radius = 2".
+  std::string Arguments;
+  /// A constant condition that holds in it alone; empty if none can be written.
+  std::string Test;
+  /// Integer template parameters are kept as names, not replaced by numbers.
+  bool IsGeneral = false;
+};
+
+/// The code under one `offload` pragma, or between `scop` and `endscop`. In a
+/// template it is lowered once or twice for each instantiation.
 struct Region {
   /// From name(), or else the function and line.
   std::string Name;
   /// The offset of the pragma.
   unsigned At = 0;
+  /// The text of its statements; empty unless code can go around them.
+  Span Text;
+  std::optional<Instance> In;
   Pins Pinned;
   /// A block of the region's statements.
   std::unique_ptr<Stmt> Body = std::make_unique<Stmt>();
@@ -43,7 +57,11 @@ struct Directive {
 
 struct Module {
   SourceText Source;
-  bool IsCxx = false;
+  /// For a header: its absolute path, with symbolic links resolved.
+  std::string HeaderPath;
+  /// It is included inside braces, so it cannot hold definitions of ours.
+  bool StartsInBraces = false;
+  bool IsCxx = false, IsCxx11 = false, IsCxx17 = false;
   bool HasExceptions = false;
   /// The program's behaviour depends on __LINE__.
   bool UsesLineNumbers = false;

@@ -1,0 +1,74 @@
+#include "Instances.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+void keepOnHost(RegionPlan &Plan, const std::string &Why) {
+  if (Plan.Kernels.Kernels.empty())
+    return;
+  Plan.Data = {};
+  Plan.Kernels.Kernels.clear();
+  for (LoopVerdict &V : Plan.Kernels.Verdicts)
+    V = {V.Loop, LoopVerdict::Kind::Host, Reason{Why}};
+  Plan.Kernels.Diagnostics.push_back({Diagnostic::Level::Warning,
+                                      Plan.Of->At,
+                                      "region stays on the host: " + Why,
+                                      {},
+                                      true});
+}
+
+static bool areAlike(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
+  return Plans.size() == 1 ||
+         llvm::all_equal(llvm::map_range(Plans, [&](const RegionPlan &Plan) {
+           return regionText(File, Plan);
+         }));
+}
+
+std::vector<RegionPlan>
+planInstances(const Module &File,
+              llvm::ArrayRef<std::unique_ptr<Region>> Versions,
+              llvm::function_ref<RegionPlan(Region &)> Plan) {
+  auto PlanAll = [&](bool General) {
+    std::vector<RegionPlan> Plans;
+    for (const std::unique_ptr<Region> &R : Versions)
+      if (General == (R->In && R->In->IsGeneral))
+        Plans.push_back(Plan(*R));
+    return Plans;
+  };
+  std::vector<RegionPlan> Exact = PlanAll(false);
+  if (areAlike(File, Exact))
+    return Exact;
+  // With names for the template's integers, one text may do for all.
+  std::vector<RegionPlan> General = PlanAll(true);
+  auto Outline = [](const RegionPlan &P) {
+    std::vector<size_t> Sizes{P.Data.Residencies.size()};
+    for (const Kernel &K : P.Kernels.Kernels)
+      Sizes.insert(Sizes.end(), {K.loop().At, K.Nest.size()});
+    return Sizes;
+  };
+  if (llvm::equal(llvm::map_range(Exact, Outline),
+                  llvm::map_range(General, Outline)) &&
+      areAlike(File, General))
+    return General;
+
+  // Otherwise each gets a branch. Those that no test picks out share the last.
+  const Span Text = Exact.front().Of->Text;
+  const bool CanBranch = !Text.empty() && File.canRepeat(Text) && File.IsCxx17;
+  auto IsLeftOver = [&](const RegionPlan &P) {
+    return !CanBranch || P.Of->In->Test.empty();
+  };
+  std::vector<std::string> LeftOver;
+  for (const RegionPlan &P : llvm::make_filter_range(Exact, IsLeftOver))
+    LeftOver.push_back(regionText(File, P));
+  if (!llvm::all_equal(LeftOver))
+    for (RegionPlan &P : llvm::make_filter_range(Exact, IsLeftOver))
+      keepOnHost(
+          P,
+          std::string(
+              "the instantiations of its template need different code, and ") +
+              (File.IsCxx17 ? "no test can tell them apart"
+                            : "choosing between them takes C++17"));
+  return Exact;
+}
+
+} // namespace looplift

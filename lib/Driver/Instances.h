@@ -1,0 +1,21 @@
+// Finds one translation for all the instantiations of a template.
+#ifndef LOOPLIFT_LIB_DRIVER_INSTANCES_H
+#define LOOPLIFT_LIB_DRIVER_INSTANCES_H
+
+#include "looplift/Emit/Emit.h"
+
+namespace looplift {
+
+/// Plans \p Versions, the lowerings of one region, with \p Plan. Returns a plan
+/// for each instantiation, such that emit() can write them together.
+std::vector<RegionPlan>
+planInstances(const Module &File,
+              llvm::ArrayRef<std::unique_ptr<Region>> Versions,
+              llvm::function_ref<RegionPlan(Region &)> Plan);
+
+/// Replaces \p Plan by one that changes nothing, and says \p Why.
+void keepOnHost(RegionPlan &Plan, const std::string &Why);
+
+} // namespace looplift
+
+#endif
