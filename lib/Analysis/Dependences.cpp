@@ -18,11 +18,14 @@ public:
   DependenceTest(const Stmt &L, std::vector<Reference> References, Model &M)
       : L(L), References(std::move(References)), M(M) {}
 
-  /// Takes the one subscript of each reference apart by \p Shape.
+  /// Takes the last subscript of each reference apart by \p Shape.
   Independence run(const Layout &Shape) {
     if (Shape.Strides.size() > 1)
-      for (Reference &R : References)
-        R.Indices = Shape.split(R.Indices.front(), M);
+      for (Reference &R : References) {
+        const std::vector<Expr> Split = Shape.split(R.Indices.back(), M);
+        R.Indices.pop_back();
+        llvm::append_range(R.Indices, Split);
+      }
     Independence Result = pairs();
     if (Shape.Strides.size() == 1 || Result.When.isFalse())
       return Result;
@@ -99,14 +102,16 @@ private:
                                 [&](const Name &N) { return N.Loop == &L; }))
                 .coalesce();
     const isl::set Runs = M.onlyFixed(All.params());
+    const unsigned Leading =
+        References.front().Indices.size() - Shape.Strides.size();
     Expr Apart = 1;
     Expr Reach;
     bool IsNested = true;
     for (unsigned D = Shape.Strides.size() - 1; D > 0; --D) {
       const isl::set Row = isl::manage(isl_set_project_out(
-          isl_set_project_out(All.copy(), isl_dim_set, D + 1,
+          isl_set_project_out(All.copy(), isl_dim_set, Leading + D + 1,
                               Shape.Strides.size() - D - 1),
-          isl_dim_set, 0, D));
+          isl_dim_set, 0, Leading + D));
       if (!isBounded(Row))
         return 0;
       const isl::set Spans = M.onlyFixed(isl::manage(isl_set_from_pw_aff(
@@ -166,13 +171,12 @@ Independence testIndependence(const Stmt &L,
                  &M.domain(*Old.At) == &M.domain(*At);
         })) {
       References.push_back(New);
-      if (New.Indices.size() == 1)
-        Flat.push_back(New.Indices.front());
+      Flat.push_back(New.Indices.back());
     }
   }
   const Layout Shape = Layout::of(Flat, M);
   Independence Result = DependenceTest(L, References, M).run(Shape);
-  if (Flat.empty() || Result.When.isTrue())
+  if (Result.When.isTrue())
     return Result;
   if (const std::optional<Layout> Stacked = withFieldStride(Shape, Flat, M)) {
     const Independence Second = DependenceTest(L, References, M).run(*Stacked);

@@ -13,10 +13,10 @@ static bool involves(const Expr &E, VariableTest Test) {
 }
 
 static bool involves(const Place &P, VariableTest Test) {
-  return P.Var &&
-         (Test(*P.Var) || llvm::any_of(P.Subscripts, [&](const Expr &E) {
-            return involves(E, Test);
-          }));
+  return P.Var && (Test(*P.Var) || Test(P.Var->table()) ||
+                   llvm::any_of(P.Subscripts, [&](const Expr &E) {
+                     return involves(E, Test);
+                   }));
 }
 
 Environment::Binding Environment::binding(const Variable &V) const {
@@ -87,7 +87,7 @@ void Environment::assign(const Variable &V, const Stmt &At,
     B.Formula = Formula;
   if (!involves(Pointee, IsUnusable))
     B.Pointee = Pointee;
-  else if (Pointee.Var && !IsUnusable(*Pointee.Var)) {
+  else if (Pointee.Var && !IsUnusable(Pointee.Var->table())) {
     B.Pointee = Pointee;
     for (Expr &Subscript : B.Pointee.Subscripts)
       if (involves(Subscript, IsUnusable))

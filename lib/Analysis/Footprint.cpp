@@ -85,16 +85,23 @@ static void clip(Footprint &F, const Interval &Bounds, Solver &S) {
 
 std::optional<Footprint>
 RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
-                       const std::optional<Interval> &Bounds) {
+                       const std::optional<Interval> &Bounds,
+                       llvm::ArrayRef<Expr> Row) {
   // The accesses of a stencil differ only in a fixed offset.
-  using Shape = std::pair<const Domain *, Expr>;
+  using Shape = std::tuple<const Domain *, Expr, Expr>;
   llvm::MapVector<Shape, std::vector<Expr>, std::map<Shape, unsigned>> Groups;
   for (const Stmt *At : Accesses)
     if (!S.attempt([&] {
-          const Expr Subscript = M->subscripts(*At).front();
+          const std::vector<Expr> Subscripts = M->subscripts(*At);
+          Expr InRow = 1;
+          for (const auto &[Own, Wanted] : llvm::zip(Subscripts, Row))
+            InRow = both(InRow, equal(Own, Wanted));
+          const Expr Subscript = Row.size() < Subscripts.size()
+                                     ? Subscripts[Row.size()]
+                                     : Expr::unknown();
           const Expr Offset = fixedPart(Subscript, *M);
           std::vector<Expr> &Offsets =
-              Groups[{&M->domain(*At), Subscript - Offset}];
+              Groups[{&M->domain(*At), Subscript - Offset, InRow}];
           if (!llvm::is_contained(Offsets, Offset))
             Offsets.push_back(Offset);
         }))
@@ -104,10 +111,13 @@ RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
       Bounds && M->isFixed(Bounds->First) && M->isFixed(Bounds->Last);
   Footprint Result;
   for (const auto &[Key, Offsets] : Groups) {
-    const auto &[D, Base] = Key;
+    const auto &[D, Base, InRow] = Key;
     std::optional<Footprint> Range;
-    S.attempt([&, &D = D, &Base = Base, &Offsets = Offsets] {
-      Range = rangeOf(Base, Offsets, D->Points, *M);
+    S.attempt([&, &D = D, &Base = Base, &Offsets = Offsets, &InRow = InRow] {
+      Range = rangeOf(Base, Offsets,
+                      InRow.isTrue() ? D->Points
+                                     : D->Points.intersect(M->holds(InRow)),
+                      *M);
     });
     if (!Range && !HasBounds)
       return std::nullopt;

@@ -25,6 +25,22 @@ static Reason because(std::string Message, const Stmt &At) {
   return {std::move(Message), {{At.At, "that happens here"}}};
 }
 
+bool needsNewHeader(const Stmt &L) {
+  const Counting *C = L.counting();
+  auto NamesObject = [](const Stmt &S) {
+    const Mention *M = S.as<Mention>();
+    return M &&
+           (M->Steps.empty() || M->Steps.back().Of->IsObject ||
+            M->Steps.back().Of->Within || !M->Steps.back().Of->Parts.empty());
+  };
+  return L.loop().Range || findIn(L.init(), NamesObject) ||
+         findIn(L.test(), NamesObject) || findIn(L.increment(), NamesObject) ||
+         (C && !L.loop().IrregularTest.empty() &&
+          C->Limit.anySymbol([](const Symbol &S) {
+            return S.Var->LoadedFrom || S.Var->Within;
+          }));
+}
+
 static std::optional<Reason> headerObstacle(const Stmt &L) {
   const Loop &Form = L.loop();
   const Counting *C = L.counting();
@@ -47,9 +63,13 @@ static std::optional<Reason> headerObstacle(const Stmt &L) {
                    !isOuter(*A->At.Var, L));
         }))
       return because("its header changes more than the counter", *Write);
-  if (!Form.IrregularTest.empty() && C->Limit.any([](const Atom &A) {
-        return A.Sym && (A.Sym->Var->LoadedFrom || A.Sym->Var->IsTemporary);
-      }))
+  if (needsNewHeader(L) &&
+      (Form.Header.empty() || !isNameable(C->Start) || !isNameable(C->Limit) ||
+       !isNameable(C->Stride) ||
+       (Form.Range && !llvm::all_of(Form.Range->First.Subscripts, isNameable))))
+    return Reason{
+        "its header uses objects, and cannot be written without them"};
+  if (!Form.IrregularTest.empty() && !isNameable(C->Limit))
     return Reason{"its test is not of the form 'counter < bound'"};
   return std::nullopt;
 }
@@ -61,9 +81,15 @@ accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
   const Variable *V = A.At.Var;
   const std::string Quoted = "'" + A.Text + "'";
   if (!V || (A.At.isElement() && V->Is == Variable::Kind::Pointer &&
-             (V->IsTemporary || !isOuter(*V, L) || Assigned.contains(V))))
-    return because("the array behind " + Quoted + " cannot be traced", At);
-  if (A.Type.Is == ValueType::Kind::Floating && A.Type.Bits > 64 &&
+             (V->IsTemporary || !isOuter(*V, L) ||
+              Assigned.contains(&V->table()) || V->IsIterator)))
+    return because(V && isOuter(*V, L) && Assigned.contains(&V->table())
+                       ? "it changes where '" + V->table().Name + "' points"
+                       : "the array behind " + Quoted + " cannot be traced",
+                   At);
+  if ((A.Type.Is == ValueType::Kind::Floating
+           ? A.Type.Bits > 64
+           : A.Type.IsComplex && A.Type.Bits > 128) &&
       !Options.IsCpuDevice)
     return because(Quoted + " has a floating-point type that GPUs lack", At);
   if (!isOuter(*V, L))
@@ -72,14 +98,15 @@ accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
     return because("it uses the reference '" + V->Name +
                        "', which the region declares outside it",
                    At);
-  if (A.At.isElement() && A.IsWrite && A.Type.Is == ValueType::Kind::Pointer)
+  if (A.At.isElement() && A.IsWrite && A.Type.HoldsAddress)
     return because("it stores an address in " + Quoted, At);
   if (!V->Type.IsPlainData &&
-      (A.At.isElement() || V->Is == Variable::Kind::Scalar))
+      (A.At.isElement() ? !A.Type.IsPlainData
+                        : V->Is == Variable::Kind::Scalar))
     return because("it uses '" + V->Name +
                        "', an object that cannot be copied to a device",
                    At);
-  if (A.At.isElement() &&
+  if (A.At.isElement() && !V->Rows &&
       llvm::any_of(V->RowShape, [](const Expr &E) { return E.hasUnknown(); }))
     return because("the row length of '" + V->Name + "' is unknown", At);
   return std::nullopt;
@@ -104,6 +131,14 @@ std::optional<Reason> findObstacle(const Stmt &L,
   forEach<Access>(L, [&](const Stmt &, const Access &A) {
     if (A.IsWrite && A.At.isVariable())
       Assigned.insert(A.At.Var);
+  });
+  forEach<Mention>(L, [&](const Stmt &S, const Mention &M) {
+    if (!Found && M.Steps.empty() &&
+        llvm::any_of(Assigned,
+                     [&](const Variable *V) { return V->isUnder(*M.Named); }))
+      Found = because("it changes the global variable '" + M.Named->Name +
+                          "', which a called function uses",
+                      S);
   });
   findIn(L, [&](const Stmt &S) {
     if (Found)
@@ -218,7 +253,7 @@ std::optional<Reason> checkExtents(const Stmt &L,
                                    !Doubt->counting()->Limit.hasUnknown());
     if (IsSure)
       Sure.push_back(&At);
-    if (!A.At.Var->Bounds)
+    if (!A.At.Var->Bounds && !A.At.Var->Rows)
       Unusual[A.At.Var].push_back(&At);
   });
   for (const auto &[V, Uses] : Unusual) {

@@ -121,15 +121,20 @@ private:
                : std::nullopt;
   }
 
+  bool mayReorder(ReductionOp Op, const Stmt *Write) {
+    const ValueType &Type = accessOf(Write).Type;
+    if (!Options.StrictFP || Type.isIntegral() || Op > ReductionOp::Multiply)
+      return true;
+    block("--strict-fp keeps the order of a floating-point reduction",
+          {{Write->At, quoted(Write) + " is accumulated here"}}, false);
+    return false;
+  }
+
   void reduce(ReductionOp Op, const Accesses &Uses) {
     const Stmt *Write = *llvm::find_if(Uses, isWrite);
     const Access &A = accessOf(Write);
-    if (Options.StrictFP && A.Type.Is == ValueType::Kind::Floating &&
-        (Op == ReductionOp::Add || Op == ReductionOp::Multiply)) {
-      block("--strict-fp keeps the order of a floating-point reduction",
-            {{Write->At, quoted(Write) + " is accumulated here"}}, false);
+    if (!mayReorder(Op, Write))
       return;
-    }
     Reduction Sum{Op, A.At, A.Text};
     if (Op == ReductionOp::And || Op == ReductionOp::Or)
       reduceFlag(Sum, Uses);
@@ -247,7 +252,8 @@ private:
   }
 
   bool tryPrivateArray(const Variable &V) {
-    if (V.Is != Variable::Kind::Array || !V.Bounds || V.IsReference)
+    if (V.Is != Variable::Kind::Array || !V.Bounds || V.IsReference ||
+        (V.Within && Live.isLive(V, L)))
       return false;
     const std::optional<int64_t> Bytes =
         (V.Bounds->length() * V.rowBytes()).constant();
@@ -283,6 +289,67 @@ private:
     return true;
   }
 
+  /// Whether a clause that names part of \p Array gives each thread its own
+  /// copy.
+  bool canReplicate(const Variable &Array) const {
+    return !Array.IsTemporary && !Array.Rows && !Array.HasClassRows &&
+           !Array.root().OnDevice && !findIn(L, [&](const Stmt &S) {
+             const Access *A = S.as<Access>();
+             return A && !A->IsWrite && A->Pointee.Var == &Array &&
+                    A->At.Var != &Array && isOuter(*A->At.Var, L);
+           });
+  }
+
+  /// Handles `field[cell[p]] += x`, where data decides which updates collide.
+  bool tryScatter(const Variable &V, const Accesses &Uses) {
+    const Access &First = accessOf(Uses.front());
+    auto IsData = [&](const Expr &E) {
+      return E.hasUnknown() || E.anySymbol([&](const Symbol &S) {
+        return M.role(S) == Role::Free;
+      }) || E.any([&](const Atom &A) {
+        return A.Is == Atom::Kind::Opaque && !M.isFixed(A);
+      });
+    };
+    if (!First.Reduction ||
+        llvm::any_of(Uses,
+                     [&](const Stmt *S) {
+                       return accessOf(S).Reduction != First.Reduction ||
+                              accessOf(S).LeavesRow;
+                     }) ||
+        llvm::none_of(Uses, [&](const Stmt *S) {
+          return llvm::any_of(accessOf(S).At.Subscripts, IsData);
+        }))
+      return false;
+    const ReductionOp Op = *First.Reduction;
+    const bool IsArithmetic =
+        Op <= ReductionOp::Multiply || Op >= ReductionOp::BitAnd;
+    const bool CanBeAtomic =
+        IsArithmetic && llvm::all_of(Uses, [](const Stmt *S) {
+          return accessOf(S).Update && !accessOf(S).At.IsVague &&
+                 accessOf(S).Type.Bits >= 32;
+        });
+    const bool CanReduce =
+        canReplicate(V) && V.Type.Is != ValueType::Kind::Other && V.Bounds &&
+        V.Bounds->First.constant() &&
+        atMost(V.Bounds->length() * V.rowBytes(), MaxPrivateBytes).isTrue() &&
+        (IsArithmetic || (V.Type.isIntegral() && Op <= ReductionOp::Max));
+    if (!CanBeAtomic && !CanReduce)
+      return false;
+    if (!mayReorder(Op, *llvm::find_if(Uses, isWrite)))
+      return true;
+    // GPUs have fast atomics; a CPU's threads would fight over a few cache
+    // lines.
+    if (CanReduce && (Options.IsCpuDevice || !CanBeAtomic)) {
+      Facts.ArrayReductions.push_back({Op, &V});
+      return true;
+    }
+    for (const Stmt *S : Uses)
+      if (!llvm::is_contained(Facts.Atomics, accessOf(S).Update))
+        Facts.Atomics.push_back(accessOf(S).Update);
+    Scattered.push_back(&V);
+    return true;
+  }
+
   /// Reduces `total[0] += x`, where the loop touches no other element.
   bool tryElementReduction(const Accesses &Uses) {
     const std::optional<ReductionOp> Op = commonOperator(Uses);
@@ -292,12 +359,7 @@ private:
         return S.DefinedAt && L.contains(*S.DefinedAt);
       });
     };
-    const bool IsDirect = !findIn(L, [&](const Stmt &S) {
-      const Access *A = S.as<Access>();
-      return A && !A->IsWrite && A->Pointee.Var == At.Var &&
-             A->At.Var != At.Var && isOuter(*A->At.Var, L);
-    });
-    if (!Op || !IsDirect || At.Var->IsTemporary ||
+    if (!Op || !canReplicate(*At.Var) || At.Var->Type.IsComplex ||
         !llvm::all_of(At.Subscripts, IsInvariant) ||
         !llvm::all_of(Uses,
                       [&](const Stmt *S) { return accessOf(S).At == At; }) ||
@@ -317,7 +379,7 @@ private:
       return;
     }
     if (tryPrivateArray(V) || tryElementReduction(Uses) ||
-        (Vouched && !Test.IsCertain))
+        (Vouched && !Test.IsCertain) || tryScatter(V, Uses))
       return;
     const std::string Maybe = Test.IsCertain ? "" : "may ";
     const std::string Ending = Test.IsCertain ? "s" : "";
@@ -347,7 +409,11 @@ private:
   }
 
   bool isReplicated(const Variable &V) const {
-    return llvm::any_of(
+    return llvm::is_contained(Scattered, &V) ||
+           llvm::any_of(
+               Facts.ArrayReductions,
+               [&](const ReductionClause &R) { return R.Var == &V; }) ||
+           llvm::any_of(
                Facts.LastPrivate,
                [&](const LastValue &Last) { return Last.Var == &V; }) ||
            llvm::any_of(Facts.Reductions,
@@ -355,8 +421,8 @@ private:
   }
 
   Expr mayBeSame(const Variable &A, const Variable &B) {
-    if (isReplicated(A) || isReplicated(B) || A.RowShape != B.RowShape ||
-        A.Type.Name != B.Type.Name)
+    if (isReplicated(A) || isReplicated(B) || A.Rows ||
+        A.RowShape != B.RowShape || A.Type.Name != B.Type.Name)
       return 0;
     // The usual stencil needs no solver: it reads a neighbour of what it
     // writes.
@@ -404,6 +470,7 @@ private:
   const AnalysisOptions &Options;
   Model M;
   llvm::MapVector<const Variable *, Accesses> Scalars, Arrays;
+  std::vector<const Variable *> Scattered;
   LoopFacts Facts;
 };
 

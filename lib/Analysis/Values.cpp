@@ -47,7 +47,7 @@ public:
     for (Variable &V : R.variables()) {
       if (V.Scope)
         Locals[V.Scope].push_back(&V);
-      if ((V.IsExposed || V.IsGlobal) && !V.IsConstant &&
+      if ((V.IsExposed || V.IsGlobal) && !V.IsConstant && !V.IsObject &&
           V.Is != Variable::Kind::Array)
         Shared.push_back(&V);
     }
@@ -95,7 +95,8 @@ private:
       }
     });
     for (Variable &V : R.variables())
-      if (V.Bounds && !V.Scope &&
+      // A container's length changes along with its storage.
+      if (V.Bounds && !V.Scope && (V.HasExtent || !V.Within) &&
           ((Written.contains(&V) && !OnlySwaps) ||
            llvm::any_of(std::array{V.Bounds->First, V.Bounds->Last},
                         [&](const Expr &E) {
@@ -119,7 +120,7 @@ private:
       declare(S, *D);
     else if (S.as<Effect>())
       apply(S, S);
-    else
+    else if (!S.as<Mention>())
       block(S);
     for (const Variable *V : Locals.lookup(&S))
       Now.remove(*V);
@@ -176,6 +177,9 @@ private:
   void loop(Stmt &S) {
     Loop &L = std::get<Loop>(S.Node);
     visit(*S.Children[0]);
+    if (L.Range)
+      for (Expr &Subscript : L.Range->First.Subscripts)
+        Subscript = Now.resolve(Subscript);
     const Environment Entry = Now;
     const unsigned LabelsBefore = Labels;
     const StmtRun Repeated(S.test(), S.increment());
@@ -249,7 +253,8 @@ private:
 
   void declare(const Stmt &S, const Declaration &D) {
     if (!D.Name.empty())
-      Now.forgetUsesOf([&](const Variable &V) { return V.Name == D.Name; });
+      Now.forgetUsesOf(
+          [&](const Variable &V) { return V.root().Name == D.Name; });
     if (!D.Var)
       return;
     Now.assign(*D.Var, S);
@@ -279,15 +284,42 @@ private:
         Now.assign(*A.At.Var, S, A.Stored, A.Pointee);
     } else if (A.At.isVariable() && A.At.Var->Is == Variable::Kind::Pointer) {
       A.Pointee = Now.resolve(Place{A.At.Var, {0}});
+    } else if (A.Result && A.Result->Is == Variable::Kind::Pointer) {
+      Now.assign(*A.Result, S, std::nullopt, loadedRow(A));
     } else if (A.Result) {
       Now.assign(*A.Result, S, loadedValue(A));
     }
   }
 
-  /// A symbol for an integer read from a fixed place, such as `grid->n`.
+  /// Where the pointer leads that \p A reads from an array.
+  Place loadedRow(const Access &A) {
+    const Variable &Table = *A.At.Var;
+    const Variable *&Rows = Loads[{Table.Id, "*" + A.At.Field}];
+    if (!Rows) {
+      Variable New;
+      New.Name = Table.Name + "[...]" + (A.Slot.LengthOffset ? "" : A.At.Field);
+      New.Is = Variable::Kind::Pointer;
+      New.Type = A.Result->Type;
+      New.RowShape = Table.RowShape;
+      New.RowShape.push_back(Expr::unknown());
+      llvm::append_range(New.RowShape, A.Result->RowShape);
+      New.Rows = A.Slot;
+      New.Rows->Table = &Table;
+      New.Scope = Table.Scope;
+      New.IsTemporary = Table.IsTemporary;
+      New.IsOwnObject = A.Slot.LengthIsEnd;
+      Rows = &R.addVariable(std::move(New));
+    }
+    Place Start{Rows, A.At.Subscripts};
+    Start.Subscripts.emplace_back(0);
+    return Start.Subscripts.size() == Table.rank() + 1 ? Start : Place{};
+  }
+
+  /// A symbol for an integer read from a fixed element, such as `dims[0]`.
   std::optional<Expr> loadedValue(const Access &A) {
     const Place &P = A.At;
-    if (!P.Var || P.IsVague || P.Var->IsTemporary || !A.IsNameable)
+    if (!P.Var || P.IsVague || P.Var->IsTemporary || P.Var->Rows ||
+        !A.IsNameable || (P.Var->HasClassRows && P.Var->Within))
       return std::nullopt;
     std::string Name = P.Var->Name;
     for (const Expr &Subscript : P.Subscripts) {
@@ -323,6 +355,8 @@ private:
 
   void forgetLoads(const Store &Change) {
     Now.forgetUsesOf([&](const Variable &V) {
+      if (V.Rows)
+        return !Change.Var || (Change.IsElement && Change.Type.HoldsAddress);
       return V.LoadedFrom && Change.changes(V, LoadedFields.lookup(&V));
     });
   }
@@ -381,8 +415,18 @@ private:
         !Named || Named->IsReference ||
         (A->At.isElement() && Named->Is == Variable::Kind::Pointer &&
          !Named->IsOwnObject);
+    if (A->IsRebinding)
+      return;
     for (const Variable *V : Shared) {
-      if (V == Named || !V->IsExposed || !V->ownType().mayAlias(A->Type) ||
+      if (A->At.isVariable() && (V->Within || Named->Within)) {
+        if (mayChangeWith(*V, *Named))
+          Now.assign(*V, At);
+        continue;
+      }
+      if (mayReachMember(*A, *V))
+        Now.assign(*V, At);
+      if ((Named && V->isInLibraryClass()) || V == Named || !V->IsExposed ||
+          !V->ownType().mayAlias(A->Type) ||
           !(IsIndirect || (V->IsReference && Named->IsExposed)))
         continue;
       // That an array is apart from a plain variable is tested at run time, so

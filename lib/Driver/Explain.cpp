@@ -11,18 +11,19 @@ using llvm::json::Object;
 using llvm::json::Value;
 
 /// Source text may be in any encoding; JSON must be UTF-8.
-Value text(const std::string &Bytes) {
+Value utf8(const std::string &Bytes) {
   return llvm::json::isUTF8(Bytes) ? Bytes : llvm::json::fixUTF8(Bytes);
 }
 
 class Explainer {
 public:
-  explicit Explainer(const SourceText &Source) : Source(Source) {}
+  Explainer(const SourceText &Source, const Region &Of)
+      : Source(Source), Of(Of) {}
 
   Object region(const RegionPlan &Plan) const {
     Object Result = located(Plan.Of->At);
     Result["name"] = text(Plan.Of->Name);
-    Result["file"] = text(Source.path());
+    Result["file"] = utf8(Source.path());
     if (Plan.Of->In)
       Result["instantiation"] = text(Plan.Of->In->Arguments);
     if (Plan.Of->Unsupported)
@@ -39,11 +40,15 @@ public:
   }
 
 private:
+  Value text(const std::string &Code) const {
+    return utf8(Of.inUserTerms(Code));
+  }
+
   Object located(unsigned At) const {
     return Object{{"line", Source.line(At)}, {"column", Source.column(At)}};
   }
 
-  static Object kernel(const Kernel &K) {
+  Object kernel(const Kernel &K) const {
     Array Order;
     for (const Stmt *L : K.Shape.Order)
       Order.push_back(text(L->counting()->Counter->Var->Name));
@@ -57,7 +62,14 @@ private:
     for (const Reduction &R : K.Facts.Reductions)
       Reductions.push_back(
           Object{{"operator", spelling(R.Op)}, {"variable", text(R.Text)}});
+    for (const ReductionClause &R : K.Facts.ArrayReductions)
+      Reductions.push_back(Object{{"operator", spelling(R.Op)},
+                                  {"variable", text(R.Var->Name)}});
+    Array Atomics;
+    for (const Stmt *Update : K.Facts.Atomics)
+      Atomics.push_back(Source.line(Update->At));
     return Object{{"name", text(K.Name)},
+                  {"atomic_lines", std::move(Atomics)},
                   {"collapse", K.Shape.Collapse},
                   {"order", std::move(Order)},
                   {"simd", K.Shape.Simd},
@@ -111,6 +123,18 @@ private:
                   {"reason", text(Why)}};
   }
 
+  Object rows(unsigned At, const char *Direction, const Variable &Table,
+              bool IsOneElement, const std::string &Why) const {
+    return Object{{"line", Source.line(At)},
+                  {"direction", Direction},
+                  {"array", text(Table.Name)},
+                  {"section", text((IsOneElement ? "one element in the rows of "
+                                                 : "the rows of ") +
+                                   Table.Name)},
+                  {"bytes", "?"},
+                  {"reason", text(Why)}};
+  }
+
   /// The most that \p Part can come to.
   static Interval hull(const Section &Part) {
     Interval Result = Part.Mapped.Pieces.front().Touched;
@@ -123,6 +147,12 @@ private:
   void step(const Residency &R, const Transfer &T, unsigned At,
             Array &Into) const {
     using Move = Transfer::Kind;
+    if (T.IsOfRows) {
+      Into.push_back(rows(At, T.Is == Move::Store ? "to" : "from",
+                          T.Array ? T.Array->table() : *R.Rows.front().Table,
+                          T.Range.has_value(), T.Why));
+      return;
+    }
     if (T.Array) {
       Into.push_back(
           transfer(At, T.Is == Move::Store ? "to" : "from", *T.Array,
@@ -148,6 +178,13 @@ private:
           text("'" + Pair.A->Name + "' and '" + Pair.B->Name + "' " +
                (Pair.MayBeSame.isFalse() ? "do not overlap"
                                          : "are the same or do not overlap")));
+    if (R.TestsAtRegionStart)
+      Guards.push_back(text(toC(Of.Assumes)));
+    for (const auto &[A, B] : R.Distinct)
+      Guards.push_back(text("'" + A->Name + "' and '" + B->Name +
+                            "' are different variables"));
+    if (!R.Rows.empty())
+      Guards.push_back("rows that are written overlap nothing");
     Array Transfers;
     for (const Section &Part : R.Sections)
       Transfers.push_back(
@@ -156,6 +193,9 @@ private:
                    Part.CopiesIn    ? "kernels may need its contents"
                    : Part.CopiesOut ? "kernels write all of it first"
                                     : "it is scratch"));
+    for (const RowSection &Part : R.Rows)
+      Transfers.push_back(rows(Code.Begin, "to", *Part.Table, false,
+                               "kernels may need their contents"));
     for (const HostStep &Step : R.Steps) {
       for (const Transfer &T : Step.Before)
         step(R, T, Step.Code.text().Begin, Transfers);
@@ -166,6 +206,10 @@ private:
       if (Part.CopiesOut)
         Transfers.push_back(transfer(Code.End - 1, "from", *Part.Array,
                                      hull(Part), {}, "kernels write it"));
+    for (const RowSection &Part : R.Rows)
+      if (Part.IsWritten)
+        Transfers.push_back(rows(Code.End - 1, "from", *Part.Table, false,
+                                 "kernels write them"));
     Object Result{{"first_line", Source.line(Code.Begin)},
                   {"last_line", Source.line(Code.End - 1)},
                   {"guards", std::move(Guards)},
@@ -176,6 +220,7 @@ private:
   }
 
   const SourceText &Source;
+  const Region &Of;
 };
 
 /// A field as text, or nothing if it is absent.
@@ -220,6 +265,8 @@ std::string verdictText(const Object &Loop) {
       Text += " reduction(" + field(R, "operator") + ": " +
               field(R, "variable") + ")";
     });
+    for (const Value &Line : *K->getArray("atomic_lines"))
+      Text += llvm::formatv("; atomic update on line {0}", Line).str();
     return Text;
   }
   std::string Text =
@@ -254,8 +301,8 @@ Object explain(llvm::ArrayRef<FilePlan> Files) {
   Array Regions;
   for (const FilePlan &File : Files)
     for (const RegionPlan &Plan : File.Regions)
-      Regions.push_back(Explainer(File.Of->Source).region(Plan));
-  return Object{{"file", text(Files.front().Of->Source.path())},
+      Regions.push_back(Explainer(File.Of->Source, *Plan.Of).region(Plan));
+  return Object{{"file", utf8(Files.front().Of->Source.path())},
                 {"regions", std::move(Regions)}};
 }
 

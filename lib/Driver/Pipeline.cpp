@@ -11,6 +11,7 @@ namespace looplift {
 /// Every stage between the frontend and the text, in order.
 static RegionPlan planRegion(const Module &File, Region &R, Solver &S,
                              const ScheduleOptions &Options) {
+  assumeEqualSizes(R);
   propagateValues(R);
   settleProvisos(R, S);
   RegionPlan Plan{&R, {}, {}};
@@ -50,11 +51,17 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
     for (Diagnostic D : Part.Kernels.Diagnostics) {
       if (!Seen.emplace(D.At, D.Message).second)
         continue;
+      D.Message = Part.Of->inUserTerms(D.Message);
+      for (Note &N : D.Notes)
+        N.Message = Part.Of->inUserTerms(N.Message);
       if (Part.Of->In)
         D.Notes.push_back({Part.Of->At, "in the instantiation with " +
                                             Part.Of->In->Arguments});
       Messages.push_back(std::move(D));
     }
+  llvm::stable_sort(Messages, [](const Diagnostic &A, const Diagnostic &B) {
+    return A.At < B.At;
+  });
   bool Failed = false;
   for (Diagnostic &D : Messages) {
     if (D.KeepsOnHost && Options.RequireOffload)

@@ -1,10 +1,11 @@
 #include "Writer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
 
-static std::string savedName(const Section &Part) {
+std::string savedName(const Section &Part) {
   return Part.UsesCopy ? identifier("looplift_first_", Part.Array->Name)
                        : Part.Array->Name;
 }
@@ -46,9 +47,13 @@ Lines Writer::spanDefinitions() {
   });
   for (const Variable *V : Sorted) {
     const Section *Part = R.section(V);
-    const std::string Address =
-        (V->Is == Variable::Kind::Scalar ? "&" : "") + V->Name;
-    Interval Bounds{0, 0};
+    const bool IsScalar = V->Is == Variable::Kind::Scalar;
+    const std::string Address = !IsScalar   ? V->Name
+                                : V->Within ? V->Within->Address
+                                            : "&" + V->Name;
+    Used.Member |= llvm::StringRef(Address).contains("looplift_");
+    Interval Bounds =
+        V->isInLibraryClass() && V->Bounds ? *V->Bounds : Interval{0, 0};
     llvm::ArrayRef<Piece> Pieces;
     if (Part) {
       Pieces = Part->Mapped.Pieces;
@@ -59,9 +64,8 @@ Lines Writer::spanDefinitions() {
     Declared.emplace_back(
         std::string(Pieces.empty() ? "const " : "") + "looplift_span " +
         span(*V) + " = {" + Address + ", " + toC(Bounds.First) + ", " +
-        toC(Bounds.length()) + ", (long)sizeof " +
-        (V->Is == Variable::Kind::Scalar ? "" : "*") + V->Name +
-        (Part && Part->IsWritten ? ", 1};" : ", 0};"));
+        toC(Bounds.length()) + ", (long)sizeof " + (IsScalar ? "" : "*") +
+        V->Name + (Part && Part->IsWritten ? ", 1};" : ", 0};"));
     for (const Piece &P : Pieces) {
       Used.Cover = true;
       const std::string Call = "looplift_cover(&" + span(*V) + ", " +
@@ -72,6 +76,12 @@ Lines Writer::spanDefinitions() {
       Widened.emplace_back((P.When.isTrue() ? "" : "  ") + Call);
     }
   }
+  for (const auto &[Index, Object] : llvm::enumerate(R.Enclosures))
+    Declared.emplace_back(
+        llvm::formatv(
+            "const char *const looplift_object{0} = (const char *){1} - {2};",
+            Index + 1, Object.Array->Name, Object.Offset)
+            .str());
   if (ListsSpans) {
     std::string List;
     for (const Section &Part : R.Sections)
@@ -113,7 +123,10 @@ Lines Writer::constantsCheck() const {
 
 std::string Writer::guard() {
   std::vector<std::string> Tests;
-  const bool IsAlone = R.Guard.size() + R.Separations.size() == 1;
+  const bool IsAlone = R.Guard.size() == 1 && R.Separations.empty() &&
+                       R.Distinct.empty() && !R.TestsAtRegionStart;
+  if (R.TestsAtRegionStart)
+    Tests.emplace_back("looplift_alike");
   auto Enclosed = [&](const Expr &Test, bool Alone) {
     const bool IsOr = Test.atom() && Test.atom()->Is == Atom::Kind::Or;
     return IsOr && !Alone ? "(" + toC(Test) + ")" : toC(Test);
@@ -121,6 +134,13 @@ std::string Writer::guard() {
   Tests.reserve(R.Guard.size());
   for (const Expr &Test : R.Guard)
     Tests.push_back(Enclosed(Test, IsAlone));
+  auto AddressOf = [&](const Variable *V) {
+    std::string Address = V->Within ? V->Within->Address : "&" + V->Name;
+    Used.Member |= llvm::StringRef(Address).contains("looplift_");
+    return "(const void *)(" + Address + ")";
+  };
+  for (const auto &[A, B] : R.Distinct)
+    Tests.push_back(AddressOf(A) + " != " + AddressOf(B));
   for (const Separation &Pair : R.Separations) {
     Used.Apart = true;
     std::string Test =
@@ -128,8 +148,9 @@ std::string Writer::guard() {
     if (!Pair.MayBeSame.isFalse()) {
       std::string Same =
           span(*Pair.A) + ".array == " + span(*Pair.B) + ".array";
-      if (Pair.A->RowShape.empty() && (Pair.A->Is == Variable::Kind::Pointer ||
-                                       Pair.B->Is == Variable::Kind::Pointer))
+      if (Pair.A->RowShape.empty() && !Pair.A->Within && !Pair.B->Within &&
+          (Pair.A->Is == Variable::Kind::Pointer ||
+           Pair.B->Is == Variable::Kind::Pointer))
         Same = Pair.A->Name + " == " + Pair.B->Name;
       if (!Pair.MayBeSame.isTrue())
         Same = "(" + Same + " && " + Enclosed(Pair.MayBeSame, false) + ")";
@@ -183,6 +204,18 @@ Lines Writer::dataDirectives(const char *Directive, const char *Copying,
   return Result;
 }
 
+Lines Writer::objectDirectives(const char *Directive, const char *Way) {
+  Lines Result;
+  for (const auto &[Index, Object] : llvm::enumerate(R.Enclosures))
+    Result.emplace_back(Directive +
+                        clause(Way, llvm::formatv("looplift_object{0}[0:{1}]",
+                                                  Index + 1, Object.Bytes)
+                                        .str()));
+  for (const Variable *Global : R.Globals)
+    Result.emplace_back(Directive + clause(Way, Global->Name));
+  return Result;
+}
+
 Lines Writer::enter(bool Resumes) {
   Lines Result =
       dataDirectives("#pragma omp target enter data",
@@ -192,17 +225,29 @@ Lines Writer::enter(bool Resumes) {
   Used.Join |= R.MayOverlap;
   if (R.MayOverlap)
     Result.insert(Result.begin(), "looplift_join(" + allSpans() + ", 1);");
+  const Lines Objects =
+      objectDirectives("#pragma omp target enter data", "map(to: ");
+  Result.insert(Result.begin(), Objects.begin(), Objects.end());
+  if (!R.Rows.empty())
+    Result.emplace_back("looplift_map_rows(&looplift_mapped, 1);");
+  for (const Section &Part : R.Sections)
+    Used.Untrivial |= !Part.Array->Type.IsTrivial;
   return Result;
 }
 
 Lines Writer::leave(bool Suspends) {
   Lines Result =
       dataDirectives("#pragma omp target exit data",
-                     "map(from: ", "map(release: ", [&](const Section &Part) {
+                     R.Enclosures.empty() ? "map(from: " : "map(always, from: ",
+                     "map(release: ", [&](const Section &Part) {
                        return Suspends ? Part.IsWritten : Part.CopiesOut;
                      });
   if (R.MayOverlap)
     Result.emplace_back("looplift_join(" + allSpans() + ", 0);");
+  llvm::append_range(Result, objectDirectives("#pragma omp target exit data",
+                                              "map(release: "));
+  if (!R.Rows.empty())
+    Result.emplace_back("looplift_map_rows(&looplift_mapped, 0);");
   return Result;
 }
 
@@ -210,6 +255,10 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
   using Move = Transfer::Kind;
   Lines Result;
   for (const Transfer &T : List) {
+    if (T.IsOfRows) {
+      Result.emplace_back(rowTransfer(T));
+      continue;
+    }
     if (!T.Array) {
       llvm::append_range(Result, T.Is == Move::Resume
                                      ? enter(true)
@@ -244,7 +293,7 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
                         (Test.empty() ? "" : " if" + Test) +
                         clause(T.Is == Move::Store ? "to(" : "from(", Item));
   }
-  return Result;
+  return withDefinitions(std::move(Result));
 }
 
 void Writer::write() {
@@ -264,17 +313,44 @@ void Writer::write() {
     Handler.insert(Handler.end(), {"throw;", "}"});
     After.insert(After.begin(), Handler.begin(), Handler.end());
   }
-  if (R.isGuarded()) {
-    Before.insert(Before.begin(), "if (" + guard() + ") {");
+  Lines Tests;
+  if (R.isGuarded())
+    Tests.emplace_back("if (" + guard() + ") {");
+  if (!R.Rows.empty()) {
+    llvm::append_range(Tests, listRows());
+    if (R.isGuarded())
+      Tests.emplace_back("}");
+    Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0};");
+    Tests.emplace_back("if (looplift_rows_apart(&looplift_mapped)) {");
+  }
+  Before.insert(Before.begin(), Tests.begin(), Tests.end());
+  if (!Tests.empty())
     After.insert(After.end(), {"} else { /* The original code, on the host. */",
                                Line(R.Code.text()), "}"});
-  }
+  const Lines Spans = spanDefinitions();
+  Lines Using = Spans;
+  llvm::append_range(Using, llvm::concat<Line>(Before, After));
+  for (const Variable *V : Hoisted)
+    Using.emplace_back(V->Name);
   Lines Definitions = constantsCheck();
-  llvm::append_range(Definitions, spanDefinitions());
+  llvm::append_range(Definitions, defineParts(
+                                      File, Of, Using, Used,
+                                      [](const Variable &) { return true; },
+                                      [](const Variable &) { return false; }));
+  llvm::append_range(Definitions, Spans);
   Before.insert(Before.begin(), Definitions.begin(), Definitions.end());
-  if (!Definitions.empty() || !R.Code.First->spelling().IsInBlock) {
+  if (!Definitions.empty() || !R.Rows.empty() ||
+      !R.Code.First->spelling().IsInBlock) {
     Before.insert(Before.begin(), "{");
     After.emplace_back("}");
+  }
+  if (R.NeedsClang) {
+    Before.insert(Before.begin(), "#ifdef __clang__");
+    After.insert(After.end(),
+                 {"#else",
+                  "#pragma message(\"looplift: these loops stay on the host; "
+                  "list the captures of the lambda that they call\")",
+                  "{", Line(R.Code.text()), "}", "#endif"});
   }
   Text.surround(R.Code.text(), std::move(Before), std::move(After),
                 Editor::Layer::Residency);

@@ -96,12 +96,13 @@ void Editor::writeLine(const Line &L, const std::string &Indent) {
   if (!L.Copy.empty()) {
     Span Text = L.Copy;
     // Lines that go around the text are outside it.
-    if (L.With && startsLine(Text.Begin))
-      Text.Begin = Source.lineAround(Text.Begin).Begin;
-    if (L.With)
-      Text.End = endOfLine(Text.End);
+    if (L.With && L.Text.empty())
+      Text = {startsLine(Text.Begin) ? Source.lineAround(Text.Begin).Begin
+                                     : Text.Begin,
+              endOfLine(Text.End)};
     PendingIndent = Indent;
     apply(Text, L.With ? L.With->sortedEdits() : llvm::ArrayRef(Removals));
+    write(L.Text);
     if (!atLineStart(Out))
       write(Source.newline());
     return;

@@ -17,6 +17,7 @@ struct Line {
   explicit Line(Span Copy, std::shared_ptr<Editor> With = {})
       : Copy(Copy), With(std::move(With)) {}
 
+  /// With a copy, this follows it.
   std::string Text;
   Span Copy;
   /// The changes to make to the copy, if any.

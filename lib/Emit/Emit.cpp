@@ -23,7 +23,8 @@ static std::string dimension(const Expr &First, const Expr &Length) {
 std::string sectionText(const std::string &Name, const Variable &Array,
                         const Interval &Bounds) {
   std::string Result = Name + dimension(Bounds.First, Bounds.length());
-  for (const Expr &Length : Array.RowShape)
+  for (const Expr &Length :
+       Array.HasClassRows ? std::vector<Expr>{} : Array.RowShape)
     Result += dimension(0, Length);
   return Result;
 }
@@ -40,6 +41,34 @@ static void writeRegion(const Module &File, const RegionPlan &Plan,
                         Editor &Text, Helpers &Used) {
   for (const Residency &R : Plan.Data.Residencies)
     Writer(File, *Plan.Of, R, Text, Used).write();
+  if (llvm::none_of(Plan.Data.Residencies,
+                    [](const Residency &R) { return R.TestsAtRegionStart; }))
+    return;
+  const Line Test = "looplift_alike = " + toC(Plan.Of->Assumes) + ";";
+  Lines Before{"{", "int looplift_alike;", "{"};
+  llvm::append_range(Before, defineParts(
+                                 File, *Plan.Of, Test, Used,
+                                 [](const Variable &) { return true; },
+                                 [](const Variable &) { return false; }));
+  Before.insert(Before.end(), {Test, "}"});
+  Text.surround(Plan.Of->Text, Before, {"}"}, Editor::Layer::Region);
+}
+
+/// Declares the globals that the kernels' called functions use.
+static void declareGlobals(const FilePlan &File, Editor &Text) {
+  std::set<std::string> Done;
+  for (const RegionPlan &Plan : File.Regions)
+    for (const Kernel &K : Plan.Kernels.Kernels)
+      forEach<Mention>(K.loop(), [&](const Stmt &, const Mention &M) {
+        const std::optional<DeviceGlobal> &How = M.Named->OnDevice;
+        if (!M.Steps.empty() || !How || !Done.insert(M.Named->Name).second)
+          return;
+        const Lines Directive{"#pragma omp declare target" +
+                              std::string(How->IsConstant ? "(" : " link(") +
+                              M.Named->Name + ")"};
+        Text.surround(How->Beside, How->GoesBefore ? Directive : Lines{},
+                      How->GoesBefore ? Lines{} : Directive);
+      });
 }
 
 std::string regionText(const Module &File, const RegionPlan &Plan) {
@@ -105,6 +134,7 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
       writeInstances(File, Same, Text, Used);
       Rest = Rest.drop_front(Same.size());
     }
+    declareGlobals(Files[I], Text);
     const bool MayMeetOthers =
         Files.size() > 1 || llvm::sys::path::extension(File.Source.path())
                                 .starts_with_insensitive(".h");

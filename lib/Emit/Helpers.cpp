@@ -87,15 +87,197 @@ static void looplift_copy(const looplift_span *const *spans, const void *array, 
 }
 )";
 
+constexpr const char *RowsText =
+    R"(/* The rows that tables of pointers lead to. Each has the address of its pointer, and of the pointer
+   to its end if there is one. A span with neither is mapped elsewhere. */
+typedef struct { char *begin, *end, *reach; const char *slot, *end_slot; int written; } looplift_row;
+typedef struct { looplift_row *row; long count, room; } looplift_rows;
+static const char *looplift_follow(const char *slot) {
+  const char *pointer;
+  __builtin_memcpy(&pointer, slot, sizeof pointer);
+  return pointer;
+}
+__attribute__((unused)) static long looplift_length(looplift_span s, const char *slot, int is_end) {
+  return is_end ? (looplift_follow(slot) - (const char *)s.array) / s.size : (long)looplift_follow(slot);
+}
+static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot, const char *end_slot) {
+  looplift_row *next;
+  if (r->room < 0 || s.length <= 0 || !s.array) return;
+  if (r->count == r->room) {
+    r->room = 2 * r->room + 64;
+    next = (looplift_row *)__builtin_realloc(r->row, (__SIZE_TYPE__)r->room * sizeof *next);
+    if (!next) { r->room = -1; return; }
+    r->row = next;
+  }
+  next = &r->row[r->count++];
+  next->begin = (char *)looplift_begin(s), next->end = (char *)looplift_end(s);
+  next->slot = slot, next->end_slot = end_slot, next->written = s.written;
+}
+/* Sorts the rows, and returns whether they overlap only where they are only read. */
+static int looplift_rows_apart(looplift_rows *r) {
+  char *reach = 0, *any_row = 0, *written_row = 0, *other = 0;
+  long gap, i, j;
+  int apart = r->room > 0;
+  for (gap = r->count / 2; apart && gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11)
+    for (i = gap; i < r->count; i++) {
+      const looplift_row moved = r->row[i];
+      for (j = i; j >= gap && r->row[j - gap].begin > moved.begin; j -= gap) r->row[j] = r->row[j - gap];
+      r->row[j] = moved;
+    }
+  for (i = 0; apart && i < r->count; i++) {
+    looplift_row *row = &r->row[i];
+    apart = row->begin >= (!row->slot || row->written > 0 ? any_row : written_row) && (!row->slot || row->begin >= other);
+    if (row->slot && row->end > any_row) any_row = row->end;
+    if (row->slot && row->written > 0) written_row = row->end;
+    if (!row->slot && row->end > other) other = row->end;
+    row->reach = reach = row->end > reach ? row->end : reach;
+  }
+  if (!apart) __builtin_free(r->row);
+  return apart;
+}
+/* The first of the sorted rows that reaches past an address. */
+static long looplift_find_row(const looplift_rows *r, const char *address) {
+  long low = 0, high = r->count;
+  while (low < high) {
+    const long middle = (low + high) / 2;
+    if (r->row[middle].reach > address) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+static char *looplift_on_device(const char *address) {
+  char *pointer = (char *)(__UINTPTR_TYPE__)address, *found = pointer;
+  #pragma omp target data use_device_ptr(pointer)
+  found = pointer;
+  return found;
+}
+/* Makes the device's copies of the tables point to its copies of the rows. */
+static void looplift_attach_rows(const looplift_rows *r) {
+  char *where[1024], *what[1024];
+  long i, n = 0;
+  for (i = 0; i < r->count; i++) {
+    const looplift_row *row = &r->row[i];
+    const long table = row->slot ? looplift_find_row(r, row->slot) : r->count;
+    char *device = table < r->count && r->row[table].begin <= row->slot ? looplift_on_device(row->begin) : row->begin;
+    if (device != row->begin) {
+      where[n] = looplift_on_device(row->slot), what[n++] = device + (looplift_follow(row->slot) - row->begin);
+      if (row->end_slot)
+        where[n] = looplift_on_device(row->end_slot), what[n++] = device + (row->end - row->begin);
+    }
+    if (n > 1022 || (n > 0 && i == r->count - 1)) {
+      long k;
+      #pragma omp target teams distribute parallel for map(to: where[0:n], what[0:n])
+      for (k = 0; k < n; k++) __builtin_memcpy(where[k], &what[k], sizeof *what);
+      n = 0;
+    }
+  }
+}
+/* Maps the rows, or unmaps and forgets them. Rows that touch move as one. */
+static void looplift_map_rows(const looplift_rows *r, int entering) {
+  long i, j;
+  for (i = 0; i < r->count; i = j) {
+    char *bytes = r->row[i].begin, *end = r->row[i].end;
+    const int written = r->row[i].written > 0;
+    for (j = i + 1; r->row[i].slot && j < r->count && r->row[j].slot && r->row[j].begin <= end &&
+                    (r->row[j].written > 0) == written; j++)
+      end = r->row[j].end > end ? r->row[j].end : end;
+    if (!r->row[i].slot) continue;
+    (void)bytes;
+    #pragma omp target enter data if(entering) map(to: bytes[0:end - bytes])
+    #pragma omp target exit data if(!entering && written) map(from: bytes[0:end - bytes])
+    #pragma omp target exit data if(!entering && !written) map(release: bytes[0:end - bytes])
+  }
+  if (entering) looplift_attach_rows(r);
+  else __builtin_free(r->row);
+}
+)";
+
+constexpr const char *BorrowRowsText =
+    R"(/* Copies the part of the rows that some bytes overlap; with a negative size, all of them. */
+static void looplift_copy_rows(const looplift_rows *r, const char *at, long size, int to_device) {
+  long i;
+  for (i = looplift_find_row(r, at); i < r->count && (size < 0 || r->row[i].begin < at + size); i++) {
+    const looplift_row *row = &r->row[i];
+    const char *bytes = size < 0 || row->begin > at ? row->begin : at;
+    const char *end = size < 0 || row->end < at + size ? row->end : at + size;
+    if (!row->slot || row->written < 0 || bytes >= end) continue;
+    #pragma omp target update if(to_device) to(bytes[0:end - bytes])
+    #pragma omp target update if(!to_device && row->written) from(bytes[0:end - bytes])
+  }
+}
+)";
+
+constexpr const char *PointText =
+    R"(/* Sets a pointer in the device's copy of a global. On the host there is nothing to write. */
+static void looplift_point(void *global, long offset, const void *to) {
+  const void *old;
+  __builtin_memcpy(&old, (char *)global + offset, sizeof old);
+  if (old != to) __builtin_memcpy((char *)global + offset, &to, sizeof to);
+}
+)";
+
+constexpr const char *MemberText =
+    R"(/* Added by looplift. These reach a private member by its offset. */
+extern "C++" {
+template <long Size> struct looplift_bytes { char bytes[Size]; };
+template <class Object> char *looplift_address(const Object &object, long offset) {
+  return const_cast<char *>(reinterpret_cast<const char *>(__builtin_addressof(object))) + offset;
+}
+template <class Member, class Object> Member looplift_member(const Object &object, long offset) {
+  Member value;
+  __builtin_memcpy(static_cast<void *>(&value), looplift_address(object, offset), sizeof value);
+  return value;
+}
+}
+)";
+
+constexpr const char *StandInText =
+    R"(/* Added by looplift. Inside a kernel, this takes the place of an object of `Size` bytes. It is given
+   the offset and the value of each member that the kernel reads, and optimises to nothing. */
+extern "C++" {
+template <long Size, long Used = Size> class looplift_stand_in {
+  alignas(16) char bytes[Used];
+
+public:
+  looplift_stand_in() {}
+  template <class Member, class... Others>
+  looplift_stand_in(long offset, Member value, Others... others) : looplift_stand_in(others...) {
+    __builtin_memcpy(bytes + offset, &value, sizeof value);
+  }
+  void *address() { return bytes; }
+  template <class Object> operator Object &() {
+    static_assert(sizeof(Object) == Size, "run looplift again for this class");
+    return *static_cast<Object *>(address());
+  }
+};
+struct looplift_pointer {
+  void *address;
+  template <class Object> operator Object *() const { return static_cast<Object *>(address); }
+};
+}
+)";
+
+constexpr const char *UntrivialText =
+    R"(#ifdef __clang__ /* Kernels use the bytes of mapped objects, and never copy or destroy them. */
+#pragma clang diagnostic ignored "-Wopenmp-mapping"
+#endif
+)";
+
 std::string Helpers::text(bool Guarded) const {
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
        {std::tuple{Span, "SPAN", SpanText},
-        {Apart || Join || Borrow, "ADDRESSES", AddressText},
+        {Apart || Join || Borrow || Rows, "ADDRESSES", AddressText},
         {Apart, "APART", ApartText},
         {Cover, "COVER", CoverText},
         {Join, "JOIN", JoinText},
-        {Borrow, "COPY", BorrowText}})
+        {Borrow, "COPY", BorrowText},
+        {Rows, "ROWS", RowsText},
+        {BorrowRows, "COPY_ROWS", BorrowRowsText},
+        {Point, "POINT", PointText},
+        {Member, "MEMBER", MemberText},
+        {StandIn, "STAND_IN", StandInText},
+        {Untrivial, "MAPPING", UntrivialText}})
     if (IsUsed)
       Text += Guarded ? llvm::formatv("#ifndef LOOPLIFT_HAS_{0}\n#define "
                                       "LOOPLIFT_HAS_{0}\n{1}#endif\n",

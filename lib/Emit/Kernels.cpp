@@ -1,6 +1,8 @@
 #include "Writer.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
 
@@ -16,13 +18,28 @@ static std::string itemText(const Reduction &R) {
              : R.At.Var->Name;
 }
 
+/// OpenMP has no reductions of its own for std::complex.
+static bool needsDeclaration(const Reduction &R) {
+  return R.At.Var->Type.IsComplex &&
+         !llvm::StringRef(R.At.Var->Type.Name).starts_with("_Complex");
+}
+
 static std::string reductionClauses(const LoopFacts &Facts) {
-  std::map<ReductionOp, std::vector<std::string>> ByOperator;
+  llvm::MapVector<std::string, std::vector<std::string>,
+                  std::map<std::string, unsigned>>
+      ByOperator;
   for (const Reduction &R : Facts.Reductions)
-    ByOperator[R.Op].push_back(itemText(R));
+    ByOperator[needsDeclaration(R)
+                   ? identifier("looplift_combine_", R.At.Var->Name)
+                   : spelling(R.Op).str()]
+        .push_back(itemText(R));
+  for (const ReductionClause &R : Facts.ArrayReductions)
+    ByOperator[spelling(R.Op).str()].push_back(
+        sectionText(R.Var->IsUsedQualified ? R.Var->Name : localName(*R.Var),
+                    *R.Var, R.Var->Bounds.value_or(Interval{})));
   std::string Text;
   for (const auto &[Op, Items] : ByOperator)
-    Text += clause("reduction(" + spelling(Op).str() + ": ", Items);
+    Text += clause("reduction(" + Op + ": ", Items);
   return Text;
 }
 
@@ -50,7 +67,15 @@ std::string Writer::captureClauses(const Launch &L) {
     const Section *Part = R.section(C.Section);
     const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
     if (!Part) {
-      (IsPointer ? ByValue : C.IsWritten ? ToFrom : To).push_back(Name);
+      // The local for a member array is a pointer.
+      const bool IsMemberArray =
+          C.Var->Within && C.Var->Is == Variable::Kind::Array && C.Var->Bounds;
+      if (!llvm::is_contained(L.PrivateObjects, &C.Var->root()))
+        (IsPointer     ? ByValue
+         : C.IsWritten ? ToFrom
+                       : To)
+            .push_back(IsMemberArray ? sectionText(Name, *C.Var, *C.Var->Bounds)
+                                     : Name);
     } else if (C.Base) {
       // An empty section at any address inside the mapping finds it.
       Present.push_back(llvm::join_items(
@@ -64,10 +89,48 @@ std::string Writer::captureClauses(const Launch &L) {
          clause("map(tofrom: ", ToFrom) + clause("map(alloc: ", Present);
 }
 
+/// The test of \p L, with \p Spell applied to its bound.
+static std::string
+testText(const Stmt &L, llvm::function_ref<std::string(const Expr &)> Spell) {
+  const Counting &C = *L.counting();
+  const Variable &Counter = *C.Counter->Var;
+  // An unsigned counter must not be compared with a negative number.
+  Expr Bound = withoutProvisos(C.Downward ? C.Limit : C.Limit + 1);
+  if (!Counter.Type.IsSigned)
+    Bound = maximum(Bound, 0);
+  std::string Limit = Spell(Bound);
+  if (!Counter.Type.IsSigned && !Bound.constant())
+    Limit = "(unsigned long)(" + Limit + ")";
+  return Counter.Name + (C.Downward ? " >= " : " < ") + Limit;
+}
+
+/// A header for \p L that names no object. Adds what it needs to \p Before.
+std::string Writer::newHeader(const Stmt &L, Lines &Before) const {
+  const Counting &C = *L.counting();
+  const Variable &Counter = *C.Counter->Var;
+  auto Spell = [&](const Expr &E, const char *Role) {
+    if (!E.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; }))
+      return toC(E);
+    // The host reads its own memory, which the device may not have.
+    std::string Name = identifier("looplift_", Counter.Name) + Role;
+    Before.emplace_back("const long " + Name + " = " + toC(E) + ";");
+    return Name;
+  };
+  const std::string Start = Spell(C.Start, "_start");
+  const std::string Test =
+      testText(L, [&](const Expr &E) { return Spell(E, "_end"); });
+  const std::string Step = withoutProvisos(C.Stride) == 1
+                               ? (C.Downward ? "--" : "++") + Counter.Name
+                               : Counter.Name + (C.Downward ? " -= " : " += ") +
+                                     Spell(C.Stride, "_step");
+  return llvm::formatv("for ({0}{1} = {2}; {3}; {4})",
+                       L.loop().DeclaresCounter ? Counter.Type.Name + " " : "",
+                       Counter.Name, Start, Test, Step);
+}
+
 /// The header of \p L in the form that OpenMP wants.
 std::string Writer::headerText(const Stmt &L, Span Part) const {
   const Loop &Form = L.loop();
-  const Counting &C = *L.counting();
   std::string Result;
   unsigned Done = Part.Begin;
   auto Replace = [&](Span Old, const std::string &New) {
@@ -80,30 +143,28 @@ std::string Writer::headerText(const Stmt &L, Span Part) const {
   const llvm::StringRef Start =
       Braced.drop_front(Braced.empty() ? 0 : 1).rsplit('}').first.trim();
   Replace(Form.BracedStart, " = " + (Start.empty() ? "0" : Start.str()));
-  // An unsigned counter must not be compared with a negative number.
-  const Variable &Counter = *C.Counter->Var;
-  Expr Bound = withoutProvisos(C.Downward ? C.Limit : C.Limit + 1);
-  if (!Counter.Type.IsSigned)
-    Bound = maximum(Bound, 0);
-  std::string Limit = toC(Bound);
-  if (!Counter.Type.IsSigned && !Bound.constant())
-    Limit = "(unsigned long)(" + Limit + ")";
-  Replace(Form.IrregularTest,
-          Counter.Name + (C.Downward ? " >= " : " < ") + Limit);
+  Replace(Form.IrregularTest, testText(L, toC));
   return Result + File.Source.slice({Done, Part.End}).str();
 }
 
-/// Gives the loop \p At the header of \p As.
-void Writer::rewriteHeader(const Stmt &At, const Stmt &As) {
+/// Gives the loop \p At the header of \p As. Without \p Before, it is inside a
+/// kernel's body.
+std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,
+                                  Lines *Before) {
   for (const Span Hint : At.loop().Hints)
     Text.remove(Hint);
-  if (&At != &As) {
-    Text.replace(At.loop().Header, headerText(As, As.loop().Header));
-    return;
+  if (Before && needsNewHeader(As)) {
+    std::string Header = newHeader(As, *Before);
+    Text.replace(At.loop().Header, Header);
+    return Header;
   }
-  for (const Span Part : {At.loop().BracedStart, At.loop().IrregularTest})
-    if (!Part.empty())
-      Text.replace(Part, headerText(At, Part));
+  if (&At != &As)
+    Text.replace(At.loop().Header, headerText(As, As.loop().Header));
+  else
+    for (const Span Part : {At.loop().BracedStart, At.loop().IrregularTest})
+      if (!Part.empty())
+        Text.replace(Part, headerText(At, Part));
+  return {};
 }
 
 /// Restores an accumulator that no iteration changed, where combining alters
@@ -143,9 +204,13 @@ void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
   }
 }
 
-static std::string directive(const Kernel &K) {
+static std::string directive(const Launch &L) {
+  const Kernel &K = *L.Of;
   const KernelShape &Shape = K.Shape;
-  std::vector<std::string> Private = namesOf(K.Facts.Private);
+  std::vector<std::string> Private = namesOf(L.PrivateObjects);
+  for (const Variable *V : K.Facts.Private)
+    if (!llvm::is_contained(L.PrivateObjects, &V->root()))
+      Private.push_back(V->Name);
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
     if (const Variable &Counter = *Level->counting()->Counter->Var;
         isOuter(Counter, K.loop()))
@@ -169,21 +234,8 @@ static std::string directive(const Kernel &K) {
          reductionClauses(K.Facts);
 }
 
-void Writer::writeKernel(const Launch &L) {
-  const Kernel &K = *L.Of;
-  const KernelShape &Shape = K.Shape;
-  Lines Before;
-  Lines After;
-  for (const Capture &C : L.Captures)
-    if (C.IsShadowed) {
-      const std::string Outer = identifier("looplift_outer_", C.Var->Name);
-      Before.emplace_back(llvm::join_items(
-          "", "__typeof__(&*", C.Var->Name, ") const ", Outer, " = ",
-          C.Var->Name, ", ", localName(*C.Var), " = ", Outer, ";"));
-    }
-  keepStartValues(K.Facts, Before, After);
-  const bool HasDeclarations = !Before.empty();
-  // OpenMP leaves the counters undefined, so work out where they would end.
+/// OpenMP leaves the counters undefined, so work out where they would end.
+static void setCounters(const Kernel &K, Lines &After) {
   Expr Reached = 1;
   for (const Stmt *Level : K.Nest) {
     const Counting &C = *Level->counting();
@@ -193,17 +245,69 @@ void Writer::writeKernel(const Launch &L) {
           C.Counter->Var->Name + " = " + toC(finalCounter(C)) + ";");
     Reached = both(Reached, runsAtAll(C));
   }
-  if (!K.Facts.LaunchIf.isTrue()) {
-    Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
-    After.insert(After.end(),
-                 {"} else {", Line(K.loop().spelling().Text), "}"});
+}
+
+/// A kernel works on locals for the members that it assigns.
+static void storeMembers(const LoopFacts &Facts, Lines &After) {
+  std::vector<const Variable *> Results;
+  for (const Reduction &Sum : Facts.Reductions)
+    if (Sum.At.isVariable())
+      Results.push_back(Sum.At.Var);
+  for (const LastValue &Last : Facts.LastPrivate)
+    Results.push_back(Last.Var);
+  for (const Variable *V : Results)
+    if (V->Within)
+      After.emplace_back(V->Within->Assignable + " = " + V->Name + ";");
+}
+
+static void declareReductions(const LoopFacts &Facts, Lines &Before) {
+  for (const Reduction &Sum :
+       llvm::make_filter_range(Facts.Reductions, needsDeclaration)) {
+    const std::string &Name = Sum.At.Var->Name;
+    const std::string Type = identifier("looplift_type_", Name);
+    Before.emplace_back(
+        llvm::join_items("", "typedef __typeof__(", Name, ") ", Type, ";"));
+    Before.emplace_back(
+        llvm::formatv("#pragma omp declare reduction({0} : {1} : omp_out {2}= "
+                      "omp_in) initializer(omp_priv = {1}({3}))",
+                      identifier("looplift_combine_", Name), Type,
+                      spelling(Sum.Op), Sum.Op == ReductionOp::Add ? 0 : 1)
+            .str());
   }
-  surround(K.loop(), Before, After,
-           HasDeclarations && K.Facts.LaunchIf.isTrue());
-  Text.surround(K.loop().spelling().Text, {directive(K) + captureClauses(L)},
-                {});
+}
+
+/// Edits what is inside the kernel, and returns all the text that it has added.
+Lines Writer::writeBody(const Launch &L, Lines &Before) {
+  const Kernel &K = *L.Of;
+  const KernelShape &Shape = K.Shape;
+  auto Open = [&](const Stmt &Level, Lines Declarations) {
+    if (Declarations.empty())
+      return;
+    Declarations.insert(Declarations.begin(), "{");
+    Text.surround(Level.body().spelling().Text, std::move(Declarations), {"}"});
+  };
+  Lines Added = replaceObjects(L);
+  Open(*K.Nest[std::max(Shape.Collapse, 1U) - 1], Added);
+  for (const Replacement &Each : L.Replacements)
+    if (!L.standIn(*Each.Use.Of))
+      Added.emplace_back(Each.Use.Of->Name);
+  for (const StandIn &Object : L.StandIns)
+    if (Object.Around)
+      Added.emplace_back(Object.Around->Value->Name);
+  if (const std::optional<RangeElement> &Range = K.Nest.back()->loop().Range) {
+    std::string Element = Range->First.Var->Name;
+    for (const Expr &Subscript : Range->First.Subscripts)
+      Element += "[" +
+                 toC(&Subscript == &Range->First.Subscripts.back()
+                         ? Subscript + Expr(*K.Nest.back()->counting()->Counter)
+                         : Subscript) +
+                 "]";
+    Added.emplace_back(File.Source.slice(Range->Declaration).str() + " = " +
+                       Element + ";");
+    Open(*K.Nest.back(), {Added.back()});
+  }
   for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
-    rewriteHeader(*At, *As);
+    Added.emplace_back(rewriteHeader(*At, *As, &Before));
 
   auto Vectorise = [&](const Stmt &Inner, const LoopFacts &Facts) {
     Text.surround(Inner.spelling().Text,
@@ -216,8 +320,55 @@ void Writer::writeKernel(const Launch &L) {
     Vectorise(*K.Nest.back(), K.Facts);
   for (const VectorLoop &V : K.VectorLoops) {
     Vectorise(*V.Loop, V.Facts);
-    rewriteHeader(*V.Loop, *V.Loop);
+    rewriteHeader(*V.Loop, *V.Loop, nullptr);
   }
+  for (const Stmt *Update : K.Facts.Atomics)
+    Text.surround(Update->spelling().Text, {"#pragma omp atomic"}, {});
+  return Added;
+}
+
+void Writer::writeKernel(const Launch &L) {
+  const Kernel &K = *L.Of;
+  Lines Before;
+  Lines After;
+  Lines Unlink;
+  Lines Using = writeBody(L, Before);
+  Lines Link;
+  linkGlobals(L, Link, Unlink);
+  Lines Shadows;
+  for (const Capture &C : L.Captures)
+    if (C.IsShadowed) {
+      const std::string Outer = identifier("looplift_outer_", C.Var->Name);
+      Shadows.emplace_back(llvm::join_items(
+          "", "__typeof__(&*", C.Var->Name, ") const ", Outer, " = ",
+          C.Var->Name, ", ", localName(*C.Var), " = ", Outer, ";"));
+    }
+  llvm::append_range(Before, Shadows);
+  declareReductions(K.Facts, Before);
+  keepStartValues(K.Facts, Before, After);
+  bool NeedsBraces = !Before.empty() || !Link.empty();
+  // The globals are unmapped by their own names, which the shadows hide.
+  if (!Link.empty() && !Shadows.empty()) {
+    Link.emplace_back("{");
+    After.emplace_back("}");
+  }
+  Before.insert(Before.begin(), Link.begin(), Link.end());
+  llvm::append_range(After, Unlink);
+  storeMembers(K.Facts, After);
+  setCounters(K, After);
+  if (!K.Facts.LaunchIf.isTrue()) {
+    Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
+    After.insert(After.end(),
+                 {"} else {", Line(K.loop().spelling().Text), "}"});
+    NeedsBraces = false;
+  }
+  const Line Directive = directive(L) + captureClauses(L);
+  Using.push_back(Directive);
+  llvm::append_range(Using, llvm::concat<Line>(Before, After));
+  const Lines Defined = definitions(Using, &K);
+  Before.insert(Before.begin(), Defined.begin(), Defined.end());
+  surround(K.loop(), Before, After, NeedsBraces || !Defined.empty());
+  Text.surround(K.loop().spelling().Text, {Directive}, {});
 }
 
 } // namespace looplift

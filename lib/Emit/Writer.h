@@ -17,6 +17,30 @@ public:
   void write();
 
 private:
+  // Parts.cpp
+  /// Definitions of the parts that \p Code names. With \p Kernel, those that it
+  /// assigns are not constant.
+  Lines definitions(llvm::ArrayRef<Line> Code,
+                    const Kernel *Assigner = nullptr);
+  /// \p Code, in a block with its definitions if it needs any.
+  Lines withDefinitions(Lines Code);
+
+  // Objects.cpp
+  std::string standInName(const Variable &Of) const;
+  std::string addressOf(const StandIn &Object) const;
+  Lines standIn(const Launch &L, const StandIn &Object);
+  /// Edits the kernel's text, and returns the declarations that go at the start
+  /// of its body.
+  Lines replaceObjects(const Launch &L);
+  std::string replacementFor(const Launch &L, const Replacement &Each,
+                             Lines &Declarations);
+  void linkGlobals(const Launch &L, Lines &Before, Lines &After);
+
+  // Rows.cpp
+  Lines listRows();
+  Lines listRows(const RowSection &Part);
+  std::string rowTransfer(const Transfer &T);
+
   // Data.cpp
   void surround(StmtRun Code, Lines Before, Lines After, bool NeedsBraces);
   /// The name of the span variable for \p V, which this call brings about.
@@ -29,6 +53,7 @@ private:
   std::string section(const Section &Part, const std::string &Name);
   std::string section(const Section &Part);
   std::string firstIndex(const Section &Part);
+  Lines objectDirectives(const char *Directive, const char *Way);
   Lines dataDirectives(const char *Directive, const char *Copying,
                        const char *Other,
                        llvm::function_ref<bool(const Section &)> Copies);
@@ -38,9 +63,12 @@ private:
 
   // Kernels.cpp
   void writeKernel(const Launch &L);
+  Lines writeBody(const Launch &L, Lines &Before);
   std::string captureClauses(const Launch &L);
+  std::string newHeader(const Stmt &L, Lines &Before) const;
   std::string headerText(const Stmt &L, Span Part) const;
-  void rewriteHeader(const Stmt &At, const Stmt &As);
+  /// Returns the text that it has written anew.
+  std::string rewriteHeader(const Stmt &At, const Stmt &As, Lines *Before);
   static void keepStartValues(const LoopFacts &Facts, Lines &Before,
                               Lines &After);
 
@@ -50,9 +78,18 @@ private:
   Editor &Text;
   Helpers &Used;
   std::set<const Variable *, ById> Spans;
+  /// The steady parts that inner code has used, which are defined at the top.
+  std::set<const Variable *, ById> Hoisted;
   bool ListsSpans = false;
 };
 
+/// Defines those of \p Region's parts that \p Code names and that pass \p Test.
+Lines defineParts(const Module &File, const Region &Of,
+                  llvm::ArrayRef<Line> Code, Helpers &Used,
+                  llvm::function_ref<bool(const Variable &)> Test,
+                  llvm::function_ref<bool(const Variable &)> IsAssigned);
+/// The name by which the directives of a residency know the array of \p Part.
+std::string savedName(const Section &Part);
 /// A C identifier made from \p Name.
 std::string identifier(llvm::StringRef Prefix, llvm::StringRef Name);
 /// ` name(head a, b)`, or nothing for an empty list.

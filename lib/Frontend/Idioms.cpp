@@ -1,4 +1,5 @@
 // Recognises loop headers and reduction updates by their syntax.
+#include "Containers.h"
 #include "Library.h"
 #include "Syntax.h"
 
@@ -10,6 +11,21 @@ using llvm::dyn_cast_or_null;
 
 static const BinaryOperator *asBinary(const clang::Expr *E) {
   return dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+}
+
+static bool isComplex(clang::QualType T) {
+  return T->isAnyComplexType() || isStdComplex(T);
+}
+
+/// \p S if it is a binary operator of std::complex.
+static const clang::CXXOperatorCallExpr *
+asComplexOperator(const clang::Stmt *S) {
+  const auto *Call = dyn_cast<clang::CXXOperatorCallExpr>(S);
+  return Call && Call->isInfixBinaryOp() && isStdComplex(Call->getType()) &&
+                 Call->getDirectCallee() &&
+                 libraryRole(*Call->getDirectCallee()) == LibraryRole::Math
+             ? Call
+             : nullptr;
 }
 
 static bool isCanonicalIncrement(const clang::Expr *E,
@@ -53,6 +69,7 @@ void describeHeader(const clang::ForStmt &For, const ParsedFile &File,
   L.Header = File.Tokens.ownText({For.getForLoc(), For.getRParenLoc()});
   const clang::VarDecl *Counter = nullptr;
   if (const auto *Decl = dyn_cast_or_null<clang::DeclStmt>(For.getInit())) {
+    L.DeclaresCounter = true;
     if (Decl->isSingleDecl())
       Counter = dyn_cast<clang::VarDecl>(Decl->getSingleDecl());
     if (Counter && Counter->hasInit() &&
@@ -96,7 +113,8 @@ public:
 
   std::optional<ReductionUpdate> result(std::optional<ReductionOp> Op) const {
     const clang::QualType T = Target->getType();
-    if (!Op || !T->isRealType() || T->isEnumeralType() || !isPure(Target))
+    if (!Op || !(T->isRealType() || isComplex(T)) || T->isEnumeralType() ||
+        !isPure(Target))
       return std::nullopt;
     return ReductionUpdate{*Op, Uses};
   }
@@ -107,7 +125,7 @@ public:
     const clang::QualType T = Target->getType();
     // Rounding to an integer, or to a truth value, at each step is not
     // associative.
-    if (!Computed->isRealType() ||
+    if (!(Computed->isRealType() || (isComplex(Computed) && isComplex(T))) ||
         (T->isIntegerType() && !Computed->isIntegerType()))
       return std::nullopt;
     switch (Kind) {
@@ -146,6 +164,16 @@ public:
                          (Binary->getOpcode() != clang::BO_Sub &&
                           leadsToTarget(Binary->getRHS(), *Op));
       return Found ? Op : std::nullopt;
+    }
+    if (const clang::CXXOperatorCallExpr *Call = asComplexOperator(Value)) {
+      const auto Kind =
+          BinaryOperator::getOverloadedOpcode(Call->getOperator());
+      const std::optional<ReductionOp> Op = arithmetic(Kind, Call->getType());
+      return Op && (leadsToTarget(Call->getArg(0), *Op) ||
+                    (Kind != clang::BO_Sub &&
+                     leadsToTarget(Call->getArg(1), *Op)))
+                 ? Op
+                 : std::nullopt;
     }
     if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(Value)) {
       if (isTarget(Choice->getFalseExpr()))
@@ -255,6 +283,12 @@ private:
 
 } // namespace
 
+static bool isMemberOfThis(const clang::Expr *E) {
+  const auto *Member = dyn_cast<clang::MemberExpr>(E->IgnoreParens());
+  return Member && llvm::isa<clang::CXXThisExpr>(
+                       Member->getBase()->IgnoreParenImpCasts());
+}
+
 static std::optional<ReductionUpdate>
 matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
   const clang::Stmt *Then = If.getThen();
@@ -272,6 +306,19 @@ matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
       Matcher.replacement(If.getCond(), Assign->getRHS(), true));
 }
 
+bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context) {
+  if (!E->getType()->isRealType())
+    return false;
+  if (llvm::isa<clang::UnaryOperator, clang::CompoundAssignOperator>(E))
+    return true;
+  const auto *Assign = dyn_cast<BinaryOperator>(E);
+  const auto *Sum =
+      Assign ? dyn_cast<BinaryOperator>(Assign->getRHS()->IgnoreImpCasts())
+             : nullptr;
+  return Sum && !Sum->isLogicalOp() &&
+         sameExpression(Sum->getLHS(), Assign->getLHS(), Context);
+}
+
 std::optional<ReductionUpdate>
 matchReduction(const clang::Stmt *S, const clang::ASTContext &Context) {
   if (const auto *If = dyn_cast<clang::IfStmt>(S))
@@ -281,6 +328,17 @@ matchReduction(const clang::Stmt *S, const clang::ASTContext &Context) {
       return std::nullopt;
     const UpdateMatcher Matcher(Unary->getSubExpr(), Context);
     return Matcher.result(Matcher.arithmetic(clang::BO_Add, Unary->getType()));
+  }
+  if (const clang::CXXOperatorCallExpr *Call = asComplexOperator(S);
+      Call && Call->isAssignmentOp()) {
+    UpdateMatcher Matcher(Call->getArg(0), Context);
+    const auto Kind = BinaryOperator::getOverloadedOpcode(Call->getOperator());
+    return Matcher.result(
+        Kind == clang::BO_Assign
+            ? Matcher.combination(Call->getArg(1))
+            : Matcher.arithmetic(
+                  BinaryOperator::getOpForCompoundAssignment(Kind),
+                  Call->getType()));
   }
   const auto *Assign = dyn_cast<BinaryOperator>(S);
   if (!Assign || !Assign->isAssignmentOp())
@@ -292,7 +350,8 @@ matchReduction(const clang::Stmt *S, const clang::ASTContext &Context) {
         Compound->getComputationResultType()));
   // Raising or clearing a flag.
   clang::Expr::EvalResult Constant;
-  if (namedVariable(Assign->getLHS()) && Assign->getType()->isIntegerType() &&
+  if ((namedVariable(Assign->getLHS()) || isMemberOfThis(Assign->getLHS())) &&
+      Assign->getType()->isIntegerType() &&
       Assign->getRHS()->EvaluateAsInt(Constant, Context))
     return Matcher.result(Constant.Val.getInt().isZero() ? ReductionOp::And
                                                          : ReductionOp::Or);

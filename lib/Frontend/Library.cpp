@@ -1,4 +1,5 @@
 #include "Library.h"
+#include "Containers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -21,7 +22,7 @@ static bool isMath(StringRef Name) {
       "ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint "
       "lround modf nearbyint nextafter pow remainder remquo rint round scalbn "
       "scalbln sin sinh sqrt tan tanh tgamma trunc huge_val inf nan signbit "
-      "creal cimag conj";
+      "creal cimag conj cabs carg cexp clog csqrt cpow csin ccos";
   constexpr StringRef Others =
       "abs labs llabs isnan isinf isinf_sign isfinite isnormal fpclassify "
       "isgreater isgreaterequal isless islessequal islessgreater isunordered "
@@ -37,6 +38,12 @@ static bool isUnderStd(const Decl &D) {
     if (C->isStdNamespace())
       return true;
   return false;
+}
+
+bool isLibraryCode(const Decl &D) {
+  const auto *Space = dyn_cast<NamespaceDecl>(
+      D.getDeclContext()->getEnclosingNamespaceContext());
+  return isUnderStd(D) || (Space && Space->getName() == "__gnu_cxx");
 }
 
 static bool isChrono(const Decl &D) {
@@ -60,7 +67,8 @@ bool isSelfContained(QualType T) {
   const StringRef Name = Record->getName();
   if (!isUnderStd(*Record))
     return Name == "_IO_FILE";
-  return isChrono(*Record) || Name.ends_with("stream") ||
+  return isChrono(*Record) || isBitVector(T.getNonReferenceType()) ||
+         Name.starts_with("_Bit_") || Name.ends_with("stream") ||
          Name.ends_with("_engine") || Name.ends_with("_distribution") ||
          Name.ends_with("_error") || Name.starts_with("_Set") ||
          isListed(Name, "basic_string basic_ios ios_base allocator");
@@ -76,7 +84,29 @@ static LibraryRole standardRole(const FunctionDecl &F) {
       return Name == "min" ? LibraryRole::Min : LibraryRole::Max;
     if (F.getNumParams() == 1 && isListed(Name, "move forward as_const"))
       return LibraryRole::Identity;
+    const QualType First = F.getParamDecl(0)->getType().getNonReferenceType();
+    if (F.getNumParams() == 1 && (Name == "min" || Name == "max") &&
+        F.getReturnType()->isArithmeticType())
+      return Name == "min" ? LibraryRole::Min : LibraryRole::Max;
+    if (F.getNumParams() == 3 && Name == "clamp" && First->isArithmeticType())
+      return LibraryRole::Clamp;
+    if (F.getNumParams() == 2 && Name == "swap" && !isSelfContained(First))
+      return LibraryRole::Swap;
   }
+  // Complex numbers are values, like the built-in ones.
+  const auto *Member = dyn_cast<CXXMethodDecl>(&F);
+  auto IsComplex = [](const ParmVarDecl *P) {
+    return isStdComplex(P->getType().getNonReferenceType());
+  };
+  if (Member
+          ? isStdComplex(QualType(Member->getParent()->getTypeForDecl(), 0))
+          : (isStdComplex(F.getReturnType()) ||
+             llvm::any_of(F.parameters(), IsComplex)) &&
+                llvm::all_of(F.parameters(), [&](const ParmVarDecl *P) {
+                  return IsComplex(P) ||
+                         P->getType().getNonReferenceType()->isArithmeticType();
+                }))
+    return LibraryRole::Math;
   bool UsesLibraryObject = isChrono(F) || isSelfContained(F.getReturnType());
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&F)) {
     if (!isSelfContained(QualType(Method->getParent()->getTypeForDecl(), 0)))
@@ -91,8 +121,8 @@ static LibraryRole standardRole(const FunctionDecl &F) {
     if (T->isPointerType() || T->isArrayType())
       T = QualType(T->getPointeeOrArrayElementType(), 0);
     UsesLibraryObject |= isSelfContained(T);
-    if (!IsManipulator && !isSelfContained(T) && !T->isArithmeticType() &&
-        !T->isEnumeralType())
+    if (!IsManipulator && !isSelfContained(T) && !isStdComplex(T) &&
+        !T->isArithmeticType() && !T->isEnumeralType())
       return LibraryRole::None;
   }
   return UsesLibraryObject ? LibraryRole::Host : LibraryRole::None;
@@ -124,6 +154,8 @@ LibraryRole libraryRole(const FunctionDecl &F) {
     return LibraryRole::None;
   if (isMath(Name))
     return LibraryRole::Math;
+  if (Name == "__assert_fail")
+    return LibraryRole::Assert;
   if (Name == "expect")
     return LibraryRole::Identity;
   if (isListed(Name, "free realloc reallocarray"))
@@ -141,12 +173,16 @@ LibraryRole libraryRole(const FunctionDecl &F) {
 bool isPureLibraryFunction(const FunctionDecl &F) {
   switch (libraryRole(F)) {
   case LibraryRole::Math:
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+        Method && !Method->isConst())
+      return false;
     return llvm::none_of(F.parameters(), [](const ParmVarDecl *P) {
       return P->getType()->isPointerType() &&
              !P->getType()->getPointeeType().isConstQualified();
     });
   case LibraryRole::Min:
   case LibraryRole::Max:
+  case LibraryRole::Clamp:
   case LibraryRole::Identity:
     return true;
   default:

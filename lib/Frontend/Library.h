@@ -6,6 +6,7 @@
 #include <cstdint>
 
 namespace clang {
+class Decl;
 class FunctionDecl;
 class QualType;
 } // namespace clang
@@ -23,12 +24,19 @@ enum class LibraryRole : std::uint8_t {
   Print,
   Min,
   Max,
+  Clamp,
+  Swap,
+  /// Ends the program, on a device too.
+  Assert,
   /// Returns its first argument, as std::move does.
   Identity,
   Free,
   Exit,
 };
 
+/// Whether \p D belongs to the C++ library: to std, or to a namespace of its
+/// own.
+bool isLibraryCode(const clang::Decl &D);
 LibraryRole libraryRole(const clang::FunctionDecl &F);
 bool isPureLibraryFunction(const clang::FunctionDecl &F);
 /// The name without `__builtin_`; empty for operators.

@@ -1,5 +1,6 @@
 #include "Lowering.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace looplift {
 
@@ -8,128 +9,52 @@ using llvm::isa;
 
 // Calls that go deeper, or expand to more statements, count as unknown.
 constexpr unsigned MaxCallDepth = 12;
-constexpr unsigned MaxCallSize = 5000;
+constexpr unsigned MaxCallSize = 20000;
 
-/// Notes that \p Argument, or what it points to, may be used in any way.
-void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite) {
-  clang::QualType T = Argument->getType();
-  if (T->isFunctionType() || T->isFunctionPointerType() ||
-      isa<clang::StringLiteral>(Argument->IgnoreParenCasts()))
-    return;
-  Place P;
-  bool IsRange = false;
-  if (Argument->isGLValue() && !T->isArrayType()) {
-    P = place(Argument);
-  } else if (T->isPointerType() || T->isArrayType()) {
-    MayWrite &= !(T->isPointerType() && T->getPointeeType().isConstQualified());
-    const clang::Expr *Bare = Argument->IgnoreParens();
-    while (const auto *Cast = dyn_cast<clang::CastExpr>(Bare)) {
-      if (Cast->getCastKind() == clang::CK_NullToPointer)
-        return;
-      if (Cast->getCastKind() != clang::CK_BitCast &&
-          Cast->getCastKind() != clang::CK_NoOp)
-        break;
-      Bare = Cast->getSubExpr()->IgnoreParens();
-    }
-    T = Bare->getType();
-    P = T->isArrayType() ? place(Bare) : value(Bare).Pointee;
-    T = T->isPointerType() ? T->getPointeeType() : T;
-    IsRange = true;
-  } else {
-    value(Argument);
-    return;
-  }
-  if (isSelfContained(T) || !T->isIncompleteOrObjectType())
-    return;
-  const bool IsElements =
-      P.isElement() || (P.Var && P.Var->Is == Variable::Kind::Array);
-  if (IsRange && IsElements) {
-    P = {P.Var};
-    for (unsigned I = 0; I < P.Var->rank(); ++I)
-      P.Subscripts.push_back(Expr::unknown());
-  }
-  load(P, T, Argument);
-  if (MayWrite && !T.isConstQualified())
-    branch(truth(Expr::unknown()), [&] { store(P, {}, T, Argument); }, [] {});
-}
-
-Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
-                                      LibraryRole Role) {
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
-  const clang::QualType T = Call.getType();
-  Value V;
-  if (Role == LibraryRole::Identity) {
-    if (!Call.isGLValue())
-      return value(Call.getArg(0));
-    V.Pointee = place(Call.getArg(0));
-    return V;
-  }
-  if (Role == LibraryRole::Min || Role == LibraryRole::Max) {
-    const Expr A = exact(pinned(read(Call.getArg(0)), T), T);
-    const Expr B = exact(read(Call.getArg(1)), T);
-    V.Pointee = materialize(
-        {Role == LibraryRole::Min ? minimum(A, B) : maximum(A, B)}, T);
-    return V;
-  }
-  if (Role == LibraryRole::Math && T->isIntegerType() &&
-      libraryName(F).ends_with("abs")) {
-    const Expr A = integer(Call.getArg(0));
-    return {maximum(A, -A)};
-  }
-  if (const auto *Member = dyn_cast<clang::CXXMemberCallExpr>(&Call))
-    discard(Member->getImplicitObjectArgument());
-  for (const auto &[Index, Argument] : llvm::enumerate(Call.arguments())) {
-    // frexp() and its kind fill in one element.
-    if (Role == LibraryRole::Math && Argument->getType()->isPointerType() &&
-        !isPureLibraryFunction(F))
-      store(value(Argument).Pointee, {}, Argument->getType()->getPointeeType(),
-            Argument);
-    else
-      libraryArgument(Argument,
-                      Role != LibraryRole::Print || Index < F.getNumParams());
-  }
-  if (Role == LibraryRole::Math && !libraryName(F).starts_with("fabs") &&
-      !libraryName(F).starts_with("fm"))
-    for (const Frame &Active : Frames)
-      for (Stmt *Around : Active.Breakable)
-        if (Loop *L = Around->as<Loop>())
-          L->CallsMathLibrary = true;
-  const std::string What = "calls '" + F.getNameAsString() + "'";
-  Effect E;
-  E.MayThrow = File.Text.HasExceptions && !F.isExternC();
-  E.IsOpaque = E.MayFree = Role == LibraryRole::Free;
-  if (Role != LibraryRole::Math)
-    effect(&Call, What, E);
-  if (Role == LibraryRole::Exit)
-    append(Jump{Jump::Kind::Exit}, position(&Call));
-  if (Call.isGLValue() && isSelfContained(T))
-    V.Pointee = {&temporary(T)};
-  return V;
-}
-
-void Lowering::construct(const clang::CXXConstructExpr &E) {
+Lowering::Value Lowering::construct(const clang::CXXConstructExpr &E) {
   const clang::CXXConstructorDecl &Constructor = *E.getConstructor();
-  for (const clang::Expr *Argument : E.arguments())
-    libraryArgument(Argument, !Constructor.isTrivial());
-  if (Constructor.isTrivial())
-    return;
+  const clang::QualType T = E.getType().getUnqualifiedType();
+  const llvm::ArrayRef<const clang::Expr *> Arguments(E.getArgs(),
+                                                      E.getNumArgs());
+  const bool Copies =
+      Constructor.isCopyOrMoveConstructor() &&
+      (Constructor.isTrivial() || E.isElidable() || isStdComplex(T));
+  if (Copies || (!pointeeOf(T).isNull() && Arguments.size() == 1))
+    return read(Arguments.front());
+  if (const std::optional<Container> C = containerOf(T); C && !C->IsEmbedded)
+    return constructContainer(E, *C);
+  if (Constructor.isTrivial() || !pointeeOf(T).isNull())
+    return {};
+  const clang::FunctionDecl *Definition = Constructor.getDefinition();
+  if (isObjectType(T) && Definition && canExpand(*Definition) &&
+      T->getAsCXXRecordDecl()->getNumVBases() == 0) {
+    const Place Own{&temporary(T)};
+    copy(Own, std::nullopt, T, Copy::Used);
+    expand(E, *Definition, Own, Arguments);
+    return pointingTo(Own);
+  }
+  for (const clang::Expr *Argument : Arguments)
+    libraryArgument(Argument, /*MayWrite=*/true);
+  const LibraryRole Role = libraryRole(Constructor);
   const std::string What =
       "constructs a '" + Constructor.getParent()->getNameAsString() + "'";
-  if (libraryRole(Constructor) != LibraryRole::Host) {
-    opaque(&E, What);
-    return;
-  }
   Effect Allocates;
   Allocates.MayThrow = File.Text.HasExceptions;
-  effect(&E, What, Allocates);
+  if (Role == LibraryRole::Host)
+    effect(&E, What, Allocates);
+  else if (Role != LibraryRole::Math)
+    opaque(&E, What);
+  return {};
 }
 
 bool Lowering::canExpand(const clang::FunctionDecl &F) const {
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(&F);
   if (!isa_and_present<clang::CompoundStmt>(F.getBody()) || F.isVariadic() ||
       F.isWeak() || isa<clang::CXXDestructorDecl>(F) ||
-      (Method && (Method->isVirtual() || Method->getParent()->isLambda() ||
-                  Method->isExplicitObjectMemberFunction())) ||
+      (Method &&
+       (Method->isVirtual() || Method->isLambdaStaticInvoker() ||
+        (Method->getParent()->isLambda() && isa<clang::CXXConversionDecl>(F)) ||
+        Method->isExplicitObjectMemberFunction())) ||
       Frames.size() > MaxCallDepth ||
       (inCallee() && Size - SizeAtCall > MaxCallSize) ||
       llvm::any_of(Frames, [&](const Frame &Active) {
@@ -154,11 +79,11 @@ bool Lowering::canExpand(const clang::FunctionDecl &F) const {
                            clang::OMPExecutableDirective, clang::AsmStmt>);
 }
 
-/// Whether \p Body does nothing with \p Parameter but read it.
+/// Whether \p F does nothing with \p Parameter but read it.
 static bool isOnlyRead(const clang::VarDecl &Parameter,
-                       const clang::Stmt *Body) {
+                       const clang::FunctionDecl &F) {
   int OtherUses = 0;
-  anyUnder(Body, [&](const clang::Stmt *S) {
+  auto Count = [&](const clang::Stmt *S) {
     const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(S);
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(
         Cast && Cast->getCastKind() == clang::CK_LValueToRValue
@@ -167,56 +92,113 @@ static bool isOnlyRead(const clang::VarDecl &Parameter,
     if (Ref && Ref->getDecl() == &Parameter)
       OtherUses += Cast ? -1 : 1;
     return false;
-  });
+  };
+  anyUnder(F.getBody(), Count);
+  if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
+    for (const clang::CXXCtorInitializer *Init : Constructor->inits())
+      anyUnder(Init->getInit(), Count);
   return OtherUses == 0;
 }
 
-Lowering::Value Lowering::expand(const clang::CallExpr &Call,
-                                 const clang::FunctionDecl &F) {
+/// Whether \p F gives a constant reference to one of several numbers, as a
+/// `max` does.
+static bool choosesReference(const clang::FunctionDecl &F) {
+  const clang::QualType T = F.getReturnType().getNonReferenceType();
+  unsigned Returns = 0;
+  return T.isConstQualified() && T->isArithmeticType() &&
+         anyUnder(F.getBody(), [&](const clang::Stmt *S) {
+           return isa<clang::ReturnStmt>(S) && ++Returns > 1;
+         });
+}
+
+void Lowering::initializeMembers(const clang::CXXConstructorDecl &Constructor) {
+  const Place Own = Frames.back().This;
+  const llvm::SaveAndRestore Self(Initializing, Own);
+  for (const clang::CXXCtorInitializer *Init : Constructor.inits()) {
+    if (!Init->isAnyMemberInitializer()) {
+      initialize(Own, Init->getInit()->getType(), Init->getInit());
+      continue;
+    }
+    Place Target = Own;
+    if (const clang::IndirectFieldDecl *Inner = Init->getIndirectMember())
+      for (const clang::NamedDecl *Link : Inner->chain().drop_back())
+        Target = ownField(Target, *llvm::cast<clang::FieldDecl>(Link));
+    initialize(ownField(Target, *Init->getAnyMember()),
+               Init->getAnyMember()->getType(), Init->getInit());
+  }
+}
+
+Lowering::Value
+Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
+                 const Place &Object,
+                 llvm::ArrayRef<const clang::Expr *> Arguments) {
   Frame Callee;
   Callee.Function = &F;
   Callee.CallAt = position(&Call);
-  llvm::ArrayRef<const clang::Expr *> Arguments(Call.getArgs(),
-                                                Call.getNumArgs());
-  if (const auto *Member = dyn_cast<clang::CXXMemberCallExpr>(&Call)) {
-    const clang::Expr *Object = Member->getImplicitObjectArgument();
-    Callee.This =
-        pinned(Object->getType()->isPointerType() ? value(Object).Pointee
-                                                  : place(Object));
-  } else if (isa<clang::CXXOperatorCallExpr>(Call) &&
-             isa<clang::CXXMethodDecl>(F)) {
-    Callee.This = pinned(place(Arguments.front()));
-    Arguments = Arguments.drop_front();
+  Callee.This = Object;
+  if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(&F);
+      Method && Method->getParent()->isLambda()) {
+    Callee.IsRestated = Restated.contains(Method->getParent());
+    Callee.Closure = Object;
+    llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+    clang::FieldDecl *Self = nullptr;
+    Method->getParent()->getCaptureFields(Captures, Self);
+    if (Self && !Callee.IsRestated) {
+      Known.UsedFields.insert(Self);
+      Callee.This = field(Object, *Self);
+      if (Self->getType()->isPointerType())
+        Callee.This =
+            promoted(load(Callee.This, Self->getType(), nullptr).Pointee);
+    }
   }
   for (const auto &[Parameter, Argument] :
        llvm::zip(F.parameters(), Arguments)) {
-    const clang::QualType T = Parameter->getType();
-    if (T->isReferenceType())
+    const clang::QualType T = Parameter->getType().getUnqualifiedType();
+    if (T->isReferenceType()) {
       Callee.Bound[Parameter] = pinned(place(Argument));
-    else if (T->isPointerType() && isOnlyRead(*Parameter, F.getBody()))
-      Callee.Bound[Parameter] = pinned(value(Argument).Pointee);
-    else {
-      const Value Passed = value(Argument);
-      Variable &Copy = temporary(T.getUnqualifiedType());
-      store({&Copy}, Passed, T.getUnqualifiedType(), nullptr);
-      Callee.Locals[Parameter] = &Copy;
+      continue;
+    }
+    const Value Passed = value(Argument);
+    if (T->isPointerType() && isOnlyRead(*Parameter, F)) {
+      Callee.Bound[Parameter] = pinned(Passed.Pointee);
+    } else if (T->isIntegralOrEnumerationType() &&
+               exact(Passed, T).constant() && isOnlyRead(*Parameter, F)) {
+      Callee.Constants[Parameter] = exact(Passed, T);
+    } else if (isObjectType(T)) {
+      Callee.Bound[Parameter] = materialize(Passed, T);
+    } else {
+      Variable &Own = temporary(T);
+      Own.IsExposed = !isOnlyRead(*Parameter, F) && Uses.of(*Parameter).Escapes;
+      store({&Own}, Passed, T, nullptr);
+      Callee.Locals[Parameter] = &Own;
     }
   }
-  const clang::QualType T = Call.getType();
-  if (!Call.isGLValue() && T->isIntegralOrEnumerationType())
+  const clang::QualType T =
+      F.getReturnType().getNonReferenceType().getUnqualifiedType();
+  if (Call.isGLValue() ? choosesReference(F)
+                       : T->isIntegralOrEnumerationType() || isObjectType(T))
     Callee.Result = &temporary(T);
   Callee.Whole = &append(Block{}, Callee.CallAt);
   if (!inCallee())
     SizeAtCall = Size;
   Frame &Active = Frames.emplace_back(std::move(Callee));
-  inside(*Active.Whole, [&] { statement(F.getBody(), /*IsInBlock=*/false); });
+  inside(*Active.Whole, [&] {
+    const llvm::SaveAndRestore Scope(DeclarationScope, TemporaryScope);
+    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
+      initializeMembers(*Constructor);
+    statement(F.getBody(), /*IsInBlock=*/false);
+  });
   const Frame Done = std::move(Active);
   Frames.pop_back();
 
   if (Done.Result)
-    return load({Done.Result}, T, nullptr);
+    return Call.isGLValue() || Done.Result->IsObject
+               ? pointingTo({Done.Result})
+               : load({Done.Result}, T, nullptr);
   Value V;
-  if (Done.Returned.size() == 1)
+  if (Done.Returned.size() == 1 ||
+      (!Done.Returned.empty() && Done.Returned.front().isVariable() &&
+       llvm::all_equal(Done.Returned)))
     V.Pointee = Done.Returned.front();
   else if (llvm::any_of(Done.Returned,
                         [](const Place &P) { return P.isVariable(); }))
@@ -230,45 +212,74 @@ void Lowering::returnValue(const clang::Expr *E) {
   if (!inCallee())
     discard(E);
   else if (const Variable *Into = Frames.back().Result)
-    store({Into}, value(E), E->getType(), nullptr);
-  else if (T->isReferenceType() || T->isPointerType()) {
-    const Place P = T->isPointerType() ? value(E).Pointee : place(E);
+    store({Into}, value(E), E->getType().getUnqualifiedType(), nullptr);
+  else if (T->isReferenceType() || !pointeeOf(T).isNull()) {
+    const Place P = T->isReferenceType() ? place(E) : value(E).Pointee;
     Frames.back().Returned.push_back(P);
   } else
     value(E);
 }
 
+/// Where the object is whose member \p Call calls.
+Place Lowering::objectOf(const clang::Expr *Object,
+                         const clang::CallExpr &Call) {
+  const Place P = Object->getType()->isPointerType()
+                      ? promoted(value(Object).Pointee)
+                      : place(Object);
+  const auto *Self =
+      dyn_cast<clang::CXXThisExpr>(Object->IgnoreParenImpCasts());
+  if (Stmt *Implied = Self && Self->isImplicit() && isSpelled()
+                          ? Mentions.lookup(Self)
+                          : nullptr) {
+    Mention::Step &Step = Implied->as<Mention>()->Steps.front();
+    Step = stepFor(Call.getCallee()->getSourceRange(), *Step.Of);
+    Step.IsIdentifier = false;
+    Step.IsImplied = true;
+  }
+  return P;
+}
+
 Lowering::Value Lowering::call(const clang::CallExpr &Call) {
   const clang::FunctionDecl *F = Call.getDirectCallee();
+  const auto [Object, Arguments] = splitObject(Call);
+  const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
   if (F) {
     if (const LibraryRole Role = libraryRole(*F); Role != LibraryRole::None)
       return libraryCall(Call, Role);
-    const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
-    if (Method && Method->isTrivial() &&
-        isa<clang::CXXOperatorCallExpr>(Call) &&
+    if (Object && Method->isTrivial() &&
         F->getOverloadedOperator() == clang::OO_Equal) {
-      read(Call.getArg(1));
-      const Place Target = place(Call.getArg(0));
-      store(Target, {}, Call.getType(), Call.getArg(0));
-      return {Expr::unknown(), false, Target};
+      const Value New = read(Arguments.front());
+      const Place Target = objectOf(Object, Call);
+      store(Target, New, Call.getType(), Object);
+      return pointingTo(Target);
     }
-    if (const clang::FunctionDecl *Definition = F->getDefinition())
-      if (canExpand(*Definition) &&
-          Call.getNumArgs() >= Definition->getNumParams())
-        return expand(Call, *Definition);
+    if (std::optional<Value> Modelled = containerCall(Call))
+      return *Modelled;
+    if (std::optional<Value> Modelled = iteratorCall(Call))
+      return *Modelled;
+    if (const clang::FunctionDecl *Definition = F->getDefinition();
+        Definition && canExpand(*Definition) &&
+        Arguments.size() >= Definition->getNumParams())
+      return expand(Call, *Definition,
+                    Object ? pinned(objectOf(Object, Call)) : Place{},
+                    Arguments);
   }
-  if (const auto *Member = dyn_cast<clang::CXXMemberCallExpr>(&Call))
-    discard(Member->getImplicitObjectArgument());
-  else if (!F)
-    discard(Call.getCallee());
-  for (const clang::Expr *Argument : Call.arguments())
+  if (Object && Object->isGLValue())
+    libraryArgument(Object, /*MayWrite=*/true);
+  else if (Object || !F)
+    discard(Object ? Object : Call.getCallee());
+  for (const clang::Expr *Argument : Arguments)
     if (Argument->isGLValue())
       libraryArgument(Argument, /*MayWrite=*/true);
     else
       value(Argument);
-  opaque(&Call,
-         F ? "calls '" + F->getNameAsString() + "', whose effects are unknown"
-           : "calls through a function pointer");
+  if (!F)
+    opaque(&Call, "calls through a function pointer");
+  else if (Method && Method->isVirtual())
+    opaque(&Call, "calls the virtual function '" + F->getNameAsString() + "'");
+  else
+    opaque(&Call,
+           "calls '" + F->getNameAsString() + "', whose effects are unknown");
   return {};
 }
 

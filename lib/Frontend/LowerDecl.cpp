@@ -1,5 +1,5 @@
 #include "Lowering.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
@@ -14,86 +14,6 @@ bool Lowering::neverChanges(const clang::VarDecl &V) const {
     return true;
   return !Uses.of(V).IsAssigned &&
          !(V.hasGlobalStorage() && V.hasLinkage() && V.isExternallyVisible());
-}
-
-std::optional<Expr> Lowering::constant(const clang::Expr *E) const {
-  clang::Expr::EvalResult Folded;
-  if (!valueType(E->getType(), Context).isIntegral() || E->isValueDependent() ||
-      !E->EvaluateAsInt(Folded, Context) || Folded.HasSideEffects)
-    return std::nullopt;
-  const std::optional<int64_t> Number = Folded.Val.getInt().tryExtValue();
-  return Number ? Expr(*Number) : Expr::unknown();
-}
-
-/// Records \p E in the region's constants if it is a name for one.
-void Lowering::noteConstant(const clang::Expr *E) {
-  if (IsData || inCallee() || !E->getType()->isIntegralOrEnumerationType())
-    return;
-  std::string Name = File.macroBehind(E);
-  if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E); Ref && Name.empty()) {
-    const clang::ValueDecl &D = *Ref->getDecl();
-    const bool IsInside =
-        File.Tokens.isInFile(D.getLocation()) &&
-        Site.Text.Begin <= File.Tokens.offset(D.getLocation()) &&
-        File.Tokens.offset(D.getLocation()) < Site.Text.End;
-    if (!IsInside && NameCounts.lookup(D.getNameAsString()) <= 1 &&
-        D.getType()->isIntegralOrUnscopedEnumerationType() &&
-        Ref->getLocation().isFileID())
-      Name = File.spell(Ref);
-  }
-  if (Name.empty() || !E->isIntegerConstantExpr(Context))
-    return;
-  if (const std::optional<Expr> Number = constant(E);
-      Number && Number->constant())
-    Result.Constants[Name] = Number->constantTerm();
-}
-
-std::optional<Expr> Lowering::fixedValue(const clang::Expr *E) {
-  if (std::optional<Expr> Folded = constant(E))
-    return Folded;
-  E = E->IgnoreParens();
-  const ValueType Type = valueType(E->getType(), Context);
-  if (Type.Is != ValueType::Kind::Integer)
-    return std::nullopt;
-  if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
-    const ValueType From = valueType(Cast->getSubExpr()->getType(), Context);
-    const bool Keeps =
-        From.Bits < Type.Bits || Type.Bits == 64 ||
-        (From.Bits == Type.Bits && From.IsSigned == Type.IsSigned);
-    return Keeps && (Type.IsSigned || Type.Bits == 64 || !From.IsSigned)
-               ? fixedValue(Cast->getSubExpr())
-               : std::nullopt;
-  }
-  if (const clang::VarDecl *V = namedVariable(E)) {
-    // The name must mean this variable throughout the function.
-    if (inCallee() || !neverChanges(*V) ||
-        NameCounts.lookup(V->getName()) !=
-            (V->isLocalVarDeclOrParm() ? 1 : 0) ||
-        (!V->isLocalVarDeclOrParm() &&
-         !V->getDeclContext()->isTranslationUnit()) ||
-        (V->isLocalVarDeclOrParm() && V->getDeclContext() != Site.Function))
-      return std::nullopt;
-    const bool IsOutside = !Frames.front().Locals.contains(V);
-    if (IsOutside && V->isLocalVarDecl() && V->hasInit() && !HasLabels &&
-        !V->isStaticLocal() &&
-        !anyUnder(V->getInit(), [&](const clang::Stmt *S) {
-          return isa<clang::DeclRefExpr>(S) &&
-                 namedVariable(llvm::cast<clang::Expr>(S)) == V;
-        }))
-      if (std::optional<Expr> Initial = fixedValue(V->getInit());
-          Initial && !Initial->constant())
-        return Initial;
-    return variable(*V).value();
-  }
-  const auto *Binary = dyn_cast<clang::BinaryOperator>(E);
-  if (!Binary || (!Type.IsSigned && Type.Bits < 64) ||
-      (!Binary->isAdditiveOp() && Binary->getOpcode() != clang::BO_Mul))
-    return std::nullopt;
-  const std::optional<Expr> A = fixedValue(Binary->getLHS());
-  const std::optional<Expr> B = fixedValue(Binary->getRHS());
-  if (!A || !B)
-    return std::nullopt;
-  return arithmetic(Binary->getOpcode(), {*A}, {*B}, E->getType()).Integer;
 }
 
 Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
@@ -119,27 +39,75 @@ Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
     if (const std::optional<Expr> Count = Length(*Array, Name))
       V.Bounds = {0, *Count - 1};
     T = Array->getElementType();
-  } else if (T->isPointerType()) {
+  } else if (!pointeeOf(T).isNull()) {
     V.Is = Variable::Kind::Pointer;
     V.IsRestrict = T.isRestrictQualified();
-    T = T->getPointeeType();
+    T = pointeeOf(T);
+  } else {
+    V.IsObject = isObjectType(T);
+    const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    if (const auto Lambda = Restated.find(Class); Lambda != Restated.end())
+      V.Lambda = Lambda->second.second;
+    else
+      V.NeedsClangLayout = Class && hasUnspecifiedLayout(*Class);
   }
-  std::string Row = Name + "[0]";
-  while (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
-    V.RowShape.push_back(Length(*Array, Row).value_or(Expr::unknown()));
-    Row += "[0]";
-    T = Array->getElementType();
+  for (std::string Row = Name + "[0]"; V.Is != Variable::Kind::Scalar;
+       Row += "[0]") {
+    const std::optional<Container> C = containerOf(T);
+    if (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
+      V.RowShape.push_back(Length(*Array, Row).value_or(Expr::unknown()));
+      T = Array->getElementType();
+    } else if (C && C->IsEmbedded) {
+      V.RowShape.emplace_back(C->FixedLength.value_or(0));
+      V.HasClassRows = true;
+      T = C->Element;
+    } else {
+      break;
+    }
   }
   V.Type = valueType(T, Context);
   return V;
 }
 
+Variable &Lowering::newVariable(clang::QualType T, const std::string &Name,
+                                const clang::ValueDecl *D) {
+  Variable &V = Result.addVariable(shaped(T, Name));
+  if (!T->isIncompleteType() && T->isObjectType() && T->isConstantSizeType())
+    V.Bytes = Context.getTypeSizeInChars(T).getQuantity();
+  V.IsIterator = V.Is == Variable::Kind::Pointer && !T->isPointerType();
+  V.IsTestedForNull = Known.Tested.contains(D);
+  Routes[&V] = {T, D, Name};
+  return V;
+}
+
 Variable &Lowering::temporary(clang::QualType T) {
-  Variable V = shaped(T, "");
+  Variable &V = newVariable(T, "");
   V.Name = "temporary";
   V.IsTemporary = true;
   V.Scope = TemporaryScope;
-  return Result.addVariable(std::move(V));
+  return V;
+}
+
+std::string Lowering::freshName(llvm::StringRef Wanted) {
+  std::string Stem;
+  forEachWord(Wanted, [&](llvm::StringRef Word) {
+    Stem += (Stem.empty() ? "" : "_") + Word.trim('_').str();
+  });
+  if (Stem.empty() || llvm::isDigit(Stem.front()))
+    Stem.insert(0, "part");
+  std::string Name = Stem;
+  for (unsigned N = 2; Context.Idents.find(Name) != Context.Idents.end() ||
+                       !FreshNames.insert(Name).second;
+       ++N)
+    Name = Stem + "_" + std::to_string(N);
+  return Name;
+}
+
+const Place *Lowering::boundTo(const clang::VarDecl &V) const {
+  for (const Frame &Active : llvm::reverse(Frames))
+    if (const auto Found = Active.Bound.find(&V); Found != Active.Bound.end())
+      return &Found->second;
+  return nullptr;
 }
 
 bool Lowering::isLiveOut(const clang::VarDecl &V) const {
@@ -170,14 +138,13 @@ void Lowering::describe(const clang::VarDecl &D, Variable &V) {
   V.IsReference = D.getType()->isReferenceType();
   V.IsGlobal = D.hasGlobalStorage();
   V.IsConstant = neverChanges(D);
-  // Inside a lambda, a captured variable is a reference or a member.
-  const bool IsCaptured = !V.IsGlobal && !inCallee() &&
-                          D.getParentFunctionOrMethod() != Site.Function &&
-                          isa<clang::CXXMethodDecl>(Site.Function);
-  V.IsExposed = V.IsReference || Uses.of(D).Escapes ||
+  const VariableUsage &U = Uses.of(D);
+  V.IsExposed = V.IsReference || U.Escapes || (U.IsCaptured && !V.IsConstant) ||
                 (V.IsGlobal && D.hasLinkage() && D.isExternallyVisible());
-  V.IsLiveOut =
-      V.IsGlobal || V.IsExposed || IsCaptured || (!inCallee() && isLiveOut(D));
+  V.IsLiveOut = V.IsGlobal || V.IsExposed || U.IsCaptured ||
+                (isSpelled() && isLiveOut(D));
+  V.MayBeInElement = V.IsReference && V.IsObject &&
+                     mayBeInElement(D.getType().getNonReferenceType());
   if (V.IsReference)
     V.IsOwnObject = false;
   else if (V.Is == Variable::Kind::Pointer)
@@ -187,8 +154,9 @@ void Lowering::describe(const clang::VarDecl &D, Variable &V) {
 
 Variable &Lowering::variable(const clang::VarDecl &Declared) {
   const clang::VarDecl &D = *Declared.getCanonicalDecl();
-  if (Variable *Local = Frames.back().Locals.lookup(&D))
-    return *Local;
+  for (const Frame &Active : llvm::reverse(Frames))
+    if (Variable *Local = Active.Locals.lookup(&D))
+      return *Local;
   Variable *V = Outer.lookup(&D);
   if (!V) {
     const std::string Name =
@@ -201,30 +169,35 @@ Variable &Lowering::variable(const clang::VarDecl &Declared) {
           return Text;
         }();
     const clang::VarDecl &Latest = *D.getMostRecentDecl();
-    V = &Result.addVariable(
-        shaped(Latest.getType().getNonReferenceType(), Name));
+    V = &newVariable(Latest.getType().getNonReferenceType(), Name, &D);
     V->IsTemporary = true;
     describe(Latest, *V);
     Outer[&D] = V;
   }
-  V->IsTemporary &= inCallee();
+  if (isSpelled() && V->IsTemporary && !V->Name.empty())
+    for (Variable &Under : llvm::drop_begin(Result.variables(), V->Id))
+      Under.IsTemporary &= !Under.isUnder(*V);
   return *V;
 }
 
 void Lowering::declarations(const clang::DeclStmt &S) {
   for (const clang::Decl *D : S.decls()) {
     const auto *V = dyn_cast<clang::VarDecl>(D);
-    if (V && !V->hasGlobalStorage() && !isa<clang::DecompositionDecl>(V)) {
+    if (V && !V->hasGlobalStorage()) {
       declare(*V);
+      if (const auto *Whole = dyn_cast<clang::DecompositionDecl>(V))
+        for (const clang::BindingDecl *Binding : Whole->bindings())
+          if (const clang::VarDecl *Holder = Binding->getHoldingVar())
+            declare(*Holder);
       continue;
     }
     const auto *Named = dyn_cast<clang::NamedDecl>(D);
     append(
         Declaration{nullptr, Named ? Named->getNameAsString() : "", BlockEnd},
         position(&S));
-    if (isa<clang::DecompositionDecl>(D)) {
-      opaque(&S, "has a structured binding");
-    } else if (V) {
+    if (V &&
+        !(inCallee() && V->getType().isConstant(Context) && V->hasInit() &&
+          V->getInit()->isConstantInitializer(Context, /*ForRef=*/false))) {
       // A copy of the declaration would be another variable.
       Effect E;
       E.IsBarrier = !inCallee();
@@ -257,141 +230,54 @@ void Lowering::declare(const clang::VarDecl &D) {
   if (T->isVariableArrayType())
     effect(nullptr, "declares the variable-length array '" + D.getName() + "'");
 
-  // A reference is held as a pointer, so that its uses can be seen.
-  Variable &V = Result.addVariable(shaped(
-      T->isReferenceType() ? Context.VoidPtrTy : T, D.getNameAsString()));
+  const bool IsBound =
+      T->isReferenceType() ||
+      (inCallee() && Init && T->isPointerType() && neverChanges(D));
+  if (IsBound) {
+    declareReference(D, !Init                  ? Place{}
+                        : T->isReferenceType() ? place(Init)
+                                               : value(Init).Pointee);
+    return;
+  }
+  const Place Own{&declareName(D, T)};
+  if (Init)
+    initialize(Own, T, Init);
+}
+
+Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T) {
+  Variable &V = newVariable(T, D.getNameAsString(), &D);
   describe(D, V);
-  V.IsReference = T->isReferenceType();
-  V.IsTemporary = inCallee();
+  V.IsReference = false;
+  V.IsTemporary = inCallee() || D.isImplicit() || V.Name.empty();
   V.Scope = DeclarationScope;
   if (inCallee())
-    V.IsExposed = V.IsLiveOut = V.IsConstant = false;
+    V.IsLiveOut = V.IsConstant = false;
   Frames.back().Locals[D.getCanonicalDecl()] = &V;
   const bool Outlives = V.IsExposed || D.needsDestruction(Context);
   V.DeclaredAt = &append(Declaration{&V, inCallee() ? "" : V.Name,
                                      Outlives ? BlockEnd : Uses.of(D).LastUse},
                          Current->At);
-  if (T->isReferenceType()) {
-    const Place Target = Init ? pinned(place(Init)) : Place{};
-    Frames.back().Bound[D.getCanonicalDecl()] = Target;
-  } else if (Init && V.Is == Variable::Kind::Array) {
-    discard(Init);
-    store({&V, std::vector(V.rank(), Expr::unknown())}, {}, T, nullptr);
-  } else if (Init) {
-    store({&V}, value(Init), T, nullptr);
-  }
+  return V;
 }
 
-Variable *Lowering::clauseVariable(const Pragma &P, const Clause &C) {
-  const clang::Expr *E = P.Operands[C.Operand];
-  const clang::VarDecl *D = namedVariable(E);
-  if (!D) {
-    File.error(E->getExprLoc(),
-               "expected the name of a variable in '" + C.Name + "'");
-    return nullptr;
-  }
-  Variable &V = variable(*D);
-  const bool NeedsArray =
-      C.Is == Clause::Kind::Scratch || C.Is == Clause::Kind::Extent;
-  if (NeedsArray && V.Is == Variable::Kind::Scalar) {
-    File.error(E->getExprLoc(), "'" + V.Name + "' in '" + C.Name +
-                                    "' is not an array or a pointer");
-    return nullptr;
-  }
-  if (C.Is == Clause::Kind::Reduction &&
-      !D->getType().getNonReferenceType()->isRealType()) {
-    File.error(E->getExprLoc(),
-               "'" + V.Name + "' in 'reduction' is not a number");
-    return nullptr;
-  }
-  return &V;
-}
-
-void Lowering::pin(const Pragma &P, const Clause &C, Pins &Pinned) {
-  const clang::Expr *E = P.Operands[C.Operand];
-  const bool IsCollapse = C.Is == Clause::Kind::Collapse;
-  const int64_t Number =
-      constant(E).value_or(IsCollapse ? 0 : 1).constantTerm();
-  if (!E->getType()->isIntegerType() || !isPure(E) || Number < 1 ||
-      Number > std::numeric_limits<int>::max())
-    File.error(E->getExprLoc(), "'" + C.Name + "' needs a positive integer" +
-                                    (IsCollapse ? " constant" : ""));
-  else if (IsCollapse)
-    Pinned.Collapse = Number;
-  else
-    (C.Is == Clause::Kind::Teams ? Pinned.Teams : Pinned.Threads) = C.Text;
-}
-
-void Lowering::regionClauses(const Pragma &P) {
-  if (&P != Site.Marker) {
-    if (!P.Clauses.empty() || !P.Name.empty())
-      File.error(P.Loc, "this region is part of the one around it, so its "
-                        "clauses belong there");
+void Lowering::declareReference(const clang::VarDecl &D, const Place &Target) {
+  const clang::QualType T = D.getType().getNonReferenceType();
+  const std::optional<Container> C = containerOf(T);
+  // Which object this is depends on the run, so the name gets parts of its own.
+  const bool IsChosen = isObject(Target)
+                            ? Target.Var->IsRebound
+                            : Target.isElement() && C && !C->IsEmbedded &&
+                                  !holdsAddress(C->Element);
+  if (IsChosen && !inCallee() && !D.isImplicit()) {
+    Variable &V = declareName(D, T);
+    V.IsReference = V.IsRebound = true;
+    copy(Place{&V}, Target, T, Copy::Rebind);
     return;
   }
-  if (!P.Name.empty())
-    Result.Name = P.Name;
-  for (const Clause &C : P.Clauses) {
-    if (C.Is >= Clause::Kind::Collapse) {
-      pin(P, C, Result.Pinned);
-      continue;
-    }
-    Variable *V = clauseVariable(P, C);
-    if (!V)
-      continue;
-    if (C.Is == Clause::Kind::Scratch) {
-      V->IsScratch = true;
-      continue;
-    }
-    auto Bound = [&](const clang::Expr *E) {
-      Stmt Effects;
-      const llvm::SaveAndRestore Elsewhere(Current, &Effects);
-      Expr Number = Expr::unknown();
-      if (E->getType()->isIntegerType() && isPure(E))
-        Number = withoutProvisos(value(E).Integer);
-      else
-        File.error(E->getExprLoc(), "the bounds in 'extent' must be integers, "
-                                    "without side effects");
-      if (Number.hasUnknown() ||
-          Number.anySymbol([](const Symbol &S) { return S.Var->IsTemporary; }))
-        return Expr::opaque("(long)(" + File.spell(E) + ")", {});
-      return Number;
-    };
-    const Expr First = Bound(P.Operands[C.Operand + 1]);
-    const Interval Stated{First, First + Bound(P.Operands[C.Operand + 2]) - 1};
-    V->HasExtent = V->Bounds != Stated;
-    V->Bounds = Stated;
-  }
-}
-
-LoopPragma Lowering::loopClauses(const clang::Stmt *Loop) {
-  LoopPragma Marked;
-  for (const Pragma *P : File.Marks.lookup(Loop)) {
-    if (P->Is != Pragma::Kind::Parallel && P->Is != Pragma::Kind::Serial)
-      continue;
-    Marked.Is = P->Is == Pragma::Kind::Parallel ? LoopPragma::Kind::Parallel
-                                                : LoopPragma::Kind::Serial;
-    Marked.At = File.Tokens.offset(P->Loc);
-    for (const Clause &C : P->Clauses) {
-      if (C.Is >= Clause::Kind::Collapse) {
-        pin(*P, C, Marked.Pinned);
-        continue;
-      }
-      const Variable *V = clauseVariable(*P, C);
-      if (!V)
-        continue;
-      if (llvm::is_contained(Marked.Private, V) ||
-          llvm::any_of(Marked.Reductions,
-                       [&](const ReductionClause &R) { return R.Var == V; }))
-        File.error(P->Operands[C.Operand]->getExprLoc(),
-                   "'" + V->Name + "' is already named in a clause");
-      else if (C.Is == Clause::Kind::Private)
-        Marked.Private.push_back(V);
-      else
-        Marked.Reductions.push_back({C.Op, V});
-    }
-  }
-  return Marked;
+  const Place Fixed = pinned(Target);
+  // The reference itself is held as a pointer, so that its uses can be seen.
+  declareName(D, Context.VoidPtrTy).IsReference = true;
+  Frames.back().Bound[D.getCanonicalDecl()] = Fixed;
 }
 
 } // namespace looplift

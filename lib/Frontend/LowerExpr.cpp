@@ -6,25 +6,6 @@ namespace looplift {
 using llvm::dyn_cast;
 using llvm::isa;
 
-/// \p P moved by \p Offset elements.
-static Place moved(Place P, const Expr &Offset) {
-  if (Offset.isFalse() || P.IsVague)
-    return P;
-  if (!P.isElement() || !P.Field.empty())
-    return {};
-  P.Subscripts.back() = P.Subscripts.back() + Offset;
-  return P;
-}
-
-/// The first element of the array \p P.
-static Place decayed(Place P) {
-  if (P.Var && P.isWhole() && P.Subscripts.size() < P.Var->rank())
-    P.Subscripts.emplace_back(0);
-  else
-    P.IsVague = true;
-  return P;
-}
-
 Expr Lowering::exact(const Value &V, clang::QualType T) {
   const ValueType Type = valueType(T, Context);
   if (!V.MayWrap)
@@ -106,8 +87,7 @@ Expr Lowering::asText(const clang::Expr *E, llvm::StringRef Suffix) {
         return !isa<clang::FunctionDecl>(Ref->getDecl()) &&
                !constant(Ref).has_value();
       if (!Ref->getType()->isRealType() ||
-          Ref->getType().isVolatileQualified() ||
-          Frames.back().Bound.contains(V))
+          Ref->getType().isVolatileQualified() || boundTo(*V))
         return true;
       Operands.push_back(variable(*V).value());
       return false;
@@ -135,93 +115,6 @@ Expr Lowering::asText(const clang::Expr *E, llvm::StringRef Suffix) {
   return Expr::opaque(Suffix.empty() ? "(long)" + Text
                                      : "(" + Text + Suffix.str() + ")",
                       std::move(Operands));
-}
-
-Access &Lowering::access(const Place &At, clang::QualType T,
-                         const clang::Expr *E) {
-  Access A{At, valueType(T, Context)};
-  A.IsNameable = !inCallee() || At.Field.empty() || !File.Text.IsCxx;
-  if (At.isVariable() && !At.Var->IsTemporary)
-    A.Text = At.Var->Name + At.Field;
-  else if (E && inCallee())
-    A.Text = At.Var && !At.Var->IsTemporary
-                 ? At.Var->Name + "[...]"
-                 : Frames[1].Function->getNameAsString() + "(...)";
-  else if (E)
-    A.Text = File.spell(E->IgnoreParenImpCasts());
-  if (E) {
-    const auto Found = Accumulators.find(E->IgnoreParenImpCasts());
-    if (Found != Accumulators.end())
-      A.Reduction = Found->second;
-  }
-  if (T.isVolatileQualified() || T->isAtomicType())
-    effect(E, "uses '" + A.Text + "', which is volatile or atomic");
-  return std::get<Access>(append(std::move(A), position(E)).Node);
-}
-
-Lowering::Value Lowering::load(const Place &From, clang::QualType T,
-                               const clang::Expr *E) {
-  const ValueType Type = valueType(T, Context);
-  const bool IsNamed = From.isVariable() && From.isWhole();
-  const Variable *Loaded =
-      Type.isIntegral() && !IsNamed ? &temporary(T) : nullptr;
-  access(From, T, E).Result = Loaded;
-  Value V;
-  if (T.isVolatileQualified())
-    return V;
-  if (IsNamed && From.Var->Is == Variable::Kind::Pointer)
-    V.Pointee = {From.Var, {0}};
-  else if (Type.isIntegral())
-    V = {(Loaded ? Loaded : From.Var)->value(),
-         !Type.IsSigned && Type.Bits == 64};
-  return V;
-}
-
-void Lowering::store(const Place &To, const Value &V, clang::QualType T,
-                     const clang::Expr *E) {
-  Access &A = access(To, T, E);
-  A.IsWrite = true;
-  if (!To.isVariable() || !To.isWhole())
-    return;
-  A.StoresFinite = V.IsFinite;
-  if (A.Type.isIntegral())
-    A.Stored = A.Type.Bits == 64 ? V.Integer : exact(V, T);
-  else if (To.Var->Is == Variable::Kind::Pointer && V.Pointee.isElement() &&
-           V.Pointee.isWhole() &&
-           V.Pointee.Var->rank() - V.Pointee.Subscripts.size() ==
-               To.Var->RowShape.size())
-    A.Pointee = V.Pointee;
-}
-
-Place Lowering::materialize(const Value &V, clang::QualType T) {
-  const Place Home{&temporary(T.getUnqualifiedType())};
-  store(Home, V, T.getUnqualifiedType(), nullptr);
-  return Home;
-}
-
-Place Lowering::pinned(Place P) {
-  for (Expr &Subscript : P.Subscripts)
-    if (!Subscript.constant())
-      Subscript = materialize({Subscript}, Context.LongTy).Var->value();
-  if (P.isElement() && P.Var->Is == Variable::Kind::Pointer &&
-      !P.Var->IsConstant) {
-    Variable &Copy = temporary(Context.VoidPtrTy);
-    Copy.Type = P.Var->Type;
-    Copy.RowShape = P.Var->RowShape;
-    Value Start;
-    Start.Pointee = {P.Var, {0}};
-    store({&Copy}, Start, Context.VoidPtrTy, nullptr);
-    P.Var = &Copy;
-  }
-  return P;
-}
-
-Lowering::Value Lowering::pinned(const Value &V, clang::QualType T) {
-  Value Kept = V;
-  Kept.Pointee = pinned(V.Pointee);
-  if (T->isIntegralOrEnumerationType() && !V.Integer.constant())
-    Kept.Integer = materialize({V.Integer}, Context.LongTy).Var->value();
-  return Kept;
 }
 
 void Lowering::discard(const clang::Expr *E) {
@@ -254,29 +147,44 @@ Expr Lowering::condition(const clang::Expr *E) {
   const Place Pointee = value(E).Pointee;
   if (!T->isPointerType())
     return truth(asText(E, " != 0"));
-  if (Pointee.isElement() && Pointee == Place{Pointee.Var, {0}})
-    return Pointee.Var->Is == Variable::Kind::Array
-               ? Expr(1)
-               : truth(Pointee.Var->value());
-  return truth(Expr::unknown());
+  return isSet(Pointee);
 }
 
 /// Reads the lvalue \p E.
 Lowering::Value Lowering::read(const clang::Expr *E) {
   E = E->IgnoreParens();
+  if (const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(E);
+      Cast && Cast->getCastKind() == clang::CK_NoOp && Cast->isGLValue() &&
+      !E->getType().isVolatileQualified())
+    return read(Cast->getSubExpr());
   if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E))
     return choice(*Choice);
   const auto *Ref = dyn_cast<clang::DeclRefExpr>(E);
   const clang::VarDecl *V = Ref ? namedVariable(Ref) : nullptr;
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E); Member && inCallee())
+    if (std::optional<Expr> Known = constant(E))
+      return {*Known};
   if (V) {
-    const auto Bound = Frames.back().Bound.find(V);
-    if (Bound != Frames.back().Bound.end() && !V->getType()->isReferenceType())
-      return {Expr::unknown(), false, Bound->second};
+    if (const Place *Bound = boundTo(*V);
+        Bound && !pointeeOf(V->getType()).isNull())
+      return pointingTo(*Bound);
+    for (const Frame &Active : Frames)
+      if (const auto Given = Active.Constants.find(V);
+          Given != Active.Constants.end())
+        return {Given->second};
     noteConstant(E);
     if (std::optional<Expr> Known = constant(E))
       return {*Known};
+    if (std::optional<Expr> General =
+            V->getType().isConstQualified() && V->hasInit() &&
+                    Ref->isNonOdrUse() == clang::NOUR_Constant &&
+                    V->isLocalVarDecl()
+                ? fixedValue(V->getInit())
+                : std::nullopt)
+      return {*General};
     if (Ref->isNonOdrUse() == clang::NOUR_Constant &&
-        E->getType()->isRealType())
+        E->getType()->isRealType() &&
+        (!E->getType()->isIntegerType() || !Site.In || !Site.In->IsGeneral))
       return {};
   }
   Value Loaded = load(place(E), E->getType(), E);
@@ -291,6 +199,8 @@ Lowering::Value Lowering::value(const clang::Expr *E) {
   E = E->IgnoreParens();
   if (E->isGLValue())
     return read(E);
+  if (std::optional<Expr> General = generalConstant(E))
+    return {*General};
   const clang::QualType T = E->getType();
   if (T->isRealFloatingType() && Context.getTypeSize(T) > 64 &&
       !E->isEvaluatable(Context)) {
@@ -343,13 +253,12 @@ Lowering::Value Lowering::cast(const clang::CastExpr &E) {
   case clang::CK_FloatingToBoolean:
   case clang::CK_PointerToBoolean:
     return {condition(Operand)};
-  case clang::CK_ArrayToPointerDecay: {
-    const Place Array = place(Operand);
-    if (Array.isVariable() && Array.isWhole())
-      access(Array, E.getType(), Operand);
-    V.Pointee = decayed(Array);
-    return V;
-  }
+  case clang::CK_ArrayToPointerDecay:
+    return pointingTo(decayed(place(Operand), Operand));
+  case clang::CK_DerivedToBase:
+  case clang::CK_UncheckedDerivedToBase:
+  case clang::CK_BaseToDerived:
+    return pointingTo(castPlace(E, promoted(value(Operand).Pointee)));
   case clang::CK_BitCast:
     if (E.getType()->isPointerType() && Operand->getType()->isPointerType() &&
         Context.hasSimilarType(E.getType(), Operand->getType()))
@@ -527,7 +436,7 @@ Lowering::Value Lowering::choice(const clang::ConditionalOperator &E) {
   const clang::QualType T = E.getType();
   const Expr Test = condition(E.getCond());
   const Variable *Chosen =
-      T->isPointerType() || T->isIntegralOrEnumerationType()
+      T->isPointerType() || T->isIntegralOrEnumerationType() || isObjectType(T)
           ? &temporary(T.getUnqualifiedType())
           : nullptr;
   auto Arm = [&](const clang::Expr *Operand) {
@@ -544,27 +453,44 @@ Lowering::Value Lowering::other(const clang::Expr *E) {
     return value(Full->getSubExpr());
   if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
     return value(Default->getExpr());
-  if (const auto *List = dyn_cast<clang::InitListExpr>(E)) {
-    if (List->getNumInits() == 1 && E->getType()->isScalarType())
-      return value(List->getInit(0));
-    for (const clang::Expr *Init : List->inits())
-      if (Init)
-        value(Init);
-  } else if (const auto *Bind = dyn_cast<clang::CXXBindTemporaryExpr>(E)) {
-    value(Bind->getSubExpr());
-    if (!isSelfContained(E->getType()))
-      opaque(E, "destroys a temporary object");
-  } else if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(E)) {
-    construct(*Construct);
-  } else if (isa<clang::CXXThisExpr>(E)) {
-    if (!inCallee() && !This) {
-      This = &Result.addVariable(shaped(E->getType(), "this"));
+  if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(E)) {
+    // It is written in its class, and 'this' is the object being initialised.
+    Frame Member;
+    Member.Function = Frames.back().Function;
+    Member.CallAt = position(E);
+    Member.This = Initializing;
+    Frames.push_back(std::move(Member));
+    Value V = value(Default->getExpr());
+    Frames.pop_back();
+    return V;
+  }
+  if (const auto *List = dyn_cast<clang::InitListExpr>(E))
+    return initializerList(*List);
+  if (const auto *List = dyn_cast<clang::CXXStdInitializerListExpr>(E))
+    return newView(
+        E->getType(), decayed(place(List->getSubExpr())),
+        Context.getAsConstantArrayType(List->getSubExpr()->getType())
+            ->getSExtSize());
+  if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(E))
+    return construct(*Construct);
+  if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E))
+    return closure(*Lambda);
+  if (const auto *Bind = dyn_cast<clang::CXXBindTemporaryExpr>(E)) {
+    Value V = value(Bind->getSubExpr());
+    destroy(E->getType(), E, "destroys a temporary object");
+    return V;
+  }
+  if (isa<clang::CXXThisExpr>(E)) {
+    if (!isSpelled())
+      return pointingTo(Frames.back().This);
+    if (!This) {
+      This = &newVariable(E->getType(), "this");
       This->IsConstant = true;
-      This->Type.IsPlainData = false;
     }
-    return {Expr::unknown(), false,
-            inCallee() ? Frames.back().This : Place{This, {0}}};
-  } else if (const auto *Braces = dyn_cast<clang::StmtExpr>(E)) {
+    mention(E, *This, {This});
+    return pointingTo(promoted({This, {0}}));
+  }
+  if (const auto *Braces = dyn_cast<clang::StmtExpr>(E)) {
     const llvm::SaveAndRestore<std::string> Keep(Frozen,
                                                  "it is inside an expression");
     statement(Braces->getSubStmt(), /*IsInBlock=*/false);
@@ -590,8 +516,6 @@ Lowering::Value Lowering::other(const clang::Expr *E) {
       What = "throws an exception";
     else if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
       What = "allocates or frees memory";
-    else if (isa<clang::LambdaExpr>(E))
-      What = "defines a lambda";
     opaque(E, What);
     if (Unknown.IsLabel)
       effect(E, What, Unknown);
@@ -607,112 +531,6 @@ Lowering::Value Lowering::other(const clang::Expr *E) {
     });
   }
   return {};
-}
-
-Place Lowering::member(const clang::MemberExpr &E) {
-  const clang::Expr *Base = E.getBase();
-  Place P = E.isArrow() ? value(Base).Pointee : place(Base);
-  const auto *Field = dyn_cast<clang::FieldDecl>(E.getMemberDecl());
-  if (const auto *Static = dyn_cast<clang::VarDecl>(E.getMemberDecl())) {
-    Variable &V = variable(*Static);
-    V.IsUsedQualified = true;
-    return {&V};
-  }
-  if (!Field || Field->getType()->isReferenceType()) {
-    access(P, Context.VoidPtrTy, &E);
-    return {};
-  }
-  if (Field->getParent()->isUnion() || Field->isBitField())
-    P.IsVague = true;
-  if (!P.IsVague && Field->getIdentifier())
-    P.Field += "." + Field->getNameAsString();
-  return P;
-}
-
-Place Lowering::place(const clang::Expr *E) {
-  E = E->IgnoreParens();
-  Place P;
-  if (!E->isGLValue())
-    return materialize(value(E), E->getType());
-  if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E)) {
-    const clang::VarDecl *D = namedVariable(Ref);
-    if (!D)
-      return P;
-    const auto Bound = Frames.back().Bound.find(D);
-    if (Bound != Frames.back().Bound.end()) {
-      P = Bound->second;
-      if (!inCallee())
-        access({&variable(*D)}, Context.VoidPtrTy, E);
-      return P;
-    }
-    if (D->getTLSKind() != clang::VarDecl::TLS_None)
-      effect(E, "uses the thread-local variable '" + D->getName() + "'");
-    else if (inCallee() && D->hasGlobalStorage())
-      effect(E, "uses the global variable '" + D->getName() + "'");
-    Variable &V = variable(*D);
-    V.IsUsedQualified |= Ref->hasQualifier() && !inCallee();
-    return {&V};
-  }
-  if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E)) {
-    const clang::Expr *Index = Element->getIdx();
-    P = Element->getBase()->getType()->isPointerType()
-            ? value(Element->getBase()).Pointee
-            : decayed(place(Element->getBase()));
-    if (!isPure(Index))
-      P = pinned(P);
-    return moved(
-        P, convert(value(Index), Index->getType(), Context.LongTy).Integer);
-  }
-  if (const auto *Member = dyn_cast<clang::MemberExpr>(E))
-    return member(*Member);
-  if (const auto *Call = dyn_cast<clang::CallExpr>(E))
-    return call(*Call).Pointee;
-  if (const auto *Full = dyn_cast<clang::FullExpr>(E))
-    return place(Full->getSubExpr());
-  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
-    return place(Default->getExpr());
-  if (const auto *Temporary = dyn_cast<clang::MaterializeTemporaryExpr>(E))
-    return place(Temporary->getSubExpr());
-  if (const auto *Literal = dyn_cast<clang::CompoundLiteralExpr>(E))
-    return materialize(value(Literal->getInitializer()), E->getType());
-  if (isa<clang::StringLiteral, clang::PredefinedExpr>(E))
-    return {&temporary(E->getType())};
-  if (const auto *Cast = dyn_cast<clang::CastExpr>(E)) {
-    P = place(Cast->getSubExpr());
-    P.IsVague |= Cast->getCastKind() != clang::CK_NoOp;
-    return Cast->getCastKind() == clang::CK_LValueBitCast ? Place{} : P;
-  }
-  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E)) {
-    if (Unary->getOpcode() == clang::UO_Deref)
-      return value(Unary->getSubExpr()).Pointee;
-    if (Unary->isIncrementDecrementOp()) {
-      step(*Unary, P);
-      return P;
-    }
-    P = place(Unary->getSubExpr());
-    P.IsVague = true;
-    return P;
-  }
-  if (const auto *Binary = dyn_cast<clang::BinaryOperator>(E)) {
-    if (Binary->isAssignmentOp()) {
-      assignment(*Binary, P);
-      return P;
-    }
-    if (Binary->isCommaOp()) {
-      discard(Binary->getLHS());
-      return place(Binary->getRHS());
-    }
-  }
-  if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(E)) {
-    // Either operand may be used through the result.
-    branch(
-        condition(Choice->getCond()),
-        [&] { libraryArgument(Choice->getTrueExpr(), true); },
-        [&] { libraryArgument(Choice->getFalseExpr(), true); });
-    return P;
-  }
-  other(E);
-  return P;
 }
 
 } // namespace looplift

@@ -10,16 +10,23 @@ using llvm::isa;
 using llvm::SaveAndRestore;
 
 Lowering::Lowering(const ParsedFile &File, const Usage &Uses,
-                   const RegionSite &Site, Region &Result)
-    : File(File), Context(File.Context), Uses(Uses), Site(Site), Result(Result),
+                   const RegionSite &Site, Knowledge &Known, Region &Result)
+    : File(File), Context(File.Context), Uses(Uses), Site(Site), Known(Known),
+      Result(Result),
+      Restated(findRestatableLambdas(File, Uses, *Site.Function, Site.Text)),
       Frames(1), Current(Result.Body.get()), DeclarationScope(Current),
       TemporaryScope(Current) {}
 
 std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
                                     const RegionSite &Site) {
-  auto Result = std::make_unique<Region>();
-  Lowering(File, Uses, Site, *Result).run();
-  return Result;
+  for (Knowledge Known;;) {
+    const size_t Before = Known.size();
+    auto Result = std::make_unique<Region>();
+    Lowering(File, Uses, Site, Known, *Result).run();
+    if (Known.size() == Before ||
+        File.Context.getDiagnostics().hasErrorOccurred())
+      return Result;
+  }
 }
 
 void Lowering::run() {
@@ -53,7 +60,26 @@ void Lowering::run() {
   // A macro that the region itself defines is not known throughout it.
   if (!File.Text.canRepeat(Site.Text))
     Result.Constants.clear();
+  findUnseenUses();
   Result.number();
+}
+
+void Lowering::findUnseenUses() {
+  if (MentionedTokens.empty())
+    return;
+  const TokenLog &Tokens = File.Tokens;
+  auto Scan = [&](clang::SourceLocation From, clang::SourceLocation To) {
+    const unsigned Last = Tokens.indexOf(To).value_or(0);
+    for (unsigned I = Tokens.indexOf(From).value_or(1); I <= Last; ++I)
+      if (Tokens.word(I) && !MentionedTokens.contains(I) &&
+          !Tokens.is(I - 1, clang::tok::period) &&
+          !Tokens.is(I - 1, clang::tok::arrow))
+        Result.UnseenUses.insert(Tokens.word(I)->getName().str());
+  };
+  Scan(File.bare(Site.Statements.front())->getBeginLoc(),
+       Site.Statements.back()->getEndLoc());
+  for (const auto &[Type, Lambda] : Restated)
+    Scan(Lambda.first->getBody()->getBeginLoc(), Lambda.first->getEndLoc());
 }
 
 void Lowering::inside(Stmt &S, llvm::function_ref<void()> Fill) {
@@ -69,6 +95,7 @@ void Lowering::branch(const Expr &Condition, llvm::function_ref<void()> Then,
                       llvm::function_ref<void()> Else) {
   Stmt &Node = append(Branch{Condition}, Current->At);
   part(Node, [] {});
+  const SaveAndRestore Under(Uncertainty, Uncertainty + 1);
   part(Node, Then);
   part(Node, Else);
 }
@@ -149,9 +176,11 @@ void Lowering::contents(const clang::Stmt *S, Stmt &Node) {
     const SaveAndRestore Temporaries(
         TemporaryScope,
         llvm::any_of(Decls->decls(),
-                     [](const clang::Decl *D) {
+                     [&](const clang::Decl *D) {
                        const auto *V = dyn_cast<clang::VarDecl>(D);
-                       return V && V->getType()->isReferenceType();
+                       return V &&
+                              (V->getType()->isReferenceType() ||
+                               (inCallee() && V->getType()->isPointerType()));
                      })
             ? DeclarationScope
             : TemporaryScope);
@@ -175,6 +204,10 @@ void Lowering::contents(const clang::Stmt *S, Stmt &Node) {
   } else if (const auto *Switch = dyn_cast<clang::SwitchStmt>(S)) {
     switchStatement(*Switch, Node);
   } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
+    const bool CanBeAtomic = Node.Source && Node.Source->IsEditable &&
+                             isAtomicForm(E->IgnoreImplicit(), Context);
+    const SaveAndRestore<const Stmt *> Update(Updating,
+                                              CanBeAtomic ? &Node : nullptr);
     discard(E);
     const auto *Call = dyn_cast<clang::CallExpr>(E->IgnoreImplicit());
     if (Node.Source && Call && Call->getDirectCallee())
@@ -210,11 +243,45 @@ void Lowering::statements(llvm::ArrayRef<const clang::Stmt *> List) {
   for (const clang::Stmt *S : List)
     if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
       for (const clang::Decl *D : Decls->decls())
-        if (const auto *V = dyn_cast<clang::VarDecl>(D))
-          if ((V->needsDestruction(Context) &&
-               !isSelfContained(V->getType())) ||
-              V->hasAttr<clang::CleanupAttr>())
+        if (const auto *V = dyn_cast<clang::VarDecl>(D)) {
+          if (V->hasAttr<clang::CleanupAttr>())
             opaque(S, "destroys '" + V->getName() + "'");
+          else if (V->needsDestruction(Context))
+            destroy(V->getType(), S, "destroys '" + V->getName() + "'");
+        }
+}
+
+/// Whether destroying a \p T does no more than free the memory of its
+/// containers.
+static bool hasPlainDestructor(clang::QualType T) {
+  const clang::CXXRecordDecl *Class =
+      T.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || Class->hasTrivialDestructor() || isSelfContained(T))
+    return true;
+  if (const std::optional<Container> C = containerOf(T))
+    return (C->OwnsStorage || C->IsEmbedded) && hasPlainDestructor(C->Element);
+  const clang::CXXDestructorDecl *Destructor = Class->getDestructor();
+  const auto *Body =
+      Destructor
+          ? llvm::dyn_cast_or_null<clang::CompoundStmt>(Destructor->getBody())
+          : nullptr;
+  return (!Destructor || !Destructor->isUserProvided() ||
+          (Body && Body->body_empty())) &&
+         llvm::all_of(Class->bases(),
+                      [](const clang::CXXBaseSpecifier &Base) {
+                        return hasPlainDestructor(Base.getType());
+                      }) &&
+         llvm::all_of(Class->fields(), [](const clang::FieldDecl *F) {
+           return F->getType()->isReferenceType() ||
+                  hasPlainDestructor(F->getType());
+         });
+}
+
+/// Whatever made a container has already kept the code on the host.
+void Lowering::destroy(clang::QualType T, const clang::Stmt *S,
+                       const llvm::Twine &What) {
+  if (!hasPlainDestructor(T))
+    opaque(S, What);
 }
 
 void Lowering::ifStatement(const clang::IfStmt &If, Stmt &Node,
@@ -232,73 +299,20 @@ void Lowering::ifStatement(const clang::IfStmt &If, Stmt &Node,
       Condition = condition(If.getCond());
   });
   Node.Node = Branch{Condition};
+  const SaveAndRestore Under(Uncertainty, Uncertainty + 1);
   inside(Node, [&] {
-    statement(If.getThen(), /*IsInBlock=*/false);
-    if (If.getElse())
+    // What 'if constexpr' discards is not compiled.
+    auto IsKept = [&](bool Arm) {
+      return !If.isConstexpr() || Condition != Expr(Arm ? 0 : 1);
+    };
+    if (IsKept(true))
+      statement(If.getThen(), /*IsInBlock=*/false);
+    else
+      part(Node, [] {});
+    if (If.getElse() && IsKept(false))
       statement(If.getElse(), /*IsInBlock=*/false);
     else
       part(Node, [&] { statements(Rest); });
-  });
-}
-
-void Lowering::loopStatement(const clang::Stmt *S, Stmt &Node) {
-  Loop L;
-  const clang::Stmt *Init = nullptr;
-  const clang::DeclStmt *Declared = nullptr;
-  const clang::Expr *Test = nullptr;
-  const clang::Expr *Increment = nullptr;
-  const clang::Stmt *Body = nullptr;
-  const auto *Range = dyn_cast<clang::CXXForRangeStmt>(S);
-  if (const auto *For = dyn_cast<clang::ForStmt>(S)) {
-    Init = For->getInit();
-    Declared = For->getConditionVariableDeclStmt();
-    Test = For->getCond();
-    Increment = For->getInc();
-    Body = For->getBody();
-    if (!inCallee())
-      describeHeader(*For, File, L);
-  } else if (const auto *While = dyn_cast<clang::WhileStmt>(S)) {
-    Declared = While->getConditionVariableDeclStmt();
-    Test = While->getCond();
-    Body = While->getBody();
-    L.WhyUncounted = "it is a 'while' loop";
-  } else if (const auto *Do = dyn_cast<clang::DoStmt>(S)) {
-    Test = Do->getCond();
-    Body = Do->getBody();
-    L.TestsLast = true;
-    L.WhyUncounted = "it is a 'do' loop";
-  } else if (Range) {
-    Body = Range->getBody();
-    L.WhyUncounted = "it is a range-based 'for' loop";
-  }
-  if (!inCallee())
-    L.Pragma = loopClauses(S);
-  if (!Frozen.empty())
-    L.WhyNotCanonical = Frozen;
-
-  part(Node, [&] {
-    if (isa_and_present<clang::DeclStmt>(Init))
-      declarations(*llvm::cast<clang::DeclStmt>(Init));
-    else if (const auto *E = llvm::dyn_cast_or_null<clang::Expr>(Init))
-      discard(E);
-  });
-  part(Node, [&] {
-    if (Declared)
-      declarations(*Declared);
-    L.Condition = Test ? condition(Test) : Expr(1);
-    if (Range) {
-      L.Condition = truth(Expr::unknown());
-      opaque(S, "has a range-based 'for' loop");
-      declarations(*Range->getLoopVarStmt());
-    }
-  });
-  Node.Node = std::move(L);
-  Frames.back().Breakable.push_back(&Node);
-  statement(Body, /*IsInBlock=*/false);
-  Frames.back().Breakable.pop_back();
-  part(Node, [&] {
-    if (Increment)
-      discard(Increment);
   });
 }
 

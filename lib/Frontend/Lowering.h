@@ -2,9 +2,13 @@
 #ifndef LOOPLIFT_LIB_FRONTEND_LOWERING_H
 #define LOOPLIFT_LIB_FRONTEND_LOWERING_H
 
+#include "Containers.h"
+#include "Lambdas.h"
 #include "Library.h"
 #include "Usage.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 #include <deque>
 
 namespace looplift {
@@ -25,12 +29,33 @@ struct RegionSite {
 std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
                                     const RegionSite &Site);
 
+/// What one pass over a region learns that its earlier statements needed to
+/// know. The region is lowered again until nothing is added.
+struct Knowledge {
+  /// Members that code names. Only these follow a pointer when it moves.
+  llvm::DenseSet<const clang::FieldDecl *> UsedFields;
+  /// Those that the region itself names, and so may access.
+  llvm::DenseSet<const clang::FieldDecl *> NamedFields;
+  /// Types, and declarations of small arrays, that a run-time subscript
+  /// selects.
+  llvm::DenseSet<const void *> Indexed;
+  /// Those types, and the types of their members.
+  llvm::DenseSet<const void *> InElements;
+  /// Declarations of the pointers to objects that are assigned, or tested.
+  llvm::DenseSet<const void *> Assigned, Tested;
+
+  size_t size() const {
+    return UsedFields.size() + NamedFields.size() + Indexed.size() +
+           Assigned.size() + Tested.size();
+  }
+};
+
 /// Functions that take an expression append its effects to the current block
 /// and return what it evaluates to.
 class Lowering {
 public:
   Lowering(const ParsedFile &File, const Usage &Uses, const RegionSite &Site,
-           Region &Result);
+           Knowledge &Known, Region &Result);
   void run();
 
 private:
@@ -39,8 +64,41 @@ private:
     Expr Integer = Expr::unknown();
     /// Integer is right only modulo the size of its type.
     bool MayWrap = false;
+    /// For an object: a temporary that holds it.
     Place Pointee = {};
     bool IsFinite = false;
+  };
+  static Value pointingTo(Place P) {
+    return {Expr::unknown(), false, std::move(P)};
+  }
+
+  /// A variable's type, and how text in the region reaches it.
+  struct Route {
+    clang::QualType Type;
+    /// Its declaration, or that of what it is the storage or an element of.
+    const clang::ValueDecl *Declared = nullptr;
+    /// An expression for it; empty if the region has no access.
+    std::string Text = {};
+    /// If Text is `(*p)`, then `p`.
+    std::string Pointer = {};
+    /// Without Text: an lvalue that it is at a distance from.
+    std::string Anchor = {};
+    int64_t Offset = 0;
+    /// The pointers on the way that may be null.
+    std::string NotNull = {};
+    unsigned Hops = 0;
+    bool IsReference = false;
+    /// For an element: its subscript.
+    std::optional<int64_t> Index = {};
+  };
+
+  enum class Copy : std::uint8_t {
+    All,
+    /// Only the members that code names.
+    Used,
+    /// The same, into the parts of a pointer that has been made to lead to the
+    /// source.
+    Rebind,
   };
 
   /// One function being expanded in place; the region itself is the first.
@@ -50,7 +108,13 @@ private:
     llvm::DenseMap<const clang::VarDecl *, Variable *> Locals;
     /// What references, and pointer parameters that never change, lead to.
     llvm::DenseMap<const clang::VarDecl *, Place> Bound;
+    /// Integer parameters that are given a constant and never change.
+    llvm::DenseMap<const clang::VarDecl *, Expr> Constants;
+    /// A lambda that is taken as part of the region's own text.
+    bool IsRestated = false;
     Place This = {};
+    /// In any other lambda: the object that holds its captures.
+    Place Closure = {};
     Stmt *Whole = nullptr;
     const Variable *Result = nullptr;
     std::vector<Place> Returned = {};
@@ -75,21 +139,37 @@ private:
   void opaque(const clang::Stmt *S, const llvm::Twine &What);
   unsigned position(const clang::Stmt *S) const;
   bool inCallee() const { return Frames.size() > 1; }
+  /// Whether the code at hand is text that a translation may edit.
+  bool isSpelled() const { return !inCallee() || Frames.back().IsRestated; }
   Spelling spellingOf(const clang::Stmt *S, bool IsInBlock) const;
   void statement(const clang::Stmt *S, bool IsInBlock);
   void contents(const clang::Stmt *S, Stmt &Node);
   void statements(llvm::ArrayRef<const clang::Stmt *> List);
   void ifStatement(const clang::IfStmt &If, Stmt &Node,
                    llvm::ArrayRef<const clang::Stmt *> Rest = {});
-  void loopStatement(const clang::Stmt *S, Stmt &Node);
   void switchStatement(const clang::SwitchStmt &Switch, Stmt &Node);
   bool jumpStatement(const clang::Stmt *S);
   void foreignStatement(const clang::Stmt *S);
 
-  // Variables and clauses: LowerDecl.cpp.
+  void destroy(clang::QualType T, const clang::Stmt *S,
+               const llvm::Twine &What);
+  void findUnseenUses();
+
+  // Loops: LowerLoop.cpp.
+  void loopStatement(const clang::Stmt *S, Stmt &Node);
+  void rangeLoop(const clang::CXXForRangeStmt &For, Stmt &Node);
+  void loopBody(const clang::Stmt *Body, Stmt &Node);
+
+  // Variables: LowerDecl.cpp.
   Variable &variable(const clang::VarDecl &V);
   Variable &temporary(clang::QualType T);
+  Variable &newVariable(clang::QualType T, const std::string &Name,
+                        const clang::ValueDecl *D = nullptr);
   Variable shaped(clang::QualType T, const std::string &Name);
+  /// An identifier like \p Wanted that the program does not use.
+  std::string freshName(llvm::StringRef Wanted);
+  /// What a reference, or a pointer that never changes, was bound to.
+  const Place *boundTo(const clang::VarDecl &V) const;
   void describe(const clang::VarDecl &D, Variable &V);
   bool isLiveOut(const clang::VarDecl &V) const;
   bool neverChanges(const clang::VarDecl &V) const;
@@ -97,6 +177,24 @@ private:
   std::optional<Expr> fixedValue(const clang::Expr *E);
   void declarations(const clang::DeclStmt &S);
   void declare(const clang::VarDecl &V);
+  Variable &declareName(const clang::VarDecl &V, clang::QualType T);
+  void declareReference(const clang::VarDecl &V, const Place &Target);
+
+  // Constants and tables: LowerConstant.cpp.
+  std::optional<Expr> constant(const clang::Expr *E) const;
+  void noteConstant(const clang::Expr *E);
+  /// The template parameter or constant \p E as a name, where those are kept
+  /// general.
+  std::optional<Expr> generalConstant(const clang::Expr *E);
+  /// The integer at \p At as a formula, if that is in a table which never
+  /// changes.
+  std::optional<Expr> tableValue(const Place &At);
+  bool tableEntries(const clang::Expr *Init, std::vector<Expr> &Entries);
+  /// A global that a called function names.
+  Place calleeGlobal(const clang::VarDecl &D, const clang::Expr *E);
+  std::optional<DeviceGlobal> whereToDeclare(const clang::VarDecl &D) const;
+
+  // Clauses: LowerClause.cpp.
   void regionClauses(const Pragma &P);
   LoopPragma loopClauses(const clang::Stmt *Loop);
   void pin(const Pragma &P, const Clause &C, Pins &Pinned);
@@ -107,7 +205,6 @@ private:
   Value value(const clang::Expr *E);
   Expr integer(const clang::Expr *E);
   Expr condition(const clang::Expr *E);
-  Place place(const clang::Expr *E);
   Value cast(const clang::CastExpr &E);
   Value unary(const clang::UnaryOperator &E);
   Value binary(const clang::BinaryOperator &E);
@@ -115,39 +212,132 @@ private:
   Value assignment(const clang::BinaryOperator &E, Place &Target);
   Value step(const clang::UnaryOperator &E, Place &Target);
   Value other(const clang::Expr *E);
-  Place member(const clang::MemberExpr &E);
   Value arithmetic(clang::BinaryOperatorKind Op, const Value &A, const Value &B,
                    clang::QualType T);
   Value convert(Value V, clang::QualType From, clang::QualType To);
   Expr exact(const Value &V, clang::QualType T);
   /// Keeps an integer that is not a polynomial as text, where that is safe.
   Expr asText(const clang::Expr *E, llvm::StringRef Suffix);
-  std::optional<Expr> constant(const clang::Expr *E) const;
-  void noteConstant(const clang::Expr *E);
   Value read(const clang::Expr *E);
+
+  // Memory: LowerPlace.cpp.
+  Place place(const clang::Expr *E);
+  Place named(const clang::DeclRefExpr &E);
+  Place member(const clang::MemberExpr &E);
+  Place element(const clang::ArraySubscriptExpr &E);
+  Place eitherPlace(const clang::ConditionalOperator &E);
+  Place castPlace(const clang::CastExpr &E, Place P);
+  /// \p P moved by \p Offset elements.
+  Place moved(Place P, const Expr &Offset);
+  /// The first element of the array \p P.
+  Place decayed(Place P, const clang::Expr *E = nullptr);
+  /// Every element of the array that \p P is in.
+  Place allElements(const Place &P);
+  Expr subscript(const clang::Expr *Index);
+  Expr isSet(const Place &Pointee);
   Value load(const Place &From, clang::QualType T, const clang::Expr *E);
   void store(const Place &To, const Value &V, clang::QualType T,
              const clang::Expr *E);
+  Access &storeLeaf(const Place &To, const Value &V, clang::QualType T,
+                    const clang::Expr *E, bool IsRebinding = false);
   Access &access(const Place &At, clang::QualType T, const clang::Expr *E);
   /// Copies into temporaries whatever later effects could change.
   Place pinned(Place P);
   Value pinned(const Value &V, clang::QualType T);
   Place materialize(const Value &V, clang::QualType T);
 
+  // The parts of objects: LowerPart.cpp.
+  static bool isObject(const Place &P) {
+    return P.isVariable() && P.isWhole() && P.Var->IsObject;
+  }
+  /// What \p F of the object at \p Of is, or refers to.
+  Place field(const Place &Of, const clang::FieldDecl &F);
+  Place ownField(Place Of, const clang::FieldDecl &F);
+  Place storage(Place Of, const Container &C);
+  Place length(Place Of, const Container &C);
+  /// The element \p P as a variable of its own, if its array is split into
+  /// parts.
+  Place promoted(const Place &P);
+  bool isSplit(const Variable &Array) const;
+  bool mayBeInElement(clang::QualType T) const;
+  bool isRebound(const Variable &Pointer) const;
+  void markIndexed(const Variable &Array);
+  void markIndexed(clang::QualType T);
+  Variable *findPart(const Variable &Owner, llvm::StringRef Key);
+  Variable &addPart(const Variable &Owner, Part How, Route Way);
+  Variable &elementPart(const Variable &Array, int64_t Index);
+  /// An expression for the value of a variable that has \p Way, whatever its
+  /// access.
+  std::string valueText(const Route &Way) const;
+  std::string typeText(clang::QualType T) const;
+
+  // Whole objects: LowerObject.cpp.
+  /// Without \p To this only reads, and without \p From it stores unknown
+  /// values.
+  void copy(std::optional<Place> To, std::optional<Place> From,
+            clang::QualType T, Copy How, const clang::Expr *E = nullptr);
+  void copyArray(const std::optional<Place> &To,
+                 const std::optional<Place> &From, Copy How);
+  void copyLeaf(const std::optional<Place> &To,
+                const std::optional<Place> &From, clang::QualType T, Copy How);
+  /// Makes the parts of \p Pointer those of \p Target.
+  void rebind(const Variable &Pointer, const Place &Target);
+  Value initializerList(const clang::InitListExpr &List);
+  void initialize(const Place &Target, clang::QualType T,
+                  const clang::Expr *Init);
+  Value closure(const clang::LambdaExpr &Lambda);
+  /// Starts the Mention for \p E, or lengthens that of \p Base, if \p E names
+  /// \p Is.
+  void mention(const clang::Expr *E, const Variable &Named, const Place &Is);
+  Mention::Step *mention(const clang::Expr *Base, const clang::Expr *E,
+                         const Place &Is);
+  Mention::Step stepFor(clang::SourceRange Range, const Variable &Of);
+
   // Calls: LowerCall.cpp. A call that gives an lvalue gives it as Pointee.
   Value call(const clang::CallExpr &Call);
+  Value construct(const clang::CXXConstructExpr &E);
+  bool canExpand(const clang::FunctionDecl &F) const;
+  Place objectOf(const clang::Expr *Object, const clang::CallExpr &Call);
+  Value expand(const clang::Expr &Call, const clang::FunctionDecl &F,
+               const Place &This,
+               llvm::ArrayRef<const clang::Expr *> Arguments);
+  void initializeMembers(const clang::CXXConstructorDecl &Constructor);
+  void returnValue(const clang::Expr *E);
+
+  // The C and C++ libraries: LowerLibrary.cpp.
   Value libraryCall(const clang::CallExpr &Call, LibraryRole Role);
   void libraryArgument(const clang::Expr *Argument, bool MayWrite);
-  void construct(const clang::CXXConstructExpr &E);
-  bool canExpand(const clang::FunctionDecl &F) const;
-  Value expand(const clang::CallExpr &Call, const clang::FunctionDecl &F);
-  void returnValue(const clang::Expr *E);
+  Value extremum(const clang::CallExpr &Call, LibraryRole Role);
+  /// Exchanges \p Right with \p Left, which is at \p A.
+  void swap(const clang::Expr *Left, const Place &A, const clang::Expr *Right,
+            clang::QualType T);
+
+  // Containers and their iterators: LowerContainer.cpp.
+  std::optional<Value> containerCall(const clang::CallExpr &Call);
+  Value containerQuery(const clang::CallExpr &Call, const clang::Expr *Object,
+                       const Container &C);
+  std::optional<Value> iteratorCall(const clang::CallExpr &Call);
+  std::optional<Value> view(clang::QualType T,
+                            llvm::ArrayRef<const clang::Expr *> Arguments);
+  Value newView(clang::QualType T, const Place &First, const Expr &Count);
+  Value constructContainer(const clang::CXXConstructExpr &E,
+                           const Container &C);
+  /// The first element and the length of the container at \p Of. \p E may name
+  /// them.
+  Place firstElement(const Place &Of, const Container &C,
+                     const clang::Expr *E = nullptr);
+  Expr elementCount(const Place &Of, const Container &C,
+                    const clang::Expr *E = nullptr);
+  void reallocate(const Place &Of, const Container &C, const clang::Expr *E,
+                  const llvm::Twine &What);
 
   const ParsedFile &File;
   clang::ASTContext &Context;
   const Usage &Uses;
   const RegionSite &Site;
+  Knowledge &Known;
   Region &Result;
+  Lambdas Restated;
 
   std::deque<Frame> Frames;
   Stmt *Current;
@@ -165,8 +355,20 @@ private:
   /// Inside an integer that only serves as a floating-point number.
   bool IsData = false;
   Variable *This = nullptr;
+  /// The aggregate whose initialiser is at hand.
+  Place Initializing;
   llvm::DenseMap<const clang::VarDecl *, Variable *> Outer;
+  llvm::DenseMap<const Variable *, Route> Routes;
+  llvm::StringMap<Variable *> Parameters;
   llvm::StringMap<unsigned> NameCounts;
+  llvm::StringSet<> FreshNames;
+  /// The Mention that ends with each expression, and the tokens that start one.
+  llvm::DenseMap<const clang::Expr *, Stmt *> Mentions;
+  llvm::DenseSet<unsigned> MentionedTokens;
+  /// How many loops and branches the code at hand is under.
+  unsigned Uncertainty = 0;
+  /// The update that the current statement consists of, if it can be atomic.
+  const Stmt *Updating = nullptr;
   llvm::DenseMap<const clang::Expr *, ReductionOp> Accumulators;
 };
 

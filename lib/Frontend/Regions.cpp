@@ -228,6 +228,8 @@ void lowerFile(clang::ASTContext &Context, const TokenLog &Tokens,
     return;
   Tokens.describeFile(Result);
   ParsedFile File(Context, Tokens, Pragmas, All, Result);
+  for (const char *Macro : {"_GLIBCXX_ASSERTIONS", "_GLIBCXX_DEBUG"})
+    File.HasCheckedLibrary |= Context.Idents.get(Macro).hasMacroDefinition();
   const Usage Uses = collectUsage(File);
   Matcher Found(File, Pragmas);
   for (const clang::FunctionDecl *F : Uses.Functions)

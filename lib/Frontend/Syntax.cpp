@@ -1,4 +1,5 @@
 #include "Syntax.h"
+#include "Containers.h"
 #include "Library.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -128,6 +129,20 @@ const clang::VarDecl *namedVariable(const clang::Expr *E) {
   return V ? V->getCanonicalDecl() : nullptr;
 }
 
+std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
+splitObject(const clang::CallExpr &Call) {
+  const llvm::ArrayRef<const clang::Expr *> Arguments(Call.getArgs(),
+                                                      Call.getNumArgs());
+  const auto *Method =
+      llvm::dyn_cast_or_null<clang::CXXMethodDecl>(Call.getDirectCallee());
+  if (const auto *Member = dyn_cast<clang::CXXMemberCallExpr>(&Call);
+      Member && Method)
+    return {Member->getImplicitObjectArgument(), Arguments};
+  if (Method && isa<clang::CXXOperatorCallExpr>(Call))
+    return {Arguments.front(), Arguments.drop_front()};
+  return {nullptr, Arguments};
+}
+
 bool sameExpression(const clang::Expr *A, const clang::Expr *B,
                     const clang::ASTContext &Context) {
   llvm::FoldingSetNodeID X;
@@ -137,28 +152,36 @@ bool sameExpression(const clang::Expr *A, const clang::Expr *B,
   return X == Y;
 }
 
-/// Functions are followed as far as they consist of one return statement.
 static bool hasEffects(const clang::Stmt *E, unsigned Depth) {
   return anyUnder(E, [&](const clang::Stmt *S) {
     if (const auto *Binary = dyn_cast<clang::BinaryOperator>(S))
       return Binary->isAssignmentOp();
     if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S))
       return Unary->isIncrementDecrementOp();
+    if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S)) {
+      const clang::FunctionDecl *Defined =
+          Construct->getConstructor()->getDefinition();
+      return !Construct->getConstructor()->isTrivial() &&
+             !isStdComplex(Construct->getType()) &&
+             (!Defined || Depth == 0 ||
+              hasEffects(Defined->getBody(), Depth - 1));
+    }
     const auto *Call = dyn_cast<clang::CallExpr>(S);
     if (!Call)
-      return isa<clang::StmtExpr, clang::CXXThrowExpr, clang::CXXNewExpr,
-                 clang::CXXDeleteExpr, clang::CXXBindTemporaryExpr,
-                 clang::VAArgExpr, clang::AtomicExpr>(S);
+      return isa<clang::AsmStmt, clang::StmtExpr, clang::CXXThrowExpr,
+                 clang::CXXNewExpr, clang::CXXDeleteExpr,
+                 clang::CXXBindTemporaryExpr, clang::VAArgExpr,
+                 clang::AtomicExpr>(S);
     const clang::FunctionDecl *Callee = Call->getDirectCallee();
     if (!Callee)
       return true;
-    if (isPureLibraryFunction(*Callee))
+    if (isPureLibraryFunction(*Callee) || isContainerQuery(*Callee) ||
+        libraryRole(*Callee) == LibraryRole::Assert)
       return false;
-    const auto *Body =
-        llvm::dyn_cast_or_null<clang::CompoundStmt>(Callee->getBody());
-    return !Body || Body->size() != 1 || Depth == 0 ||
-           !isa<clang::ReturnStmt>(Body->body_front()) ||
-           hasEffects(Body, Depth - 1);
+    const auto *Method = dyn_cast<clang::CXXMethodDecl>(Callee);
+    return !Callee->getBody() || Depth == 0 ||
+           (Method && Method->isVirtual()) ||
+           hasEffects(Callee->getBody(), Depth - 1);
   });
 }
 
@@ -174,7 +197,13 @@ ValueType valueType(clang::QualType T, const clang::ASTContext &Context) {
   }
   Result.Name = T.getAsString(Context.getPrintingPolicy());
   Result.Bits = Context.getTypeSize(T);
-  Result.IsPlainData = T.isTriviallyCopyableType(Context);
+  Result.IsComplex = T->isAnyComplexType() || isStdComplex(T);
+  Result.HoldsAddress = holdsAddress(T);
+  Result.IsTrivial = T.isTriviallyCopyableType(Context);
+  const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  Result.IsPlainData =
+      Result.IsTrivial ||
+      (!Result.HoldsAddress && !(Class && Class->isDynamicClass()));
   if (T->isIntegralOrEnumerationType() && Result.Bits <= 64 &&
       !T->isBitIntType()) {
     Result.Is = T->isBooleanType() ? Kind::Bool : Kind::Integer;

@@ -24,6 +24,8 @@ struct ParsedFile {
   /// Those of the other files as well.
   const std::vector<Pragma> &AllPragmas;
   const Module &Text;
+  /// The C++ library checks subscripts, as with _GLIBCXX_ASSERTIONS.
+  bool HasCheckedLibrary = false;
   /// By the location of the `if` that carries a pragma's operands.
   llvm::DenseMap<clang::SourceLocation, Pragma *> Carriers;
   /// The pragmas ahead of each statement, keyed by bare(statement).
@@ -47,6 +49,10 @@ bool anyUnder(const clang::Stmt *S,
 bool isLoop(const clang::Stmt *S);
 /// The variable that \p E names, through parentheses and implicit casts.
 const clang::VarDecl *namedVariable(const clang::Expr *E);
+/// The object of a call of a member function or operator, if it is one, and the
+/// other arguments.
+std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
+splitObject(const clang::CallExpr &Call);
 /// Whether the two are written alike.
 bool sameExpression(const clang::Expr *A, const clang::Expr *B,
                     const clang::ASTContext &Context);
@@ -62,6 +68,8 @@ struct ReductionUpdate {
   ReductionOp Op;
   std::vector<const clang::Expr *> Uses;
 };
+/// Whether `omp atomic` accepts the update \p E.
+bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context);
 /// Matches a whole statement, or an expression whose value is not used.
 std::optional<ReductionUpdate> matchReduction(const clang::Stmt *S,
                                               const clang::ASTContext &Context);

@@ -1,8 +1,11 @@
 #include "Usage.h"
+#include "Containers.h"
 #include "Library.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace looplift {
 namespace {
@@ -68,7 +71,13 @@ private:
     const unsigned At = File.Tokens.offset(Ref.getLocation());
     U.LastUse = std::max(U.LastUse, At);
     U.IsAssigned |= How >= Use::Write;
-    U.Escapes |= How == Use::Escape;
+    // A lambda may run at any time.
+    const bool IsCaptured = Ref.refersToEnclosingVariableOrCapture() && Closure;
+    U.Escapes |= How == Use::Escape || (IsCaptured && How >= Use::Write);
+    U.IsCaptured |= IsCaptured;
+    U.IsQualified |= Ref.hasQualifier();
+    if (How >= Use::Write)
+      U.Writes.push_back(At);
     if (How != Use::None && How != Use::Write)
       U.Reads.push_back(At);
   }
@@ -99,13 +108,45 @@ private:
       visit(E);
   }
 
+  /// The members of containers and complex numbers do not keep their object's
+  /// address.
+  bool visitMemberCall(const clang::CallExpr &Call, Use How) {
+    const auto [Object, Arguments] = splitObject(Call);
+    const std::optional<Container> C =
+        Object ? containerOf(Object->getType()) : std::nullopt;
+    if (!Object || (!C && !isStdComplex(Object->getType())))
+      return false;
+    const clang::FunctionDecl &F = *Call.getDirectCallee();
+    const bool Reads =
+        isContainerQuery(F) || llvm::cast<clang::CXXMethodDecl>(F).isConst();
+    Use Own = Reads ? Use::Read : Use::Update;
+    if (C && Reads && (Call.isGLValue() || !Call.getType()->isIntegerType()) &&
+        (C->IsEmbedded || C->OwnsStorage)) {
+      // The elements may be written, or be left to a pointer.
+      if (C->IsEmbedded)
+        Own = Call.isGLValue() ? How : Use::Escape;
+      else if (const clang::VarDecl *V = namedVariable(Object);
+               V && (!Call.isGLValue() || How > Use::Read))
+        Result.Variables[V].ElementsChange = true;
+    }
+    visit(Object, Own);
+    for (const clang::Expr *Argument : Arguments)
+      visit(Argument, libraryName(F) == "swap" || Argument->isXValue()
+                          ? Use::Update
+                          : Use::Read);
+    return true;
+  }
+
   bool visitLibraryCall(const clang::CallExpr &Call) {
     const clang::FunctionDecl *F = Call.getDirectCallee();
     if (!F || isa<clang::CXXMemberCallExpr>(Call))
       return false;
     const LibraryRole Role = libraryRole(*F);
-    const bool Swaps = F->isInStdNamespace() && libraryName(*F) == "swap";
-    const bool Compares = Role == LibraryRole::Min || Role == LibraryRole::Max;
+    const bool Swaps = Role == LibraryRole::Swap;
+    const bool Compares =
+        Role == LibraryRole::Min || Role == LibraryRole::Max ||
+        Role == LibraryRole::Clamp ||
+        (Role == LibraryRole::Math && isPureLibraryFunction(*F));
     // A returned pointer may lead into an argument.
     if (!Swaps && !Compares &&
         ((Role != LibraryRole::Math && Role != LibraryRole::Host &&
@@ -161,13 +202,17 @@ private:
             Binary->isCompoundAssignmentOp() ? Use::Update : Use::Write);
       visit(Binary->getRHS());
     } else if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E)) {
+      // A reference that is captured only to be read changes nothing.
       for (const clang::Expr *Init : Lambda->capture_inits())
-        visit(Init);
+        visit(Init,
+              Init && isa<clang::DeclRefExpr>(Init) ? Use::Read : Use::Escape);
+      const llvm::SaveAndRestore<const clang::CXXMethodDecl *> Inside(
+          Closure, Lambda->getCallOperator());
       declaration(Lambda->getCallOperator());
       declaration(Lambda->getDependentCallOperator());
     } else {
       const auto *Call = dyn_cast<clang::CallExpr>(E);
-      return Call && visitLibraryCall(*Call);
+      return Call && (visitMemberCall(*Call, How) || visitLibraryCall(*Call));
     }
     return true;
   }
@@ -176,6 +221,9 @@ private:
     if (!S || (isa<clang::Expr>(S) &&
                visitExpression(llvm::cast<clang::Expr>(S), How)))
       return;
+    if (const auto *Directive = dyn_cast<clang::OMPExecutableDirective>(S))
+      Result.HasTargetCode |= clang::isOpenMPTargetExecutionDirective(
+          Directive->getDirectiveKind());
     if (const auto *Captured = dyn_cast<clang::CapturedStmt>(S)) {
       visit(Captured->getCapturedStmt());
       return;
@@ -199,13 +247,15 @@ private:
   const ParsedFile &File;
   Usage &Result;
   llvm::DenseSet<const clang::Decl *> Seen;
+  const clang::CXXMethodDecl *Closure = nullptr;
 };
 
 } // namespace
 
 const VariableUsage &Usage::of(const clang::VarDecl &V) const {
   // System headers are not searched, so assume the worst of their variables.
-  static const VariableUsage Unseen{true, true, {}, 0, {}};
+  static const VariableUsage Unseen{true, true, true, true, true,
+                                    {},   {},   0,    {}};
   static const VariableUsage Unused;
   const auto Found = Variables.find(V.getCanonicalDecl());
   if (V.getASTContext().getSourceManager().isInSystemHeader(V.getLocation()) ||

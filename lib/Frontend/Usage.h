@@ -10,8 +10,14 @@ struct VariableUsage {
   bool IsAssigned = false;
   /// Its address is taken, or a reference is bound to it.
   bool Escapes = false;
+  /// Some code writes it as `scope::name`.
+  bool IsQualified = false;
+  /// A lambda uses it.
+  bool IsCaptured = false;
+  /// For a container: code may write its elements.
+  bool ElementsChange = false;
   /// Offsets in the file.
-  std::vector<unsigned> Reads;
+  std::vector<unsigned> Reads, Writes;
   unsigned LastUse = 0;
   /// Stretches of code that are entered only through an assignment to it.
   std::vector<Span> Assigned;
@@ -21,6 +27,9 @@ struct Usage {
   llvm::DenseMap<const clang::VarDecl *, VariableUsage> Variables;
   /// The functions and lambdas defined in the file, with their instantiations.
   std::vector<const clang::FunctionDecl *> Functions;
+
+  /// The user has OpenMP target constructs of their own.
+  bool HasTargetCode = false;
 
   const VariableUsage &of(const clang::VarDecl &V) const;
 };

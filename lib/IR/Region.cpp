@@ -1,5 +1,6 @@
 #include "looplift/IR/Region.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
@@ -13,6 +14,33 @@ Variable &Region::addVariable(Variable V) {
 Symbol &Region::addSymbol(const Variable &V, const Stmt *DefinedAt) {
   Symbols.push_back({static_cast<unsigned>(Symbols.size()), &V, DefinedAt});
   return Symbols.back();
+}
+
+void forEachWord(llvm::StringRef Text,
+                 llvm::function_ref<void(llvm::StringRef)> Visit) {
+  auto IsLetter = [](char C) {
+    return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
+  };
+  while (!(Text = Text.drop_until(IsLetter)).empty()) {
+    const llvm::StringRef Word = Text.take_while(IsLetter);
+    Visit(Word);
+    Text = Text.drop_front(Word.size());
+  }
+}
+
+std::string Region::inUserTerms(llvm::StringRef Text) const {
+  std::string Result;
+  const char *Done = Text.begin();
+  forEachWord(Text, [&](llvm::StringRef Word) {
+    const auto Found = llvm::find_if(Variables, [&](const Variable &V) {
+      return V.Within && V.Name == Word;
+    });
+    if (Found != Variables.end() && Found->Within) {
+      Result.append(Done, Word.begin()).append(Found->Within->Label);
+      Done = Word.end();
+    }
+  });
+  return Result.append(Done, Text.end());
 }
 
 static void numberFrom(Stmt &S, unsigned &Next) {

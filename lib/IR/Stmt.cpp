@@ -69,6 +69,13 @@ void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit) {
   });
 }
 
+bool mayReachMember(const Access &A, const Variable &V) {
+  return V.MayBeInElement && A.At.isElement() &&
+         (!A.At.isWhole() || A.Type.AliasKey.empty()) &&
+         A.Type.mayAlias(V.ownType()) &&
+         (V.Is == Variable::Kind::Scalar || A.Type.HoldsAddress);
+}
+
 bool jumpsOutOf(const Stmt &S, StmtRun Run) {
   const Jump *J = S.as<Jump>();
   return J && !Run.contains(J->Target);

@@ -5,7 +5,14 @@ namespace looplift {
 ValueType Variable::ownType() const {
   if (Is != Kind::Pointer)
     return Type;
-  return {ValueType::Kind::Pointer, false, 64, "void *", "pointer"};
+  return {ValueType::Kind::Pointer,
+          false,
+          64,
+          "void *",
+          "pointer",
+          true,
+          true,
+          true};
 }
 
 Expr Variable::rowBytes() const {
@@ -20,7 +27,50 @@ bool isNameable(const Expr &E) {
          !E.anySymbol([](const Symbol &S) { return S.Var->IsTemporary; });
 }
 
+const Variable &Variable::root() const {
+  if (Rows)
+    return Rows->Table->root();
+  return Within ? Within->Owner->root() : *this;
+}
+
+bool Variable::isUnder(const Variable &Other) const {
+  return this == &Other || (Within && Within->Owner->isUnder(Other));
+}
+
+bool mayBeSame(const Variable &A, const Variable &B) {
+  auto IsIndirect = [](const Variable &V) {
+    return V.Within ? V.Within->Is == Part::Kind::Pointee : V.IsReference;
+  };
+  if (&A == &B)
+    return true;
+  if (A.Within && B.Within && A.Within->Owner == B.Within->Owner)
+    return false;
+  if (A.Within && B.Within && !IsIndirect(A) && !IsIndirect(B))
+    return A.Within->Key == B.Within->Key &&
+           mayBeSame(*A.Within->Owner, *B.Within->Owner);
+  return A.IsObject == B.IsObject && A.ownType().mayAlias(B.ownType()) &&
+         !A.isInLibraryClass() && !B.isInLibraryClass() &&
+         ((IsIndirect(A) && B.IsExposed) || (IsIndirect(B) && A.IsExposed));
+}
+
+bool mayChangeWith(const Variable &V, const Variable &Written) {
+  for (const Variable *Up = &V; Up;
+       Up = Up->Within ? Up->Within->Owner : nullptr)
+    if (Up != &Written && !Up->IsObject && !Up->IsConstant &&
+        mayBeSame(*Up, Written))
+      return true;
+  return false;
+}
+
 bool mayOverlap(const Variable &A, const Variable &B) {
+  if (A.Rows && B.Rows)
+    return true;
+  auto HasOwnMemory = [](const Variable &V) {
+    return V.Within && (V.Within->IsStorage || V.Within->IsEmbedded);
+  };
+  if (HasOwnMemory(A) && HasOwnMemory(B) &&
+      A.Within->IsStorage == B.Within->IsStorage)
+    return mayBeSame(A, B);
   auto IsUnreachable = [](const Variable &V) {
     return V.Is == Variable::Kind::Array && V.IsOwnObject && !V.IsExposed;
   };

@@ -63,11 +63,25 @@ private:
   bool changesIn(const Variable &V, StmtRun Code) const;
   bool isStableIn(const Expr &E, StmtRun Code) const;
 
+  // Rows.cpp
+  bool findRows();
+  bool mapRows(RowSection Part, llvm::ArrayRef<const Stmt *> Accesses);
+  /// Checks that the host frees no mapped memory, and changes no mapped table.
+  bool checkStorage();
+  /// Whether the host access \p A may touch a mapped row.
+  bool mayTouchRows(const Access &A) const;
+
+  // Locals.cpp
+  bool findLocals();
+  bool placeObjects(Launch &L);
+  bool linkGlobals(Launch &L);
+
   // Guard.cpp
   bool findGuard();
   bool canEvaluateFirst(const Expr &E);
   bool separateArrays(const Kernel &K);
   void separateScalars();
+  void separatePointers();
   void separate(const Variable &A, const Variable &B, const Expr &MayBeSame);
   void settleBounds(const Expr &Given);
 
@@ -81,6 +95,8 @@ private:
   bool mustSuspend(StmtRun Unit);
   Needs needsOf(StmtRun Code, StmtRun Around);
   std::vector<const Section *> sectionsBehind(const Stmt &AccessAt) const;
+  void borrowRows(const Stmt &AccessAt, RunAnalysis &Local, StmtRun Around,
+                  Needs &Result);
   void borrow(const Stmt &AccessAt, RunAnalysis &Local, StmtRun Around,
               Needs &Result);
 
@@ -94,6 +110,9 @@ private:
   Expr HasData = 1;
   /// Conditions found on the way that the guard must test.
   std::vector<Expr> Requires;
+  /// Containers that the host reallocates, which the guard keeps apart from
+  /// every section.
+  std::set<const Variable *, ById> Detached;
   Residency Result;
   Failure Failed;
 };

@@ -5,7 +5,7 @@ namespace looplift {
 
 bool Section::isWholeArray() const {
   return Array->Is == Variable::Kind::Array && Bounds &&
-         Bounds == Array->Bounds && Array->IsOwnObject &&
+         Bounds == Array->Bounds && Array->IsOwnObject && !Array->Within &&
          Bounds->length().constant() && !Array->HasExtent;
 }
 
@@ -21,6 +21,12 @@ const Section *Residency::section(const Variable *Array) const {
   const auto Found = llvm::find_if(
       Sections, [&](const Section &Part) { return Part.Array == Array; });
   return Found == Sections.end() ? nullptr : &*Found;
+}
+
+const StandIn *Launch::standIn(const Variable &Object) const {
+  const auto Found = llvm::find_if(
+      StandIns, [&](const StandIn &S) { return S.Of == &Object; });
+  return Found == StandIns.end() ? nullptr : &*Found;
 }
 
 RegionIndex::RegionIndex(const Module &File, const Region &R,
@@ -57,6 +63,8 @@ static const Stmt &scopeOf(const Stmt &At) {
 bool RegionIndex::isVisible(const Variable &V, const Stmt &At) const {
   if (V.LoadedFrom)
     return isVisible(*V.LoadedFrom, At);
+  if (&V.root() != &V)
+    return !V.IsTemporary && isVisible(V.root(), At);
   const auto Found = Declarations.find(V.Name);
   if (!V.IsTemporary && Found != Declarations.end())
     for (const Stmt *D : llvm::reverse(Found->second))
@@ -67,7 +75,7 @@ bool RegionIndex::isVisible(const Variable &V, const Stmt &At) const {
 
 bool RegionIndex::isHiddenIn(const Variable &V, StmtRun Run) const {
   const auto Found =
-      Declarations.find(V.LoadedFrom ? V.LoadedFrom->Name : V.Name);
+      Declarations.find((V.LoadedFrom ? *V.LoadedFrom : V).root().Name);
   return Found != Declarations.end() &&
          llvm::any_of(Found->second, [&](const Stmt *D) {
            return Run.contains(D) &&
@@ -90,8 +98,8 @@ bool Attempt::fail(const Stmt *At, std::string Message) {
 }
 
 std::optional<Residency> Attempt::run() {
-  if (checkText() && findSections() && planHostCode(Run.statements()) &&
-      findGuard() && settleCaptures())
+  if (checkText() && findSections() && checkStorage() && findLocals() &&
+      planHostCode(Run.statements()) && findGuard() && settleCaptures())
     return std::move(Result);
   return std::nullopt;
 }

@@ -29,8 +29,18 @@ void Attempt::separate(const Variable &A, const Variable &B,
 
 bool Attempt::separateArrays(const Kernel &K) {
   for (const AliasPair &Pair : K.Facts.Aliases)
+    if (Pair.Written->Rows && Pair.Other->Rows &&
+        &Pair.Written->table() != &Pair.Other->table() &&
+        llvm::any_of(
+            Pointers.of(Pair.Written->table(), Pair.Other->table(), K.loop()),
+            [](const auto &From) { return From.first == From.second; }))
+      return fail(&K.loop(), "'" + Pair.Written->table().Name + "' and '" +
+                                 Pair.Other->table().Name +
+                                 "' may become one array");
+  for (const AliasPair &Pair : K.Facts.Aliases)
     for (const auto &[A, B] :
          Pointers.of(*Pair.Written, *Pair.Other, K.loop())) {
+      // Rows are tested as they are listed.
       if (!Result.section(A) || !Result.section(B))
         continue;
       if (A != B && mayOverlap(*A, *B))
@@ -49,11 +59,17 @@ bool Attempt::separateArrays(const Kernel &K) {
 void Attempt::separateScalars() {
   std::map<const Variable *, bool, ById> Scalars;
   std::set<const Variable *, ById> HostWritten;
-  forEach<Access>(Run, [&](const Stmt &, const Access &A) {
+  std::set<const Variable *, ById> KernelWritten;
+  forEach<Access>(Run, [&](const Stmt &At, const Access &A) {
     const Variable *V = A.At.Var;
-    if (!V || !Index.isVisible(*V, *Run.First))
+    if (!V || V->Rows || V->IsObject || !Index.isVisible(*V, *Run.First))
       return;
-    if (V->Is == Variable::Kind::Scalar && V->IsExposed && !V->IsConstant)
+    if (A.IsWrite && llvm::any_of(Kernels, [&](const Kernel &K) {
+          return K.loop().contains(At);
+        }))
+      KernelWritten.insert(V);
+    if (V->Is == Variable::Kind::Scalar && V->IsExposed && !V->IsConstant &&
+        !V->isInLibraryClass())
       Scalars[V] |= A.IsWrite;
     else if (A.IsWrite && A.At.isElement() &&
              V->Is == Variable::Kind::Pointer && V->RowShape.empty() &&
@@ -61,8 +77,8 @@ void Attempt::separateScalars() {
       HostWritten.insert(V);
   });
   for (const auto &[V, IsWritten] : Scalars) {
-    const bool MayBeElement =
-        V->IsReference || V->Type.Is == ValueType::Kind::Other;
+    const bool MayBeElement = V->IsReference || V->MayBeInElement ||
+                              V->Type.Is == ValueType::Kind::Other;
     for (const Section &Part : Result.Sections) {
       const Variable &Array = *Part.Array;
       // A plain variable is a single element.
@@ -70,7 +86,13 @@ void Attempt::separateScalars() {
         return S.implies(P.When, atLeast(P.Touched.length(), 2));
       };
       const bool CanReach =
-          V->IsReference
+          Array.Within && Array.Within->IsEmbedded &&
+                  &Array.root() == &V->root()
+              ? false
+          : V->IsReference ||
+                  (V->MayBeInElement && V->Within &&
+                   !(V->Within->Owner->Is == Variable::Kind::Array &&
+                     V->root().IsObject && !V->Within->Owner->MayBeInElement))
               ? Array.Is == Variable::Kind::Pointer || Array.IsExposed
               : !Array.IsOwnObject && !Array.IsRestrict;
       if (CanReach && V->Type.mayAlias(Array.Type) &&
@@ -84,10 +106,29 @@ void Attempt::separateScalars() {
           V->Type.mayAlias(Pointer->Type))
         separate(*V, *Pointer, 0);
     for (const auto &[Other, OtherIsWritten] : Scalars)
-      if (V != Other && V->IsReference && (IsWritten || OtherIsWritten) &&
-          V->Type.mayAlias(Other->Type))
+      // Members are read anew for each launch.
+      if (V != Other &&
+          (V->Within || Other->Within
+               ? KernelWritten.contains(V) && mayBeSame(*V, *Other)
+               : V->IsReference && (IsWritten || OtherIsWritten) &&
+                     V->Type.mayAlias(Other->Type)))
         separate(*V, *Other, 0);
   }
+}
+
+/// Origins takes pointer variables to change only by name.
+void Attempt::separatePointers() {
+  std::map<const Variable *, bool, ById> Used;
+  forEach<Access>(Run, [&](const Stmt &, const Access &A) {
+    const Variable *V = A.At.Var;
+    if (V && V->Is == Variable::Kind::Pointer && V->IsExposed &&
+        !V->IsRebound && !V->Rows && Index.isVisible(*V, *Run.First))
+      Used[V] |= A.IsWrite && A.At.isVariable();
+  });
+  for (const auto &[A, WritesA] : Used)
+    for (const auto &[B, WritesB] : Used)
+      if (A->Id < B->Id && (WritesA || WritesB) && mayBeSame(*A, *B))
+        Result.Distinct.emplace_back(A, B);
 }
 
 void Attempt::settleBounds(const Expr &Given) {
@@ -129,6 +170,11 @@ bool Attempt::findGuard() {
     }
   }
   separateScalars();
+  separatePointers();
+  if (Run.First == Index.R.Body->Children.front().get())
+    require(Requires, Index.R.Assumes);
+  else
+    Result.TestsAtRegionStart = !Index.R.Assumes.isTrue();
   const std::optional<std::vector<Expr>> Provisos = Analysis.provisos();
   if (!Provisos)
     return fail(nullptr, "its index arithmetic may wrap around");
@@ -145,8 +191,7 @@ bool Attempt::findGuard() {
   for (const Expr &Condition : Requires) {
     const Expr Needed = S.simplify(Condition, Given);
     if (Needed.isFalse())
-      return fail(nullptr,
-                  "its run-time test, " + toC(Condition) + ", cannot hold");
+      return fail(nullptr, "the run-time tests that it needs cannot all hold");
     if (!canEvaluateFirst(Needed))
       return false;
     require(Result.Guard, Needed);
@@ -180,6 +225,11 @@ bool Attempt::findGuard() {
       Pair.MayBeSame = 0;
   }
   settleBounds(Given);
+  for (const Variable &V : Index.R.variables())
+    if (V.Within && !V.IsObject && Index.isVisible(V, *Run.First) &&
+        !changesIn(V, Run) &&
+        (V.Is != Variable::Kind::Scalar || V.Type.isIntegral()))
+      Result.Steady.insert(&V);
 
   for (const Section &A : Result.Sections)
     for (const Section &B : Result.Sections)

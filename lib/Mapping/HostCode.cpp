@@ -17,6 +17,8 @@ struct Attempt::Needs {
   void add(const Transfer &New) {
     std::vector<Transfer> &List = New.Is == Move::Fetch ? Fetches : Stores;
     auto Holds = [](const Transfer &A, const Transfer &B) {
+      if (A.IsOfRows != B.IsOfRows)
+        return false;
       if (A.Array != B.Array || !A.Range || !B.Range)
         return A.Array == B.Array && !A.Range && !B.Range;
       return A.Range->Touched == B.Range->Touched && A.Element == B.Element &&
@@ -33,7 +35,8 @@ struct Attempt::Needs {
 std::vector<const Section *> Attempt::sectionsBehind(const Stmt &At) const {
   const Access &A = *At.as<Access>();
   std::vector<const Section *> Found;
-  if (A.At.isVariable())
+  if (A.At.isVariable() || Detached.contains(A.At.Var) ||
+      (A.At.Var && A.At.Var->Rows && mayTouchRows(A)))
     return Found;
   const std::vector<const Variable *> From =
       A.At.Var ? Pointers.of(*A.At.Var, At)
@@ -42,7 +45,8 @@ std::vector<const Section *> Attempt::sectionsBehind(const Stmt &At) const {
     if (llvm::any_of(From, [&](const Variable *Origin) {
           if (Origin == Part.Array)
             return true;
-          if (!A.Type.mayAlias(Part.Array->Type))
+          if (!A.Type.mayAlias(Part.Array->Type) ||
+              (Part.IsTable && !A.Type.HoldsAddress && A.At.isWhole()))
             return false;
           return Origin ? mayOverlap(*Origin, *Part.Array)
                         : Part.Array->Is == Variable::Kind::Pointer ||
@@ -62,7 +66,8 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
     return;
   const Variable *V = A.At.Var;
   std::optional<Footprint> Range;
-  if (V && Index.isVisible(*V, *Around.First) && !changesIn(*V, Around))
+  if (V && !V->Rows && !V->IsIterator && Index.isVisible(*V, *Around.First) &&
+      !changesIn(*V, Around))
     Range = Local.footprint(&At, V->Bounds);
   auto IsStable = [&](const Piece &P) {
     return isStableIn(P.When, Around) && isStableIn(P.Touched.First, Around) &&
@@ -123,7 +128,7 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
                               return Around.contains(Sym.DefinedAt);
                             });
                    }) &&
-      (V->rank() == 1 || !Local.doubtAbout(At));
+      (V->rank() == 1 || (!V->HasClassRows && !Local.doubtAbout(At)));
   Element.erase(Element.begin(),
                 IsOneElement ? Element.begin() + 1 : Element.end());
   for (const Piece &P : Range->Pieces)
@@ -131,6 +136,42 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
         A.IsWrite && IsOneElement && A.At.isWhole() && !Local.doubtAbout(At) &&
             !findIn(Around,
                     [&](const Stmt &J) { return jumpsOutOf(J, Around); }));
+}
+
+/// One element if it is known, and otherwise all rows.
+void Attempt::borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
+                         Needs &Into) {
+  const Access &A = *At.as<Access>();
+  if (!mayTouchRows(A))
+    return;
+  Transfer T{Move::Fetch};
+  T.IsOfRows = true;
+  T.Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") + " '" +
+          A.Text + "'";
+  const Variable *V = A.At.Var;
+  if (V && !V->IsIterator && Index.isVisible(V->table(), *Around.First) &&
+      !changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
+      llvm::all_of(A.At.Subscripts, [&](const Expr &E) {
+        return withoutProvisos(E) == E && isStableIn(E, Around) &&
+               !E.anySymbol([&](const Symbol &Sym) {
+                 return Around.contains(Sym.DefinedAt);
+               });
+      })) {
+    // The footprint says whether the access happens at all.
+    const std::optional<Footprint> Range = Local.footprint(&At, std::nullopt);
+    if (Range && Range->Pieces.size() == 1 &&
+        isStableIn(Range->Pieces.front().When, Around)) {
+      T.Array = V;
+      T.Range = Range->Pieces.front();
+      T.Element = A.At.Subscripts;
+    }
+  }
+  if (llvm::any_of(Result.Rows,
+                   [](const RowSection &Part) { return Part.IsWritten; }))
+    Into.add(T);
+  T.Is = Move::Store;
+  if (A.IsWrite)
+    Into.add(T);
 }
 
 /// What \p Code needs, as transfers that can be placed around \p Around.
@@ -144,6 +185,7 @@ Attempt::Needs Attempt::needsOf(StmtRun Code, StmtRun Around) {
       Found.Frees = Found.Frees || !E->MayFree ? Found.Frees : &At;
     } else if (At.as<Access>() && !Found.Opaque) {
       borrow(At, Local, Around, Found);
+      borrowRows(At, Local, Around, Found);
     }
   });
   return Found;
@@ -180,7 +222,7 @@ bool Attempt::mustSuspend(StmtRun Unit) {
       if (E->IsOpaque)
         return true;
     } else if (const Access *A = At.as<Access>()) {
-      Stores |= A->IsWrite && !sectionsBehind(At).empty();
+      Stores |= A->IsWrite && (!sectionsBehind(At).empty() || mayTouchRows(*A));
     }
     // An exception would skip the copy of what the host has written.
     return (Throws && Stores) || (jumpsOutOf(At, Run) && !statementOf(At));
@@ -195,6 +237,9 @@ static bool isExit(const Stmt &At, StmtRun Run) {
 bool Attempt::planUnit(StmtRun Unit) {
   HostStep Step{Unit, {}, {}};
   const bool Suspends = mustSuspend(Unit);
+  if (Suspends && !Result.Rows.empty() && !Unit.Last->FallsThrough.isFalse())
+    return fail(Unit.First, "host code may change the rows of '" +
+                                Result.Rows.front().Table->Name + "'");
   if (Suspends) {
     const Stmt *Cause = findIn(Unit, [](const Stmt &At) {
       return At.as<Effect>() && At.as<Effect>()->IsOpaque;
@@ -304,6 +349,15 @@ bool Attempt::planStatement(const Stmt &At) {
   Parts.reserve(At.Children.size());
   for (const auto &Child : At.Children)
     Parts.push_back(Child.get());
+  // Nothing can go between the header of a range-based loop and its element.
+  if (At.as<Block>() && At.Parent->as<Loop>() && Parts.size() == 2 &&
+      !Parts.front()->Source) {
+    const Needs Element = needsOf(*Parts.front(), At);
+    return Element.isEmpty()
+               ? planStatement(*Parts.back())
+               : fail(&At,
+                      "a range-based loop reads an array that kernels write");
+  }
   // The cases of a switch are branches that the user did not write.
   if (At.as<Block>() && (Parts.empty() || Parts.front()->Source))
     return planHostCode(Parts);
@@ -316,7 +370,7 @@ bool Attempt::planStatement(const Stmt &At) {
 }
 
 bool Attempt::planHostCode(llvm::ArrayRef<const Stmt *> Siblings) {
-  if (Result.Sections.empty())
+  if (Result.Sections.empty() && Result.Rows.empty() && Result.Globals.empty())
     return true;
   while (!Siblings.empty()) {
     const Stmt &First = *Siblings.front();

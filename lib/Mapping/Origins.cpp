@@ -11,7 +11,7 @@ static const Variable *assignedPointer(const Stmt &S) {
   if (const Declaration *D = S.as<Declaration>())
     V = D->Var;
   else if (const Access *A = S.as<Access>();
-           A && A->IsWrite && A->At.isVariable())
+           A && A->IsWrite && A->At.isVariable() && !A->Frees)
     V = A->At.Var;
   return V && V->Is == Variable::Kind::Pointer ? V : nullptr;
 }
@@ -21,37 +21,48 @@ static bool isShared(const Variable &V) {
          !V.IsConstant;
 }
 
+/// Whether assigning \p Written may change \p V. Where both stay in one place,
+/// a guard rules that out.
+static bool isLostBy(const Variable &V, const Variable &Written) {
+  return (V.IsRebound || Written.IsRebound) && mayChangeWith(V, Written);
+}
+
 bool Origins::losesSharedPointers(const Stmt &S) {
   if (const Effect *E = S.as<Effect>())
     return E->IsOpaque;
   const Access *A = S.as<Access>();
   return A && A->IsWrite && !A->At.isVariable() &&
-         (A->Type.Is == ValueType::Kind::Pointer ||
-          (!A->At.Var && A->Type.AliasKey.empty()));
+         (A->Type.HoldsAddress || (!A->At.Var && A->Type.AliasKey.empty()));
 }
 
 Origins::Origins(StmtRun Run, llvm::function_ref<bool(const Stmt &)> IsKernel)
     : Run(Run) {
   bool LosesShared = false;
   const Stmt *Kernel = nullptr;
-  std::vector<const Variable *> Shared;
+  std::set<const Variable *, ById> Shared;
+  std::set<const Variable *, ById> Written;
   walk(Run, [&](const Stmt &S) {
     if (IsKernel(S))
       Kernel = &S;
     if (const Access *A = S.as<Access>();
         A && A->At.Var && isShared(*A->At.Var))
-      Shared.push_back(A->At.Var);
+      Shared.insert(A->At.Var);
     const Variable *V = assignedPointer(S);
     if ((Kernel && Kernel->contains(S)) || (!V && !losesSharedPointers(S)))
       return;
     if (V)
       Moving.insert(V);
+    if (V && S.as<Access>() && !S.as<Access>()->IsRebinding && V->IsExposed)
+      Written.insert(V);
     LosesShared |= !V;
     for (const Stmt *Up = &S; Run.contains(Up); Up = Up->Parent)
       Active.insert(Up);
   });
-  if (LosesShared)
-    Moving.insert(Shared.begin(), Shared.end());
+  for (const Variable *V : Shared)
+    if (LosesShared || llvm::any_of(Written, [&](const Variable *W) {
+          return isLostBy(*V, *W);
+        }))
+      Moving.insert(V);
   States Now{State{}};
   for (const Stmt *S : Run.statements())
     Now = flow(*S, std::move(Now));
@@ -70,6 +81,10 @@ Origins::States Origins::step(const Stmt &S, const States &In) {
       const Access *A = S.as<Access>();
       const bool IsStart = A && A->Pointee.Subscripts == std::vector<Expr>{0};
       Next.Leads[V->Id] = IsStart ? origin(Next, *A->Pointee.Var) : nullptr;
+      for (const Variable *Other : Moving)
+        if (A && !A->IsRebinding && isShared(*Other) && !Other->isUnder(*V) &&
+            V->Parts.empty() && isLostBy(*Other, *V))
+          Next.Leads[Other->Id] = nullptr;
     } else {
       for (const Variable *Pointer : Moving)
         if (isShared(*Pointer))

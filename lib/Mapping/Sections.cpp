@@ -23,7 +23,10 @@ bool Attempt::checkText() {
 
 bool Attempt::changesIn(const Variable &V, StmtRun Code) const {
   const Variable &Root = V.LoadedFrom ? *V.LoadedFrom : V;
-  const bool IsShared = !V.IsConstant && V.Is != Variable::Kind::Array &&
+  if (V.LoadedFrom && Root.Within && changesIn(Root, Code))
+    return true;
+  const bool IsShared = !V.IsConstant &&
+                        (V.Is != Variable::Kind::Array || V.Within) &&
                         (V.IsExposed || V.IsGlobal || V.LoadedFrom);
   if (Index.isHiddenIn(V, Code))
     return true;
@@ -34,6 +37,12 @@ bool Attempt::changesIn(const Variable &V, StmtRun Code) const {
     if (!A || !A->IsWrite)
       return false;
     if (A->At.Var == &Root && (A->At.isVariable() || V.LoadedFrom))
+      return true;
+    if (A->At.isVariable() && (Root.Within || A->At.Var->Within) &&
+        !V.LoadedFrom)
+      return Root.isUnder(*A->At.Var) ||
+             (!A->IsRebinding && mayChangeWith(Root, *A->At.Var));
+    if (mayReachMember(*A, Root))
       return true;
     const bool IsIndirect = V.LoadedFrom || V.IsReference
                                 ? !A->At.isVariable() || A->At.Var->IsExposed
@@ -60,7 +69,7 @@ static bool isDeclaredIn(const Variable &V, StmtRun Run) {
 /// Given a section of a pointer that is not a plain local, Clang maps the
 /// pointer as well, and never unmaps it.
 static bool isMappedItself(const Variable &Pointer) {
-  return Pointer.IsGlobal || Pointer.IsReference;
+  return (Pointer.IsGlobal || Pointer.IsReference) && !Pointer.Within;
 }
 
 /// The host statement in \p Run that gives \p Pointer a value that is not
@@ -82,6 +91,7 @@ bool Attempt::groupAccesses(std::vector<Group> &Groups) {
     if (findIn(K.loop(), [&](const Stmt &At) {
           const Access *A = At.as<Access>();
           if (!A || !A->At.isElement() || !isOuter(*A->At.Var, K.loop()) ||
+              A->At.Var->Rows ||
               llvm::is_contained(K.Facts.Private, A->At.Var) ||
               (A->At.Var->Is == Variable::Kind::Array &&
                isDeclaredIn(*A->At.Var, Run)))
@@ -178,12 +188,19 @@ bool Attempt::mapGroup(const Group &G) {
     if (!IsWritten && V->Is == Variable::Kind::Array && Bounds &&
         atMost(Bounds->length() * V->rowBytes(), SmallTableBytes).isTrue())
       Part.Mapped.Pieces = {{1, *Bounds}};
+    for (const Kernel &K : Kernels)
+      for (const ReductionClause &Sum : K.Facts.ArrayReductions)
+        if (llvm::is_contained(Pointers.of(*Sum.Var, K.loop()), V) &&
+            Sum.Var->Bounds)
+          Part.Mapped.Pieces = {{1, *Sum.Var->Bounds}};
     Part.IsWritten = IsWritten;
     Part.CopiesIn = !IsScratch;
     Part.CopiesOut = IsWritten && !IsScratch;
     Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
                     (isMappedItself(*V) || changesIn(*V, Run));
-    if (MayBeUnused && V->Is == Variable::Kind::Pointer && !V->IsOwnObject)
+    if (MayBeUnused &&
+        (V->Within || (V->Is == Variable::Kind::Pointer && !V->IsOwnObject)) &&
+        V->Is == Variable::Kind::Pointer)
       for (const Piece &P : Mapped->Pieces)
         require(Requires, either(negation(P.When), truth(Expr(*V->Initial))));
     if (G.Members.size() == 1 && !Pointers.moves(*V) && IsWritten && !IsScratch)
@@ -254,11 +271,17 @@ bool Attempt::findCaptures(const Kernel &K) {
                      [&](const Capture &C) { return C.Var == V; }))
       return false;
     if (V->Is == Variable::Kind::Scalar) {
-      if (V->Type.Is == ValueType::Kind::Other && !IsWritten(V))
+      if (V->Type.Is == ValueType::Kind::Other && !IsWritten(V) && !V->OnDevice)
         Own.Captures.push_back({V});
       return false;
     }
+    if (!V->Parts.empty() && !V->IsTestedForNull)
+      return false;
     const Variable *Base = A->Pointee.Var ? A->Pointee.Var : V;
+    // The runtime finds a row by the address of its first element.
+    if (Base->Rows)
+      return !A->Pointee.Subscripts.back().isFalse() &&
+             !fail(&At, "'" + V->Name + "' points into the middle of a row");
     if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, Run)) {
       if (Base != V)
         return !fail(Base->DeclaredAt,
@@ -283,8 +306,8 @@ static bool isAlwaysValid(const Section &Part) {
   const Variable &V = *Part.Array;
   return llvm::all_of(Part.Mapped.Pieces, [&](const Piece &P) {
     return P.When.isTrue() ||
-           (V.Is == Variable::Kind::Array && V.Bounds &&
-            (Part.CopiesIn || !Part.CopiesOut) &&
+           (V.Is == Variable::Kind::Array && (V.IsOwnObject || !V.Within) &&
+            V.Bounds && (Part.CopiesIn || !Part.CopiesOut) &&
             atLeast(P.Touched.First, V.Bounds->First).isTrue() &&
             atMost(P.Touched.Last, V.Bounds->Last).isTrue() &&
             atLeast(P.Touched.length(), 1).isTrue());
@@ -301,10 +324,17 @@ bool Attempt::settleCaptures() {
       const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
       const bool LeadsInside = IsPointer ? !C.Base && Part->constantFirst() == 0
                                          : Part->isWholeArray();
-      C.IsExplicit = !LeadsInside || llvm::any_of(L.Of->Facts.Reductions,
-                                                  [&](const Reduction &Sum) {
-                                                    return Sum.At.Var == C.Var;
-                                                  });
+      // Another region may have declared a global pointer for the device.
+      C.IsExplicit =
+          !LeadsInside ||
+          (IsPointer && C.Var->IsGlobal && !C.Var->Within &&
+           !C.Var->IsUsedQualified) ||
+          llvm::any_of(
+              L.Of->Facts.ArrayReductions,
+              [&](const ReductionClause &Sum) { return Sum.Var == C.Var; }) ||
+          llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
+            return Sum.At.Var == C.Var;
+          });
       C.IsShadowed = IsPointer && C.IsExplicit && isMappedItself(*C.Var);
       if (C.IsShadowed && C.Var->IsUsedQualified)
         return fail(&L.Of->loop(),
@@ -321,13 +351,18 @@ bool Attempt::findSections() {
   for (const Group &G : Groups)
     if (!G.Members.empty() && !mapGroup(G))
       return false;
+  if (!findRows())
+    return false;
   // With nothing to do, pointers may be null and lengths negative. A fixed part
   // of a declared array can be copied regardless.
   Expr AnyPiece = 0;
   for (Section &Part : Result.Sections)
     for (const Piece &P : Part.Mapped.Pieces)
       AnyPiece = either(AnyPiece, P.When);
-  if (llvm::all_of(Result.Sections, isAlwaysValid))
+  for (const RowSection &Part : Result.Rows)
+    for (const Piece &P : Part.Levels.front().value_or(Footprint{}).Pieces)
+      AnyPiece = either(AnyPiece, P.When);
+  if (Result.Rows.empty() && llvm::all_of(Result.Sections, isAlwaysValid))
     for (Section &Part : Result.Sections)
       for (Piece &P : Part.Mapped.Pieces)
         P.When = 1;

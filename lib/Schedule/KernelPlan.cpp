@@ -225,6 +225,16 @@ private:
           }))
         return Reason{"it accumulates '" + Own.Text +
                       "' for one outer iteration"};
+    if (!llvm::all_of(F.Atomics,
+                      [&](const Stmt *Update) {
+                        return llvm::is_contained(K.Facts.Atomics, Update);
+                      }) ||
+        !llvm::all_of(F.ArrayReductions, [&](const ReductionClause &Own) {
+          return llvm::any_of(
+              K.Facts.ArrayReductions,
+              [&](const ReductionClause &R) { return R.Var == Own.Var; });
+        }))
+      return Reason{"only its own iterations update the same elements"};
     std::vector<const Variable *> Copies = F.Private;
     for (const LastValue &Last : F.LastPrivate)
       Copies.push_back(Last.Var);
@@ -286,12 +296,19 @@ private:
       V.Loop = &L;
       V.Is = Verdict::InKernel;
       if (Options.For.Device != Target::Kind::Cpu || !L.counting() ||
+          !K.Facts.Atomics.empty() || L.loop().Range ||
+          (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
           contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
         return;
       // A counter of a simd loop is not sure to be set if the loop is empty.
       const LoopFacts &F = facts(L);
-      if (F.Blocker || !F.LaunchIf.isTrue() || !suitsVectorUnits(L, F) ||
-          !isCovered(F, K) ||
+      auto IsPart = [](const Variable *V) { return V->Within.has_value(); };
+      if (F.Blocker || !F.LaunchIf.isTrue() ||
+          llvm::any_of(F.Private, IsPart) ||
+          llvm::any_of(
+              F.Reductions,
+              [&](const Reduction &Sum) { return IsPart(Sum.At.Var); }) ||
+          !suitsVectorUnits(L, F) || !isCovered(F, K) ||
           (isOuter(*counterOf(L), L) && Live.isLive(*counterOf(L), L)))
         return;
       V = {&L, Verdict::Vectorised};

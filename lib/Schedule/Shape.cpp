@@ -32,13 +32,14 @@ int contiguity(const Stmt &L, const Stmt &Body) {
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
   return !hasLoops(L.body()) && !L.loop().CallsMathLibrary &&
          L.spelling().IsEditable && Facts.LastPrivate.empty() &&
+         Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
          llvm::none_of(Facts.Private,
                        [](const Variable *V) {
-                         return V->Is == Variable::Kind::Array;
+                         return V->Is == Variable::Kind::Array || V->Within;
                        }) &&
          llvm::none_of(Facts.Reductions, [](const Reduction &R) {
            // A floating-point extremum needs -ffast-math.
-           return R.At.isElement() ||
+           return R.At.isElement() || R.At.Var->Type.IsComplex ||
                   (R.At.Var->Type.Is == ValueType::Kind::Floating &&
                    (R.Op == ReductionOp::Min || R.Op == ReductionOp::Max));
          });
@@ -51,9 +52,9 @@ static bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
     auto IsHiddenByCounter = [&](const Stmt &S) {
       const Access *A = S.as<Access>();
       return A && !L->contains(S) && A->At.Var &&
-             A->At.Var->Name == Counter.Name;
+             A->At.Var->root().Name == Counter.Name;
     };
-    return !L->loop().Header.empty() &&
+    return !L->loop().Header.empty() && !L->loop().Range &&
            !findIn(*Nest.front(), IsHiddenByCounter);
   });
 }

@@ -40,8 +40,10 @@ public:
   ~RunAnalysis();
 
   /// What \p Accesses touch. They are to one array, which has \p Bounds.
+  /// With \p Row, it is what they touch of the next dimension in that row.
   std::optional<Footprint> footprint(llvm::ArrayRef<const Stmt *> Accesses,
-                                     const std::optional<Interval> &Bounds);
+                                     const std::optional<Interval> &Bounds,
+                                     llvm::ArrayRef<Expr> Row = {});
   /// The innermost statement that makes it uncertain when \p S runs, or null.
   const Stmt *doubtAbout(const Stmt &S);
   /// The conditions under which the answers given so far are right.

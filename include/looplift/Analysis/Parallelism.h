@@ -45,6 +45,10 @@ struct LoopFacts {
   std::vector<const Variable *> Private;
   std::vector<LastValue> LastPrivate;
   std::vector<Reduction> Reductions;
+  /// Statements whose updates may collide, and small arrays that each thread
+  /// accumulates by itself instead.
+  std::vector<const Stmt *> Atomics;
+  std::vector<ReductionClause> ArrayReductions;
   std::vector<AliasPair> Aliases;
 };
 
@@ -63,6 +67,10 @@ LoopFacts analyzeLoop(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
 /// form or a call of printf.
 std::optional<Reason> findObstacle(const Stmt &L,
                                    const AnalysisOptions &Options);
+
+/// Whether the header of \p L has to be written anew for a kernel, as it names
+/// an object.
+bool needsNewHeader(const Stmt &L);
 
 /// Checks that each array of the kernel \p L, \p Private apart, has a footprint
 /// that is safe to copy. Appends what must be tested for that to \p Requires.

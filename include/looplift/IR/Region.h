@@ -4,6 +4,7 @@
 
 #include "looplift/IR/Stmt.h"
 #include <deque>
+#include <set>
 
 namespace looplift {
 
@@ -34,6 +35,11 @@ struct Region {
   bool MayRepeat = false;
   /// The macros and enumerators whose values the analyses rely on.
   std::map<std::string, int64_t> Constants;
+  /// Must hold when the region starts: objects that trade places have equal
+  /// sizes.
+  Expr Assumes = 1;
+  /// Names with a use that no Mention covers, as in `sizeof`.
+  std::set<std::string> UnseenUses;
   /// Set when no loop of the region may be offloaded.
   std::optional<Reason> Unsupported;
 
@@ -41,6 +47,9 @@ struct Region {
   Variable &addVariable(Variable V);
   Symbol &addSymbol(const Variable &V, const Stmt *DefinedAt);
   std::deque<Variable> &variables() { return Variables; }
+  const std::deque<Variable> &variables() const { return Variables; }
+  /// \p Text with the identifiers of parts replaced by the user's spelling.
+  std::string inUserTerms(llvm::StringRef Text) const;
   /// Sets Id, EndId and Parent throughout Body.
   void number();
 
@@ -78,6 +87,10 @@ struct Module {
   /// Whether \p Text means the same when it is enclosed in braces and repeated.
   bool canRepeat(Span Text) const;
 };
+
+/// Calls \p Visit on each identifier of the C code \p Text, in order.
+void forEachWord(llvm::StringRef Text,
+                 llvm::function_ref<void(llvm::StringRef)> Visit);
 
 /// Prints the statement tree, for tests and debugging.
 void print(const Region &R, llvm::raw_ostream &OS);

@@ -33,6 +33,8 @@ struct Place {
   std::string Field = {};
   /// Some unknown part of what the rest names.
   bool IsVague = false;
+  /// Where Field starts, in bytes.
+  int64_t FieldOffset = 0;
 
   bool isElement() const { return Var && !Subscripts.empty(); }
   bool isVariable() const { return Var && Subscripts.empty(); }
@@ -53,8 +55,23 @@ struct Access {
   bool StoresFinite = false;
   /// For a pointer variable: where it points after this read or write.
   Place Pointee = {};
-  /// A temporary that receives the integer that this access reads.
+  /// A temporary that receives the integer or the pointer that this access
+  /// reads.
   const Variable *Result = nullptr;
+  /// For the pointer of a container that is an element: how it holds its
+  /// length.
+  RowTable Slot = {};
+  /// The Mention that names the place, if the region's own text does.
+  const Stmt *NamedBy = nullptr;
+  /// The write stores the same part of another object, unchanged.
+  const Variable *CopyOf = nullptr;
+  /// The write changes no memory: the pointer above the place has moved.
+  bool IsRebinding = false;
+  /// The write may free what the pointer led to.
+  bool Frees = false;
+  /// The user's statement that is this update and nothing else, in a form that
+  /// OpenMP can make atomic.
+  const Stmt *Update = nullptr;
   /// The region can spell the place: none of its fields is private.
   bool IsNameable = true;
   /// What must hold for each inner subscript to stay within its row.
@@ -63,6 +80,27 @@ struct Access {
   bool LeavesRow = false;
   /// The user's spelling, for messages.
   std::string Text = {};
+};
+
+/// Text in the region that names an object or one of its parts. A kernel cannot
+/// use it as it stands, and needs a local in its place.
+struct Mention {
+  /// The expression, or a shorter one that it starts with.
+  struct Step {
+    const Variable *Of = nullptr;
+    /// Empty inside a macro's definition.
+    Span Text;
+    std::string Spelled;
+    bool IsIdentifier = false;
+    /// Text is a container that is subscripted, and Of is its storage.
+    bool IsElements = false;
+    /// Text is a member function, and Of is the `this` that it implies.
+    bool IsImplied = false;
+  };
+  /// The variable whose name the expression starts with.
+  const Variable *Named = nullptr;
+  /// Shortest first. None for a global that a called function names.
+  std::vector<Step> Steps;
 };
 
 struct Block {};
@@ -106,6 +144,13 @@ struct LoopPragma {
   std::vector<ReductionClause> Reductions;
 };
 
+/// What a range-based loop needs to become one that counts.
+struct RangeElement {
+  /// The loop's own declaration, such as `double &x`.
+  Span Declaration;
+  Place First;
+};
+
 /// Children: the effects of initialisation and test, the body, and the
 /// effects of the increment.
 struct Loop {
@@ -126,6 +171,9 @@ struct Loop {
   Span IrregularTest;
   /// An initialiser such as `{0}`, which OpenMP wants as `= 0`.
   Span BracedStart;
+  std::optional<RangeElement> Range;
+  /// The header declares its counter.
+  bool DeclaresCounter = false;
   /// Another tool's hints, such as `#pragma unroll`, ahead of the loop.
   std::vector<Span> Hints;
   LoopPragma Pragma;
@@ -182,7 +230,8 @@ struct Stmt {
   unsigned Id = 0, EndId = 0;
   const Stmt *Parent = nullptr;
   std::vector<std::unique_ptr<Stmt>> Children;
-  std::variant<Block, Branch, Loop, Access, Jump, Declaration, Effect> Node;
+  std::variant<Block, Branch, Loop, Access, Jump, Declaration, Effect, Mention>
+      Node;
   /// Where messages point.
   unsigned At = 0;
   /// Set for the statements that the user wrote in the region.
@@ -239,6 +288,9 @@ void forEach(StmtRun Run,
   });
 }
 
+/// Whether the write \p A to an element may change \p V, a member of an object
+/// that may be that element.
+bool mayReachMember(const Access &A, const Variable &V);
 /// Whether \p S is a jump that takes control out of \p Run.
 bool jumpsOutOf(const Stmt &S, StmtRun Run);
 /// Whether some jump may end the loop \p L before its test fails.

@@ -3,6 +3,7 @@
 #define LOOPLIFT_IR_VARIABLE_H
 
 #include "looplift/IR/Expr.h"
+#include "looplift/IR/Source.h"
 
 namespace looplift {
 
@@ -22,6 +23,12 @@ struct ValueType {
   std::string AliasKey;
   /// Whether a copy of the bytes is a usable object on a device.
   bool IsPlainData = true;
+  /// Whether C++ guarantees that, so that no compiler warns.
+  bool IsTrivial = true;
+  /// A pointer, or a record with one inside.
+  bool HoldsAddress = false;
+  /// `_Complex` or `std::complex`.
+  bool IsComplex = false;
 
   bool isIntegral() const { return Is == Kind::Bool || Is == Kind::Integer; }
   bool mayAlias(const ValueType &Other) const {
@@ -48,10 +55,66 @@ struct Interval {
   friend bool operator==(const Interval &, const Interval &) = default;
 };
 
+/// Where a variable is inside an object. Members, and the objects that pointers
+/// lead to, are variables of their own as far as no run-time subscript selects
+/// them. So is the storage of a container, as a pointer, and its length.
+struct Part {
+  enum class Kind : std::uint8_t { Member, Pointee, Length };
+  Kind Is = Kind::Member;
+  /// The object that holds it, or for a Pointee the pointer.
+  const Variable *Owner = nullptr;
+  /// In bytes; nothing for a bit-field.
+  std::optional<int64_t> Offset;
+  /// Members with different keys are different objects.
+  std::string Key;
+  /// As the user would write it, for messages.
+  std::string Label;
+  /// Host expressions for its value and its address.
+  std::string Value, Address;
+  /// Value is an lvalue that the region may assign.
+  std::string Assignable;
+  /// In C: how an initialiser of Owner names it. Empty if it cannot.
+  std::string Designator;
+  /// A constant condition on a class's layout that Value relies on.
+  std::string Layout;
+  /// An array inside Owner, rather than a pointer to one.
+  bool IsEmbedded = false;
+  /// A pointer to memory that its container owns.
+  bool IsStorage = false;
+  /// For a Length that is held as a pointer to the end: the start.
+  const Variable *CountsFrom = nullptr;
+};
+
+/// The rows that the pointers in an array lead to, as in `double **`. They have
+/// the subscripts of the table, and then their own.
+struct RowTable {
+  const Variable *Table = nullptr;
+  /// Of the pointer within an element of Table.
+  int64_t Offset = 0;
+  /// For a container: where it holds its length, or else a pointer to its end.
+  std::optional<int64_t> LengthOffset;
+  bool LengthIsEnd = false;
+};
+
+/// How a global that called functions use is declared for the device.
+struct DeviceGlobal {
+  /// The directive goes after this text, or before it.
+  Span Beside;
+  bool GoesBefore = false;
+  /// The device has its value from the start, so it is never mapped.
+  bool IsConstant = false;
+};
+
+/// The text of a lambda that means the same if a kernel declares it again.
+struct LambdaText {
+  Span Whole, Captures;
+};
+
 struct Variable {
   enum class Kind : std::uint8_t { Scalar, Pointer, Array };
   unsigned Id = 0;
-  /// A C expression that names it in the user's source.
+  /// A C expression that names it in the user's source. For a part it is a new
+  /// identifier, which a translation defines where it needs the value.
   std::string Name;
   Kind Is = Kind::Scalar;
   /// A scalar's type, or that of the innermost elements.
@@ -66,10 +129,30 @@ struct Variable {
   /// The statement of the region whose end ends this variable's life.
   const Stmt *Scope = nullptr;
   const Stmt *DeclaredAt = nullptr;
-  /// For an integer read from a fixed place, such as `grid->n` or `dims[0]`:
-  /// the variable that it is read through.
+  /// For an integer read from a fixed element, such as `dims[0]`: the array.
   const Variable *LoadedFrom = nullptr;
+  std::optional<Part> Within;
+  /// The variables that are Within this one.
+  std::vector<const Variable *> Parts;
+  std::optional<RowTable> Rows;
+  std::optional<LambdaText> Lambda;
+  /// The size of an object, or of an array of constant length.
+  int64_t Bytes = 0;
+  std::optional<DeviceGlobal> OnDevice;
 
+  /// A struct or class that is only ever accessed through its Parts.
+  bool IsObject = false;
+  /// It may lie in an array that the region also subscripts.
+  bool MayBeInElement = false;
+  /// It stands for whatever a pointer or reference was last made to lead to.
+  bool IsRebound = false;
+  bool IsTestedForNull = false;
+  /// A class that acts as a pointer, which OpenMP cannot take for one.
+  bool IsIterator = false;
+  /// Its rows are classes such as std::array, which OpenMP cannot subscript.
+  bool HasClassRows = false;
+  /// A closure, whose captures only Clang is known to lay out as assumed.
+  bool NeedsClangLayout = false;
   /// A pointer or a reference may reach this variable.
   bool IsExposed = false;
   /// Other functions may name it.
@@ -98,6 +181,17 @@ struct Variable {
   ValueType ownType() const;
   /// The size of one element of the outermost dimension.
   Expr rowBytes() const;
+  /// The named variable that this one is reached from.
+  const Variable &root() const;
+  /// For rows, the array that holds the first pointer on the way; else this
+  /// one.
+  const Variable &table() const { return Rows ? Rows->Table->table() : *this; }
+  /// No pointer or reference of the user's can lead to it.
+  bool isInLibraryClass() const {
+    return Within && (Within->IsStorage || Within->Is == Part::Kind::Length);
+  }
+  /// Whether this is \p Other, or is reached from it.
+  bool isUnder(const Variable &Other) const;
 };
 
 /// Orders by first use, so that output does not depend on addresses.
@@ -109,6 +203,11 @@ struct ById {
 
 /// Whether code in the region can spell \p E.
 bool isNameable(const Expr &E);
+
+/// Whether two different variables may be one object under two names.
+bool mayBeSame(const Variable &A, const Variable &B);
+/// Whether assigning \p Written may change \p V, which is another variable.
+bool mayChangeWith(const Variable &V, const Variable &Written);
 
 /// Whether the elements of two different arrays may share memory.
 bool mayOverlap(const Variable &A, const Variable &B);

@@ -17,6 +17,8 @@ struct Section {
   bool IsWritten = false;
   /// Directives use a copy of the pointer, made when the residency starts.
   bool UsesCopy = false;
+  /// It holds pointers to rows, which the device's copy has changed.
+  bool IsTable = false;
   /// The bounds, if one formula gives them throughout the residency.
   std::optional<Interval> Bounds;
 
@@ -24,6 +26,27 @@ struct Section {
   bool isWholeArray() const;
   /// The first index, if it is the same whichever pieces are touched.
   std::optional<int64_t> constantFirst() const;
+};
+
+/// The rows behind one table of pointers that are on the device.
+struct RowSection {
+  /// The table as it is named when the residency starts.
+  const Variable *Table = nullptr;
+  const Variable *Rows = nullptr;
+  /// For each dimension up to that of the rows, in terms of rowCounter() for
+  /// those before it. Nothing for all that a container holds.
+  std::vector<std::optional<Footprint>> Levels;
+  bool IsWritten = false;
+};
+/// The name of the subscript in \p Dimension while rows are listed.
+Expr rowCounter(unsigned Dimension);
+
+/// An object that is on the device as a whole, around the sections inside it.
+struct Enclosure {
+  const Variable *Array = nullptr;
+  /// Where the array is in the object, and the object's size.
+  int64_t Offset = 0, Bytes = 0;
+  friend bool operator==(const Enclosure &, const Enclosure &) = default;
 };
 
 /// Two pieces of memory that must not overlap for the kernels to be right.
@@ -54,6 +77,9 @@ struct Transfer {
   /// The range may reach past the section, or into another array's.
   bool NeedsClipping = false;
   std::string Why = {};
+  /// It is for the mapped rows, not the sections: all of them without a Range.
+  /// If Array has rows itself, Element holds every subscript of one element.
+  bool IsOfRows = false;
 };
 
 /// Transfers around host code. A run of jumps has only transfers before it.
@@ -77,9 +103,48 @@ struct Capture {
   bool IsShadowed = false;
 };
 
+/// What a kernel has in place of an object that it passes to a function: the
+/// members that are read, at their places, built anew by each thread.
+struct StandIn {
+  struct Field {
+    int64_t Offset = 0;
+    std::string Designator;
+    const Variable *Value = nullptr;
+  };
+  /// An object, or a pointer, for the objects that it leads to.
+  const Variable *Of = nullptr;
+  int64_t Bytes = 0;
+  /// A pointer among them leads to its own stand-in, if it has one.
+  std::vector<Field> Fields;
+  /// Nothing is built: the object is on the device, around this array.
+  std::optional<Field> Around;
+};
+
+/// Text in a kernel that has to mean a local instead.
+struct Replacement {
+  Mention::Step Use;
+  /// The local takes the same name, so the text stays.
+  bool Shadows = false;
+};
+
+/// A global that called functions read, mapped by its own name.
+struct LinkedGlobal {
+  const Variable *Var = nullptr;
+  /// The pointers in it, which are then made to lead to the device's arrays.
+  std::vector<StandIn::Field> Pointers;
+};
+
 struct Launch {
   const Kernel *Of = nullptr;
   std::vector<Capture> Captures;
+  /// Each comes after those that it points to.
+  std::vector<StandIn> StandIns = {};
+  std::vector<Replacement> Replacements = {};
+  /// Objects that each iteration fills before it reads them.
+  std::vector<const Variable *> PrivateObjects = {};
+  std::vector<LinkedGlobal> Globals = {};
+
+  const StandIn *standIn(const Variable &Of) const;
 };
 
 /// A run of statements during which a set of arrays stays on the device.
@@ -89,6 +154,19 @@ struct Residency {
   std::vector<Expr> Guard;
   std::vector<Separation> Separations;
   std::vector<Section> Sections;
+  std::vector<RowSection> Rows;
+  /// Largest first.
+  std::vector<Enclosure> Enclosures;
+  /// Pointer variables that must not be one and the same.
+  std::vector<std::pair<const Variable *, const Variable *>> Distinct;
+  /// Linked globals that never change here, and so are mapped once.
+  std::vector<const Variable *> Globals;
+  /// The parts whose values at the start hold throughout.
+  std::set<const Variable *, ById> Steady;
+  /// Region::Assumes has to be tested ahead of it, when the region starts.
+  bool TestsAtRegionStart = false;
+  /// A kernel relies on the order in which Clang lays out a closure.
+  bool NeedsClang = false;
   /// Sections may overlap, which OpenMP allows only inside a common mapping.
   bool MayOverlap = false;
   /// An exception may leave Code while the arrays are mapped.
@@ -100,7 +178,10 @@ struct Residency {
   std::optional<Reason> WhyRepeated;
 
   const Section *section(const Variable *Array) const;
-  bool isGuarded() const { return !Guard.empty() || !Separations.empty(); }
+  bool isGuarded() const {
+    return !Guard.empty() || !Separations.empty() || !Distinct.empty() ||
+           TestsAtRegionStart;
+  }
 };
 
 struct DataPlan {

@@ -1,0 +1,61 @@
+// The locals that hold the values of members and of containers' pointers.
+#include "Writer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace looplift {
+
+Lines defineParts(const Module &File, const Region &Of,
+                  llvm::ArrayRef<Line> Code, Helpers &Used,
+                  llvm::function_ref<bool(const Variable &)> Test,
+                  llvm::function_ref<bool(const Variable &)> IsAssigned) {
+  llvm::StringSet<> Words;
+  for (const Line &L : Code)
+    forEachWord(L.Text, [&](llvm::StringRef Word) { Words.insert(Word); });
+  Lines Result;
+  std::set<std::string> Layouts;
+  for (const Variable &V : Of.variables()) {
+    if (!V.Within || V.IsObject || !Words.contains(V.Name) || V.IsTemporary ||
+        !Test(V))
+      continue;
+    const Part &How = *V.Within;
+    Used.Member |= llvm::StringRef(How.Value).contains("looplift_");
+    if (!How.Layout.empty() && Layouts.insert(How.Layout).second)
+      Result.emplace_back("static_assert(" + How.Layout +
+                          ", \"run looplift again for this class\");");
+    Result.emplace_back(llvm::join_items("", IsAssigned(V) ? "" : "const ",
+                                         File.IsCxx ? "auto " : "__auto_type ",
+                                         V.Name, " = ", How.Value, ";"));
+  }
+  return Result;
+}
+
+Lines Writer::definitions(llvm::ArrayRef<Line> Code, const Kernel *Assigner) {
+  return defineParts(
+      File, Of, Code, Used,
+      [&](const Variable &V) {
+        if (R.Steady.contains(&V))
+          Hoisted.insert(&V);
+        return !R.Steady.contains(&V);
+      },
+      [&](const Variable &V) {
+        return Assigner && findIn(Assigner->loop(), [&](const Stmt &At) {
+                 const Access *A = At.as<Access>();
+                 return A && A->IsWrite && A->At.isVariable() &&
+                        A->At.Var == &V;
+               });
+      });
+}
+
+Lines Writer::withDefinitions(Lines Code) {
+  Lines Result = definitions(Code);
+  if (Result.empty())
+    return Code;
+  Result.insert(Result.begin(), "{");
+  llvm::append_range(Result, Code);
+  Result.emplace_back("}");
+  return Result;
+}
+
+} // namespace looplift

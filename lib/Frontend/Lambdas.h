@@ -1,0 +1,24 @@
+// Finds the lambdas of a function that can be taken as part of a region's text.
+#ifndef LOOPLIFT_LIB_FRONTEND_LAMBDAS_H
+#define LOOPLIFT_LIB_FRONTEND_LAMBDAS_H
+
+#include "Usage.h"
+
+namespace looplift {
+
+/// By closure type. Each would mean the same if it were written again anywhere
+/// in the region, capturing everything by reference.
+using Lambdas =
+    llvm::DenseMap<const clang::CXXRecordDecl *,
+                   std::pair<const clang::LambdaExpr *, LambdaText>>;
+
+Lambdas findRestatableLambdas(const ParsedFile &File, const Usage &Uses,
+                              const clang::FunctionDecl &Function, Span Region);
+
+/// Whether \p Class is a closure whose captures compilers may put in different
+/// orders.
+bool hasUnspecifiedLayout(const clang::CXXRecordDecl &Class);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,15 @@
+// Decides what a kernel has in place of the objects that its text names.
+#ifndef LOOPLIFT_LIB_MAPPING_LOCALS_H
+#define LOOPLIFT_LIB_MAPPING_LOCALS_H
+
+#include "Attempt.h"
+
+namespace looplift {
+
+/// Fills in the stand-ins, replacements, private objects and globals of \p L.
+std::optional<Failure> chooseLocals(const Module &File, const Region &R,
+                                    Launch &L);
+
+} // namespace looplift
+
+#endif

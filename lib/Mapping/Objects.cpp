@@ -1,0 +1,91 @@
+// What a residency maps for the sake of the objects and globals that its
+// kernels use.
+#include "Locals.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+/// Whether \p Run may store into the member \p V, whichever object it is in by
+/// then.
+static bool isAssignedIn(const Variable &V, StmtRun Run) {
+  return findIn(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    return A && A->IsWrite && !A->IsRebinding &&
+           (!A->At.Var || (A->At.isVariable() && mayBeSame(V, *A->At.Var)));
+  });
+}
+
+/// Maps the objects that are used where they are, and checks the arrays that
+/// stand-ins copy.
+bool Attempt::placeObjects(Launch &L) {
+  const Stmt &Loop = L.Of->loop();
+  for (const StandIn &Object : L.StandIns) {
+    Result.NeedsClang |=
+        llvm::any_of(Object.Fields, [](const StandIn::Field &F) {
+          return F.Value->NeedsClangLayout;
+        });
+    for (const StandIn::Field &F : Object.Fields) {
+      const Variable &V = *F.Value;
+      const bool IsArray = V.Within && V.Within->IsEmbedded;
+      if (Object.Around && !IsArray && isAssignedIn(V, Run))
+        return fail(&Loop,
+                    "'" + V.Name +
+                        "' changes, and its object is mapped as a whole");
+      if (const auto Part = llvm::find_if(
+              Result.Sections,
+              [&](const Section &Each) { return Each.Array == &V; });
+          IsArray && !Object.Around && Part != Result.Sections.end() &&
+          V.Bounds) {
+        Part->Mapped.Pieces = {{1, *V.Bounds}};
+        Part->CopiesIn = true;
+      }
+    }
+    if (!Object.Around)
+      continue;
+    for (const Variable *Origin : Pointers.of(*Object.Around->Value, Loop))
+      if (const Enclosure New{Origin, Object.Around->Offset, Object.Bytes};
+          !llvm::is_contained(Result.Enclosures, New))
+        Result.Enclosures.push_back(New);
+  }
+  return true;
+}
+
+bool Attempt::linkGlobals(Launch &L) {
+  for (const LinkedGlobal &Global : L.Globals)
+    for (const Section &Part : Result.Sections)
+      if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
+          Part.Array->isUnder(*Global.Var))
+        return fail(&L.Of->loop(),
+                    "a called function uses the global '" + Global.Var->Name +
+                        "', which holds the array '" + Part.Array->Name + "'");
+  for (const LinkedGlobal &Global : L.Globals)
+    for (const StandIn::Field &F : Global.Pointers)
+      if (llvm::any_of(L.Captures, [&](const Capture &C) {
+            return C.Var == F.Value && C.Base;
+          }))
+        return fail(&L.Of->loop(), "a called function uses '" + F.Value->Name +
+                                       "', which points into another array");
+  llvm::erase_if(L.Globals, [&](const LinkedGlobal &Global) {
+    const bool IsSteady = Global.Var->Is == Variable::Kind::Scalar &&
+                          !Global.Var->IsObject && !changesIn(*Global.Var, Run);
+    if (IsSteady && !llvm::is_contained(Result.Globals, Global.Var))
+      Result.Globals.push_back(Global.Var);
+    return IsSteady;
+  });
+  return true;
+}
+
+bool Attempt::findLocals() {
+  for (Launch &L : Result.Launches) {
+    if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
+      return fail(Why->At, Why->Message);
+    if (!placeObjects(L) || !linkGlobals(L))
+      return false;
+  }
+  llvm::stable_sort(
+      Result.Enclosures,
+      [](const Enclosure &A, const Enclosure &B) { return A.Bytes > B.Bytes; });
+  return true;
+}
+
+} // namespace looplift
