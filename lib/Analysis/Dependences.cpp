@@ -80,7 +80,7 @@ private:
         const isl::set Meet = M.withPrimed(elements(Write), L)
                                   .intersect(elements(Other))
                                   .params()
-                                  .intersect(M.primed(L).ne_set(M.counter(L)));
+                                  .intersect(M.otherIterations(L));
         if (Meet.is_empty())
           continue;
         Bad = Bad.unite(M.onlyFixed(Meet)).coalesce();

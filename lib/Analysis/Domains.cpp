@@ -4,8 +4,33 @@
 
 namespace looplift {
 
+/// \p E with `x / n * n + x % n` as x, which is how a flat counter is put
+/// together again.
+static Expr rejoined(const Expr &E) {
+  for (const Term &T : E.terms()) {
+    const Atom *Rest =
+        T.Factors.size() == 1 ? T.Factors.front().get() : nullptr;
+    if (!Rest || Rest->Is != Atom::Kind::Rem || Rest->Args[1].constant())
+      continue;
+    const Expr Quotient = truncDiv(Rest->Args[0], Rest->Args[1]);
+    const Expr Joined = E + (Rest->Args[0] - Quotient * Rest->Args[1] -
+                             Expr(T.Factors.front())) *
+                                T.Coefficient;
+    if (!Joined.any([&](const Atom &A) {
+          return Quotient.atom() &&
+                 compare(A, *Quotient.atom()) == std::strong_ordering::equal;
+        }))
+      return Joined;
+  }
+  return E;
+}
+
 Expr Model::trust(const Expr &E, Domain &D) {
-  return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
+  const Expr Plain = How == View::Sceptical ? E : E.rewrite([&](const Atom &A) {
+    return A.isCondition() && A.Args.size() == 1 ? withoutQuotient(A)
+                                                 : std::nullopt;
+  });
+  return Plain.rewrite([&](const Atom &A) -> std::optional<Expr> {
     if (A.Is != Atom::Kind::Provided)
       return std::nullopt;
     const Expr &Condition = A.Args[1];
@@ -28,7 +53,7 @@ std::vector<Expr> Model::subscripts(const Stmt &At) {
   std::vector<Expr> Result;
   Result.reserve(A.At.Subscripts.size());
   for (const Expr &Subscript : A.At.Subscripts)
-    Result.push_back(trust(Subscript, D));
+    Result.push_back(rejoined(trust(Subscript, D)));
   // Where this cannot be tested, it is left to C's own rule.
   for (const Expr &Part : conjuncts(A.StaysInRows))
     trust(provided(0, Part), D);
@@ -43,6 +68,37 @@ void Model::restrict(Domain &D, const Expr &Condition, const Stmt &By) {
   D.Points = D.Points.intersect(Holds).coalesce();
   if (!isAffine(Test))
     D.Doubt = &By;
+}
+
+/// Whether \p L only cuts the range of one loop inside it into tiles. Tiles
+/// that start in between its steps then add no points.
+static bool isTileLoop(const Stmt &L) {
+  const Counting &Tile = *L.counting();
+  const Expr Start(*Tile.Counter);
+  const Expr End = minimum(Start + withoutProvisos(Tile.Stride) - 1,
+                           withoutProvisos(Tile.Limit));
+  auto Uses = [&](const Expr &E) {
+    return withoutProvisos(E).mentions(*Tile.Counter);
+  };
+  unsigned PointLoops = 0;
+  return !Tile.Downward && !findIn(L.body(), [&](const Stmt &S) {
+    if (const Counting *C = S.counting()) {
+      const Expr Limit = withoutProvisos(C->Limit);
+      const bool IsPoints =
+          !C->Downward && C->Stride == 1 &&
+          withoutProvisos(C->Start) == Start &&
+          (Limit == End ||
+           Limit == minimum(Start + withoutProvisos(Tile.Stride),
+                            withoutProvisos(Tile.Limit) + 1) -
+                        1);
+      PointLoops += IsPoints ? 1 : 0;
+      return !IsPoints && (Uses(C->Start) || Uses(C->Limit));
+    }
+    if (const Access *A = S.as<Access>())
+      return llvm::any_of(A->At.Subscripts, Uses);
+    return (S.as<Branch>() && S.Source && Uses(S.as<Branch>()->Condition)) ||
+           (S.as<Loop>() && Uses(S.loop().Condition));
+  }) && PointLoops == 1;
 }
 
 void Model::enterLoop(Domain &D, const Stmt &L) {
@@ -63,9 +119,9 @@ void Model::enterLoop(Domain &D, const Stmt &L) {
   const Expr Stride = trust(C->Stride, D);
   if (!Stride.constant()) {
     // The values in between are left in, but the last one is exact.
-    if (isFixed(Length) && isFixed(Stride))
+    if (isFixed(Length) && isFixed(Stride) && !isTileLoop(L))
       restrict(D, atMost(Travelled, truncDiv(Length, Stride) * Stride), L);
-    D.Doubt = &L;
+    D.Doubt = isTileLoop(L) ? D.Doubt : &L;
   } else if (const int64_t Step = Stride.constantTerm(); Step > 1) {
     restrict(D, equal(floorDiv(Travelled, Step) * Step, Travelled), L);
   }

@@ -19,6 +19,30 @@ static bool involves(const Place &P, VariableTest Test) {
                    }));
 }
 
+/// Where no loop needs to name \p V, it can be a choice by data between known
+/// values, as an upwind neighbour is. Gives \p Formula as that, if it is one.
+static std::optional<Expr> asChoice(const Variable &V, const Expr &Formula) {
+  if (!V.Scope ||
+      findIn(*V.Scope, [](const Stmt &S) { return S.as<Loop>() != nullptr; }))
+    return std::nullopt;
+  const Expr Known = Formula.rewrite([](const Atom &A) {
+    return A.isCondition() && !llvm::all_of(A.Args, isNameable)
+               ? std::optional(Expr(1))
+               : std::nullopt;
+  });
+  const Expr Other = Formula.rewrite([](const Atom &A) {
+    return A.isCondition() && !llvm::all_of(A.Args, isNameable)
+               ? std::optional(Expr(0))
+               : std::nullopt;
+  });
+  if (!isNameable(Known) || !isNameable(Other))
+    return std::nullopt;
+  return Formula.rewrite([](const Atom &A) {
+    return A.Sym && A.Sym->Var->IsTemporary ? std::optional(Expr::unknown())
+                                            : std::nullopt;
+  });
+}
+
 Environment::Binding Environment::binding(const Variable &V) const {
   const auto Found = Bindings.find(&V);
   return Found == Bindings.end() ? Binding{V.Initial} : Found->second;
@@ -85,6 +109,8 @@ void Environment::assign(const Variable &V, const Stmt &At,
   if (Formula && !involves(*Formula, IsUnusable) &&
       (V.IsTemporary || !Formula->hasUnknown()))
     B.Formula = Formula;
+  else if (Formula && !involves(*Formula, IsSelf))
+    B.Formula = asChoice(V, *Formula);
   if (!involves(Pointee, IsUnusable))
     B.Pointee = Pointee;
   else if (Pointee.Var && !IsUnusable(Pointee.Var->table())) {
@@ -152,6 +178,8 @@ void Environment::merge(const Environment &Else, const Expr &Condition,
         }) &&
         !(NeedsName && Either.hasUnknown()))
       Result.Formula = Either;
+    else if (!Either.anySymbol(IsStale))
+      Result.Formula = asChoice(*V, Either);
   }
   Bindings = std::move(Joined);
 }

@@ -122,7 +122,10 @@ RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
     if (!Range && !HasBounds)
       return std::nullopt;
     // Outside the declared bounds are only accesses that never happen.
-    if (HasBounds && (!Range || D->Doubt || !M->isAffine(Base))) {
+    auto IsAffine = [&](const Expr &E) { return M->isAffine(E); };
+    if (HasBounds &&
+        (!Range || D->Doubt ||
+         !llvm::all_of(Layout::of(Base, *M).split(Base, *M), IsAffine))) {
       if (!Range)
         Range = Footprint{{{1, *Bounds}}, {}};
       clip(*Range, *Bounds, S);

@@ -49,13 +49,24 @@ bool Model::isFixed(const Expr &E) const {
   });
 }
 
+/// A remainder that depends on both a counter and a size has as many cases as
+/// its divisor is large, and isl multiplies those of several.
+bool Model::isExactDivision(const Atom &A) const {
+  constexpr int64_t MaxCases = 8;
+  return A.Args[1].constant() &&
+         (A.Is == Kind::Div || std::abs(A.Args[1].constantTerm()) <= MaxCases ||
+          isFixed(A) || !A.Args[0].anySymbol([&](const Symbol &Sym) {
+            return role(Sym) == Role::Fixed;
+          }));
+}
+
 bool Model::isAffine(const Expr &E) const {
   return llvm::all_of(E.terms(), [&](const Term &T) {
     if (llvm::all_of(T.Factors, [&](const AtomRef &A) { return isFixed(*A); }))
       return true;
     const Atom &A = *T.Factors.front();
     if (T.Factors.size() > 1 || A.Is == Kind::Unknown || A.Is == Kind::Opaque ||
-        ((A.Is == Kind::Div || A.Is == Kind::Rem) && !A.Args[1].constant()))
+        ((A.Is == Kind::Div || A.Is == Kind::Rem) && !isExactDivision(A)))
       return false;
     return A.Sym ? role(*A.Sym) == Role::Counter
                  : llvm::all_of(A.Args,
@@ -99,6 +110,18 @@ isl::pw_aff Model::primed(const Stmt &) { return variable(Primed); }
 isl::set Model::earlier(const Stmt &L) {
   return L.counting()->Downward ? primed(L).gt_set(counter(L))
                                 : primed(L).lt_set(counter(L));
+}
+
+isl::set Model::otherIterations(const Stmt &L) {
+  const Expr Stride = withoutProvisos(L.counting()->Stride);
+  const isl::set Others = primed(L).ne_set(counter(L));
+  if (Stride.constant() || !isFixed(Stride))
+    return Others;
+  isl::set Where = everything();
+  const isl::pw_aff Step = value(Stride, Where);
+  return Others.intersect(primed(L)
+                              .ge_set(counter(L).add(Step))
+                              .unite(counter(L).ge_set(primed(L).add(Step))));
 }
 
 isl::set Model::withPrimed(isl::set Set, const Stmt &L) {
@@ -149,7 +172,7 @@ isl::pw_aff Model::value(const AtomRef &A, isl::set &Where) {
     return Arg(0).scale_down(A->Args[1].constantTerm()).floor();
   case Kind::Div:
   case Kind::Rem:
-    if (A->Args[1].constant())
+    if (isExactDivision(*A))
       return A->Is == Kind::Div ? Arg(0).tdiv_q(Arg(1)) : Arg(0).tdiv_r(Arg(1));
     if (A->Is == Kind::Rem && !isFixed(*A))
       return remainder(A, Where);
@@ -191,6 +214,29 @@ static bool isFlag(const Expr &E) {
   const Atom *A = E.atom();
   return A && ((A->Sym && A->Sym->Var->Is == Variable::Kind::Pointer) ||
                (A->Is == Kind::Opaque && A->Text.ends_with("!= 0)")));
+}
+
+/// A test of `x / n` against a fixed value, as a test of x. It is the same
+/// where x is not negative and n is positive.
+std::optional<Expr> Model::withoutQuotient(const Atom &Test) const {
+  for (const Term &T : Test.Args[0].terms()) {
+    const Atom *Q = T.Factors.size() == 1 && std::abs(T.Coefficient) == 1
+                        ? T.Factors.front().get()
+                        : nullptr;
+    const Expr Other = (Expr(std::vector{T}) - Test.Args[0]) * T.Coefficient;
+    if (!Q || Q->Is != Kind::Div || Q->Args[1].constant() || isFixed(*Q) ||
+        !isAffine(Q->Args[0]) || !isFixed(Q->Args[1]) || !isFixed(Other))
+      continue;
+    const Expr NotLess = atLeast(Q->Args[0], Other * Q->Args[1]);
+    const Expr NotMore = below(Q->Args[0], (Other + 1) * Q->Args[1]);
+    Expr Same = Test.Is == Kind::NonNegative
+                    ? (T.Coefficient > 0 ? NotLess : NotMore)
+                    : both(NotLess, NotMore);
+    if (Test.Is == Kind::NonZero)
+      Same = negation(Same);
+    return provided(Same, both(atLeast(Q->Args[0], 0), atLeast(Q->Args[1], 1)));
+  }
+  return std::nullopt;
 }
 
 isl::set Model::holds(const Expr &Condition, isl::set &Where) {

@@ -95,6 +95,8 @@ public:
   isl::pw_aff primed(const Stmt &L);
   /// The iterations primed(L) that come before counter(L).
   isl::set earlier(const Stmt &L);
+  /// Those that are at least a step away from it, either way.
+  isl::set otherIterations(const Stmt &L);
   isl::set withoutPrimed(isl::set Set);
   /// The ranges that their types give to the names in \p Set.
   isl::set typeRanges(const isl::set &Set);
@@ -110,6 +112,8 @@ public:
 private:
   const Name &name(const Expr &Meaning, Role Is, const Stmt *Loop = nullptr);
   const Name *nameAt(const isl::set &Set, unsigned Position) const;
+  bool isExactDivision(const Atom &A) const;
+  std::optional<Expr> withoutQuotient(const Atom &Test) const;
   isl::pw_aff constant(int64_t Value) const;
   isl::pw_aff variable(const isl::id &Id) const;
   isl::pw_aff value(const AtomRef &A, isl::set &Where);

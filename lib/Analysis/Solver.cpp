@@ -1,16 +1,21 @@
 #include "looplift/Analysis/Solver.h"
 #include "Ranges.h"
+#include "Watchdog.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <isl/options.h>
 
 namespace looplift {
 
+// About ten times what an operation usually takes.
+constexpr unsigned long MicrosecondsPerOperation = 5;
+
 Solver::Solver(unsigned long Budget)
     : Context(isl_ctx_alloc(), isl_ctx_free), Budget(Budget),
       Floor(std::min(Budget, DefaultBudget / 16)) {
   isl_options_set_on_error(context(), ISL_ON_ERROR_CONTINUE);
   Symbols = std::make_unique<Model>(*this);
+  Clock = std::make_unique<Watchdog>(context());
 }
 
 Solver::~Solver() = default;
@@ -21,6 +26,7 @@ bool Solver::attempt(llvm::function_ref<void()> Question) {
   if (IsOutermost) {
     isl_ctx_reset_operations(context());
     isl_ctx_set_max_operations(context(), Budget);
+    Clock->start(std::chrono::microseconds(Budget * MicrosecondsPerOperation));
   }
   bool Finished = true;
   try {
@@ -33,6 +39,8 @@ bool Solver::attempt(llvm::function_ref<void()> Question) {
     if (!Finished && !std::unique_ptr<isl_val, isl_val *(*)(isl_val *)>(
                          isl_val_zero(context()), isl_val_free))
       Budget = std::max(Budget / 2, Floor);
+    if (Clock->stop())
+      Budget = Floor;
     isl_ctx_set_max_operations(context(), 0);
     isl_ctx_reset_error(context());
   }

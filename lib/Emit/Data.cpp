@@ -64,8 +64,11 @@ Lines Writer::spanDefinitions() {
     Declared.emplace_back(
         std::string(Pieces.empty() ? "const " : "") + "looplift_span " +
         span(*V) + " = {" + Address + ", " + toC(Bounds.First) + ", " +
-        toC(Bounds.length()) + ", (long)sizeof " + (IsScalar ? "" : "*") +
-        V->Name + (Part && Part->IsWritten ? ", 1};" : ", 0};"));
+        toC(Bounds.length()) + ", " +
+        (IsScalar && V->Within
+             ? std::to_string(V->Bytes)
+             : (IsScalar ? "(long)sizeof " : "(long)sizeof *") + V->Name) +
+        (Part && Part->IsWritten ? ", 1};" : ", 0};"));
     for (const Piece &P : Pieces) {
       Used.Cover = true;
       const std::string Call = "looplift_cover(&" + span(*V) + ", " +

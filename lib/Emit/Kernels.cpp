@@ -283,8 +283,26 @@ Lines Writer::writeBody(const Launch &L, Lines &Before) {
   auto Open = [&](const Stmt &Level, Lines Declarations) {
     if (Declarations.empty())
       return;
+    const Stmt &Body =
+        Level.loop().Range ? *Level.body().Children.back() : Level.body();
+    // The user's own braces will do, unless a declaration in them takes one of
+    // the names.
+    if (Body.spelling().IsBraced && !Body.Children.empty() &&
+        Body.Children.front()->spelling().IsEditable &&
+        !findIn(Body, [&](const Stmt &At) {
+          const Declaration *D = At.as<Declaration>();
+          return D &&
+                 llvm::any_of(L.Replacements, [&](const Replacement &Each) {
+                   return Each.Use.Spelled == D->Name;
+                 });
+        })) {
+      Text.surround({Body.Children.front()->spelling().Text.Begin,
+                     Body.spelling().Text.End - 1},
+                    std::move(Declarations), {});
+      return;
+    }
     Declarations.insert(Declarations.begin(), "{");
-    Text.surround(Level.body().spelling().Text, std::move(Declarations), {"}"});
+    Text.surround(Body.spelling().Text, std::move(Declarations), {"}"});
   };
   Lines Added = replaceObjects(L);
   Open(*K.Nest[std::max(Shape.Collapse, 1U) - 1], Added);

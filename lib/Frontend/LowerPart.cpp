@@ -2,6 +2,7 @@
 // works out how text in the region can reach each.
 #include "Instances.h"
 #include "Lowering.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
@@ -175,14 +176,15 @@ Variable &Lowering::addPart(const Variable &Owner, Part How, Route Way) {
   V.DeclaredAt = Owner.DeclaredAt;
   V.IsTemporary = Owner.IsTemporary ||
                   (Way.Text.empty() && (!How.Offset || !File.Text.IsCxx));
-  V.Name =
-      Owner.IsTemporary && Owner.Scope
-          ? Owner.Name
-          : freshName(
-                How.Label +
-                (V.Is == Variable::Kind::Scalar || How.Label.back() == ')' ? ""
-                 : How.IsStorage || Way.Declared == From.Declared ? "_data"
-                                                                  : ""));
+  const bool IsStorage = How.Key == "data";
+  const bool IsOwnMember = !IsStorage && &Owner.root() == This &&
+                           llvm::all_of(How.Label, [](char C) {
+                             return llvm::isAlnum(C) || C == '_';
+                           });
+  V.Name = Owner.IsTemporary && Owner.Scope
+               ? Owner.Name
+               : freshName((IsOwnMember ? "this " : "") + How.Label +
+                           (IsStorage ? " data" : ""));
   V.IsGlobal = Owner.IsGlobal && !IsPointee;
   V.IsExposed = Owner.IsExposed || IsPointee;
   V.IsLiveOut = Owner.IsLiveOut || IsPointee;
@@ -336,6 +338,7 @@ Place Lowering::ownField(Place Of, const clang::FieldDecl &F) {
   const std::string Name = nameOf(F);
   const std::string Outer = labelOf(Owner);
   How.Label = Name.empty()             ? Outer
+              : Outer == "*this"       ? Name
               : Outer.starts_with("*") ? Outer.substr(1) + "->" + Name
                                        : Outer + "." + Name;
   How.Designator = F.getIdentifier() ? "." + Name : "";

@@ -76,6 +76,14 @@ void Attempt::separateScalars() {
              !V->IsOwnObject && !Result.section(V) && !Pointers.moves(*V))
       HostWritten.insert(V);
   });
+  const bool HostWrites = findIn(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    return (At.as<Effect>() && At.as<Effect>()->IsOpaque) ||
+           (A && A->IsWrite && !A->At.isVariable() &&
+            llvm::none_of(Kernels, [&](const Kernel &K) {
+              return K.loop().contains(At);
+            }));
+  });
   for (const auto &[V, IsWritten] : Scalars) {
     const bool MayBeElement = V->IsReference || V->MayBeInElement ||
                               V->Type.Is == ValueType::Kind::Other;
@@ -95,7 +103,8 @@ void Attempt::separateScalars() {
                      V->root().IsObject && !V->Within->Owner->MayBeInElement))
               ? Array.Is == Variable::Kind::Pointer || Array.IsExposed
               : !Array.IsOwnObject && !Array.IsRestrict;
-      if (CanReach && V->Type.mayAlias(Array.Type) &&
+      if (CanReach && (IsWritten || Part.IsWritten || HostWrites) &&
+          V->Type.mayAlias(Array.Type) &&
           (MayBeElement ||
            (Array.Type.Bits == V->Type.Bits && Array.RowShape.empty() &&
             !llvm::all_of(Part.Mapped.Pieces, IsLong))))
@@ -149,6 +158,21 @@ void Attempt::settleBounds(const Expr &Given) {
             48)
       Part.Bounds = Only.Touched;
   }
+}
+
+/// The condition that the sizes which multiply in the bounds of \p Kernels are
+/// not tiny.
+static Expr realisticSizes(llvm::ArrayRef<Kernel> Kernels) {
+  Expr Result = 1;
+  for (const Kernel &K : Kernels.take_front(8))
+    for (const Stmt *L : K.Nest) {
+      const Expr Limit = withoutProvisos(L->counting()->Limit);
+      for (const Term &T : Limit.terms())
+        for (const AtomRef &Size : T.Factors)
+          if (Size->Sym && T.Coefficient > 0 && T.Factors.size() > 1)
+            Result = both(Result, atLeast(Expr(Size), 2));
+    }
+  return Result;
 }
 
 bool Attempt::findGuard() {
@@ -213,6 +237,9 @@ bool Attempt::findGuard() {
                         : Test);
   if (All.isFalse())
     return fail(nullptr, "its run-time tests contradict each other");
+  if (!All.isTrue() && S.implies(realisticSizes(Kernels), negation(All)) &&
+      !S.implies(realisticSizes(Kernels), negation(HasData)))
+    return fail(nullptr, "its run-time tests would pass only at tiny sizes");
   Result.Guard = conjuncts(All);
   for (Separation &Pair : Result.Separations) {
     Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);

@@ -10,6 +10,7 @@ struct isl_ctx;
 namespace looplift {
 
 class Model;
+class Watchdog;
 
 /// Loops nested deeper than this are not analysed.
 constexpr unsigned MaxNestDepth = 12;
@@ -26,7 +27,9 @@ public:
 
   /// Runs \p Question and returns whether it finished within the budget. Each
   /// failure halves the budget, down to a floor, which bounds the time spent on
-  /// a file. Work is counted, not timed, so every machine decides alike.
+  /// a file. Work is counted, not timed, so every machine decides alike. Only a
+  /// question whose single operations grow without bound is stopped by the
+  /// clock.
   bool attempt(llvm::function_ref<void()> Question);
   isl_ctx *context() const { return Context.get(); }
 
@@ -42,6 +45,7 @@ private:
 
   std::unique_ptr<isl_ctx, void (*)(isl_ctx *)> Context;
   std::unique_ptr<Model> Symbols;
+  std::unique_ptr<Watchdog> Clock;
   std::map<std::pair<Expr, Expr>, bool> Proofs;
   unsigned long Budget;
   unsigned long Floor;
