@@ -1,7 +1,9 @@
+set(LOOPLIFT_WARNINGS -Wall -Wextra $<$<BOOL:${LOOPLIFT_WERROR}>:-Werror>)
+
 # Gives one of the project's own targets its include path and warnings.
 function(looplift_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${LOOPLIFT_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE ${LOOPLIFT_WARNINGS})
   target_link_libraries(${target} PUBLIC Looplift::LLVM)
 endfunction()
 

@@ -3,8 +3,6 @@
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Process.h"
 #include "looplift/Driver/Report.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -27,51 +25,23 @@ public:
   }
 
 private:
-  static Error createFolders(StringRef Path) {
-    if (std::error_code Code = sys::fs::create_directories(Path))
-      return failure("cannot create '" + Path + "': " + Code.message());
-    return Error::success();
-  }
-
   std::string object(size_t Index) const {
     return Folder + "/" + std::to_string(Index) + ".o";
   }
 
-  /// The arguments that compile \p Text as if it were the file of \p Job, so
-  /// that its quoted includes are found where they were.
-  Expected<Words> substitute(const SourceJob &Job, size_t Index,
-                             StringRef Text) const {
-    // The copy lies as deep as the original, so "../x.h" cannot reach a stray
-    // file outside the folder.
-    SmallString<256> Original(absolutePath(Job.Path));
-    sys::path::remove_dots(Original, /*remove_dot_dot=*/true);
-    std::string Copy = (Folder + "/" + Twine(Index) + Original).str();
-    if (Error Failure = createFolders(sys::path::parent_path(Copy)))
-      return Failure;
-    if (Error Failure = writeFile(Copy, Text))
-      return Failure;
-    // Remapping is exact. -iquote also shows the folder to headers elsewhere.
-    if (With.isClang() && !StringRef(Job.Path).contains(';'))
-      return Words{"-Xclang", "-remap-file", "-Xclang", Job.Path + ";" + Copy,
-                   Job.Path};
-    StringRef Home = sys::path::parent_path(Job.Path);
-    return Words{"-iquote", Home.empty() ? "." : Home.str(), Copy};
-  }
-
   Error compile(const SourceJob &Job, size_t Index) const {
     Words Arguments = {"-c", "-o", object(Index),
-                       languageOf(Job) == Language::Cxx ? "-xc++" : "-xc"};
-    if (Request.Replacements.empty()) {
-      Arguments.push_back(Job.Path);
-    } else {
-      Expected<Words> Source =
-          substitute(Job, Index, Request.Replacements[Index]);
-      if (!Source)
-        return Source.takeError();
-      append(Arguments, *Source);
-    }
+                       languageOf(Job) == Language::Cxx ? "-xc++" : "-xc",
+                       Job.Path};
     append(Arguments, withoutLanguage(Job.Flags));
-    return runCompiler(Arguments, Job.Directory,
+    Substitution Means;
+    if (!Request.Replacements.empty())
+      if (Error Failure = substitute(With, Request.Replacements[Index],
+                                     Folder + "/" + std::to_string(Index))
+                              .moveInto(Means))
+        return Failure;
+    append(Arguments, Means.Flags);
+    return runCompiler(Arguments, Job.Directory, Means.Environment,
                        "compile '" + Job.Path + "' for");
   }
 
@@ -89,13 +59,13 @@ private:
     if (HasCxx)
       Arguments.emplace_back(With.isClang() ? "--driver-mode=g++" : "-lstdc++");
     Arguments.emplace_back("-lm");
-    if (Error Failure = runCompiler(Arguments, "", "link"))
+    if (Error Failure = runCompiler(Arguments, "", {}, "link"))
       return Failure;
     return Executable;
   }
 
   Error runCompiler(const Words &Arguments, const std::string &Directory,
-                    const Twine &Step) const {
+                    const Words &Environment, const Twine &Step) const {
     // A later -O of the user's wins. Without -w, their -Werror would reject our
     // pragmas as unknown.
     Process Command = {.Program = With.Path,
@@ -105,6 +75,7 @@ private:
                        .Input = "/dev/null",
                        .Output = Folder + "/log",
                        .Errors = Folder + "/log"};
+    append(Command.Environment, Environment);
     append(Command.Arguments, Arguments);
     append(Command.Arguments, Request.Flags);
     Expected<Outcome> Result = runProcess(Command);

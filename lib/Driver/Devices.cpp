@@ -67,6 +67,16 @@ Error runStep(StringRef Subject, Process Step, const std::string &Folder) {
                  (Line.empty() ? "" : ": ") + Line);
 }
 
+Error buildProbe(const Compiler &With, const Words &Flags,
+                 const std::string &Folder) {
+  if (Error Failure = writeFile(Folder + "/probe.c", ProbeSource))
+    return Failure;
+  // A C++ driver takes it for C++, and so accepts the flags meant for that.
+  Process Build = {With.Path, {"-O1", "-w", "probe.c", "-o", "probe"}};
+  append(Build.Arguments, Flags);
+  return runStep("the compiler", Build, Folder);
+}
+
 } // namespace
 
 std::vector<Target> presentGpus() {
@@ -87,17 +97,19 @@ std::vector<Target> presentGpus() {
 Error tryKernel(const Compiler &With, const Target &Device) {
   OffloadSetup Setup = offloadSetup(With, Device);
   return withTemporaryFolder([&](const std::string &Folder) -> Error {
-    if (Error Failure = writeFile(Folder + "/probe.c", ProbeSource))
-      return Failure;
-    Process Build = {With.Path, Setup.Flags};
-    append(Build.Arguments, {"-O1", "-xc", "probe.c", "-o", "probe"});
-    if (Error Failure = runStep("the compiler", Build, Folder))
+    if (Error Failure = buildProbe(With, Setup.Flags, Folder))
       return Failure;
     Process Run = {.Program = Folder + "/probe",
                    .Environment = Setup.Environment};
     if (isGpu(Device) || With.isClang())
       Run.Arguments = {"not-on-the-host"};
     return runStep("a test kernel", Run, Folder);
+  });
+}
+
+Error tryBuilding(const Compiler &With, const Words &Flags) {
+  return withTemporaryFolder([&](const std::string &Folder) {
+    return buildProbe(With, Flags, Folder);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "looplift/Driver/Commands.h"
 #include "looplift/Driver/Devices.h"
+#include "looplift/Driver/NativeCache.h"
+#include "looplift/Driver/Preparation.h"
 #include "looplift/Driver/Process.h"
 #include "looplift/Driver/Report.h"
 #include "looplift/Driver/TargetNames.h"
@@ -124,9 +126,63 @@ private:
   bool HasCuda = false;
 };
 
+/// What would let \p With build for \p Device.
+std::string remedy(const Compiler &With, const Target &Device) {
+  std::string Version = askProgram(With.Path, {"-dumpversion"}).value_or("");
+  std::string Major = StringRef(Version).split('.').first.str();
+  bool IsAmd = Device.Device == Target::Kind::Amd;
+  if (!With.isClang() && !isGpu(Device))
+    return "install GCC's OpenMP library (on Debian: libgcc-" + Major +
+           "-dev), or build with Clang 19";
+  if (!With.isClang())
+    return "install the package gcc-" + Major + "-offload-" +
+           (IsAmd ? "amdgcn" : "nvptx") + ", or build with Clang 19";
+  if (Major != "19")
+    return "build with Clang 19, from the packages clang-19, clang-tools-19 "
+           "and libomp-19-dev";
+  if (IsAmd)
+    return "install ROCm's libraries (on Debian: rocm-device-libs, "
+           "libhsa-runtime-dev and lld-19), or choose the target cpu";
+  if (isGpu(Device) && !findCuda())
+    return "install the CUDA toolkit (on Debian: nvidia-cuda-toolkit), or "
+           "choose the target cpu";
+  return "install the packages clang-tools-19 and libomp-19-dev";
+}
+
+/// The CMake package reads the last row, and shows the error as it is.
+Expected<int> examineTarget(const Invocation &Call) {
+  Expected<Compiler> With = findCompiler(Call.CompilerName);
+  if (!With)
+    return failure(toString(With.takeError()) +
+                   "; build with Clang 19 or with GCC");
+  Target Device = deviceFor(Call, *With);
+  OffloadSetup Setup = offloadSetup(*With, Device, Call.NoCopies);
+  Words Given = Call.Input.CompilerFlags.value_or(Words());
+  Words All = Setup.Flags;
+  append(All, Given);
+  if (Error Failure = tryBuilding(*With, All)) {
+    bool FlagsAreToBlame =
+        !Given.empty() && !errorToBool(tryBuilding(*With, Setup.Flags));
+    std::string Remedy = FlagsAreToBlame
+                             ? "it can without the flags '" + joinWords(Given) +
+                                   "'; sanitizers and coverage need the target "
+                                   "cpu with --no-copies"
+                             : remedy(*With, Device);
+    return failure("'" + With->Path + "' cannot offload to " + Device.Name +
+                   ": " + Remedy + ". On a test kernel, " +
+                   toString(std::move(Failure)));
+  }
+  row("compiler", With->Path + ", " + With->Version);
+  row("builds for", Device.Name + " (" + Setup.Description + ")");
+  return ExitDone;
+}
+
 } // namespace
 
 Expected<int> doctorCommand(const Invocation &Call) {
+  if (Call.Choice != Invocation::TargetChoice::Default)
+    return examineTarget(Call);
+  forgetNativeTargets();
   Examination Exam;
   std::optional<Compiler> With = Exam.compiler(Call.CompilerName);
   Exam.gcc();

@@ -111,6 +111,12 @@ Expected<std::string> readFile(const std::string &Path) {
   return (*Buffer)->getBuffer().str();
 }
 
+Error createFolders(StringRef Path) {
+  std::error_code Code;
+  fs::create_directories(Path.str(), Code);
+  return Code ? cannot("create", Path, Code) : Error::success();
+}
+
 Error writeFile(const std::string &Path, StringRef Text) {
   if (std::error_code Code = write(Path, Text))
     return cannot("write", Path, Code);

@@ -2,6 +2,7 @@
 #include "looplift/Driver/Build.h"
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Devices.h"
+#include "looplift/Driver/PrecompiledHeaders.h"
 #include "looplift/Driver/Report.h"
 #include "looplift/Driver/TargetNames.h"
 #include "llvm/Support/Path.h"
@@ -103,6 +104,9 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call) {
   Program.Setup = setupFor(Call, Program.With, Device);
   if (Program.With.isClang())
     dropFlagsUnknownToClang(Program.Files.Sources);
+  for (SourceJob &Job : Program.Files.Sources)
+    Job.Flags =
+        withoutPrecompiledHeaders(Job.Flags, Program.With.Path, Job.Directory);
 
   TranslateOptions Options = Call.Translate;
   Options.LineDirectives = true;
@@ -111,8 +115,8 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call) {
   auto Translations = translateAll(Program.Files.Sources, Options);
   if (!Translations)
     return Translations.takeError();
-  for (Translation &Result : *Translations) {
-    Program.Texts.push_back(std::move(Result.Text));
+  for (auto [Job, Result] : zip_equal(Program.Files.Sources, *Translations)) {
+    Program.Texts.push_back(replacementsFor(Job, Result));
     Program.Kernels += Result.Kernels;
   }
   if (Program.Kernels == 0)

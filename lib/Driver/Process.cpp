@@ -155,6 +155,12 @@ Expected<Outcome> runProcess(const Process &What) {
   return Result;
 }
 
+Error becomeProcess(Words Command) {
+  outs().flush();
+  execvp(Command.front().c_str(), nullTerminated(Command).data());
+  return failure("cannot run '" + Command.front() + "': " + sys::StrError());
+}
+
 std::optional<std::string> askProgram(const std::string &Program,
                                       const Words &Arguments) {
   std::array<int, 2> Ends;

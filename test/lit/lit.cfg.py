@@ -2,6 +2,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,7 +22,14 @@ config.excludes = ["Inputs"]
 # rewrite the word in '#pragma looplift'.
 config.environment["PATH"] = os.pathsep.join([config.looplift_bindir, str(llvm), config.environment["PATH"]])
 config.environment["LC_ALL"] = "C"
+config.environment["XDG_CACHE_HOME"] = str(Path(config.test_exec_root) / "cache")
 config.substitutions += [
+    ("%{cmake}", shlex.quote(config.cmake)),
+    ("%{cpack}", shlex.quote(config.cpack)),
+    ("%{source}", shlex.quote(str(here.parents[1]))),
+    ("%{build}", shlex.quote(config.looplift_builddir)),
+    # Runs a program with its kernel launches logged to standard error.
+    ("%{logged}", "env OMP_TARGET_OFFLOAD=MANDATORY LIBOMPTARGET_INFO=16"),
     ("%clangxx", shlex.quote(str(llvm / "clang++"))),
     ("%clang", shlex.quote(str(llvm / "clang"))),
     ("%python", shlex.quote(sys.executable)),
@@ -31,7 +39,22 @@ config.substitutions += [
     ("%exits", "sh " + shlex.quote(str(here / "Inputs" / "exits.sh"))),
 ]
 
+# A test that builds looplift again is cheap only with the objects that this build left in ccache.
+if config.shares_objects:
+    cache = subprocess.check_output(["ccache", "--get-config", "cache_dir"], text=True).strip()
+    # ccache also hashes the locale.
+    kept = [f"{name}={value}" for name, value in os.environ.items() if name.startswith(("LANG", "LC_", "CCACHE_"))]
+    config.substitutions += [
+        ("%{ccache-env}", shlex.join(["env", "-u", "LC_ALL", *kept, f"CCACHE_DIR={cache}"])),
+        ("%{werror}", config.werror),
+    ]
+
 features = {
+    "cached-objects": config.shares_objects,
+    "ccache": shutil.which("ccache"),
+    "dpkg": all(shutil.which(tool) for tool in ("dpkg-deb", "dpkg-shlibdeps", "file")),
+    "make": shutil.which("make"),
+    "ninja": shutil.which("ninja"),
     "cuda": shutil.which("ptxas") or os.path.exists("/usr/local/cuda/bin/ptxas"),
     "gcc": shutil.which("gcc") and shutil.which("g++"),
     "gpu": any(os.path.exists(node) for node in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")),

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-constexpr StringRef ReservedCommands[] = {"tune", "cc"};
+constexpr StringRef ReservedCommands[] = {"tune"};
 constexpr StringRef ReservedOptions[] = {"--tuning", "--budget", "--instrument",
                                          "--mpi",    "--auto",   "--from-omp"};
 
@@ -17,7 +17,7 @@ Error unavailable(StringRef Name) {
   return failure("'" + Name + "' is not available in this version of looplift");
 }
 
-Error unknownOption(StringRef Word, StringRef Name) {
+Error unknownOption(const Command &What, StringRef Word, StringRef Name) {
   if (is_contained(ReservedOptions, Name))
     return unavailable(Name);
   SmallVector<StringRef> Known = {"--help", "--version"};
@@ -25,8 +25,10 @@ Error unknownOption(StringRef Word, StringRef Name) {
     if (Candidate.Name.starts_with("--"))
       Known.push_back(Candidate.Name);
   std::string Hint = suggestion(Name, Known);
-  if (Hint.empty() && Regex("^-([DILOUWfgilmx]|std=|pthread)").match(Word))
-    Hint = "; compiler flags go after '--'";
+  if (Hint.empty() && Regex("^-([DILOUWcfgilmx]|std=|pthread)").match(Word))
+    Hint = What.Takes == Operands::CommandLine
+               ? "; compiler flags go after the compiler"
+               : "; compiler flags go after '--'";
   return failure("unknown option '" + Name + "'" + Hint);
 }
 
@@ -40,6 +42,11 @@ public:
 
   Expected<Request> parse() {
     while (!Unread.empty()) {
+      if (Result.What->Takes == Operands::CommandLine &&
+          (Unread.front() == "--" || !Unread.front().starts_with('-'))) {
+        Result.Call.Launched = Unread.drop_front(Unread.front() == "--").vec();
+        break;
+      }
       StringRef Word = take();
       if (Word == "--") {
         Result.Call.Input.CompilerFlags = Unread.vec();
@@ -73,7 +80,7 @@ private:
           return Candidate.Name == Name;
         });
     if (Found == options().end())
-      return unknownOption(Word, Name);
+      return unknownOption(*Result.What, Word, Name);
     bool TakesValue = !Found->ValueName.empty();
     if (HasValue && !TakesValue)
       return failure("'" + Name + "' takes no value");
@@ -129,12 +136,23 @@ private:
       return failure("'--no-copies' is for the CPU, not for " +
                      Call.Translate.For.Name);
     const Words &Files = Call.Input.Files;
-    if (What.Files == FileCount::None) {
+    if (What.Takes == Operands::CommandLine) {
+      if (!Files.empty() || Call.Launched.empty())
+        return failure(describe(What) +
+                       " needs a compiler and its arguments after it");
+    } else if (What.Takes == Operands::Flags) {
+      if (!Files.empty())
+        return failure(describe(What) + " takes no files");
+      if (Call.Choice == Invocation::TargetChoice::Default &&
+          (Call.NoCopies || Call.Input.CompilerFlags))
+        return failure(describe(What) + " needs '--target' with '" +
+                       (Call.NoCopies ? "--no-copies" : "--") + "'");
+    } else if (What.Takes == Operands::None) {
       if (!Files.empty() || Call.Input.CompilerFlags)
         return failure(describe(What) + " takes no files or compiler flags");
     } else if (Files.empty()) {
       return failure("no input file");
-    } else if (What.Files == FileCount::One && Files.size() > 1) {
+    } else if (What.Takes == Operands::OneFile && Files.size() > 1) {
       return failure("translation takes one file, but was given '" + Files[0] +
                      "' and '" + Files[1] + "'");
     }

@@ -38,8 +38,9 @@ void printHelp(const Command &What, raw_ostream &Out) {
       printRow(Each.Name, Each.Summary, Out);
   }
   printOptions(What, Out);
-  if (What.Files != FileCount::None)
-    Out << "\nThe default target is portable, but native for run and check.\n";
+  if (What.Takes != Operands::None && What.Takes != Operands::Flags)
+    Out << "\nThe default target is portable, but native for run, check and "
+           "cc.\n";
   if (IsOverview)
     Out << "Exit status: 0 done; 1 an error in the input, or a failed check; "
            "2 wrong usage.\n";

@@ -11,41 +11,49 @@ namespace looplift {
 namespace {
 
 constexpr unsigned Translate = 1U << 0, Explain = 1U << 1, Run = 1U << 2,
-                   Check = 1U << 3, Flags = 1U << 4, Doctor = 1U << 5;
+                   Check = 1U << 3, Flags = 1U << 4, Doctor = 1U << 5,
+                   Cc = 1U << 6;
 constexpr unsigned WithFiles = Translate | Explain | Run | Check;
 
 constexpr Command AllCommands[] = {
-    {"", Translate, FileCount::One,
+    {"", Translate, Operands::OneFile,
      "[options] FILE [-o OUT] [-p BUILD_DIR] [-- COMPILER_FLAGS]", "",
      "Translates the regions of a C or C++ file that are marked with\n"
      "'#pragma looplift offload' into OpenMP offload code.",
      translateCommand},
-    {"explain", Explain, FileCount::Many,
+    {"explain", Explain, Operands::Files,
      "[options] FILE... [-- COMPILER_FLAGS]",
      "show each loop's verdict and each transfer",
      "Shows each loop's verdict, and each transfer with its size.",
      explainCommand},
-    {"run", Run, FileCount::Many,
+    {"run", Run, Operands::Files,
      "[options] FILE... [--args='...'] [-- COMPILER_FLAGS]",
      "translate, build and run on the best device here",
      "Translates, builds and runs a program, and exits with its status.\n"
      "Object files and libraries among the files are linked in.",
      runCommand},
-    {"check", Check, FileCount::Many,
+    {"check", Check, Operands::Files,
      "[options] FILE... [--args='...'] [-- COMPILER_FLAGS]",
      "compare the serial and offloaded programs, and time both",
      "Builds a program as written and as translated, runs both on the same\n"
      "input, compares their exit statuses and output, and shows both times.",
      checkCommand},
-    {"flags", Flags, FileCount::None, "[options]",
+    {"cc", Cc, Operands::CommandLine, "[options] COMPILER ARGS...",
+     "translate inside a build, as a compiler launcher",
+     "Runs Clang or GCC with the regions of its sources and their headers\n"
+     "translated, and adds the flags that compile and link them. Use it for\n"
+     "both steps, as in: make CXX='looplift cc clang++-19'",
+     ccCommand},
+    {"flags", Flags, Operands::None, "[options]",
      "print the flags that build a translation",
      "Prints the flags that compile and link a translation, on one line.\n"
      "Without --target it prints no offload flags.",
      flagsCommand},
-    {"doctor", Doctor, FileCount::None, "[options]",
+    {"doctor", Doctor, Operands::Flags, "[options] [-- COMPILER_FLAGS]",
      "report the compilers and devices found, and what to install",
      "Reports the compilers and devices found, tries a kernel on each device,\n"
-     "and names the packages that are missing.",
+     "and names the packages that are missing. With --target, it only tells\n"
+     "whether the compiler can build for that device, which may be elsewhere.",
      doctorCommand},
 };
 
@@ -105,12 +113,12 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef V) {
        return set(C.Input.BuildPath, V.str());
      }},
-    {"--target", "TARGET", WithFiles | Flags,
+    {"--target", "TARGET", WithFiles | Cc | Flags | Doctor,
      "portable, cpu, sm_NN, gfxNNN or native", setTarget},
-    {"--strict-fp", "", WithFiles | Flags,
+    {"--strict-fp", "", WithFiles | Cc | Flags,
      "keep the order of floating-point operations",
      [](Invocation &C, StringRef) { return set(C.Translate.StrictFP, true); }},
-    {"--require-offload", "", WithFiles,
+    {"--require-offload", "", WithFiles | Cc,
      "make a loop that stays on the host an error",
      [](Invocation &C, StringRef) {
        return set(C.Translate.RequireOffload, true);
@@ -127,7 +135,7 @@ constexpr Option AllOptions[] = {
     {"--compiler", "PATH", WithFiles | Flags | Doctor,
      "the Clang or GCC that builds the output (default: Clang 19)",
      [](Invocation &C, StringRef V) { return set(C.CompilerName, V.str()); }},
-    {"--no-copies", "", Run | Check | Flags,
+    {"--no-copies", "", Run | Check | Cc | Flags | Doctor,
      "run kernels on the CPU in the host's own memory",
      [](Invocation &C, StringRef) { return set(C.NoCopies, true); }},
     {"--rtol", "X", Check,

@@ -7,14 +7,23 @@
 
 namespace looplift {
 
-enum class FileCount : std::uint8_t { None, One, Many };
+/// What a command takes besides its options.
+enum class Operands : std::uint8_t {
+  None,
+  /// Compiler flags after "--", which also go with OneFile and Files.
+  Flags,
+  OneFile,
+  Files,
+  /// Another program and its arguments. looplift's options end where it starts.
+  CommandLine
+};
 
 struct Command {
   /// Empty for translation, which needs no word.
   llvm::StringRef Name;
   /// This command's bit in Option::Commands.
   unsigned Bit;
-  FileCount Files;
+  Operands Takes;
   llvm::StringRef Synopsis, Summary, Details;
   llvm::Expected<int> (*Run)(const Invocation &);
 };

@@ -3,7 +3,7 @@
 #define LOOPLIFT_DRIVER_BUILD_H
 
 #include "looplift/Driver/Inputs.h"
-#include "looplift/Driver/Toolchain.h"
+#include "looplift/Driver/Substitution.h"
 
 namespace looplift {
 
@@ -12,8 +12,9 @@ struct BuildRequest {
   std::string Label;
   /// Added to every command, after the user's flags.
   Words Flags;
-  /// A text to compile in place of each source, or none at all.
-  std::vector<std::string> Replacements;
+  /// What to compile in place of each source and its headers, or nothing at
+  /// all.
+  std::vector<std::vector<Replacement>> Replacements;
 };
 
 /// Builds \p Program under \p Folder, and returns the executable's path. Prints

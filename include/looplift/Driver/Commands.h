@@ -24,6 +24,8 @@ struct Invocation {
   bool NoCopies = false;
   Words ProgramArguments;
   ComparisonRules Rules;
+  /// For cc: the compiler and its arguments.
+  Words Launched;
 };
 
 /// Each returns looplift's exit status, or an error that is yet to be reported.
@@ -32,6 +34,7 @@ llvm::Expected<int> translateCommand(const Invocation &Call);
 llvm::Expected<int> explainCommand(const Invocation &Call);
 llvm::Expected<int> runCommand(const Invocation &Call);
 llvm::Expected<int> checkCommand(const Invocation &Call);
+llvm::Expected<int> ccCommand(const Invocation &Call);
 llvm::Expected<int> flagsCommand(const Invocation &Call);
 llvm::Expected<int> doctorCommand(const Invocation &Call);
 

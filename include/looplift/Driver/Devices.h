@@ -3,6 +3,7 @@
 #define LOOPLIFT_DRIVER_DEVICES_H
 
 #include "looplift/Driver/Toolchain.h"
+#include "looplift/Driver/Words.h"
 #include "looplift/IR/Target.h"
 #include <vector>
 
@@ -14,6 +15,9 @@ std::vector<Target> presentGpus();
 /// Builds a small kernel for \p Device and runs it there. The error is one line
 /// that says what went wrong.
 llvm::Error tryKernel(const Compiler &With, const Target &Device);
+
+/// Compiles and links that kernel with \p Flags, and does not run it.
+llvm::Error tryBuilding(const Compiler &With, const Words &Flags);
 
 /// The first GPU that runs a kernel, or else the CPU. Warns of each GPU that it
 /// passes over.

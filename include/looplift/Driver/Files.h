@@ -16,6 +16,9 @@ llvm::Error checkReadable(const std::string &Path);
 
 llvm::Expected<std::string> readFile(const std::string &Path);
 
+/// Creates the folder \p Path and those above it, where they are missing.
+llvm::Error createFolders(llvm::StringRef Path);
+
 /// Replaces the file \p Path in one step, or leaves it as it was. Follows
 /// symbolic links and keeps permissions. Devices, pipes and open descriptors
 /// such as /dev/stdout are written in place.

@@ -5,6 +5,7 @@
 #include "looplift/Driver/Commands.h"
 #include "looplift/Driver/OffloadFlags.h"
 #include "looplift/Driver/Process.h"
+#include "looplift/Driver/Substitution.h"
 
 namespace looplift {
 
@@ -26,8 +27,8 @@ struct PreparedProgram {
   Compiler With;
   OffloadSetup Setup;
   Inputs Files;
-  /// The translation of each of Files.Sources.
-  std::vector<std::string> Texts;
+  /// The translation of each of Files.Sources, with its headers.
+  std::vector<std::vector<Replacement>> Texts;
   unsigned Kernels = 0;
 };
 

@@ -41,6 +41,10 @@ struct Outcome {
 /// is interrupted.
 llvm::Expected<Outcome> runProcess(const Process &What);
 
+/// Turns this process into \p Command, a program and its arguments. Returns
+/// only if that cannot be started.
+llvm::Error becomeProcess(Words Command);
+
 /// The trimmed standard output of a program, if it exists and succeeds.
 std::optional<std::string> askProgram(const std::string &Program,
                                       const Words &Arguments = {});

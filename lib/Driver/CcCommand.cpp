@@ -1,0 +1,284 @@
+#include "looplift/Driver/Commands.h"
+#include "looplift/Driver/CompilerFlags.h"
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Launch.h"
+#include "looplift/Driver/LaunchFlags.h"
+#include "looplift/Driver/NativeCache.h"
+#include "looplift/Driver/PrecompiledHeaders.h"
+#include "looplift/Driver/Preparation.h"
+#include "looplift/Driver/RegionScan.h"
+#include "looplift/Driver/Report.h"
+#include "looplift/Driver/TargetNames.h"
+#include "looplift/Driver/TemporaryFolder.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+using Goal = CompilerCommand::Goal;
+using Role = CompilerArgument::Kind;
+
+/// What compilers call standard input in messages and in __FILE__.
+constexpr const char *InputName = "<stdin>";
+
+bool isStandardInput(const CompilerArgument &Argument) {
+  return Argument.Role == Role::Source &&
+         (Argument.Path == "-" || Argument.Path == "/dev/stdin");
+}
+
+/// One command of a build. It scans the sources, and runs the command with
+/// their translations if there are regions, and as it was written otherwise.
+class BuildStep {
+public:
+  BuildStep(const Invocation &Call, CompilerCommand Command)
+      : Call(Call), Command(std::move(Command)), Flags(this->Command.flags()) {}
+
+  Expected<int> run() {
+    if (any_of(Command.Arguments, isStandardInput))
+      if (Error Failure = readInput())
+        return Failure;
+    if (Error Failure = scan())
+      return Failure;
+    if (!WithRegions.empty() && turnsOpenMPOff(Flags)) {
+      std::string Message = "-fno-openmp keeps the regions of '" +
+                            Command.Arguments[WithRegions.front()].Path +
+                            "' on the host";
+      if (Call.Translate.RequireOffload)
+        return failure(Message);
+      reportWarning(Message);
+      WithRegions.clear();
+      KeepsPragmas = true;
+    }
+    return WithRegions.empty() ? passThrough() : translateAndLaunch();
+  }
+
+private:
+  using FolderUse = function_ref<Expected<int>(const std::string &)>;
+
+  Error readInput() {
+    auto Buffer = MemoryBuffer::getSTDIN();
+    if (!Buffer)
+      return failure("cannot read standard input: " +
+                     Buffer.getError().message());
+    Input = (*Buffer)->getBuffer().str();
+    return Error::success();
+  }
+
+  /// Calls \p Use with a temporary folder that holds standard input, if that is
+  /// a source, under InputName.
+  Expected<int> inFolder(FolderUse Use) const {
+    int Status = ExitDone;
+    if (Error Failure = withTemporaryFolder([&](const std::string &Folder) {
+          if (Input)
+            if (Error Failure = writeFile(Folder + "/" + InputName, *Input))
+              return Failure;
+          return Use(Folder).moveInto(Status);
+        }))
+      return Failure;
+    return Status;
+  }
+
+  /// \p Folder matters only to standard input.
+  SourceJob jobFor(const CompilerArgument &Source,
+                   const std::string &Folder) const {
+    SourceJob Job = {Source.Path, {"-x" + Source.Language}, ""};
+    if (isStandardInput(Source))
+      append(Job.Flags, {"-iquote", "."});
+    append(Job.Flags, ReadingFlags);
+    if (isStandardInput(Source))
+      return {InputName, anchorIncludePaths(Job.Flags), Folder};
+    return Job;
+  }
+
+  Error scanSource(size_t Index, const std::string &Folder) {
+    const CompilerArgument &Source = Command.Arguments[Index];
+    SourceJob Job = jobFor(Source, Folder);
+    if (isStandardInput(Source))
+      Job.Path = Folder + "/" + InputName;
+    // A pipe can be read only once, and a missing file is the compiler's to
+    // report.
+    if (!sys::fs::is_regular_file(Job.Path))
+      return Error::success();
+    // Flags that hide in a response file would escape the scan's search.
+    if (Command.UsesResponseFile && none_of(Job.Flags, mentionsPragma))
+      if (Error Failure = throughResponseFile(Job.Flags, Folder + "/scan.rsp")
+                              .moveInto(Job.Flags))
+        return Failure;
+    Words Preprocessor = Command.Wrappers;
+    Preprocessor.push_back(Command.Program);
+    append(Preprocessor, Job.Flags);
+    if (!hasRegions(Preprocessor, Job.Path))
+      return Error::success();
+    // A precompiled header is only ever used by sources without regions.
+    if (Source.Role == Role::Header)
+      KeepsPragmas = true;
+    else
+      WithRegions.push_back(Index);
+    return Error::success();
+  }
+
+  Error scan() {
+    std::vector<size_t> Sources;
+    for (const auto &[Index, Each] : enumerate(Command.Arguments))
+      if (Each.Role == Role::Source || Each.Role == Role::Header)
+        Sources.push_back(Index);
+    if (Sources.empty())
+      return Error::success();
+    ReadingFlags =
+        withoutPrecompiledHeaders(flagsForReading(Flags), Command.Program);
+    auto ScanAll = [&](const std::string &Folder) -> Expected<int> {
+      for (size_t Index : Sources)
+        if (Error Failure = scanSource(Index, Folder))
+          return Failure;
+      return ExitDone;
+    };
+    return (Input || Command.UsesResponseFile ? inFolder(ScanAll) : ScanAll(""))
+        .takeError();
+  }
+
+  Target device(const Compiler &With) const {
+    if (Call.Choice == Invocation::TargetChoice::Named &&
+        Call.Translate.For.Device != Target::Kind::Portable)
+      return Call.Translate.For;
+    if (std::optional<Target> Chosen = deviceChosenBy(Flags))
+      return *Chosen;
+    return Call.NoCopies ? cpuTarget() : rememberedNativeTarget(With);
+  }
+
+  /// A device that the user's flags choose still needs what goes with it.
+  Words neededFlags(const Compiler &With, const Target &Device) const {
+    std::optional<Target> Chosen = deviceChosenBy(Flags);
+    if (!Chosen)
+      return setupFor(Call, With, Device).Flags;
+    if (Chosen->Device == Target::Kind::Portable)
+      Chosen = rememberedNativeTarget(With);
+    Words Needed = offloadSetup(With, *Chosen).Flags;
+    if (Call.Translate.StrictFP)
+      Needed.emplace_back(StrictFPFlag);
+    return Needed;
+  }
+
+  /// Whether the command links anything that may have come from regions.
+  bool linksOtherCode() const {
+    return Command.Does == Goal::Link && !turnsOpenMPOff(Flags) &&
+           any_of(Command.Arguments, [](const CompilerArgument &Each) {
+             return Each.Role == Role::OtherInput ||
+                    Each.Spelling.front().starts_with("-l");
+           });
+  }
+
+  Expected<int> passThrough() const {
+    Words Line = Call.Launched;
+    // Any other compiler cannot have built a region.
+    if (linksOtherCode())
+      if (auto With = expectedToOptional(findCompiler(Command.Program))) {
+        Words Missing = missingFlags(neededFlags(*With, device(*With)), Flags,
+                                     /*Links=*/true);
+        Line.insert(Line.begin() + Command.FirstArgument, Missing.begin(),
+                    Missing.end());
+      }
+    if (KeepsPragmas)
+      Line.emplace_back("-Wno-unknown-pragmas");
+    if (!Input)
+      return becomeProcess(Line);
+    return inFolder([&](const std::string &Folder) -> Expected<int> {
+      Expected<Outcome> Result =
+          runProcess({.Program = Line.front(),
+                      .Arguments = ArrayRef(Line).drop_front().vec(),
+                      .Input = Folder + "/" + InputName});
+      if (!Result)
+        return Result.takeError();
+      return Result->Status;
+    });
+  }
+
+  /// Translates every source with regions, so that all their errors are shown.
+  Error translateAll(Launch &What, const TranslateOptions &Options,
+                     const std::string &Folder) const {
+    for (size_t Index : WithRegions) {
+      SourceJob Job = jobFor(Command.Arguments[Index], Folder);
+      if (std::optional<Translation> Result = translate(Job, Options, errs()))
+        What.Translations[Index] = replacementsFor(Job, *Result);
+    }
+    return What.Translations.size() == WithRegions.size() ? Error::success()
+                                                          : reportedFailure();
+  }
+
+  /// Feeds the compiler the translation of standard input. Clang reads a source
+  /// once for each device, so it gets a name that it can open again.
+  Error redirectInput(Launch &What, const std::string &Folder) const {
+    What.Input = Folder + "/" + InputName;
+    for (auto [Index, Each] : enumerate(What.Command.Arguments)) {
+      if (!isStandardInput(Each))
+        continue;
+      if (What.With.isClang())
+        Each.Spelling = {"-iquote", ".", "/dev/stdin"};
+      auto Found = What.Translations.find(Index);
+      if (Found == What.Translations.end())
+        continue;
+      if (Error Failure = writeFile(What.Input, Found->second.front().Text))
+        return Failure;
+      Found->second.erase(Found->second.begin());
+    }
+    return Error::success();
+  }
+
+  Expected<int> translateAndLaunch() const {
+    Launch What;
+    What.Command = Command;
+    if (Error Failure = findCompiler(Command.Program).moveInto(What.With))
+      return Failure;
+    Target Device = device(What.With);
+    Words Needed = neededFlags(What.With, Device);
+    What.CompileFlags = missingFlags(Needed, Flags, /*Links=*/false);
+    What.LinkFlags = missingFlags(Needed, Flags, /*Links=*/true);
+
+    TranslateOptions Options = Call.Translate;
+    Options.LineDirectives = true;
+    if (Call.Choice != Invocation::TargetChoice::Named)
+      Options.For = Device;
+    // Interrupts wait while there is a folder, so it is made as late as can be.
+    if (!Input)
+      if (Error Failure = translateAll(What, Options, ""))
+        return Failure;
+    return inFolder([&](const std::string &Folder) -> Expected<int> {
+      if (Input) {
+        if (Error Failure = translateAll(What, Options, Folder))
+          return Failure;
+        if (Error Failure = redirectInput(What, Folder))
+          return Failure;
+      }
+      return launch(What, Folder);
+    });
+  }
+
+  const Invocation &Call;
+  const CompilerCommand Command;
+  const Words Flags;
+  Words ReadingFlags;
+  /// Standard input, if it is one of the sources.
+  std::optional<std::string> Input;
+  /// Indices in Command.Arguments.
+  std::vector<size_t> WithRegions;
+  /// Whether the compiler will meet pragmas that it does not know.
+  bool KeepsPragmas = false;
+};
+
+} // namespace
+
+Expected<int> ccCommand(const Invocation &Call) {
+  CompilerCommand Command = parseCompilerCommand(Call.Launched);
+  // A build may name looplift twice, as its launcher and in its compiler.
+  bool IsNested = any_of(Command.Wrappers, [](StringRef Word) {
+    return sys::path::filename(Word) == "looplift";
+  });
+  if (IsNested || Command.Does == Goal::Other)
+    return becomeProcess(Call.Launched);
+  return BuildStep(Call, std::move(Command)).run();
+}
+
+} // namespace looplift

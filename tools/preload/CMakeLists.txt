@@ -1,0 +1,13 @@
+add_library(looplift-preload MODULE Preload.c)
+target_compile_definitions(looplift-preload PRIVATE _GNU_SOURCE)
+# It is loaded into GCC, where a sanitizer's runtime is missing.
+target_compile_options(looplift-preload PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
+target_link_options(looplift-preload PRIVATE -fno-sanitize=all)
+
+# looplift finds it from its own path, alike in the build folder and once installed.
+set(folder lib/looplift)
+set_target_properties(looplift-preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+install(TARGETS looplift-preload DESTINATION ${folder})
+target_compile_definitions(loopliftDriver PRIVATE
+  LOOPLIFT_PRELOAD_FOLDER="${folder}"
+  LOOPLIFT_PRELOAD_LIBRARY="$<TARGET_FILE_NAME:looplift-preload>")
