@@ -121,7 +121,7 @@ std::optional<Reason> findObstacle(const Stmt &L,
   // An effect often explains a header that seems not to count.
   findIn(L, [&](const Stmt &S) {
     const Effect *E = S.as<Effect>();
-    if (E && !(E->RunsOnCpuDevice && Options.IsCpuDevice))
+    if (E && !E->NeedsNewGcc && !(E->RunsOnCpuDevice && Options.IsCpuDevice))
       Found = because("it " + E->What, S);
     return Found.has_value();
   });
@@ -207,6 +207,10 @@ static std::optional<Reason> checkDoubtful(const Stmt &L, const Stmt &At,
                                            std::vector<Expr> &Requires) {
   const Access &A = *At.as<Access>();
   const Variable &V = *A.At.Var;
+  if (llvm::any_of(Sure, [&](const Stmt *Other) {
+        return Other->as<Access>()->At == A.At;
+      }))
+    return std::nullopt;
   if (isBoundsChecked(At, L))
     return needsExtent(V, At,
                        "is kept in bounds by a test that cannot be followed");

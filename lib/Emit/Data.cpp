@@ -111,8 +111,9 @@ Lines Writer::constantsCheck() const {
                    [](const Section &Part) {
                      return !Part.isWholeArray() || !Part.CopiesIn;
                    }) ||
-      llvm::any_of(R.Launches,
-                   [](const Launch &L) { return !L.Of->LiveCounters.empty(); });
+      llvm::any_of(R.Launches, [](const KernelLaunch &L) {
+        return !L.Of->LiveCounters.empty();
+      });
   if (!HoldsNumbers || Of.Constants.empty())
     return {};
   std::vector<std::string> Tests;
@@ -304,7 +305,7 @@ void Writer::write() {
   // use, so they are added last and marked as outermost.
   for (const HostStep &Step : R.Steps)
     surround(Step.Code, transfers(Step.Before), transfers(Step.After), false);
-  for (const Launch &L : R.Launches)
+  for (const KernelLaunch &L : R.Launches)
     writeKernel(L);
 
   Lines Before = enter(false);
@@ -347,12 +348,18 @@ void Writer::write() {
     Before.insert(Before.begin(), "{");
     After.emplace_back("}");
   }
-  if (R.NeedsClang) {
-    Before.insert(Before.begin(), "#ifdef __clang__");
+  if (R.NeedsClang || R.NeedsNewGcc) {
+    Before.insert(Before.begin(),
+                  R.NeedsClang ? "#ifdef __clang__"
+                               : "#if defined(__clang__) || __GNUC__ >= 13");
+    const std::string Why =
+        R.NeedsClang
+            ? "list the captures of the lambda that they call"
+            : "they use a class with static members, which needs GCC 13";
     After.insert(After.end(),
                  {"#else",
-                  "#pragma message(\"looplift: these loops stay on the host; "
-                  "list the captures of the lambda that they call\")",
+                  "#pragma message(\"looplift: these loops stay on the host; " +
+                      Why + "\")",
                   "{", Line(R.Code.text()), "}", "#endif"});
   }
   Text.surround(R.Code.text(), std::move(Before), std::move(After),

@@ -56,16 +56,22 @@ static void writeRegion(const Module &File, const RegionPlan &Plan,
 
 /// Declares the globals that the kernels' called functions use.
 static void declareGlobals(const FilePlan &File, Editor &Text) {
-  std::set<std::string> Done;
+  std::set<std::pair<std::string, unsigned>> Done;
   for (const RegionPlan &Plan : File.Regions)
     for (const Kernel &K : Plan.Kernels.Kernels)
       forEach<Mention>(K.loop(), [&](const Stmt &, const Mention &M) {
         const std::optional<DeviceGlobal> &How = M.Named->OnDevice;
-        if (!M.Steps.empty() || !How || !Done.insert(M.Named->Name).second)
+        if (!M.Steps.empty() || !How)
           return;
-        const Lines Directive{"#pragma omp declare target" +
-                              std::string(How->IsConstant ? "(" : " link(") +
-                              M.Named->Name + ")"};
+        const std::string &Name = How->Name.empty() ? M.Named->Name : How->Name;
+        if (!Done.emplace(Name, How->Name.empty() ? 0 : How->Beside.Begin)
+                 .second)
+          return;
+        Lines Directive{"#pragma omp declare target" +
+                        std::string(How->IsConstant ? "(" : " link(") + Name +
+                        ")"};
+        if (How->IsForClangOnly)
+          Directive = {"#ifdef __clang__", Directive.front(), "#endif"};
         Text.surround(How->Beside, How->GoesBefore ? Directive : Lines{},
                       How->GoesBefore ? Lines{} : Directive);
       });

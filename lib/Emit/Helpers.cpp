@@ -257,6 +257,15 @@ struct looplift_pointer {
 }
 )";
 
+constexpr const char *ZeroText =
+    R"(/* Added by looplift. What each thread starts from when it sums the members of an object. */
+extern "C++" template <class Object> Object looplift_zero() {
+  Object zero;
+  __builtin_memset(static_cast<void *>(&zero), 0, sizeof zero);
+  return zero;
+}
+)";
+
 constexpr const char *UntrivialText =
     R"(#ifdef __clang__ /* Kernels use the bytes of mapped objects, and never copy or destroy them. */
 #pragma clang diagnostic ignored "-Wopenmp-mapping"
@@ -277,6 +286,7 @@ std::string Helpers::text(bool Guarded) const {
         {Point, "POINT", PointText},
         {Member, "MEMBER", MemberText},
         {StandIn, "STAND_IN", StandInText},
+        {Zero, "ZERO", ZeroText},
         {Untrivial, "MAPPING", UntrivialText}})
     if (IsUsed)
       Text += Guarded ? llvm::formatv("#ifndef LOOPLIFT_HAS_{0}\n#define "

@@ -18,10 +18,12 @@ static std::string itemText(const Reduction &R) {
              : R.At.Var->Name;
 }
 
-/// OpenMP has no reductions of its own for std::complex.
+/// OpenMP has no reductions of its own for classes.
 static bool needsDeclaration(const Reduction &R) {
-  return R.At.Var->Type.IsComplex &&
-         !llvm::StringRef(R.At.Var->Type.Name).starts_with("_Complex");
+  const ValueType &Type = R.At.Var->Type;
+  return R.At.Var->IsObject ||
+         (Type.IsComplex &&
+          !llvm::StringRef(Type.Name).starts_with("_Complex"));
 }
 
 static std::string reductionClauses(const LoopFacts &Facts) {
@@ -50,16 +52,17 @@ static std::vector<std::string> namesOf(llvm::ArrayRef<const Variable *> List) {
   return Names;
 }
 
-std::string Writer::captureClauses(const Launch &L) {
+std::string Writer::captureClauses(const KernelLaunch &L,
+                                   const LoopFacts &Facts) {
   std::vector<std::string> ByValue;
   std::vector<std::string> To;
   std::vector<std::string> ToFrom;
   std::vector<std::string> Present;
   // Without a map, the last value of a scalar would stay on the device.
-  for (const LastValue &Last : L.Of->Facts.LastPrivate)
+  for (const LastValue &Last : Facts.LastPrivate)
     if (Last.Var->Is != Variable::Kind::Array)
       ToFrom.push_back(Last.Var->Name);
-  for (const Reduction &Sum : L.Of->Facts.Reductions)
+  for (const Reduction &Sum : Facts.Reductions)
     if (L.Of->Shape.Collapse == 0 && Sum.At.isVariable())
       ToFrom.push_back(Sum.At.Var->Name);
   for (const Capture &C : L.Captures) {
@@ -70,7 +73,7 @@ std::string Writer::captureClauses(const Launch &L) {
       // The local for a member array is a pointer.
       const bool IsMemberArray =
           C.Var->Within && C.Var->Is == Variable::Kind::Array && C.Var->Bounds;
-      if (!llvm::is_contained(L.PrivateObjects, &C.Var->root()))
+      if (!L.isInOwnObject(*C.Var))
         (IsPointer     ? ByValue
          : C.IsWritten ? ToFrom
                        : To)
@@ -96,6 +99,10 @@ testText(const Stmt &L, llvm::function_ref<std::string(const Expr &)> Spell) {
   const Variable &Counter = *C.Counter->Var;
   // An unsigned counter must not be compared with a negative number.
   Expr Bound = withoutProvisos(C.Downward ? C.Limit : C.Limit + 1);
+  if (const Atom *Only = Bound.atom();
+      !Counter.Type.IsSigned && Only && Only->Sym &&
+      !Only->Sym->Var->Type.IsSigned && !Only->Sym->Var->LoadedFrom)
+    return Counter.Name + (C.Downward ? " >= " : " < ") + Only->Sym->Var->Name;
   if (!Counter.Type.IsSigned)
     Bound = maximum(Bound, 0);
   std::string Limit = Spell(Bound);
@@ -204,13 +211,31 @@ void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
   }
 }
 
-static std::string directive(const Launch &L) {
-  const Kernel &K = *L.Of;
+/// The kernel's facts, with each of its own objects in place of that object's
+/// members.
+static LoopFacts withWholeObjects(const KernelLaunch &L) {
+  LoopFacts Facts = L.Of->Facts;
+  llvm::erase_if(Facts.Private,
+                 [&](const Variable *V) { return L.isInOwnObject(*V); });
+  llvm::erase_if(Facts.LastPrivate, [&](const LastValue &Last) {
+    return L.isInOwnObject(*Last.Var);
+  });
+  llvm::erase_if(Facts.Reductions, [&](const Reduction &Sum) {
+    return L.isInOwnObject(*Sum.At.Var);
+  });
+  for (const OwnObject &Own : L.OwnObjects)
+    if (Own.Is == OwnObject::Kind::Private)
+      Facts.Private.push_back(Own.Var);
+    else if (Own.Is == OwnObject::Kind::LastPrivate)
+      Facts.LastPrivate.push_back({Own.Var, 1});
+    else
+      Facts.Reductions.push_back({ReductionOp::Add, {Own.Var}, Own.Var->Name});
+  return Facts;
+}
+
+static std::string directive(const Kernel &K, const LoopFacts &Facts) {
   const KernelShape &Shape = K.Shape;
-  std::vector<std::string> Private = namesOf(L.PrivateObjects);
-  for (const Variable *V : K.Facts.Private)
-    if (!llvm::is_contained(L.PrivateObjects, &V->root()))
-      Private.push_back(V->Name);
+  std::vector<std::string> Private = namesOf(Facts.Private);
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
     if (const Variable &Counter = *Level->counting()->Counter->Var;
         isOuter(Counter, K.loop()))
@@ -218,8 +243,8 @@ static std::string directive(const Launch &L) {
   if (Shape.Collapse == 0)
     return "#pragma omp target" + clause("private(", Private);
   std::vector<std::string> Last;
-  Last.reserve(K.Facts.LastPrivate.size());
-  for (const LastValue &Value : K.Facts.LastPrivate)
+  Last.reserve(Facts.LastPrivate.size());
+  for (const LastValue &Value : Facts.LastPrivate)
     Last.push_back(Value.Var->Name);
   auto Optional = [](const char *Opening, const std::string &Value) {
     return Value.empty() ? "" : clause(Opening, Value);
@@ -231,7 +256,7 @@ static std::string directive(const Launch &L) {
          Optional("num_teams(", Shape.Teams) +
          Optional("thread_limit(", Shape.Threads) +
          clause("private(", Private) + clause("lastprivate(", Last) +
-         reductionClauses(K.Facts);
+         reductionClauses(Facts);
 }
 
 /// OpenMP leaves the counters undefined, so work out where they would end.
@@ -260,24 +285,38 @@ static void storeMembers(const LoopFacts &Facts, Lines &After) {
       After.emplace_back(V->Within->Assignable + " = " + V->Name + ";");
 }
 
-static void declareReductions(const LoopFacts &Facts, Lines &Before) {
+void Writer::declareReductions(const Kernel &K, const LoopFacts &Facts,
+                               Lines &Before) {
   for (const Reduction &Sum :
        llvm::make_filter_range(Facts.Reductions, needsDeclaration)) {
-    const std::string &Name = Sum.At.Var->Name;
-    const std::string Type = identifier("looplift_type_", Name);
+    const Variable &V = *Sum.At.Var;
+    const std::string Type = identifier("looplift_type_", V.Name);
+    std::string Start = Type + (Sum.Op == ReductionOp::Add ? "(0)" : "(1)");
+    std::vector<std::string> Updates;
+    for (const Reduction &Each : K.Facts.Reductions)
+      if (const Variable &Member = *Each.At.Var; Member.isUnder(V)) {
+        const std::string Path =
+            &Member != &V && Member.Within
+                ? Member.Within->Assignable.substr(V.Name.size())
+                : "";
+        Updates.push_back(
+            llvm::formatv("omp_out{0} {1}= omp_in{0}", Path, spelling(Sum.Op)));
+      }
+    if (V.IsObject)
+      Start = File.IsCxx ? "looplift_zero<" + Type + ">()" : "{0}";
+    Used.Zero |= V.IsObject && File.IsCxx;
     Before.emplace_back(
-        llvm::join_items("", "typedef __typeof__(", Name, ") ", Type, ";"));
-    Before.emplace_back(
-        llvm::formatv("#pragma omp declare reduction({0} : {1} : omp_out {2}= "
-                      "omp_in) initializer(omp_priv = {1}({3}))",
-                      identifier("looplift_combine_", Name), Type,
-                      spelling(Sum.Op), Sum.Op == ReductionOp::Add ? 0 : 1)
-            .str());
+        llvm::join_items("", "typedef __typeof__(", V.Name, ") ", Type, ";"));
+    Before.emplace_back(llvm::formatv("#pragma omp declare reduction({0} : {1} "
+                                      ": {2}) initializer(omp_priv = {3})",
+                                      identifier("looplift_combine_", V.Name),
+                                      Type, llvm::join(Updates, ", "), Start)
+                            .str());
   }
 }
 
 /// Edits what is inside the kernel, and returns all the text that it has added.
-Lines Writer::writeBody(const Launch &L, Lines &Before) {
+Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
   const Kernel &K = *L.Of;
   const KernelShape &Shape = K.Shape;
   auto Open = [&](const Stmt &Level, Lines Declarations) {
@@ -291,8 +330,7 @@ Lines Writer::writeBody(const Launch &L, Lines &Before) {
         Body.Children.front()->spelling().IsEditable &&
         !findIn(Body, [&](const Stmt &At) {
           const Declaration *D = At.as<Declaration>();
-          return D &&
-                 llvm::any_of(L.Replacements, [&](const Replacement &Each) {
+          return D && llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
                    return Each.Use.Spelled == D->Name;
                  });
         })) {
@@ -306,7 +344,7 @@ Lines Writer::writeBody(const Launch &L, Lines &Before) {
   };
   Lines Added = replaceObjects(L);
   Open(*K.Nest[std::max(Shape.Collapse, 1U) - 1], Added);
-  for (const Replacement &Each : L.Replacements)
+  for (const LocalUse &Each : L.LocalUses)
     if (!L.standIn(*Each.Use.Of))
       Added.emplace_back(Each.Use.Of->Name);
   for (const StandIn &Object : L.StandIns)
@@ -335,7 +373,7 @@ Lines Writer::writeBody(const Launch &L, Lines &Before) {
                   {});
   };
   if (Shape.Simd && Shape.Collapse < K.Nest.size())
-    Vectorise(*K.Nest.back(), K.Facts);
+    Vectorise(*K.Nest.back(), withWholeObjects(L));
   for (const VectorLoop &V : K.VectorLoops) {
     Vectorise(*V.Loop, V.Facts);
     rewriteHeader(*V.Loop, *V.Loop, nullptr);
@@ -345,8 +383,9 @@ Lines Writer::writeBody(const Launch &L, Lines &Before) {
   return Added;
 }
 
-void Writer::writeKernel(const Launch &L) {
+void Writer::writeKernel(const KernelLaunch &L) {
   const Kernel &K = *L.Of;
+  const LoopFacts Facts = withWholeObjects(L);
   Lines Before;
   Lines After;
   Lines Unlink;
@@ -358,11 +397,11 @@ void Writer::writeKernel(const Launch &L) {
     if (C.IsShadowed) {
       const std::string Outer = identifier("looplift_outer_", C.Var->Name);
       Shadows.emplace_back(llvm::join_items(
-          "", "__typeof__(&*", C.Var->Name, ") const ", Outer, " = ",
-          C.Var->Name, ", ", localName(*C.Var), " = ", Outer, ";"));
+          "", "__typeof__(&*", C.Var->Name, ") ", Outer, " = ", C.Var->Name,
+          ", ", localName(*C.Var), " = ", Outer, ";"));
     }
   llvm::append_range(Before, Shadows);
-  declareReductions(K.Facts, Before);
+  declareReductions(K, Facts, Before);
   keepStartValues(K.Facts, Before, After);
   bool NeedsBraces = !Before.empty() || !Link.empty();
   // The globals are unmapped by their own names, which the shadows hide.
@@ -372,7 +411,7 @@ void Writer::writeKernel(const Launch &L) {
   }
   Before.insert(Before.begin(), Link.begin(), Link.end());
   llvm::append_range(After, Unlink);
-  storeMembers(K.Facts, After);
+  storeMembers(Facts, After);
   setCounters(K, After);
   if (!K.Facts.LaunchIf.isTrue()) {
     Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
@@ -380,7 +419,7 @@ void Writer::writeKernel(const Launch &L) {
                  {"} else {", Line(K.loop().spelling().Text), "}"});
     NeedsBraces = false;
   }
-  const Line Directive = directive(L) + captureClauses(L);
+  const Line Directive = directive(K, Facts) + captureClauses(L, Facts);
   Using.push_back(Directive);
   llvm::append_range(Using, llvm::concat<Line>(Before, After));
   const Lines Defined = definitions(Using, &K);

@@ -27,7 +27,7 @@ static std::string hostText(const Variable &V) {
   return V.Within ? V.Within->Assignable : V.Name;
 }
 
-Lines Writer::standIn(const Launch &L, const StandIn &Object) {
+Lines Writer::standIn(const KernelLaunch &L, const StandIn &Object) {
   const Variable &Whole = *Object.Of;
   std::vector<std::string> Items;
   int64_t End = 1;
@@ -83,7 +83,7 @@ Lines Writer::standIn(const Launch &L, const StandIn &Object) {
 }
 
 /// The text that stands for \p Each, after declaring what it needs.
-std::string Writer::replacementFor(const Launch &L, const Replacement &Each,
+std::string Writer::replacementFor(const KernelLaunch &L, const LocalUse &Each,
                                    Lines &Declarations) {
   const Mention::Step &Use = Each.Use;
   const Variable &V = *Use.Of;
@@ -135,16 +135,16 @@ std::string Writer::replacementFor(const Launch &L, const Replacement &Each,
   return Name;
 }
 
-Lines Writer::replaceObjects(const Launch &L) {
+Lines Writer::replaceObjects(const KernelLaunch &L) {
   Lines Result;
   for (const StandIn &Object : L.StandIns)
     llvm::append_range(Result, standIn(L, Object));
   // A lambda from outside is declared again, so that it captures the kernel's
   // locals.
-  std::map<unsigned, std::pair<const Replacement *, std::shared_ptr<Editor>>>
+  std::map<unsigned, std::pair<const LocalUse *, std::shared_ptr<Editor>>>
       Lambdas;
   const Span Kernel = L.Of->loop().spelling().Text;
-  for (const Replacement &Each : L.Replacements)
+  for (const LocalUse &Each : L.LocalUses)
     if (const std::optional<LambdaText> &Own = Each.Use.Of->Lambda;
         Own && Each.Shadows) {
       auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
@@ -159,7 +159,7 @@ Lines Writer::replaceObjects(const Launch &L) {
     return Text;
   };
   std::set<unsigned> Done;
-  for (const Replacement &Each : L.Replacements) {
+  for (const LocalUse &Each : L.LocalUses) {
     const Mention::Step &Use = Each.Use;
     if (Use.Of->Lambda) {
       if (!Each.Shadows && Done.insert(Use.Text.Begin).second)
@@ -181,7 +181,7 @@ Lines Writer::replaceObjects(const Launch &L) {
   return Result;
 }
 
-void Writer::linkGlobals(const Launch &L, Lines &Before, Lines &After) {
+void Writer::linkGlobals(const KernelLaunch &L, Lines &Before, Lines &After) {
   std::vector<std::string> Names;
   std::vector<std::string> Sections;
   Lines Patches;
@@ -194,9 +194,8 @@ void Writer::linkGlobals(const Launch &L, Lines &Before, Lines &After) {
       std::string Value =
           V.Within ? V.Name : identifier("looplift_device_", V.Name);
       if (!V.Within)
-        Copies.emplace_back(llvm::join_items("", "__typeof__(&*", V.Name,
-                                             ") const ", Value, " = ", V.Name,
-                                             ";"));
+        Copies.emplace_back(llvm::join_items("", "__typeof__(&*", V.Name, ") ",
+                                             Value, " = ", V.Name, ";"));
       for (const Capture &C : L.Captures)
         if (C.Var == &V)
           Sections.push_back(section(*R.section(C.Section), Value));

@@ -24,9 +24,10 @@ Lines defineParts(const Module &File, const Region &Of,
     if (!How.Layout.empty() && Layouts.insert(How.Layout).second)
       Result.emplace_back("static_assert(" + How.Layout +
                           ", \"run looplift again for this class\");");
-    Result.emplace_back(llvm::join_items("", IsAssigned(V) ? "" : "const ",
-                                         File.IsCxx ? "auto " : "__auto_type ",
-                                         V.Name, " = ", How.Value, ";"));
+    // Clang would put the address in a constant pointer straight into a kernel.
+    Result.emplace_back(llvm::join_items(
+        "", IsAssigned(V) || V.Is != Variable::Kind::Scalar ? "" : "const ",
+        File.IsCxx ? "auto " : "__auto_type ", V.Name, " = ", How.Value, ";"));
   }
   return Result;
 }

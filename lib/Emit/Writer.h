@@ -28,13 +28,13 @@ private:
   // Objects.cpp
   std::string standInName(const Variable &Of) const;
   std::string addressOf(const StandIn &Object) const;
-  Lines standIn(const Launch &L, const StandIn &Object);
+  Lines standIn(const KernelLaunch &L, const StandIn &Object);
   /// Edits the kernel's text, and returns the declarations that go at the start
   /// of its body.
-  Lines replaceObjects(const Launch &L);
-  std::string replacementFor(const Launch &L, const Replacement &Each,
+  Lines replaceObjects(const KernelLaunch &L);
+  std::string replacementFor(const KernelLaunch &L, const LocalUse &Each,
                              Lines &Declarations);
-  void linkGlobals(const Launch &L, Lines &Before, Lines &After);
+  void linkGlobals(const KernelLaunch &L, Lines &Before, Lines &After);
 
   // Rows.cpp
   Lines listRows();
@@ -62,9 +62,11 @@ private:
   Lines transfers(llvm::ArrayRef<Transfer> List);
 
   // Kernels.cpp
-  void writeKernel(const Launch &L);
-  Lines writeBody(const Launch &L, Lines &Before);
-  std::string captureClauses(const Launch &L);
+  void writeKernel(const KernelLaunch &L);
+  Lines writeBody(const KernelLaunch &L, Lines &Before);
+  std::string captureClauses(const KernelLaunch &L, const LoopFacts &Facts);
+  void declareReductions(const Kernel &K, const LoopFacts &Facts,
+                         Lines &Before);
   std::string newHeader(const Stmt &L, Lines &Before) const;
   std::string headerText(const Stmt &L, Span Part) const;
   /// Returns the text that it has written anew.

@@ -173,6 +173,20 @@ bool isObjectType(QualType T) {
                             Record->getName());
 }
 
+bool hasStaticMember(QualType T) {
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(
+      definitionOf(QualType(T->getBaseElementTypeUnsafe(), 0)));
+  return Class &&
+         (llvm::any_of(Class->decls(), llvm::IsaPred<VarDecl>) ||
+          llvm::any_of(Class->fields(),
+                       [](const FieldDecl *F) {
+                         return hasStaticMember(F->getType());
+                       }) ||
+          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+            return hasStaticMember(Base.getType());
+          }));
+}
+
 bool holdsAddress(QualType T) {
   if (T->isArrayType())
     return holdsAddress(T->getAsArrayTypeUnsafe()->getElementType());

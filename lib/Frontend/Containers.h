@@ -35,6 +35,7 @@ bool isStdComplex(clang::QualType T);
 bool isBitVector(clang::QualType T);
 /// Whether the members of \p T are followed one by one.
 bool isObjectType(clang::QualType T);
+bool hasStaticMember(clang::QualType T);
 /// Whether there is a pointer or a reference anywhere in \p T.
 bool holdsAddress(clang::QualType T);
 

@@ -165,6 +165,11 @@ Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
                exact(Passed, T).constant() && isOnlyRead(*Parameter, F)) {
       Callee.Constants[Parameter] = exact(Passed, T);
     } else if (isObjectType(T)) {
+      Effect ByValue;
+      ByValue.NeedsNewGcc = true;
+      if (hasStaticMember(T))
+        effect(Argument, "passes an object with static members by value",
+               ByValue);
       Callee.Bound[Parameter] = materialize(Passed, T);
     } else {
       Variable &Own = temporary(T);

@@ -217,6 +217,17 @@ Lowering::whereToDeclare(const clang::VarDecl &D) const {
       D.getDefinition() ? D.getDefinition() : D.getActingDefinition();
   const clang::VarDecl *First =
       D.isStaticDataMember() ? Defined : D.getFirstDecl();
+  // A constant that its class defines can be declared there, whatever its
+  // access.
+  const std::optional<unsigned> Own =
+      Defined && D.isStaticDataMember() && !Defined->isOutOfLine()
+          ? Tokens.indexOf(Defined->getEndLoc())
+          : std::nullopt;
+  if (Own && Tokens.is(*Own + 1, clang::tok::semi) &&
+      Tokens.standAlone(*Own + 1, *Own + 1) && D.getType().isConstant(Context))
+    return DeviceGlobal{
+        Tokens.text(*Own + 1, *Own + 1), D.getNameAsString(), false, true,
+        D.getTemplateSpecializationKind() != clang::TSK_Undeclared};
   if (!Defined || D.getAccess() == clang::AS_private ||
       D.getAccess() == clang::AS_protected ||
       D.getTemplateSpecializationKind() != clang::TSK_Undeclared ||
@@ -232,7 +243,7 @@ Lowering::whereToDeclare(const clang::VarDecl &D) const {
         !(Tokens.is(*End, clang::tok::semi) &&
           Tokens.text(*End, *End).End <= Tokens.text(*End + 1, *End + 1).Begin))
       ++*End;
-    return DeviceGlobal{Tokens.text(*End, *End)};
+    return DeviceGlobal{Tokens.text(*End, *End), {}};
   }
   // It is in another file or in a class, so go ahead of what holds the region.
   const clang::Decl *Holder = Site.Function->getTemplateInstantiationPattern();
@@ -249,7 +260,7 @@ Lowering::whereToDeclare(const clang::VarDecl &D) const {
        !Tokens.is(*Start - 1, clang::tok::r_brace) &&
        !Tokens.is(*Start - 1, clang::tok::l_brace)))
     return std::nullopt;
-  return DeviceGlobal{Tokens.text(*Start, *Start), true};
+  return DeviceGlobal{Tokens.text(*Start, *Start), {}, true};
 }
 
 Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
@@ -261,17 +272,22 @@ Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
       !Init->isValueDependent() &&
       Init->isConstantInitializer(Context, /*ForRef=*/false);
   // Compilers give these to the device by themselves.
-  const bool IsImplicit =
-      IsConstant &&
-      (D.isStaticLocal() || (D.isConstexpr() && D.isStaticDataMember()) ||
-       isLibraryCode(D));
+  const auto *Ref = dyn_cast<clang::DeclRefExpr>(E);
+  const bool IsCopied =
+      (Ref ? Ref->isNonOdrUse()
+           : llvm::cast<clang::MemberExpr>(E)->isNonOdrUse()) ==
+      clang::NOUR_Constant;
+  const bool IsImplicit = IsConstant && (D.isStaticLocal() || IsCopied);
   const std::string Quoted = "'" + D.getNameAsString() + "'";
   Variable &V = variable(D);
-  if (!IsImplicit && !V.OnDevice && !D.isStaticLocal() &&
+  const bool IsFolded = !IsConstant && T.isConstQualified() && Init &&
+                        Init->isConstantInitializer(Context, /*ForRef=*/false);
+  if (!IsImplicit && !IsFolded && !V.OnDevice && !D.isStaticLocal() &&
       (IsConstant || !NameCounts.lookup(D.getName())))
     V.OnDevice = whereToDeclare(D);
   if (V.OnDevice) {
     V.OnDevice->IsConstant = IsConstant;
+    V.OnDevice->IsForClangOnly |= hasStaticMember(T);
     V.IsTemporary &= IsConstant;
     append(Mention{&V, {}}, position(E));
   }

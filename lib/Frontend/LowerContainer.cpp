@@ -169,7 +169,7 @@ Lowering::Value Lowering::constructContainer(const clang::CXXConstructExpr &E,
     if (const std::optional<Container> Moved = containerOf(From);
         Moved && Argument->isXValue() && !Moved->IsEmbedded)
       reallocate(place(Argument), *Moved, &E, What);
-    else
+    else if (!isa<clang::CXXDefaultArgExpr>(Argument))
       libraryArgument(Argument, /*MayWrite=*/false);
     IsPlain &= !From->isRecordType() || containerOf(From) ||
                isSelfContained(From) || isStdComplex(From) ||

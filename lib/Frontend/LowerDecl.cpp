@@ -16,6 +16,18 @@ bool Lowering::neverChanges(const clang::VarDecl &V) const {
          !(V.hasGlobalStorage() && V.hasLinkage() && V.isExternallyVisible());
 }
 
+/// Whether a device can make an object of \p Class from nothing.
+static bool hasUsableDefault(const clang::CXXRecordDecl &Class) {
+  return Class.hasDefaultConstructor() &&
+         llvm::all_of(Class.ctors(), [](const clang::CXXConstructorDecl *C) {
+           const auto *Body =
+               llvm::dyn_cast_or_null<clang::CompoundStmt>(C->getBody());
+           return !C->isDefaultConstructor() ||
+                  (C->getAccess() == clang::AS_public && !C->isDeleted() &&
+                   (!C->isUserProvided() || (Body && Body->body_empty())));
+         });
+}
+
 Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
   Variable V;
   V.Name = Name;
@@ -46,6 +58,13 @@ Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
   } else {
     V.IsObject = isObjectType(T);
     const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    if (V.IsObject && T.isTriviallyCopyableType(Context) &&
+        (!Class || hasUsableDefault(*Class))) {
+      unsigned Count = 0;
+      forEachField(*T->getAsRecordDecl()->getDefinition(),
+                   [&](const clang::FieldDecl &, int64_t) { ++Count; });
+      V.MemberCount = Count;
+    }
     if (const auto Lambda = Restated.find(Class); Lambda != Restated.end())
       V.Lambda = Lambda->second.second;
     else
@@ -145,6 +164,9 @@ void Lowering::describe(const clang::VarDecl &D, Variable &V) {
                 (isSpelled() && isLiveOut(D));
   V.MayBeInElement = V.IsReference && V.IsObject &&
                      mayBeInElement(D.getType().getNonReferenceType());
+  V.IsFolded = V.Is == Variable::Kind::Pointer &&
+               D.getType().isConstQualified() && !isa<clang::ParmVarDecl>(D) &&
+               D.hasInit() && D.getInit()->isEvaluatable(Context);
   if (V.IsReference)
     V.IsOwnObject = false;
   else if (V.Is == Variable::Kind::Pointer)

@@ -227,8 +227,13 @@ Place Lowering::member(const clang::MemberExpr &E) {
 }
 
 Place Lowering::named(const clang::DeclRefExpr &E) {
-  if (const auto *Binding = dyn_cast<clang::BindingDecl>(E.getDecl()))
+  if (const auto *Binding = dyn_cast<clang::BindingDecl>(E.getDecl())) {
+    if (isSpelled() && !E.getType()->isArithmeticType())
+      effect(&E,
+             "uses the structured binding '" + Binding->getName() +
+                 "', and Clang can compile that in a kernel only for a number");
     return Binding->getBinding() ? place(Binding->getBinding()) : Place{};
+  }
   const clang::VarDecl *D = namedVariable(&E);
   if (!D)
     return {};

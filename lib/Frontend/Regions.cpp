@@ -271,6 +271,19 @@ void lowerFile(clang::ASTContext &Context, const TokenLog &Tokens,
            true});
 }
 
+/// Declaring a global for the device changes how every region has to map it.
+void markLinkedGlobals(std::vector<Module> &Files) {
+  llvm::StringSet<> Linked;
+  for (const bool Marks : {false, true})
+    for (const Module &File : Files)
+      for (const std::unique_ptr<Region> &R : File.Regions)
+        for (Variable &V : R->variables())
+          if (Marks)
+            V.IsLinked = V.IsGlobal && Linked.contains(V.Name);
+          else if (V.OnDevice && !V.OnDevice->IsConstant)
+            Linked.insert(V.Name);
+}
+
 } // namespace
 
 void findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
@@ -292,6 +305,7 @@ void findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
                     "it is in a system header (" + Name +
                         "); name its folder with -I, not -isystem"));
   }
+  markLinkedGlobals(Result);
 }
 
 } // namespace looplift

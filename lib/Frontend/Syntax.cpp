@@ -199,6 +199,7 @@ ValueType valueType(clang::QualType T, const clang::ASTContext &Context) {
   Result.Bits = Context.getTypeSize(T);
   Result.IsComplex = T->isAnyComplexType() || isStdComplex(T);
   Result.HoldsAddress = holdsAddress(T);
+  Result.HasStaticMember = hasStaticMember(T);
   Result.IsTrivial = T.isTriviallyCopyableType(Context);
   const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   Result.IsPlainData =

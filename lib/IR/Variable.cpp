@@ -5,14 +5,9 @@ namespace looplift {
 ValueType Variable::ownType() const {
   if (Is != Kind::Pointer)
     return Type;
-  return {ValueType::Kind::Pointer,
-          false,
-          64,
-          "void *",
-          "pointer",
-          true,
-          true,
-          true};
+  ValueType Pointer{ValueType::Kind::Pointer, false, 64, "void *", "pointer"};
+  Pointer.HoldsAddress = true;
+  return Pointer;
 }
 
 Expr Variable::rowBytes() const {

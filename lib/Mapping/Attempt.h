@@ -73,8 +73,8 @@ private:
 
   // Locals.cpp
   bool findLocals();
-  bool placeObjects(Launch &L);
-  bool linkGlobals(Launch &L);
+  bool placeObjects(KernelLaunch &L);
+  bool linkGlobals(KernelLaunch &L);
 
   // Guard.cpp
   bool findGuard();

@@ -23,7 +23,12 @@ const Section *Residency::section(const Variable *Array) const {
   return Found == Sections.end() ? nullptr : &*Found;
 }
 
-const StandIn *Launch::standIn(const Variable &Object) const {
+bool KernelLaunch::isInOwnObject(const Variable &V) const {
+  return llvm::any_of(
+      OwnObjects, [&](const OwnObject &Own) { return V.isUnder(*Own.Var); });
+}
+
+const StandIn *KernelLaunch::standIn(const Variable &Object) const {
   const auto Found = llvm::find_if(
       StandIns, [&](const StandIn &S) { return S.Of == &Object; });
   return Found == StandIns.end() ? nullptr : &*Found;

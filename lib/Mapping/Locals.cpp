@@ -18,11 +18,11 @@ bool isEmbeddedArray(const Variable &V) {
 
 class Chooser {
 public:
-  Chooser(const Module &File, const Region &R, Launch &L)
+  Chooser(const Module &File, const Region &R, KernelLaunch &L)
       : File(File), R(R), L(L), K(*L.Of), Body(K.Nest.back()->body()) {}
 
   std::optional<Failure> run() {
-    findPrivateObjects();
+    findOwnObjects();
     if (!chooseSteps())
       return Failed;
     findUnserved();
@@ -38,25 +38,51 @@ private:
   }
 
   bool isShared(const Variable &V) const {
-    return isOuter(V, K.loop()) &&
-           !llvm::is_contained(L.PrivateObjects, &V.root());
+    return isOuter(V, K.loop()) && !L.isInOwnObject(V);
   }
 
-  /// A plain variable whose members are all private is private itself.
-  void findPrivateObjects() {
-    for (const Variable *V : K.Facts.Private) {
-      const Variable &Root = V->root();
-      const bool IsShared = findIn(Body, [&](const Stmt &At) {
-        const Access *A = At.as<Access>();
-        return A && A->At.Var && A->At.Var->isUnder(Root) &&
-               A->At.Var->Parts.empty() &&
-               !llvm::is_contained(K.Facts.Private, A->At.Var);
+  std::optional<OwnObject::Kind> ownership(const Variable &V) const {
+    if (llvm::is_contained(K.Facts.Private, &V))
+      return OwnObject::Kind::Private;
+    if (llvm::any_of(K.Facts.LastPrivate,
+                     [&](const LastValue &Last) { return Last.Var == &V; }))
+      return OwnObject::Kind::LastPrivate;
+    if (V.Within && !V.Within->Assignable.empty() &&
+        llvm::any_of(K.Facts.Reductions, [&](const Reduction &Sum) {
+          return Sum.At == Place{&V} && Sum.Op == ReductionOp::Add;
+        }))
+      return OwnObject::Kind::Sum;
+    return std::nullopt;
+  }
+
+  bool isAllLast(const Variable &V) const {
+    if (!V.IsObject)
+      return ownership(V) == OwnObject::Kind::LastPrivate;
+    return V.MemberCount == V.Parts.size() &&
+           llvm::all_of(V.Parts,
+                        [&](const Variable *P) { return isAllLast(*P); });
+  }
+
+  /// Finds the plain variables that functions are given, and whose members all
+  /// go into one kind of clause.
+  void findOwnObjects() {
+    forEach<Mention>(Body, [&](const Stmt &, const Mention &M) {
+      const Variable &Root = *M.Named;
+      if (M.Steps.empty() || !Root.MemberCount || Root.IsReference ||
+          Root.IsTemporary || Root.Within || !isShared(Root))
+        return;
+      std::set<std::optional<OwnObject::Kind>> Kinds;
+      forEach<Access>(Body, [&](const Stmt &, const Access &A) {
+        if (A.At.Var && A.At.Var->isUnder(Root) && A.At.Var->Parts.empty())
+          Kinds.insert(ownership(*A.At.Var));
       });
-      if (V->Within && Root.IsObject && Root.Type.IsTrivial &&
-          !Root.IsReference && !Root.IsTemporary && !IsShared &&
-          !llvm::is_contained(L.PrivateObjects, &Root))
-        L.PrivateObjects.push_back(&Root);
-    }
+      const std::optional<OwnObject::Kind> Is =
+          Kinds.size() == 1 ? *Kinds.begin() : std::nullopt;
+      if (Is == OwnObject::Kind::Private ||
+          (Is && M.Steps.back().Of->IsObject &&
+           (Is == OwnObject::Kind::Sum || isAllLast(Root))))
+        L.OwnObjects.push_back({&Root, *Is});
+    });
   }
 
   /// A pointer of the same name changes what `sizeof` and `decltype` see.
@@ -90,7 +116,7 @@ private:
           const Variable &Last = *M->Steps.back().Of;
           if (Last.Lambda && !M->Steps.back().IsIdentifier &&
               !isOuter(Last, K.loop()))
-            L.Replacements.push_back({M->Steps.back()});
+            L.LocalUses.push_back({M->Steps.back()});
           if (!isShared(*M->Named) || (!Last.Within && !hasOwnParts(Last)))
             return false;
           const auto Use =
@@ -113,11 +139,11 @@ private:
         --Use;
     for (const auto &[At, Use] : Chosen) {
       const bool Shadows = canShadow(*Use);
-      if (llvm::none_of(L.Replacements, [&, Use = Use](const Replacement &Old) {
+      if (llvm::none_of(L.LocalUses, [&, Use = Use](const LocalUse &Old) {
             return Shadows ? Old.Shadows && Old.Use.Spelled == Use->Spelled
                            : !Old.Shadows && Old.Use.Text == Use->Text;
           }))
-        L.Replacements.push_back({*Use, Shadows});
+        L.LocalUses.push_back({*Use, Shadows});
     }
     if (!File.IsCxx || File.IsCxx11 || Chosen.empty())
       return true;
@@ -257,7 +283,7 @@ private:
       Covered.insert(&V);
       if (const StandIn *Own = L.standIn(V);
           !File.IsCxx && V.IsObject && Own->Around)
-        for (Replacement &Each : L.Replacements)
+        for (LocalUse &Each : L.LocalUses)
           if (Each.Use.Of == &V && Each.Shadows && !unshadow(Each))
             return fail(At, "a macro names '" + V.Name +
                                 "' in a way that a kernel cannot replace");
@@ -266,7 +292,7 @@ private:
   }
 
   /// Replaces the text of each use instead.
-  bool unshadow(Replacement &Shadow) {
+  bool unshadow(LocalUse &Shadow) {
     Shadow.Shadows = false;
     for (const auto &[At, Use] : Chosen)
       if (Use->IsIdentifier && Use->Spelled == Shadow.Use.Spelled) {
@@ -307,7 +333,7 @@ private:
   }
 
   bool checkLeftOvers() {
-    llvm::append_range(L.Replacements, Later);
+    llvm::append_range(L.LocalUses, Later);
     if (findIn(Body, [&](const Stmt &At) {
           const Mention *M = At.as<Mention>();
           return M && M->Steps.empty() && M->Named->OnDevice &&
@@ -327,7 +353,7 @@ private:
         return fail(&K.loop(),
                     "'" + V->Name +
                         "' is private, but the rest of its object is not");
-    if ((L.StandIns.empty() && L.Replacements.empty() &&
+    if ((L.StandIns.empty() && L.LocalUses.empty() &&
          !K.Nest.back()->loop().Range) ||
         llvm::all_of(K.Nest, [](const Stmt *Level) {
           return Level->body().Source && Level->body().Source->IsEditable;
@@ -339,11 +365,11 @@ private:
 
   const Module &File;
   const Region &R;
-  Launch &L;
+  KernelLaunch &L;
   const Kernel &K;
   const Stmt &Body;
   std::vector<std::pair<const Stmt *, const Step *>> Chosen;
-  std::vector<Replacement> Later;
+  std::vector<LocalUse> Later;
   std::map<const Variable *, const Stmt *, ById> Unserved;
   Variables Written, Covered;
   Failure Failed;
@@ -352,7 +378,7 @@ private:
 } // namespace
 
 std::optional<Failure> chooseLocals(const Module &File, const Region &R,
-                                    Launch &L) {
+                                    KernelLaunch &L) {
   return Chooser(File, R, L).run();
 }
 

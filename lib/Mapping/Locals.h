@@ -8,7 +8,7 @@ namespace looplift {
 
 /// Fills in the stand-ins, replacements, private objects and globals of \p L.
 std::optional<Failure> chooseLocals(const Module &File, const Region &R,
-                                    Launch &L);
+                                    KernelLaunch &L);
 
 } // namespace looplift
 

@@ -17,7 +17,7 @@ static bool isAssignedIn(const Variable &V, StmtRun Run) {
 
 /// Maps the objects that are used where they are, and checks the arrays that
 /// stand-ins copy.
-bool Attempt::placeObjects(Launch &L) {
+bool Attempt::placeObjects(KernelLaunch &L) {
   const Stmt &Loop = L.Of->loop();
   for (const StandIn &Object : L.StandIns) {
     Result.NeedsClang |=
@@ -50,7 +50,7 @@ bool Attempt::placeObjects(Launch &L) {
   return true;
 }
 
-bool Attempt::linkGlobals(Launch &L) {
+bool Attempt::linkGlobals(KernelLaunch &L) {
   for (const LinkedGlobal &Global : L.Globals)
     for (const Section &Part : Result.Sections)
       if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
@@ -76,12 +76,30 @@ bool Attempt::linkGlobals(Launch &L) {
 }
 
 bool Attempt::findLocals() {
-  for (Launch &L : Result.Launches) {
+  for (KernelLaunch &L : Result.Launches) {
     if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
       return fail(Why->At, Why->Message);
     if (!placeObjects(L) || !linkGlobals(L))
       return false;
   }
+  Result.NeedsNewGcc =
+      llvm::any_of(Result.Sections,
+                   [](const Section &Part) {
+                     return Part.Array->Type.HasStaticMember;
+                   }) ||
+      llvm::any_of(Result.Launches, [](const KernelLaunch &L) {
+        return llvm::any_of(L.OwnObjects,
+                            [](const OwnObject &Own) {
+                              return Own.Var->Type.HasStaticMember;
+                            }) ||
+               llvm::any_of(L.Globals,
+                            [](const LinkedGlobal &Global) {
+                              return Global.Var->Type.HasStaticMember;
+                            }) ||
+               findIn(L.Of->loop(), [](const Stmt &At) {
+                 return At.as<Effect>() && At.as<Effect>()->NeedsNewGcc;
+               });
+      });
   llvm::stable_sort(
       Result.Enclosures,
       [](const Enclosure &A, const Enclosure &B) { return A.Bytes > B.Bytes; });

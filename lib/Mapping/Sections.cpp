@@ -188,6 +188,10 @@ bool Attempt::mapGroup(const Group &G) {
     if (!IsWritten && V->Is == Variable::Kind::Array && Bounds &&
         atMost(Bounds->length() * V->rowBytes(), SmallTableBytes).isTrue())
       Part.Mapped.Pieces = {{1, *Bounds}};
+    // GCC misplaces a section of a linked array that does not start at its
+    // beginning.
+    if (V->IsLinked && V->Is == Variable::Kind::Array && V->Bounds)
+      Part.Mapped.Pieces = {{1, *V->Bounds}};
     for (const Kernel &K : Kernels)
       for (const ReductionClause &Sum : K.Facts.ArrayReductions)
         if (llvm::is_contained(Pointers.of(*Sum.Var, K.loop()), V) &&
@@ -252,7 +256,7 @@ void Attempt::chooseDirection(Section &Part) {
 }
 
 bool Attempt::findCaptures(const Kernel &K) {
-  Launch Own{&K, {}};
+  KernelLaunch Own{&K, {}};
   auto IsPrivate = [&](const Variable *V) {
     return llvm::is_contained(K.Facts.Private, V);
   };
@@ -316,7 +320,7 @@ static bool isAlwaysValid(const Section &Part) {
 
 /// Decides how kernels name their sections, once the bounds are settled.
 bool Attempt::settleCaptures() {
-  for (Launch &L : Result.Launches)
+  for (KernelLaunch &L : Result.Launches)
     for (Capture &C : L.Captures) {
       const Section *Part = Result.section(C.Section);
       if (!Part)
@@ -324,18 +328,16 @@ bool Attempt::settleCaptures() {
       const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
       const bool LeadsInside = IsPointer ? !C.Base && Part->constantFirst() == 0
                                          : Part->isWholeArray();
-      // Another region may have declared a global pointer for the device.
       C.IsExplicit =
-          !LeadsInside ||
-          (IsPointer && C.Var->IsGlobal && !C.Var->Within &&
-           !C.Var->IsUsedQualified) ||
+          !LeadsInside || (IsPointer && (C.Var->IsLinked || C.Var->IsFolded)) ||
           llvm::any_of(
               L.Of->Facts.ArrayReductions,
               [&](const ReductionClause &Sum) { return Sum.Var == C.Var; }) ||
           llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
             return Sum.At.Var == C.Var;
           });
-      C.IsShadowed = IsPointer && C.IsExplicit && isMappedItself(*C.Var);
+      C.IsShadowed = IsPointer && C.IsExplicit &&
+                     (isMappedItself(*C.Var) || C.Var->IsFolded);
       if (C.IsShadowed && C.Var->IsUsedQualified)
         return fail(&L.Of->loop(),
                     "it names the global pointer '" + C.Var->Name +

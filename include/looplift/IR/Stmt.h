@@ -209,6 +209,8 @@ struct Effect {
   bool IsBarrier = false;
   /// Only GPUs cannot do it.
   bool RunsOnCpuDevice = false;
+  /// Only GCC before 13 cannot compile it for a device.
+  bool NeedsNewGcc = false;
 };
 
 /// How a statement appears in the source.

@@ -25,6 +25,8 @@ struct ValueType {
   bool IsPlainData = true;
   /// Whether C++ guarantees that, so that no compiler warns.
   bool IsTrivial = true;
+  /// It has a static data member, which GCC before 13 rejects in device code.
+  bool HasStaticMember = false;
   /// A pointer, or a record with one inside.
   bool HoldsAddress = false;
   /// `_Complex` or `std::complex`.
@@ -100,9 +102,14 @@ struct RowTable {
 struct DeviceGlobal {
   /// The directive goes after this text, or before it.
   Span Beside;
+  /// Its name there, if not the usual one.
+  std::string Name;
   bool GoesBefore = false;
   /// The device has its value from the start, so it is never mapped.
   bool IsConstant = false;
+  /// GCC rejects the directive in a class template and for a type with static
+  /// members.
+  bool IsForClangOnly = false;
 };
 
 /// The text of a lambda that means the same if a kernel declares it again.
@@ -151,6 +158,14 @@ struct Variable {
   bool IsIterator = false;
   /// Its rows are classes such as std::array, which OpenMP cannot subscript.
   bool HasClassRows = false;
+  /// A global that some kernel's called functions use.
+  bool IsLinked = false;
+  /// A constant pointer to a global, which Clang would put in a kernel as the
+  /// global itself.
+  bool IsFolded = false;
+  /// For an object that OpenMP can give each thread a copy of: how many members
+  /// it has.
+  std::optional<unsigned> MemberCount;
   /// A closure, whose captures only Clang is known to lay out as assumed.
   bool NeedsClangLayout = false;
   /// A pointer or a reference may reach this variable.

@@ -121,10 +121,18 @@ struct StandIn {
 };
 
 /// Text in a kernel that has to mean a local instead.
-struct Replacement {
+struct LocalUse {
   Mention::Step Use;
   /// The local takes the same name, so the text stays.
   bool Shadows = false;
+};
+
+/// An object of which each thread has a copy, as it has of all the members that
+/// the kernel uses.
+struct OwnObject {
+  enum class Kind : std::uint8_t { Private, LastPrivate, Sum };
+  const Variable *Var = nullptr;
+  Kind Is = Kind::Private;
 };
 
 /// A global that called functions read, mapped by its own name.
@@ -134,16 +142,17 @@ struct LinkedGlobal {
   std::vector<StandIn::Field> Pointers;
 };
 
-struct Launch {
+struct KernelLaunch {
   const Kernel *Of = nullptr;
   std::vector<Capture> Captures;
   /// Each comes after those that it points to.
   std::vector<StandIn> StandIns = {};
-  std::vector<Replacement> Replacements = {};
-  /// Objects that each iteration fills before it reads them.
-  std::vector<const Variable *> PrivateObjects = {};
+  std::vector<LocalUse> LocalUses = {};
+  std::vector<OwnObject> OwnObjects = {};
   std::vector<LinkedGlobal> Globals = {};
 
+  /// Whether \p V is in one of OwnObjects.
+  bool isInOwnObject(const Variable &V) const;
   const StandIn *standIn(const Variable &Of) const;
 };
 
@@ -167,13 +176,15 @@ struct Residency {
   bool TestsAtRegionStart = false;
   /// A kernel relies on the order in which Clang lays out a closure.
   bool NeedsClang = false;
+  /// Kernels use a class that GCC before 13 rejects.
+  bool NeedsNewGcc = false;
   /// Sections may overlap, which OpenMP allows only inside a common mapping.
   bool MayOverlap = false;
   /// An exception may leave Code while the arrays are mapped.
   bool MayThrow = false;
   /// Outer steps come before the ones inside them.
   std::vector<HostStep> Steps;
-  std::vector<Launch> Launches;
+  std::vector<KernelLaunch> Launches;
   /// Why it does not extend over the loop around it, if there is one.
   std::optional<Reason> WhyRepeated;
 
