@@ -10,13 +10,15 @@ from .machine import describe_machine
 from .process import BenchmarkError
 from .report import Results, as_json, as_text
 from .speed import FULL_ROUND_INTERVAL, measure_speed
-from .suite import BENCHMARKS
+from .spellings import measure_spellings
+from .suite import BENCHMARKS, SPELLING_PROBLEMS, SPELLINGS
 from .toolchain import Toolchain
 
 DEFAULT_LOOPLIFT = Path(__file__).resolve().parents[2] / "build" / "bin" / "looplift"
 DEFAULT_ROUNDS = 9
 SCALING = "nests"
-NAMES = [*(benchmark.name for benchmark in BENCHMARKS), SCALING]
+CXX = "spellings"
+NAMES = [*(benchmark.name for benchmark in BENCHMARKS), CXX, SCALING]
 
 
 def main() -> int:
@@ -41,12 +43,17 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
     rounds = options.repeat or (1 if options.quick else DEFAULT_ROUNDS)
     benchmarks = [b.tiny() if options.quick else b for b in BENCHMARKS if b.name in names]
     toolchain = Toolchain.ask(looplift)
+    sources = {b.name: b.annotated_source for b in benchmarks}
+    problems = [b.tiny() if options.quick else b for b in SPELLING_PROBLEMS]
+    if CXX in names:
+        sources |= {v.solver: problems[0].folder / v.solver for v in SPELLINGS}
     return Results(
         machine=describe_machine(toolchain),
         rounds=rounds,
         quick=options.quick,
         speeds=[measure_speed(b, toolchain, rounds, scratch) for b in benchmarks],
-        costs=[measure_cost(b, looplift, rounds, scratch) for b in benchmarks],
+        spellings=measure_spellings(problems, toolchain, rounds, scratch) if CXX in names else [],
+        costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
     )
 

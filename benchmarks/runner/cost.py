@@ -7,7 +7,7 @@ from statistics import median
 
 from .nests import generate_region
 from .process import BenchmarkError, Finished, execute, progress
-from .suite import TARGETS, Benchmark
+from .suite import TARGETS
 from .toolchain import COMPILER
 
 NEST_COUNTS = (50, 500)
@@ -32,9 +32,12 @@ class Cost:
     name: str
     looplift: Usage
     compiler: Usage
+    is_cxx: bool
 
     @property
     def allowed_seconds(self) -> float:
+        if self.is_cxx:
+            return TARGETS.cxx_compile_factor * self.compiler.seconds
         return TARGETS.compile_factor * self.compiler.seconds + TARGETS.compile_slack_seconds
 
     @property
@@ -63,13 +66,12 @@ class Scaling:
         return self.ratio <= TARGETS.scaling_ratio
 
 
-def measure_cost(benchmark: Benchmark, looplift: Path, rounds: int, scratch: Path) -> Cost:
-    source = benchmark.annotated_source
+def measure_cost(name: str, source: Path, looplift: Path, rounds: int, scratch: Path) -> Cost:
     translations, compilations = [], []
     for _ in range(rounds):
         translations.append(execute([looplift, source, "-o", scratch / "cost.c"]))
         compilations.append(execute([COMPILER, "-O2", "-c", source, "-o", scratch / "cost.o"]))
-    return Cost(benchmark.name, Usage.of(translations), Usage.of(compilations))
+    return Cost(name, Usage.of(translations), Usage.of(compilations), source.suffix == ".cpp")
 
 
 def measure_scaling(looplift: Path, rounds: int, scratch: Path) -> Scaling:

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 
 from .cost import Cost, Scaling, Usage
 from .speed import Speed
-from .suite import COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, SERIAL, TARGETS
+from .spellings import Spellings
+from .suite import COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, SERIAL, SPELLINGS, TARGETS
 from .toolchain import COMPILER
 
 COLUMNS = (SERIAL, OPENMP, COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE)
@@ -18,6 +19,7 @@ class Results:
     rounds: int
     quick: bool
     speeds: list[Speed]
+    spellings: list[Spellings]
     costs: list[Cost]
     scaling: Scaling | None
 
@@ -25,7 +27,11 @@ class Results:
 def as_text(results: Results) -> str:
     sections = ["\n".join(f"{key + ':':22}{value}" for key, value in results.machine.items())]
     if results.speeds:
-        sections += [_problems(results.speeds), _speeds(results.speeds), _costs(results.costs)]
+        sections += [_problems(results.speeds), _speeds(results.speeds)]
+    if results.spellings:
+        sections.append(_spellings(results.spellings))
+    if results.costs:
+        sections.append(_costs(results.costs))
     if results.scaling:
         sections.append(_scaling(results.scaling))
     sections.append(f"Times are medians. Rounds: {results.rounds}. {MISS} marks a missed target.")
@@ -42,6 +48,7 @@ def as_json(results: Results) -> str:
         "quick": results.quick,
         "targets": asdict(TARGETS),
         "speed": [_speed_record(speed) for speed in results.speeds],
+        "spellings": [_spellings_record(problem) for problem in results.spellings],
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,
     }
@@ -94,6 +101,19 @@ def _speeds(speeds: list[Speed]) -> str:
     )
 
 
+def _spellings(problems: list[Spellings]) -> str:
+    others = SPELLINGS[1:]
+    rows = [["problem", "grid", *(v.title for v in SPELLINGS), *(f"{v.key} ratio" for v in others)]]
+    for p in problems:
+        times = [f"{1000 * p.seconds_per_step(variant):.3f}" for variant in SPELLINGS]
+        ratios = [_marked(f"{p.ratio(v):.3f}", p.meets_target(v)) for v in others]
+        rows.append([p.benchmark.description, f"{p.benchmark.size}^3", *times, *ratios])
+    return (
+        f"{_table('One 3-D stencil in C++, translated, in milliseconds per step', rows)}\n"
+        f"  ratio: speed over that with pointers, round by round; target {TARGETS.speed_ratio:g}."
+    )
+
+
 def _costs(costs: list[Cost]) -> str:
     rows = [["benchmark", "looplift s", "looplift MB", "compiler s", "compiler MB", "allowed s"]]
     for cost in costs:
@@ -102,7 +122,8 @@ def _costs(costs: list[Cost]) -> str:
         rows.append([cost.name, *ours, *theirs, f"{cost.allowed_seconds:.3f}"])
     return _table(
         f"Translation against {COMPILER} -O2 -c (target: at most {TARGETS.compile_factor:g} times"
-        f" as long plus {TARGETS.compile_slack_seconds:g} s, under {TARGETS.peak_megabytes:g} MB)",
+        f" as long plus {TARGETS.compile_slack_seconds:g} s, or {TARGETS.cxx_compile_factor:g}"
+        f" times for C++; under {TARGETS.peak_megabytes:g} MB)",
         rows,
     )
 
@@ -131,6 +152,14 @@ def _speed_record(speed: Speed) -> dict[str, object]:
         "ratio": speed.ratio,
         "meets_target": speed.meets_target,
     }
+
+
+def _spellings_record(problem: Spellings) -> dict[str, object]:
+    variants = {
+        variant.key: {"samples": problem.samples[variant], "ratio": problem.ratio(variant)}
+        for variant in SPELLINGS
+    }
+    return {**asdict(problem.benchmark), "variants": variants}
 
 
 def _cost_record(cost: Cost) -> dict[str, object]:

@@ -55,12 +55,12 @@ def measure_speed(benchmark: Benchmark, toolchain: Toolchain, rounds: int, scrat
         for variant in variants if index % 2 == 0 else variants[::-1]:
             steps = variant.steps(benchmark)
             outcome = programs[variant].run(benchmark.size, steps)
-            _verify(benchmark, variant, outcome, expected[steps])
+            verify(benchmark, variant, outcome, expected[steps])
             samples[variant].append(outcome.seconds / steps)
     return Speed(benchmark, samples)
 
 
-def _verify(benchmark: Benchmark, variant: Variant, outcome: Outcome, serial: Outcome) -> None:
+def verify(benchmark: Benchmark, variant: Variant, outcome: Outcome, serial: Outcome) -> None:
     for array, expected in serial.checksums.items():
         actual = outcome.checksums.get(array)
         if actual is None or not actual.matches(expected, benchmark.tolerance):

@@ -14,6 +14,8 @@ class Targets:
     compile_factor: float = 2.0
     compile_slack_seconds: float = 0.1
     """Translation may take `compile_factor` times as long as compiling, plus this."""
+    cxx_compile_factor: float = 1.5
+    """The same for C++, with nothing added."""
     peak_megabytes: float = 400.0
     scaling_ratio: float = 12.0
     """Most that translating the larger generated region may take, relative to the smaller."""
@@ -94,3 +96,13 @@ COLLAPSE = Variant("collapse", "always-collapse", "collapse.c", Runtime.DEVICE, 
 
 # The order of running. OPENMP and LOOPLIFT are neighbours, so that both meet the same noise.
 VARIANTS = (SERIAL, OPENMP, LOOPLIFT, LOOPLIFT_DEVICE, COLLAPSE)
+
+# One stencil in C++, beyond the cache and within it, where the cost of an access would show.
+SPELLING_PROBLEMS = (
+    Benchmark("spellings", "beyond the cache", 3, 16, size=260, steps=50),
+    Benchmark("spellings", "in the cache", 3, 16, size=64, steps=4000),
+)
+SPELLINGS = tuple(
+    Variant(key, title, f"{key}.cpp", Runtime.THREADS, translated=True)
+    for key, title in (("pointers", "pointers"), ("vectors", "vectors"), ("grid", "grid class"))
+)

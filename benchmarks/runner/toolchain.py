@@ -34,10 +34,11 @@ class Toolchain:
         program = scratch / f"{benchmark.name}-{variant.key}"
         solver = benchmark.folder / variant.solver
         if variant.translated:
-            solver = self._translate(solver, program.with_suffix(".c"))
+            solver = self._translate(solver, program.with_suffix(solver.suffix))
         sources = [benchmark.folder / "main.c", solver]
         flags = [*self.runtime_flags[variant.runtime], *OPTIMISATION, f"-I{benchmark.folder}"]
-        execute([COMPILER, *sources, *flags, "-lm", "-o", program])
+        libraries = ["-lm", *(["-lstdc++"] if solver.suffix == ".cpp" else [])]
+        execute([COMPILER, *sources, *flags, *libraries, "-o", program])
         return program
 
     def _translate(self, source: Path, output: Path) -> Path:

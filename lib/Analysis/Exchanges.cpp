@@ -1,4 +1,5 @@
 // Integers that only ever trade places with each other.
+#include "Sizes.h"
 #include "looplift/Analysis/Values.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/STLExtras.h"
@@ -60,7 +61,28 @@ Variables onlyCopied(const Region &R) {
   return Result;
 }
 
-/// The variables whose values reach a subscript or the bounds of a loop.
+void replace(Stmt &S, const Variables &Dropped,
+             llvm::function_ref<void(Expr &)> Rewrite) {
+  if (Access *A = S.as<Access>()) {
+    llvm::for_each(llvm::concat<Expr>(A->At.Subscripts, A->Pointee.Subscripts),
+                   Rewrite);
+    if (A->Stored)
+      Rewrite(*A->Stored);
+    if (A->IsWrite && A->At.isVariable() && Dropped.contains(A->At.Var))
+      S.Node = Block{};
+  } else if (Branch *B = S.as<Branch>()) {
+    Rewrite(B->Condition);
+  } else if (Loop *L = S.as<Loop>()) {
+    Rewrite(L->Condition);
+    if (L->Range)
+      llvm::for_each(L->Range->First.Subscripts, Rewrite);
+  }
+  for (const auto &Child : S.Children)
+    replace(*Child, Dropped, Rewrite);
+}
+
+} // namespace
+
 Variables usedAsSizes(const Region &R) {
   Variables Result;
   auto Add = [&](const Expr &E) {
@@ -84,28 +106,6 @@ Variables usedAsSizes(const Region &R) {
     });
   return Result;
 }
-
-void replace(Stmt &S, const Variables &Dropped,
-             llvm::function_ref<void(Expr &)> Rewrite) {
-  if (Access *A = S.as<Access>()) {
-    llvm::for_each(llvm::concat<Expr>(A->At.Subscripts, A->Pointee.Subscripts),
-                   Rewrite);
-    if (A->Stored)
-      Rewrite(*A->Stored);
-    if (A->IsWrite && A->At.isVariable() && Dropped.contains(A->At.Var))
-      S.Node = Block{};
-  } else if (Branch *B = S.as<Branch>()) {
-    Rewrite(B->Condition);
-  } else if (Loop *L = S.as<Loop>()) {
-    Rewrite(L->Condition);
-    if (L->Range)
-      llvm::for_each(L->Range->First.Subscripts, Rewrite);
-  }
-  for (const auto &Child : S.Children)
-    replace(*Child, Dropped, Rewrite);
-}
-
-} // namespace
 
 void assumeEqualSizes(Region &R) {
   const Variables Copied = onlyCopied(R);
@@ -152,9 +152,12 @@ void assumeEqualSizes(Region &R) {
     });
   };
   replace(*R.Body, Dropped, Rewrite);
-  for (Variable &V : R.variables())
+  for (Variable &V : R.variables()) {
     if (V.Bounds)
       Rewrite(V.Bounds->Last);
+    if (const auto Found = StandsFor.find(&V); Found != StandsFor.end())
+      V.EqualTo = Found->second;
+  }
 }
 
 } // namespace looplift

@@ -1,9 +1,11 @@
 #include "looplift/Analysis/Values.h"
 #include "Counting.h"
 #include "Environment.h"
+#include "Sizes.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
 namespace {
@@ -43,7 +45,7 @@ struct Store {
 
 class Propagation {
 public:
-  explicit Propagation(Region &R) : R(R), Now(R) {
+  explicit Propagation(Region &R) : R(R), Now(R), SizeReads(usedAsSizes(R)) {
     for (Variable &V : R.variables()) {
       if (V.Scope)
         Locals[V.Scope].push_back(&V);
@@ -315,19 +317,72 @@ private:
     return Start.Subscripts.size() == Table.rank() + 1 ? Start : Place{};
   }
 
+  /// The subscripts that \p P may have, if they are few and known.
+  static std::optional<std::pair<int64_t, int64_t>>
+  fewSubscripts(const Place &P) {
+    constexpr int64_t Few = 4;
+    if (P.Var->Bounds && P.Var->Bounds->First.isFalse() &&
+        below(P.Var->Bounds->Last, Few).isTrue())
+      return std::pair{0, P.Var->Bounds->Last.constantTerm()};
+    const Expr Index = withoutProvisos(P.Subscripts.front());
+    const Expr Varying = Index - Index.constantTerm();
+    const Atom *Level = Varying.atom();
+    if (!Level || Level->Is != Atom::Kind::Rem ||
+        !atMost(Level->Args[1], Few).isTrue())
+      return std::nullopt;
+    return std::pair{Index.constantTerm(),
+                     Index.constantTerm() + Level->Args[1].constantTerm() - 1};
+  }
+
+  /// The time levels of a grid, as in `levels[t % 2].rows`, are assumed to be
+  /// of one size.
+  std::optional<Expr> levelSize(const Access &A) {
+    if (A.At.Subscripts.size() != 1 || !A.At.Var->Type.HoldsAddress ||
+        A.At.Field.empty() || A.At.Var->Scope || R.Text.empty() ||
+        llvm::StringRef(A.At.Field).ends_with(")") ||
+        !SizeReads.contains(A.Result))
+      return std::nullopt;
+    const auto Levels = fewSubscripts(A.At);
+    if (!Levels)
+      return std::nullopt;
+    std::vector<Expr> Sizes;
+    Access Each = A;
+    for (int64_t I = Levels->first; I <= Levels->second; ++I) {
+      Each.At.Subscripts = {I};
+      const std::optional<Expr> Size = loadedValue(Each);
+      if (!Size || Size->atom()->Sym->DefinedAt)
+        return std::nullopt;
+      Sizes.push_back(*Size);
+    }
+    for (const Expr &Size : Sizes)
+      R.Assumes = both(R.Assumes, equal(Sizes.front(), Size));
+    return Sizes.front();
+  }
+
   /// A symbol for an integer read from a fixed element, such as `dims[0]`.
   std::optional<Expr> loadedValue(const Access &A) {
     const Place &P = A.At;
     if (!P.Var || P.IsVague || P.Var->IsTemporary || P.Var->Rows ||
-        !A.IsNameable || (P.Var->HasClassRows && P.Var->Within))
+        (P.Var->HasClassRows && P.Var->Within))
       return std::nullopt;
     std::string Name = P.Var->Name;
     for (const Expr &Subscript : P.Subscripts) {
       if (!Subscript.constant())
-        return std::nullopt;
+        return levelSize(A);
       Name += "[" + toC(Subscript) + "]";
     }
-    if (P.Subscripts == std::vector<Expr>{0} && !P.Field.empty())
+    if (!A.IsNameable &&
+        (llvm::StringRef(P.Field).ends_with(")") || !P.isElement()))
+      return std::nullopt;
+    if (!A.IsNameable)
+      Name = llvm::formatv("looplift_member<{0} {1}>({2}, {3})",
+                           A.Type.IsSigned ? "signed" : "unsigned",
+                           A.Type.Bits == 64   ? "long"
+                           : A.Type.Bits == 32 ? "int"
+                           : A.Type.Bits == 16 ? "short"
+                                               : "char",
+                           Name, P.FieldOffset);
+    else if (P.Subscripts == std::vector<Expr>{0} && !P.Field.empty())
       Name = P.Var->Name + "->" + P.Field.substr(1);
     else
       Name += P.Field;
@@ -444,6 +499,7 @@ private:
 
   Region &R;
   Environment Now;
+  std::set<const Variable *, ById> SizeReads;
   llvm::DenseMap<const Stmt *, std::vector<const Variable *>> Locals;
   /// Variables that code can change without naming them.
   std::vector<const Variable *> Shared;

@@ -43,8 +43,11 @@ Lines Writer::standIn(const KernelLaunch &L, const StandIn &Object) {
       Add(F.Offset, F.Designator, addressOf(*Inner));
     else if (V.Within && V.Within->CountsFrom)
       Add(F.Offset, F.Designator, V.Within->CountsFrom->Name + " + " + V.Name);
-    else if (V.Is != Variable::Kind::Array)
-      Add(F.Offset, F.Designator, V.Name);
+    else if (V.Is != Variable::Kind::Array) // One name lets the compiler share
+                                            // work between grids.
+      Add(F.Offset, F.Designator,
+          V.EqualTo && V.EqualTo->Type.Name == V.Type.Name ? V.EqualTo->Name
+                                                           : V.Name);
     else
       for (int64_t I = 0, Size = V.Type.Bits / 8; I * Size < V.Bytes; ++I)
         Add(F.Offset + (I * Size), llvm::formatv("{0}[{1}]", F.Designator, I),

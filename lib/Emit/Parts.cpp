@@ -13,6 +13,7 @@ Lines defineParts(const Module &File, const Region &Of,
   llvm::StringSet<> Words;
   for (const Line &L : Code)
     forEachWord(L.Text, [&](llvm::StringRef Word) { Words.insert(Word); });
+  Used.Member |= Words.contains("looplift_member");
   Lines Result;
   std::set<std::string> Layouts;
   for (const Variable &V : Of.variables()) {

@@ -74,7 +74,12 @@ Access &Lowering::access(const Place &At, clang::QualType T,
     A.At.Subscripts.push_back(Expr::unknown());
     A.Type = At.Var->Type;
   }
-  A.IsNameable = !inCallee() || At.Field.empty() || !File.Text.IsCxx;
+  // Base classes and unnamed members are in the field's name, but not in the
+  // source.
+  A.IsNameable = At.Field.empty() || !File.Text.IsCxx ||
+                 (E && !inCallee() &&
+                  llvm::StringRef(File.spell(E->IgnoreParenImpCasts()))
+                      .ends_with(At.Field));
   const Variable *Array = At.Var && !At.Var->IsTemporary ? At.Var : nullptr;
   if (At.isVariable() && Array)
     A.Text = Array->Name + At.Field;
@@ -253,7 +258,11 @@ Place Lowering::named(const clang::DeclRefExpr &E) {
     const bool HasName = Frames.front().Locals.contains(D) && !D->isImplicit();
     if (HasName && P.isVariable() && (P.Var->IsObject || P.Var->Within))
       mention(&E, variable(*D), P);
-    else if (HasName)
+    // OpenMP finds a struct or a row by itself, inside the mapped array.
+    else if (HasName && (!P.isElement() || P.IsVague ||
+                         !(E.getType()->isRecordType() ||
+                           E.getType()->isConstantArrayType()) ||
+                         isStdComplex(E.getType())))
       access({&variable(*D)}, Context.VoidPtrTy, &E);
     return P;
   }

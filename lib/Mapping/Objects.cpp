@@ -77,6 +77,19 @@ bool Attempt::linkGlobals(KernelLaunch &L) {
 
 bool Attempt::findLocals() {
   for (KernelLaunch &L : Result.Launches) {
+    // The locals are set just ahead of the kernel.
+    const Stmt &Loop = L.Of->loop();
+    auto IsHidden = [&](const Variable *V) {
+      return V && V->Within && !V->IsTemporary && isOuter(*V, Loop) &&
+             !Index.isVisible(*V, Loop) &&
+             !fail(nullptr, "another variable hides '" + V->root().Name + "'");
+    };
+    if (findIn(Loop, [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          return A && A->At.isVariable() &&
+                 (IsHidden(A->At.Var) || IsHidden(A->At.Var->EqualTo));
+        }))
+      return false;
     if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
       return fail(Why->At, Why->Message);
     if (!placeObjects(L) || !linkGlobals(L))

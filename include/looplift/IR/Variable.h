@@ -138,6 +138,8 @@ struct Variable {
   const Stmt *DeclaredAt = nullptr;
   /// For an integer read from a fixed element, such as `dims[0]`: the array.
   const Variable *LoadedFrom = nullptr;
+  /// A size that the region assumes this one to equal.
+  const Variable *EqualTo = nullptr;
   std::optional<Part> Within;
   /// The variables that are Within this one.
   std::vector<const Variable *> Parts;
