@@ -28,6 +28,13 @@ struct box {
   long low[3], high[3], span;
 };
 
+/* Memory that lasts until the end of a call. */
+struct loan {
+  struct loan *next;
+  void *memory;
+};
+
+static struct loan *loans;
 static enum element element;
 static struct box boxes[MAX_ARRAYS];
 static void *watched;
@@ -94,6 +101,49 @@ void *touch(int array, long span, long outer, long middle, long inner) {
   return cell;
 }
 
+static void *lend(long count, long size) {
+  struct loan *loan = malloc(sizeof *loan);
+  require(loan, "malloc");
+  *loan = (struct loan){.next = loans, .memory = calloc(count, size)};
+  require(loan->memory, "calloc");
+  loans = loan;
+  return loan->memory;
+}
+
+static void free_loans(void) {
+  while (loans) {
+    struct loan *loan = loans;
+    loans = loan->next;
+    free(loan->memory);
+    free(loan);
+  }
+}
+
+void *zeros(long count) { return lend(count, element_size()); }
+
+const int *index_array(int limit) {
+  int *values = lend(INDEX_COUNT, sizeof *values);
+  for (int i = 0; i < INDEX_COUNT; i++)
+    values[i] = limit - 1 - (i / 2 * 7 + i % 3) % limit;
+  return values;
+}
+
+static void *rows_from(char *cells, long count, long pitch) {
+  void **rows = (void **)lend(count, sizeof *rows);
+  for (long i = 0; i < count; i++)
+    rows[i] = cells + i * pitch * element_size();
+  return (void *)rows;
+}
+
+void *row_table(void *cells, const struct shape *shape, int rank) {
+  if (rank == 2)
+    return rows_from(cells, shape->extent[0], shape->pitch);
+  void **planes = (void **)rows_from(cells, shape->extent[0], shape->plane);
+  for (long i = 0; i < shape->extent[0]; i++)
+    planes[i] = rows_from(planes[i], shape->extent[1], shape->pitch);
+  return (void *)planes;
+}
+
 static struct buffer plain_buffer(long length, void *storage) {
   char *base = storage ? storage : malloc(length * element_size());
   require(base, "malloc");
@@ -152,6 +202,11 @@ static unsigned long long checksum(struct buffer buffer) {
   return sum;
 }
 
+void report_cells(const char *name, const void *cells, long count) {
+  const struct buffer buffer = {.base = (char *)cells, .end = count};
+  printf("%s %016llx\n", name, checksum(buffer));
+}
+
 static void run_call(const struct region *region, int number) {
   const struct call *call = &region->calls[number];
   struct buffer buffers[MAX_ARRAYS];
@@ -174,6 +229,7 @@ static void run_call(const struct region *region, int number) {
 
   fflush(stdout);
   report("result", region->enter(call, arrays));
+  free_loans();
 
   for (int k = 0; k < region->array_count; k++) {
     printf("buffer%d %016llx\n", k, checksum(buffers[k]));

@@ -7,8 +7,14 @@
 extern "C" {
 #endif
 
-enum { MAX_ARRAYS = 4 };
+enum { MAX_ARRAYS = 4, INDEX_COUNT = 160 };
 enum element { ELEMENT_double, ELEMENT_float, ELEMENT_int };
+
+/* What the subscripts of one array can reach. */
+struct shape {
+  long length; /* in elements */
+  int pitch, plane, extent[3];
+};
 
 /* The arguments of one call. Array k starts offset[k] elements into the buffer
  * numbered buffer[k], so arrays can coincide or overlap. */
@@ -16,6 +22,7 @@ struct call {
   int n, m, l, stride, steps, flag, pitch, plane, width, height;
   long length; /* of each buffer, in elements */
   int buffer[MAX_ARRAYS], offset[MAX_ARRAYS];
+  struct shape shape[MAX_ARRAYS];
 };
 
 typedef double Entry(const struct call *call, void **arrays);
@@ -38,6 +45,20 @@ extern const struct region *const regions[];
 
 /* Prints a scalar exactly. */
 void report(const char *name, double value);
+
+/* Prints a checksum of elements of the region's type. */
+void report_cells(const char *name, const void *cells, long count);
+
+/* These three allocate, and the harness frees their results after the call. */
+
+/* Elements of the region's type. */
+void *zeros(long count);
+
+/* INDEX_COUNT values in [0, limit), with repeats. */
+const int *index_array(int limit);
+
+/* Pointers to the rows of `cells`, or for rank 3 to tables of them. */
+void *row_table(void *cells, const struct shape *shape, int rank);
 
 /* Reads and writes the start of the first array through a global alias. */
 extern void (*hook)(int);

@@ -2,15 +2,22 @@
 
 From the parts to the whole:
   layouts     how an array is declared and subscripted; a new spelling is a class here
+  containers  layouts for tables of rows, vectors, and the classes of containers.h
   model       the state of one region while it is generated
-  loops       loop headers, and guards that narrow their counters
+  setting     the arrays and the idioms of a region; over half of the regions have no idiom
+  loops       loop headers, tiled or not, and guards that narrow their counters
   subscripts  subscripts, with the range that each can reach
+  indirection subscripts from index arrays and offset tables
+  getters     reads through a function or a lambda
   values      array accesses, expressions and conditions
   reductions  updates that give the same bits in any order
+  scatters    colliding sums through an index array
+  sweeps      loops over the whole of a container
   nests       loop nests, parallel or not
   host        the statements between nests, and the time loop
   calls       the sizes and the aliasing of each call
-  region      one function, and the table that harness.c calls it by
+  functions   the function, method or template around a region, and its arguments
+  region      one region, and the table that harness.c calls it by
   program     many regions in one file
   checking    translates, builds, runs and compares
   cli         options and the report

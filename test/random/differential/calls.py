@@ -17,6 +17,8 @@ class Call:
     buffers: list[int]
     offsets: list[int]
     length: int = 0
+    # For each array, the members of `struct shape`.
+    shapes: tuple[list[int], ...] = ()
 
     def initializer(self) -> str:
         def listed(numbers: list[int]) -> str:
@@ -24,7 +26,8 @@ class Call:
 
         scalars = listed([self.values[name] for name in SCALARS])
         buffers, offsets = listed(self.buffers), listed(self.offsets)
-        return f"{{{scalars}, {self.length}, {{{buffers}}}, {{{offsets}}}}}"
+        shapes = ", ".join(f"{{{listed(shape[:3])}, {{{listed(shape[3:])}}}}}" for shape in self.shapes)
+        return f"{{{scalars}, {self.length}, {{{buffers}}}, {{{offsets}}}, {{{shapes}}}}}"
 
 
 def constant_sizes(index: int) -> tuple[str, str]:
@@ -93,10 +96,13 @@ def plan_calls(context: Context) -> list[Call]:
 
     def completed(call: Call) -> Call:
         values = {**call.values, **fixed}
+        shapes = []
+        for array in context.setting.arrays:
+            extents = context.extents(array.rank, values)
+            shapes.append([array.layout.length(extents, values), values["pitch"], values["plane"], *extents])
         # Any array may end up at any offset, since pointers are swapped.
-        longest = max(array.layout.length(context.extents(array.rank, values), values)
-                      for array in context.setting.arrays)
-        return dataclasses.replace(call, values=values,
+        longest = max(length for length, *_ in shapes)
+        return dataclasses.replace(call, values=values, shapes=tuple(shapes),
                                    length=max(call.offsets) + longest + PADDING)
 
     return [completed(call) for call in calls]

@@ -1,12 +1,15 @@
 """The statements between nests, and the time loop around them."""
 import dataclasses
+import re
 from collections.abc import Callable
 
 from . import subscripts, values
-from .model import Array, Context, Lines, Scope, Storage, Subscript, braced, indented
+from .containers import Container
+from .model import Array, Context, Idiom, Lines, Scope, Storage, Subscript, braced, indented
 from .nests import nest
 
 EXIT_LABEL = "done"
+TEMPLATE_CONSTANT = "Bias"
 
 
 def _somewhere(context: Context, array: Array) -> list[Subscript]:
@@ -67,14 +70,14 @@ def _change_scalar(context: Context, scope: Scope) -> Lines:
 def _change_size(context: Context, scope: Scope) -> Lines:
     """Never goes above the size that the call passed, for which the buffers were made."""
     size = context.dice.choice(context.setting.sizes)
-    room = context.declare("const int", f"room_{size}", size, reported=False)
+    room = context.declare("const int", "room_" + re.sub(r"\W", "", size), size, reported=False)
     context.after.append(f'report("{size}", {size});')
     return context.dice.choice([[f"if ({size} > 0)", f"  {size}--;"],
                                 [f"{size} = {size} < {room} ? {room} : {size} / 2;"]])
 
 
 def _swap(context: Context, scope: Scope) -> Lines:
-    """Swaps two pointers or rotates three, if the region has such."""
+    """Swaps two arrays or rotates three, if the region has such."""
     movable = [array for array in scope.arrays if array.storage != Storage.GLOBAL_ARRAY]
     groups = [[other for other in movable if other.layout == array.layout] for array in movable]
     group: list[Array] = max(groups, key=len, default=[])
@@ -83,7 +86,10 @@ def _swap(context: Context, scope: Scope) -> Lines:
     ring = context.dice.sample(group, context.dice.randint(2, min(3, len(group))))
     context.written.update(ring)
     names = [array.name for array in ring]
-    if context.setting.cpp and context.dice.chance(0.5):
+    whole = isinstance(ring[0].layout, Container)
+    if whole and context.dice.chance(0.5):
+        return [f"{one}.swap({other});" for one, other in zip(names, names[1:])]
+    if whole or context.setting.cpp and context.dice.chance(0.5):
         return [f"std::swap({one}, {other});" for one, other in zip(names, names[1:])]
     held = context.fresh("held")
     return [f"{ring[0].layout.pointer(context.setting.element, held)} = {names[0]};",
@@ -132,6 +138,8 @@ def _sequence(context: Context, scope: Scope, in_loop: bool) -> Lines:
 def region_statement(context: Context) -> Lines:
     """The statement that follows the pragma: a nest, a block or a time loop."""
     scope = Scope(context.setting.arrays)
+    if Idiom.TEMPLATE in context.setting.idioms:
+        context.results.append(f"((T)1.5 * {TEMPLATE_CONSTANT})")
     form = context.dice.weighted([(2, "nest"), (4, "block"), (3, "for"), (1, "while"), (1, "do")])
     if form == "nest":
         return nest(context, scope, may_be_empty=False)

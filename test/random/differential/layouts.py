@@ -10,6 +10,10 @@ def grouped(expression: str) -> str:
     return expression if re.fullmatch(r"\w+", expression) else f"({expression})"
 
 
+def bracketed(name: str, subscripts: Sequence[str]) -> str:
+    return name + "".join(f"[{subscript}]" for subscript in subscripts)
+
+
 @dataclass(frozen=True)
 class Layout(ABC):
     """Arrays with equal layouts have the same type and size, and can be swapped."""
@@ -23,6 +27,18 @@ class Layout(ABC):
     def parameter(self, element: str, name: str) -> str:
         """Declares a function parameter."""
         return self.pointer(element, name)
+
+    def read_only(self, element: str, name: str) -> str:
+        """Declares a function parameter that is not written through."""
+        return self.parameter(f"const {element}", name)
+
+    def from_buffer(self, element: str, buffer: str, shape: str) -> str:
+        """Makes such an array of a `void *` and a `struct shape`."""
+        return f"({self.pointer(element, '')}){buffer}"
+
+    def outermost(self, shape: str) -> str:
+        """Spells the length of the outermost dimension, as extent() counts it."""
+        return f"{shape}.length"
 
     @abstractmethod
     def element(self, name: str, subscripts: Sequence[str]) -> str:
@@ -61,7 +77,13 @@ class Nested(Layout):
         return f"{element} {name}[{length // self.length([1], values) + 1}]{self._inner()}"
 
     def element(self, name: str, subscripts: Sequence[str]) -> str:
-        return name + "".join(f"[{subscript}]" for subscript in subscripts)
+        return bracketed(name, subscripts)
+
+    def from_buffer(self, element: str, buffer: str, shape: str) -> str:
+        return buffer if "width" in self.sizes else super().from_buffer(element, buffer, shape)
+
+    def outermost(self, shape: str) -> str:
+        return f"{shape}.extent[0]"
 
     def row(self, name: str, subscripts: Sequence[str]) -> str:
         return self.element(name, subscripts)

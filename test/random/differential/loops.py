@@ -2,7 +2,7 @@
 import dataclasses
 from dataclasses import dataclass
 
-from .model import Context, Counter, Scope, plus
+from .model import Context, Counter, Idiom, Scope, plus
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,24 @@ class Guard:
     scope: Scope
 
 
-def loop(context: Context, scope: Scope, size: str | None = None, empty: bool = False) -> Loop:
+def _tiled(context: Context, counter: Counter, tiles: list[str] | None) -> Loop:
+    """Two loops, over the tiles and within one. The first joins `tiles`, if there is such a list."""
+    dice, name, type_ = context.dice, counter.name, counter.type
+    block, tile = context.parameter("int", "block", "2 * call->stride + 1"), context.fresh("tile")
+    back = dice.choice([0, 0, 1])
+    end, stop = plus(counter.size, -back), f"{tile} + {block}"
+    test = dice.weighted([(3 * context.setting.cpp, f"{name} < std::min<{type_}>({stop}, {end})"),
+                          (2, f"{name} < ({stop} < {end} ? {stop} : {end})"),
+                          (1, f"{name} < {stop} && {name} < {end}")])
+    over = f"for ({type_} {tile} = {counter.front}; {tile} < {end}; {tile} += {block})"
+    within = f"for ({type_} {name} = {tile}; {test}; {name}++)"
+    if tiles is not None:
+        tiles.append(over)
+    return Loop(f"{over} {within}" if tiles is None else within, dataclasses.replace(counter, back=back))
+
+
+def loop(context: Context, scope: Scope, size: str | None = None, empty: bool = False,
+         tiles: list[str] | None = None) -> Loop:
     """Makes a loop inside the scope's own, over the given size or the usual one for its level."""
     dice, level = context.dice, len(scope.counters)
     name = "ijkq"[level]
@@ -30,6 +47,8 @@ def loop(context: Context, scope: Scope, size: str | None = None, empty: bool = 
                                   (1, str(dice.randint(6, 9)))])
     counter = Counter(name, type_, size, dice.choice([0, 0, 0, 1, 1, 2]), 0)
     outer = scope.counters[-1] if scope.counters else None
+    if not empty and counter.signed and context.uses(Idiom.TILES, 0.6):
+        return _tiled(context, counter, tiles)
     if empty:
         clauses = (f"{name} = {size}", f"{name} < {size}", f"{name}++")
     elif not counter.signed:

@@ -43,8 +43,21 @@ class Dice(random.Random):
 
 class Storage(Enum):
     PARAMETER = auto()
-    GLOBAL_POINTER = auto()
+    GLOBAL = auto()
     GLOBAL_ARRAY = auto()
+    MEMBER = auto()
+
+
+class Idiom(Enum):
+    """What a region may use beyond plain arrays and loops."""
+
+    CONTAINERS = auto()
+    MEMBERS = auto()
+    TEMPLATE = auto()
+    GETTERS = auto()
+    INDIRECTION = auto()
+    OFFSET_TABLES = auto()
+    TILES = auto()
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,11 @@ class Array:
     @property
     def rank(self) -> int:
         return self.layout.rank
+
+    @property
+    def shape(self) -> str:
+        """Spells its `struct shape` in the function that enters the region."""
+        return f"call->shape[{self.number}]"
 
 
 @dataclass(frozen=True)
@@ -129,10 +147,18 @@ class Setting:
     element: str
     arrays: tuple[Array, ...]
     sizes: tuple[str, ...]
+    size_homes: tuple[Storage, ...]
     depth: int
     # The buffers are no larger than what is accessed. No translator could know that if it
     # depended on the data, so such a region keeps to what is affine.
     exact: bool
+    idioms: frozenset[Idiom]
+    # What precedes the name of a member, if the region has any.
+    owner: str | None
+
+    @property
+    def is_method(self) -> bool:
+        return self.owner in ("", "this->")
 
 
 class Context:
@@ -148,6 +174,10 @@ class Context:
         self.traced = traced
         self.before: Lines = []
         self.after: Lines = []
+        self.functions: Lines = []
+        # Declarations of further parameters, with their arguments.
+        self.parameters: dict[str, str] = {}
+        self.extents_stated: dict[str, str] = {}
         self.written: set[Array] = set()
         self.jumps_out = False
         # Scalars that earlier statements have set, as expressions of bounded size.
@@ -159,6 +189,15 @@ class Context:
     def inexact(self, weight: float) -> float:
         """The weight of an option that an exact region cannot have."""
         return 0 if self.setting.exact else weight
+
+    def uses(self, idiom: Idiom, probability: float) -> bool:
+        """Decides whether to use an idiom here, if the region has it at all."""
+        return idiom in self.setting.idioms and self.dice.chance(probability)
+
+    def parameter(self, type_: str, name: str, argument: str) -> str:
+        """Adds a parameter to the function, once."""
+        self.parameters[f"{type_} {name}"] = argument
+        return name
 
     def fresh(self, stem: str) -> str:
         self._names += 1

@@ -3,9 +3,10 @@ import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import loops, subscripts, values
-from .model import Array, Context, Lines, Row, Scope, braced, indented
+from . import indirection, loops, subscripts, sweeps, values
+from .model import Array, Context, Idiom, Lines, Row, Scope, braced, indented
 from .reductions import reduction
+from .scatters import scatter
 
 PARALLEL_SHARE = 0.7
 
@@ -76,6 +77,19 @@ def _inner_sum(context: Context, scope: Scope, output: Output) -> Lines:
         start = f"{context.declare('double', total, '9', context.dice.chance(0.5))} = 0;"
     return [start, *braced(loop.header, [*inner.prelude, f"{total} += {term};"]),
             f"{element} = {total};"]
+
+
+def _table_stencil(context: Context, scope: Scope, output: Output) -> Lines:
+    """Averages the neighbours that tables of offsets name."""
+    dice = context.dice
+    sources = [array for array in scope.arrays if array.rank <= len(scope.counters)]
+    if not sources:
+        return _assignment(context, scope, output)
+    source, taps, total = dice.choice(sources), dice.randint(2, 5), context.fresh("near")
+    at = [indirection.offset_table(context, counter, taps, "tap") for counter in scope.counters[-source.rank:]]
+    return [f"double {total} = 0;", f"for (int tap = 0; tap < {taps}; tap++)",
+            f"  {total} += {values.element(context, source, at)};",
+            f"{output.element(context, scope)} = {total} / {taps};"]
 
 
 def _reduction(context: Context, scope: Scope, output: Output) -> Lines:
@@ -156,6 +170,8 @@ def _printing(context: Context, scope: Scope, output: Output) -> Lines:
 
 
 def _choose_body(context: Context) -> Body:
+    if context.uses(Idiom.OFFSET_TABLES, 0.5):
+        return _table_stencil
     parallel: list[tuple[float, Body]] = [
         (8, _assignment), (2, _temporaries), (1, _private_array), (1.5, _inner_sum),
         (5, _reduction), (1, _red_black), (0.5, _even_from_odd)]
@@ -215,16 +231,16 @@ def _between_loops(context: Context, scope: Scope, output: Output) -> tuple[Scop
 
 
 def _level(context: Context, outer: Scope, output: Output, body: Body, side: Array | None,
-           may_be_empty: bool) -> Lines:
+           may_be_empty: bool, tiles: list[str] | None = None) -> Lines:
     dice = context.dice
-    loop = loops.loop(context, outer, empty=may_be_empty and dice.chance(0.02))
+    loop = loops.loop(context, outer, empty=may_be_empty and dice.chance(0.02), tiles=tiles)
     scope = outer.nested().with_counter(loop.counter)
     if len(scope.counters) == output.array.rank:
         statements = _innermost(context, scope, output, body)
         single = len(statements) == 1
     else:
         scope, output = _between_loops(context, scope, output)
-        statements = _level(context, scope, output, body, side, may_be_empty)
+        statements = _level(context, scope, output, body, side, may_be_empty, tiles)
         single = True
         if dice.chance(0.05):
             statements += _level(context, scope, output, _assignment, None, may_be_empty=True)
@@ -242,9 +258,18 @@ def _level(context: Context, outer: Scope, output: Output, body: Body, side: Arr
 def nest(context: Context, scope: Scope, may_be_empty: bool) -> Lines:
     """A nest as deep as the array that it writes. Sometimes it writes a second array too."""
     dice = context.dice
+    if sweeps.containers(scope) and context.inexact(1) and dice.chance(0.2):
+        return sweeps.sweep(context, scope)
+    if context.uses(Idiom.INDIRECTION, 0.35):
+        return scatter(context, scope)
     array = dice.weighted([(array.rank ** 2, array) for array in scope.arrays])
     others = [other for other in scope.arrays if other != array]
     side = dice.choice(others) if len(others) > 1 and dice.chance(0.25) else None
     inputs = dataclasses.replace(scope, arrays=tuple(other for other in others if other != side),
                                  scalars=(*scope.scalars, *context.results))
-    return _level(context, inputs, Output(array), _choose_body(context), side, may_be_empty)
+    # The loops over tiles either all come first, or each stays with its own loop.
+    tiles: list[str] | None = [] if context.uses(Idiom.TILES, 0.7) else None
+    lines = _level(context, inputs, Output(array), _choose_body(context), side, may_be_empty, tiles)
+    for header in reversed(tiles or []):
+        lines = [header, *indented(lines)]
+    return lines

@@ -39,9 +39,11 @@ class Program:
         return Program(self.seed, indices)
 
     def source(self) -> str:
-        headers = ["math.h", "stdio.h", "string.h", *(["utility"] if self.cpp else [])]
+        headers = ["math.h", "stdio.h", "string.h", *(["algorithm", "utility"] if self.cpp else [])]
         lines = [f"/* Generated with --seed {self.seed}, for --target={self.target}. */",
                  '#include "harness.h"', *(f"#include <{header}>" for header in headers)]
+        if self.cpp:
+            lines.append('#include "containers.h"')
         for index in self.indices:
             lines += ["", f"/* ---- region {index} ---- */", *generate(self.seed, index, self.cpp)]
         tables = "".join(f"&{table_name(index)}, " for index in self.indices)

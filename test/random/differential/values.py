@@ -4,9 +4,11 @@ No expression is larger than the largest of its operands and a small constant.
 """
 from collections.abc import Callable, Sequence
 
-from . import loops, subscripts
+from . import indirection, loops, subscripts
+from .containers import RowPointers, View
+from .getters import through_getter
 from .layouts import Flat
-from .model import Array, Context, Row, Scope, Subscript
+from .model import Array, Context, Idiom, Row, Scope, Subscript
 
 
 def element(context: Context, array: Array, at: Sequence[Subscript]) -> str:
@@ -55,7 +57,17 @@ def read(context: Context, scope: Scope) -> str:
     if not scope.arrays:
         return _number(context, scope)
     array = dice.choice(scope.arrays)
-    return element(context, array, subscripts.for_reading(context, scope, array))
+    at = subscripts.for_reading(context, scope, array)
+    # Nothing can state the extent of a view's private pointer, or of the rows behind a table.
+    if scope.counters and not isinstance(array.layout, View) and context.uses(Idiom.INDIRECTION, 0.3):
+        dimension = 0 if isinstance(array.layout, RowPointers) else dice.randrange(array.rank)
+        at[dimension] = indirection.picked(context, dice.choice(scope.counters))
+        indirection.state_extent(context, array)
+    direct = element(context, array, at)
+    if context.uses(Idiom.GETTERS, 0.4):
+        call = through_getter(context, array, [subscript.text for subscript in at])
+        return direct if context.traced else call
+    return direct
 
 
 def _number(context: Context, scope: Scope) -> str:
