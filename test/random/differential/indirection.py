@@ -23,12 +23,14 @@ def state_extent(context: Context, array: Array) -> None:
     """Gives an extent() to the array, and to those that it may be swapped with, if they need one."""
     if isinstance(array.layout, Container):
         return
-    for other in context.setting.arrays:
-        if other.layout == array.layout and other.storage != Storage.GLOBAL_ARRAY:
-            length = context.parameter("long", f"length{other.number}", other.layout.outermost(other.shape))
-            ghosts = other.layout == Flat(1)
-            context.extents_stated[other.name] = (
-                f"-{GHOST_CELLS}:{length} + {GHOST_CELLS}" if ghosts else f"0:{length}")
+    peers = [other for other in context.setting.arrays
+             if other.layout == array.layout and other.storage != Storage.GLOBAL_ARRAY]
+    for peer in peers:
+        # Their lengths are equal. Most regions show that, by using one variable for all of them.
+        measured = peers[0] if context.setting.index % 4 else peer
+        length = context.parameter("long", f"length{measured.number}", peer.layout.outermost(measured.shape))
+        context.extents_stated[peer.name] = (
+            f"-{GHOST_CELLS}:{length} + {GHOST_CELLS}" if peer.layout == Flat(1) else f"0:{length}")
 
 
 def offset_table(context: Context, counter: Counter, taps: int, tap: str) -> Subscript:
