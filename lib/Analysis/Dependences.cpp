@@ -178,6 +178,12 @@ Independence testIndependence(const Stmt &L,
   Independence Result = DependenceTest(L, References, M).run(Shape);
   if (Result.When.isTrue())
     return Result;
+  // Two unrelated strides, as a view has, may come in either order.
+  if (Shape.Strides.size() == 3 && !Shape.ratio(1) && !Result.When.isFalse()) {
+    const Layout Transposed{{Shape.Strides[1], Shape.Strides[0], 1}};
+    Result.When = either(Result.When,
+                         DependenceTest(L, References, M).run(Transposed).When);
+  }
   if (const std::optional<Layout> Stacked = withFieldStride(Shape, Flat, M)) {
     const Independence Second = DependenceTest(L, References, M).run(*Stacked);
     if (!Second.When.isFalse())

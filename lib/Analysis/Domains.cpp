@@ -223,6 +223,12 @@ isl::set Model::realistic(const Stmt &At, const Stmt *Long) {
     if (L->counting() && role(*L->counting()->Counter) == Role::Counter)
       Loops.insert(L == Long ? Loops.begin() : Loops.end(), L);
   for (const Stmt *L : Loops) {
+    // A long loop is long by its steps, not by one stride.
+    if (const Expr Stride = withoutProvisos(L->counting()->Stride);
+        !Stride.constant() && isFixed(Stride))
+      if (const isl::set Short = Result.intersect(holds(atMost(Stride, 16)));
+          !Short.is_empty())
+        Result = Short;
     const isl::set Values = without(Points, [&](const Name &N) {
       return N.Is != Role::Fixed && N.Loop != L;
     });

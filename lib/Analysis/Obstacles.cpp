@@ -121,7 +121,8 @@ std::optional<Reason> findObstacle(const Stmt &L,
   // An effect often explains a header that seems not to count.
   findIn(L, [&](const Stmt &S) {
     const Effect *E = S.as<Effect>();
-    if (E && !E->NeedsNewGcc && !(E->RunsOnCpuDevice && Options.IsCpuDevice))
+    if (E && !E->NeedsNewGcc && !E->NeedsSplitDirective &&
+        !(E->RunsOnCpuDevice && Options.IsCpuDevice))
       Found = because("it " + E->What, S);
     return Found.has_value();
   });

@@ -293,7 +293,9 @@ private:
   /// copy.
   bool canReplicate(const Variable &Array) const {
     return !Array.IsTemporary && !Array.Rows && !Array.HasClassRows &&
-           !Array.root().OnDevice && !findIn(L, [&](const Stmt &S) {
+           !Array.root().OnDevice &&
+           !(Array.IsGlobal && !Array.Within && Array.IsUsedQualified) &&
+           !findIn(L, [&](const Stmt &S) {
              const Access *A = S.as<Access>();
              return A && !A->IsWrite && A->Pointee.Var == &Array &&
                     A->At.Var != &Array && isOuter(*A->At.Var, L);

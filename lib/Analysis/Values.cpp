@@ -1,51 +1,17 @@
 #include "looplift/Analysis/Values.h"
 #include "Counting.h"
 #include "Environment.h"
-#include "Sizes.h"
+#include "Memory.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
 namespace {
 
-/// A change to memory, as far as it matters for integers read from there.
-struct Store {
-  /// Null if the place is unknown.
-  const Variable *Var = nullptr;
-  bool IsElement = false;
-  std::string Field;
-  ValueType Type;
-
-  bool changes(const Variable &Loaded, llvm::StringRef LoadedField) const {
-    const Variable &Base = *Loaded.LoadedFrom;
-    if (Var == &Base)
-      return (!IsElement && Base.Is == Variable::Kind::Pointer) ||
-             fieldsOverlap(Field, LoadedField);
-    const bool ThroughPointer = Base.Is == Variable::Kind::Pointer;
-    if (!Var && Type.AliasKey.empty() && Base.IsGlobal && !Base.IsConstant)
-      return true;
-    if (!Type.mayAlias(Loaded.Type) || (!ThroughPointer && !Base.IsExposed) ||
-        (!ThroughPointer && Base.IsConstant))
-      return false;
-    if (!Var)
-      return true;
-    if (Type.isIntegral() && Type.Bits > 8 && !Field.empty() &&
-        !LoadedField.empty() &&
-        llvm::StringRef(Field).rsplit('.').second !=
-            LoadedField.rsplit('.').second)
-      return false;
-    if (IsElement)
-      return mayOverlap(*Var, Base);
-    return Var->IsExposed &&
-           (ThroughPointer || Var->IsReference || Base.IsReference);
-  }
-};
-
 class Propagation {
 public:
-  explicit Propagation(Region &R) : R(R), Now(R), SizeReads(usedAsSizes(R)) {
+  explicit Propagation(Region &R) : R(R), Now(R), Loads(R, Now) {
     for (Variable &V : R.variables()) {
       if (V.Scope)
         Locals[V.Scope].push_back(&V);
@@ -92,9 +58,24 @@ private:
       Written.insert(A.At.Var);
       if (A.At.Var->Is == Variable::Kind::Pointer && !A.At.Var->Scope) {
         Moved.push_back(A.At.Var);
-        OnlySwaps &= A.Pointee.Subscripts == std::vector<Expr>{0} &&
-                     A.At.Var->Bounds == Moved.front()->Bounds;
+        OnlySwaps &= A.Pointee.Subscripts == std::vector<Expr>{0};
       }
+    });
+    // Stated extents that are written differently may well be equal.
+    if (OnlySwaps && !R.Text.empty() &&
+        llvm::all_of(Moved, [](const Variable *V) { return V->HasExtent; }))
+      for (const Variable *V : Moved) {
+        const Interval Own = V->Bounds.value_or(Interval{});
+        const Interval Common = Moved.front()->Bounds.value_or(Interval{});
+        const Expr Same =
+            both(equal(Own.First, Common.First), equal(Own.Last, Common.Last));
+        if (!Same.isFalse()) {
+          R.Assumes = both(R.Assumes, Same);
+          R.variables()[V->Id].Bounds = Common;
+        }
+      }
+    OnlySwaps &= llvm::all_of(Moved, [&](const Variable *V) {
+      return V->Bounds == Moved.front()->Bounds;
     });
     for (Variable &V : R.variables())
       // A container's length changes along with its storage.
@@ -152,7 +133,7 @@ private:
     visit(*S.Children[0]);
     B.Condition = truth(Now.resolve(B.Condition));
     Environment Else = Now;
-    const unsigned StoresBefore = Clock;
+    const unsigned StoresBefore = Loads.clock();
     const unsigned LabelsBefore = Labels;
     visit(*S.Children[1]);
     std::swap(Now, Else);
@@ -164,9 +145,8 @@ private:
       Now = Else;
     else if (!AfterElse.isFalse())
       Now.merge(Else, B.Condition, S);
-    for (const auto &[Change, When] : Stores)
-      if (When.first > StoresBefore)
-        forgetLoads(Change);
+    for (const Store &Change : Loads.since(StoresBefore))
+      forgetLoads(Change);
     if (Labels != LabelsBefore)
       S.FallsThrough = 1;
     else if (AfterThen == AfterElse)
@@ -287,144 +267,20 @@ private:
     } else if (A.At.isVariable() && A.At.Var->Is == Variable::Kind::Pointer) {
       A.Pointee = Now.resolve(Place{A.At.Var, {0}});
     } else if (A.Result && A.Result->Is == Variable::Kind::Pointer) {
-      Now.assign(*A.Result, S, std::nullopt, loadedRow(A));
+      Now.assign(*A.Result, S, std::nullopt, Loads.row(A));
     } else if (A.Result) {
-      Now.assign(*A.Result, S, loadedValue(A));
+      Now.assign(*A.Result, S, Loads.value(A));
     }
-  }
-
-  /// Where the pointer leads that \p A reads from an array.
-  Place loadedRow(const Access &A) {
-    const Variable &Table = *A.At.Var;
-    const Variable *&Rows = Loads[{Table.Id, "*" + A.At.Field}];
-    if (!Rows) {
-      Variable New;
-      New.Name = Table.Name + "[...]" + (A.Slot.LengthOffset ? "" : A.At.Field);
-      New.Is = Variable::Kind::Pointer;
-      New.Type = A.Result->Type;
-      New.RowShape = Table.RowShape;
-      New.RowShape.push_back(Expr::unknown());
-      llvm::append_range(New.RowShape, A.Result->RowShape);
-      New.Rows = A.Slot;
-      New.Rows->Table = &Table;
-      New.Scope = Table.Scope;
-      New.IsTemporary = Table.IsTemporary;
-      New.IsOwnObject = A.Slot.LengthIsEnd;
-      Rows = &R.addVariable(std::move(New));
-    }
-    Place Start{Rows, A.At.Subscripts};
-    Start.Subscripts.emplace_back(0);
-    return Start.Subscripts.size() == Table.rank() + 1 ? Start : Place{};
-  }
-
-  /// The subscripts that \p P may have, if they are few and known.
-  static std::optional<std::pair<int64_t, int64_t>>
-  fewSubscripts(const Place &P) {
-    constexpr int64_t Few = 4;
-    if (P.Var->Bounds && P.Var->Bounds->First.isFalse() &&
-        below(P.Var->Bounds->Last, Few).isTrue())
-      return std::pair{0, P.Var->Bounds->Last.constantTerm()};
-    const Expr Index = withoutProvisos(P.Subscripts.front());
-    const Expr Varying = Index - Index.constantTerm();
-    const Atom *Level = Varying.atom();
-    if (!Level || Level->Is != Atom::Kind::Rem ||
-        !atMost(Level->Args[1], Few).isTrue())
-      return std::nullopt;
-    return std::pair{Index.constantTerm(),
-                     Index.constantTerm() + Level->Args[1].constantTerm() - 1};
-  }
-
-  /// The time levels of a grid, as in `levels[t % 2].rows`, are assumed to be
-  /// of one size.
-  std::optional<Expr> levelSize(const Access &A) {
-    if (A.At.Subscripts.size() != 1 || !A.At.Var->Type.HoldsAddress ||
-        A.At.Field.empty() || A.At.Var->Scope || R.Text.empty() ||
-        llvm::StringRef(A.At.Field).ends_with(")") ||
-        !SizeReads.contains(A.Result))
-      return std::nullopt;
-    const auto Levels = fewSubscripts(A.At);
-    if (!Levels)
-      return std::nullopt;
-    std::vector<Expr> Sizes;
-    Access Each = A;
-    for (int64_t I = Levels->first; I <= Levels->second; ++I) {
-      Each.At.Subscripts = {I};
-      const std::optional<Expr> Size = loadedValue(Each);
-      if (!Size || Size->atom()->Sym->DefinedAt)
-        return std::nullopt;
-      Sizes.push_back(*Size);
-    }
-    for (const Expr &Size : Sizes)
-      R.Assumes = both(R.Assumes, equal(Sizes.front(), Size));
-    return Sizes.front();
-  }
-
-  /// A symbol for an integer read from a fixed element, such as `dims[0]`.
-  std::optional<Expr> loadedValue(const Access &A) {
-    const Place &P = A.At;
-    if (!P.Var || P.IsVague || P.Var->IsTemporary || P.Var->Rows ||
-        (P.Var->HasClassRows && P.Var->Within))
-      return std::nullopt;
-    std::string Name = P.Var->Name;
-    for (const Expr &Subscript : P.Subscripts) {
-      if (!Subscript.constant())
-        return levelSize(A);
-      Name += "[" + toC(Subscript) + "]";
-    }
-    if (!A.IsNameable &&
-        (llvm::StringRef(P.Field).ends_with(")") || !P.isElement()))
-      return std::nullopt;
-    if (!A.IsNameable)
-      Name = llvm::formatv("looplift_member<{0} {1}>({2}, {3})",
-                           A.Type.IsSigned ? "signed" : "unsigned",
-                           A.Type.Bits == 64   ? "long"
-                           : A.Type.Bits == 32 ? "int"
-                           : A.Type.Bits == 16 ? "short"
-                                               : "char",
-                           Name, P.FieldOffset);
-    else if (P.Subscripts == std::vector<Expr>{0} && !P.Field.empty())
-      Name = P.Var->Name + "->" + P.Field.substr(1);
-    else
-      Name += P.Field;
-    const Variable *&V = Loads[{P.Var->Id, Name}];
-    if (!V) {
-      Variable Loaded;
-      Loaded.Name = Name;
-      Loaded.Type = A.Type;
-      Loaded.LoadedFrom = P.Var;
-      V = &R.addVariable(std::move(Loaded));
-      LoadedFields[V] = P.Field;
-    }
-    std::pair<unsigned, const Stmt *> Latest{0, nullptr};
-    for (const auto &[Change, When] : Stores)
-      if (When.first > Latest.first && Change.changes(*V, P.Field))
-        Latest = When;
-    const Stmt *Declared = Now.symbol(*P.Var).DefinedAt;
-    if (Declared && (!Latest.second || Latest.second->Id < Declared->Id))
-      Latest = {Latest.first, Declared};
-    const Symbol *&Value = LoadedValues[{V, Latest.first, Latest.second}];
-    if (!Value)
-      Value = Latest.second ? &R.addSymbol(*V, Latest.second) : V->Initial;
-    return Expr(*Value);
   }
 
   void forgetLoads(const Store &Change) {
-    Now.forgetUsesOf([&](const Variable &V) {
-      if (V.Rows)
-        return !Change.Var || (Change.IsElement && Change.Type.HoldsAddress);
-      return V.LoadedFrom && Change.changes(V, LoadedFields.lookup(&V));
-    });
+    Now.forgetUsesOf(
+        [&](const Variable &V) { return Loads.isChangedBy(V, Change); });
   }
 
-  void record(Store Change, const Stmt &At) {
+  void record(const Store &Change, const Stmt &At) {
     forgetLoads(Change);
-    llvm::erase_if(Stores, [&](const auto &Entry) {
-      const Store &Old = Entry.first;
-      return Old.Var == Change.Var && Old.IsElement == Change.IsElement &&
-             Old.Field == Change.Field &&
-             Old.Type.AliasKey == Change.Type.AliasKey;
-    });
-    Stores.push_back({std::move(Change), {++Clock, &At}});
+    Loads.record(Change, At);
   }
 
   /// Lets all that \p Run may do take effect, at \p At.
@@ -499,21 +355,12 @@ private:
 
   Region &R;
   Environment Now;
-  std::set<const Variable *, ById> SizeReads;
+  Memory Loads;
   llvm::DenseMap<const Stmt *, std::vector<const Variable *>> Locals;
   /// Variables that code can change without naming them.
   std::vector<const Variable *> Shared;
   llvm::DenseSet<const Stmt *> Targets;
   unsigned Labels = 0;
-
-  /// The latest change of each kind, with its time and statement.
-  std::vector<std::pair<Store, std::pair<unsigned, const Stmt *>>> Stores;
-  unsigned Clock = 0;
-  std::map<std::pair<unsigned, std::string>, const Variable *> Loads;
-  llvm::DenseMap<const Variable *, std::string> LoadedFields;
-  llvm::DenseMap<std::tuple<const Variable *, unsigned, const Stmt *>,
-                 const Symbol *>
-      LoadedValues;
 };
 
 } // namespace

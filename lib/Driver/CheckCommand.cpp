@@ -5,6 +5,7 @@
 #include "looplift/Driver/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 #include <unistd.h>
 
 using namespace llvm;
@@ -51,6 +52,25 @@ Error recordBoth(Process Serial, Process Offloaded, Transcript &Want,
   if (Error Failure = writeFile(Offloaded.Input, Input))
     return Failure;
   return record(Offloaded).moveInto(Got);
+}
+
+/// Takes the offload runtime's log of launches out of \p Errors, and counts
+/// them.
+size_t extractLaunches(std::string &Errors) {
+  static const Regex Logged(
+      "(omptarget|\"PluginInterface\") device [0-9]+ info: [^\n]*\n");
+  size_t Launches = 0;
+  std::string Own;
+  StringRef Rest = Errors;
+  while (!Rest.empty()) {
+    const StringRef Line = Rest.take_front(
+        Rest.find('\n') == StringRef::npos ? Rest.size() : Rest.find('\n') + 1);
+    Rest = Rest.drop_front(Line.size());
+    Launches += Line.contains("info: Launching kernel") ? 1 : 0;
+    Own += Logged.sub("", Line);
+  }
+  Errors = std::move(Own);
+  return Launches;
 }
 
 std::string count(size_t Number, StringRef Noun) {
@@ -152,6 +172,10 @@ Expected<int> checkCommand(const Invocation &Call) {
   Expected<PreparedProgram> Program = prepareProgram(Call);
   if (!Program)
     return Program.takeError();
+  // Only LLVM's runtime keeps a log, and the user may have asked for one.
+  const bool CountsLaunches = Program->Kernels > 0 && Program->With.isClang() &&
+                              !Program->Setup.Environment.empty() &&
+                              !std::getenv("LIBOMPTARGET_INFO");
   Transcript Want, Got;
   auto BuildAndRun = [&](const std::string &Folder) {
     Expected<Process> Serial = buildSerial(Call, *Program, Folder);
@@ -160,11 +184,17 @@ Expected<int> checkCommand(const Invocation &Call) {
     Expected<Process> Offloaded = buildOffloaded(Call, *Program, Folder);
     if (!Offloaded)
       return Offloaded.takeError();
+    if (CountsLaunches)
+      Offloaded->Environment.emplace_back("LIBOMPTARGET_INFO=16");
     return recordBoth(*Serial, *Offloaded, Want, Got);
   };
   if (Error Failure = withTemporaryFolder(BuildAndRun))
     return Failure;
   printTimes(*Program, Want.End, Got.End);
+  if (CountsLaunches && extractLaunches(Got.Errors) == 0)
+    reportWarning("no kernel was launched: the regions were not reached, or "
+                  "failed their run-time tests; "
+                  "'looplift explain' lists those");
   return judge(Want, Got, Call.Rules);
 }
 

@@ -114,13 +114,17 @@ private:
       for (const Expr &Subscript : Element)
         Section += "[" + toC(Subscript) + "]";
     }
-    return Object{{"line", Source.line(At)},
-                  {"direction", Direction},
-                  {"array", text(Array.Name)},
-                  {"section", text(Section)},
-                  {"bytes", Bytes.constant() ? Value(Bytes.constantTerm())
-                                             : text(toC(Bytes))},
-                  {"reason", text(Why)}};
+    // A longer formula tells a reader nothing.
+    constexpr size_t MaxLength = 200;
+    const bool IsLong = Section.size() > MaxLength;
+    return Object{
+        {"line", Source.line(At)},
+        {"direction", Direction},
+        {"array", text(Array.Name)},
+        {"section", text(IsLong ? "the used part of " + Array.Name : Section)},
+        {"bytes", Bytes.constant() ? Value(Bytes.constantTerm())
+                                   : text(IsLong ? "?" : toC(Bytes))},
+        {"reason", text(Why)}};
   }
 
   Object rows(unsigned At, const char *Direction, const Variable &Table,

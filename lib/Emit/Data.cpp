@@ -39,8 +39,10 @@ Lines Writer::spanDefinitions() {
   Lines Widened;
   for (const Section &Part : R.Sections)
     if (Part.UsesCopy)
-      Declared.emplace_back("__typeof__(&*" + Part.Array->Name + ") const " +
-                            savedName(Part) + " = " + Part.Array->Name + ";");
+      // GCC does not count a directive as a use.
+      Declared.emplace_back(
+          "__typeof__(&*" + Part.Array->Name + ") const " + savedName(Part) +
+          " __attribute__((unused)) = " + Part.Array->Name + ";");
   std::vector<const Variable *> Sorted(Spans.begin(), Spans.end());
   llvm::sort(Sorted, [](const Variable *A, const Variable *B) {
     return A->Name < B->Name;

@@ -266,6 +266,15 @@ extern "C++" template <class Object> Object looplift_zero() {
 }
 )";
 
+constexpr const char *CaptureText =
+    R"(/* Added by looplift. GCC crashes on a lambda in a kernel that captures nothing. */
+#ifdef __clang__
+#define LOOPLIFT_CAPTURE &
+#else
+#define LOOPLIFT_CAPTURE &, looplift_captured
+#endif
+)";
+
 constexpr const char *UntrivialText =
     R"(#ifdef __clang__ /* Kernels use the bytes of mapped objects, and never copy or destroy them. */
 #pragma clang diagnostic ignored "-Wopenmp-mapping"
@@ -287,6 +296,7 @@ std::string Helpers::text(bool Guarded) const {
         {Member, "MEMBER", MemberText},
         {StandIn, "STAND_IN", StandInText},
         {Zero, "ZERO", ZeroText},
+        {Capture, "CAPTURE", CaptureText},
         {Untrivial, "MAPPING", UntrivialText}})
     if (IsUsed)
       Text += Guarded ? llvm::formatv("#ifndef LOOPLIFT_HAS_{0}\n#define "

@@ -10,7 +10,8 @@ struct Helpers {
   bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
   bool Rows = false, BorrowRows = false, Point = false;
   /// These are C++.
-  bool Member = false, StandIn = false, Zero = false, Untrivial = false;
+  bool Member = false, StandIn = false, Zero = false, Capture = false,
+       Untrivial = false;
 
   /// The definitions of those in use, valid as C89 and as C++. With \p Guarded,
   /// each is skipped if another file has given it.

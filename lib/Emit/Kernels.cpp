@@ -85,93 +85,13 @@ std::string Writer::captureClauses(const KernelLaunch &L,
           "", Name, "[(__typeof__(&*", Name, "))&", C.Base->Name, "[",
           firstIndex(*Part), "] - ", Name, ":0]"));
     } else if (C.IsExplicit) {
-      Present.push_back(section(*Part, Name));
+      Present.push_back(C.IsShadowed && Part->Bounds
+                            ? sectionText(Name, *Part->Array, *Part->Bounds)
+                            : section(*Part, Name));
     }
   }
   return clause("firstprivate(", ByValue) + clause("map(to: ", To) +
          clause("map(tofrom: ", ToFrom) + clause("map(alloc: ", Present);
-}
-
-/// The test of \p L, with \p Spell applied to its bound.
-static std::string
-testText(const Stmt &L, llvm::function_ref<std::string(const Expr &)> Spell) {
-  const Counting &C = *L.counting();
-  const Variable &Counter = *C.Counter->Var;
-  // An unsigned counter must not be compared with a negative number.
-  Expr Bound = withoutProvisos(C.Downward ? C.Limit : C.Limit + 1);
-  if (const Atom *Only = Bound.atom();
-      !Counter.Type.IsSigned && Only && Only->Sym &&
-      !Only->Sym->Var->Type.IsSigned && !Only->Sym->Var->LoadedFrom)
-    return Counter.Name + (C.Downward ? " >= " : " < ") + Only->Sym->Var->Name;
-  if (!Counter.Type.IsSigned)
-    Bound = maximum(Bound, 0);
-  std::string Limit = Spell(Bound);
-  if (!Counter.Type.IsSigned && !Bound.constant())
-    Limit = "(unsigned long)(" + Limit + ")";
-  return Counter.Name + (C.Downward ? " >= " : " < ") + Limit;
-}
-
-/// A header for \p L that names no object. Adds what it needs to \p Before.
-std::string Writer::newHeader(const Stmt &L, Lines &Before) const {
-  const Counting &C = *L.counting();
-  const Variable &Counter = *C.Counter->Var;
-  auto Spell = [&](const Expr &E, const char *Role) {
-    if (!E.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; }))
-      return toC(E);
-    // The host reads its own memory, which the device may not have.
-    std::string Name = identifier("looplift_", Counter.Name) + Role;
-    Before.emplace_back("const long " + Name + " = " + toC(E) + ";");
-    return Name;
-  };
-  const std::string Start = Spell(C.Start, "_start");
-  const std::string Test =
-      testText(L, [&](const Expr &E) { return Spell(E, "_end"); });
-  const std::string Step = withoutProvisos(C.Stride) == 1
-                               ? (C.Downward ? "--" : "++") + Counter.Name
-                               : Counter.Name + (C.Downward ? " -= " : " += ") +
-                                     Spell(C.Stride, "_step");
-  return llvm::formatv("for ({0}{1} = {2}; {3}; {4})",
-                       L.loop().DeclaresCounter ? Counter.Type.Name + " " : "",
-                       Counter.Name, Start, Test, Step);
-}
-
-/// The header of \p L in the form that OpenMP wants.
-std::string Writer::headerText(const Stmt &L, Span Part) const {
-  const Loop &Form = L.loop();
-  std::string Result;
-  unsigned Done = Part.Begin;
-  auto Replace = [&](Span Old, const std::string &New) {
-    if (Old.empty() || !Part.covers(Old))
-      return;
-    Result += File.Source.slice({Done, Old.Begin}).str() + New;
-    Done = Old.End;
-  };
-  const llvm::StringRef Braced = File.Source.slice(Form.BracedStart);
-  const llvm::StringRef Start =
-      Braced.drop_front(Braced.empty() ? 0 : 1).rsplit('}').first.trim();
-  Replace(Form.BracedStart, " = " + (Start.empty() ? "0" : Start.str()));
-  Replace(Form.IrregularTest, testText(L, toC));
-  return Result + File.Source.slice({Done, Part.End}).str();
-}
-
-/// Gives the loop \p At the header of \p As. Without \p Before, it is inside a
-/// kernel's body.
-std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,
-                                  Lines *Before) {
-  for (const Span Hint : At.loop().Hints)
-    Text.remove(Hint);
-  if (Before && needsNewHeader(As)) {
-    std::string Header = newHeader(As, *Before);
-    Text.replace(At.loop().Header, Header);
-    return Header;
-  }
-  if (&At != &As)
-    Text.replace(At.loop().Header, headerText(As, As.loop().Header));
-  else
-    for (const Span Part : {At.loop().BracedStart, At.loop().IrregularTest})
-      if (!Part.empty())
-        Text.replace(Part, headerText(At, Part));
-  return {};
 }
 
 /// Restores an accumulator that no iteration changed, where combining alters
@@ -233,15 +153,24 @@ static LoopFacts withWholeObjects(const KernelLaunch &L) {
   return Facts;
 }
 
-static std::string directive(const Kernel &K, const LoopFacts &Facts) {
+/// \p Maps are the clauses that belong to the target construct alone.
+static Lines directives(const Kernel &K, const LoopFacts &Facts,
+                        const std::string &Maps) {
   const KernelShape &Shape = K.Shape;
   std::vector<std::string> Private = namesOf(Facts.Private);
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
     if (const Variable &Counter = *Level->counting()->Counter->Var;
         isOuter(Counter, K.loop()))
       Private.push_back(Counter.Name);
-  if (Shape.Collapse == 0)
-    return "#pragma omp target" + clause("private(", Private);
+  const bool IsSplit = findIn(K.loop(), [](const Stmt &At) {
+    return At.as<Effect>() && At.as<Effect>()->NeedsSplitDirective;
+  });
+  if (Shape.Collapse == 0) {
+    Lines Single{"#pragma omp target" + clause("private(", Private) + Maps};
+    if (IsSplit)
+      Single.emplace_back("#pragma omp parallel num_threads(1)");
+    return Single;
+  }
   std::vector<std::string> Last;
   Last.reserve(Facts.LastPrivate.size());
   for (const LastValue &Value : Facts.LastPrivate)
@@ -249,14 +178,20 @@ static std::string directive(const Kernel &K, const LoopFacts &Facts) {
   auto Optional = [](const char *Opening, const std::string &Value) {
     return Value.empty() ? "" : clause(Opening, Value);
   };
-  return std::string("#pragma omp target teams distribute parallel for") +
-         (Shape.Simd && Shape.Collapse == K.Nest.size() ? " simd" : "") +
-         Optional("collapse(",
-                  Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "") +
-         Optional("num_teams(", Shape.Teams) +
-         Optional("thread_limit(", Shape.Threads) +
-         clause("private(", Private) + clause("lastprivate(", Last) +
-         reductionClauses(Facts);
+  const std::string Loop =
+      std::string(" distribute parallel for") +
+      (Shape.Simd && Shape.Collapse == K.Nest.size() ? " simd" : "") +
+      Optional("collapse(",
+               Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "");
+  const std::string Sizes = Optional("num_teams(", Shape.Teams) +
+                            Optional("thread_limit(", Shape.Threads);
+  const std::string Copies = clause("private(", Private) +
+                             clause("lastprivate(", Last) +
+                             reductionClauses(Facts);
+  if (IsSplit)
+    return {"#pragma omp target teams" + Sizes + reductionClauses(Facts) + Maps,
+            "#pragma omp" + Loop + Copies};
+  return {"#pragma omp target teams" + Loop + Sizes + Copies + Maps};
 }
 
 /// OpenMP leaves the counters undefined, so work out where they would end.
@@ -396,11 +331,16 @@ void Writer::writeKernel(const KernelLaunch &L) {
   for (const Capture &C : L.Captures)
     if (C.IsShadowed) {
       const std::string Outer = identifier("looplift_outer_", C.Var->Name);
-      Shadows.emplace_back(llvm::join_items(
-          "", "__typeof__(&*", C.Var->Name, ") ", Outer, " = ", C.Var->Name,
-          ", ", localName(*C.Var), " = ", Outer, ";"));
+      Shadows.emplace_back(
+          llvm::join_items("", "__typeof__(&*", C.Var->Name, ") ", Outer, " = ",
+                           C.Var->Name, ", ", localName(*C.Var),
+                           C.Var->IsLinked ? " __attribute__((unused))" : "",
+                           " = ", Outer, ";"));
     }
   llvm::append_range(Before, Shadows);
+  for (const LocalUse &Each : L.LocalUses)
+    if (Each.Use.Of->Lambda && Each.Shadows)
+      Before.emplace_back("(void)" + Each.Use.Spelled + ";");
   declareReductions(K, Facts, Before);
   keepStartValues(K.Facts, Before, After);
   bool NeedsBraces = !Before.empty() || !Link.empty();
@@ -419,13 +359,13 @@ void Writer::writeKernel(const KernelLaunch &L) {
                  {"} else {", Line(K.loop().spelling().Text), "}"});
     NeedsBraces = false;
   }
-  const Line Directive = directive(K, Facts) + captureClauses(L, Facts);
-  Using.push_back(Directive);
+  const Lines Directives = directives(K, Facts, captureClauses(L, Facts));
+  llvm::append_range(Using, Directives);
   llvm::append_range(Using, llvm::concat<Line>(Before, After));
   const Lines Defined = definitions(Using, &K);
   Before.insert(Before.begin(), Defined.begin(), Defined.end());
   surround(K.loop(), Before, After, NeedsBraces || !Defined.empty());
-  Text.surround(K.loop().spelling().Text, {Directive}, {});
+  Text.surround(K.loop().spelling().Text, Directives, {});
 }
 
 } // namespace looplift

@@ -7,6 +7,7 @@
 namespace looplift {
 
 constexpr int64_t MaxWholeBytes = 4096;
+constexpr const char *Captures = "[LOOPLIFT_CAPTURE]";
 
 std::string Writer::standInName(const Variable &Of) const {
   return identifier("looplift_", Of.Name);
@@ -29,6 +30,9 @@ static std::string hostText(const Variable &V) {
 
 Lines Writer::standIn(const KernelLaunch &L, const StandIn &Object) {
   const Variable &Whole = *Object.Of;
+  // Clang also maps what a closure refers to, although the kernel never looks
+  // there.
+  Used.Untrivial |= llvm::StringRef(Whole.Type.Name).contains("(lambda at");
   std::vector<std::string> Items;
   int64_t End = 1;
   auto Add = [&](int64_t Offset, const std::string &Designator,
@@ -91,6 +95,14 @@ std::string Writer::replacementFor(const KernelLaunch &L, const LocalUse &Each,
   const Mention::Step &Use = Each.Use;
   const Variable &V = *Use.Of;
   const StandIn *Object = L.standIn(V);
+  // Clang maps a global that a lambda names, and then loses track of it.
+  if (!Object && !V.Within) {
+    const std::string Alias = identifier("looplift_global_", V.Name);
+    Declarations.emplace_back(llvm::join_items("", "auto &", Alias, " = ",
+                                               Use.Spelled, ", &", Use.Spelled,
+                                               " = ", Alias, ";"));
+    return Use.Spelled;
+  }
   if (!Object) {
     if (Each.Shadows)
       Declarations.emplace_back(
@@ -106,7 +118,8 @@ std::string Writer::replacementFor(const KernelLaunch &L, const LocalUse &Each,
   std::string Name = Use.Spelled;
   // Uses that are written alike have the same type, and share a name.
   if (!Each.Shadows) {
-    Name = identifier("looplift_the_", Spelled);
+    Name = identifier(Spelled.front() == '*' ? "looplift_at" : "looplift_the_",
+                      Spelled);
     if (llvm::any_of(Declarations, [&](const Line &Old) {
           return llvm::StringRef(Old.Text).contains(Name + " = ");
         }))
@@ -151,7 +164,7 @@ Lines Writer::replaceObjects(const KernelLaunch &L) {
     if (const std::optional<LambdaText> &Own = Each.Use.Of->Lambda;
         Own && Each.Shadows) {
       auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
-      Copy->replace(Own->Captures, "[&]");
+      Copy->replace(Own->Captures, Captures);
       Lambdas[Own->Whole.Begin] = {&Each, Copy};
     }
   auto EditorFor = [&](Span Use) -> Editor & {
@@ -162,11 +175,16 @@ Lines Writer::replaceObjects(const KernelLaunch &L) {
     return Text;
   };
   std::set<unsigned> Done;
+  bool HasLambdas = false;
   for (const LocalUse &Each : L.LocalUses) {
     const Mention::Step &Use = Each.Use;
     if (Use.Of->Lambda) {
+      if (!std::exchange(HasLambdas, true))
+        Result.emplace_back(
+            "char looplift_captured __attribute__((unused)) = 0;");
+      Used.Capture = true;
       if (!Each.Shadows && Done.insert(Use.Text.Begin).second)
-        EditorFor(Use.Text).replace(Use.Text, "[&]");
+        EditorFor(Use.Text).replace(Use.Text, Captures);
       continue;
     }
     const std::string New = replacementFor(L, Each, Result);

@@ -67,12 +67,14 @@ private:
   std::string captureClauses(const KernelLaunch &L, const LoopFacts &Facts);
   void declareReductions(const Kernel &K, const LoopFacts &Facts,
                          Lines &Before);
+  static void keepStartValues(const LoopFacts &Facts, Lines &Before,
+                              Lines &After);
+
+  // LoopHeaders.cpp
   std::string newHeader(const Stmt &L, Lines &Before) const;
   std::string headerText(const Stmt &L, Span Part) const;
   /// Returns the text that it has written anew.
   std::string rewriteHeader(const Stmt &At, const Stmt &As, Lines *Before);
-  static void keepStartValues(const LoopFacts &Facts, Lines &Before,
-                              Lines &After);
 
   const Module &File;
   const Region &Of;

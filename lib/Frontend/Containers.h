@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_FRONTEND_CONTAINERS_H
 #define LOOPLIFT_LIB_FRONTEND_CONTAINERS_H
 
-#include "clang/AST/Type.h"
+#include "clang/AST/Decl.h"
 
 namespace looplift {
 

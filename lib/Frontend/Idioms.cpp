@@ -53,7 +53,15 @@ static bool isCanonicalTest(const clang::Expr *E, const clang::VarDecl *Counter,
                  (Test->getOpcode() == clang::BO_NE && StepsByOne)))
     return false;
   auto Compares = [&](const clang::Expr *Side, const clang::Expr *Bound) {
-    return namedVariable(Side) == Counter &&
+    // Clang miscounts the steps of a counter that is compared as another,
+    // unsigned, type.
+    const clang::QualType Own =
+        Counter->getType().getCanonicalType().getUnqualifiedType();
+    const bool IsConverted =
+        Side->getType().getCanonicalType().getUnqualifiedType() != Own &&
+        (Own->isUnsignedIntegerType() ||
+         Side->getType()->isUnsignedIntegerType());
+    return namedVariable(Side) == Counter && (StepsByOne || !IsConverted) &&
            !llvm::isa<clang::ParenExpr>(Side->IgnoreImplicit()) &&
            !anyUnder(Bound, [&](const clang::Stmt *S) {
              const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);

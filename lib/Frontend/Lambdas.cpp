@@ -10,15 +10,16 @@ public:
   Finder(const ParsedFile &File, const Usage &Uses, Span Region)
       : File(File), Uses(Uses), Region(Region) {}
 
-  Lambdas run(const clang::Stmt *Body) {
+  Lambdas run(const clang::Stmt *Body, const ClosureTypes &Except) {
     collect(Body, 0, nullptr);
     Lambdas Result;
     for (const Candidate &C : Candidates) {
       const LambdaText Text{
           File.Tokens.ownText(C.Lambda->getSourceRange()),
           File.Tokens.ownText(C.Lambda->getIntroducerRange())};
-      if (!Text.Whole.empty() && !Text.Captures.empty() &&
-          Text.Whole.Begin < Region.End && Region.Begin < C.ScopeEnd &&
+      if (!Except.contains(C.Lambda->getLambdaClass()) && !Text.Whole.empty() &&
+          !Text.Captures.empty() && Text.Whole.Begin < Region.End &&
+          Region.Begin < C.ScopeEnd &&
           (!C.Around || Result.contains(C.Around->getLambdaClass())) &&
           capturesKeepValues(C, Text.Whole) && namesKeepMeanings(C, Text.Whole))
         Result[C.Lambda->getLambdaClass()] = {C.Lambda, Text};
@@ -110,9 +111,9 @@ private:
 } // namespace
 
 Lambdas findRestatableLambdas(const ParsedFile &File, const Usage &Uses,
-                              const clang::FunctionDecl &Function,
-                              Span Region) {
-  return Finder(File, Uses, Region).run(Function.getBody());
+                              const clang::FunctionDecl &Function, Span Region,
+                              const ClosureTypes &Except) {
+  return Finder(File, Uses, Region).run(Function.getBody(), Except);
 }
 
 bool hasUnspecifiedLayout(const clang::CXXRecordDecl &Class) {

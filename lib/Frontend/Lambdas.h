@@ -3,6 +3,7 @@
 #define LOOPLIFT_LIB_FRONTEND_LAMBDAS_H
 
 #include "Usage.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
 
@@ -12,8 +13,10 @@ using Lambdas =
     llvm::DenseMap<const clang::CXXRecordDecl *,
                    std::pair<const clang::LambdaExpr *, LambdaText>>;
 
+using ClosureTypes = llvm::DenseSet<const clang::CXXRecordDecl *>;
 Lambdas findRestatableLambdas(const ParsedFile &File, const Usage &Uses,
-                              const clang::FunctionDecl &Function, Span Region);
+                              const clang::FunctionDecl &Function, Span Region,
+                              const ClosureTypes &Except);
 
 /// Whether \p Class is a closure whose captures compilers may put in different
 /// orders.

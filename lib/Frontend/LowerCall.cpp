@@ -212,6 +212,21 @@ Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
   return V;
 }
 
+void Lowering::writtenElsewhere(const clang::Expr *E,
+                                llvm::function_ref<void()> Lower) {
+  Frame Elsewhere;
+  const auto *Argument = dyn_cast<clang::CXXDefaultArgExpr>(E);
+  const auto *Owner = Argument ? dyn_cast<clang::FunctionDecl>(
+                                     Argument->getParam()->getDeclContext())
+                               : nullptr;
+  Elsewhere.Function = Owner ? Owner : Frames.back().Function;
+  Elsewhere.CallAt = position(E);
+  Elsewhere.This = Initializing;
+  Frames.push_back(std::move(Elsewhere));
+  Lower();
+  Frames.pop_back();
+}
+
 void Lowering::returnValue(const clang::Expr *E) {
   const clang::QualType T = Frames.back().Function->getReturnType();
   if (!inCallee())

@@ -217,14 +217,17 @@ Lowering::whereToDeclare(const clang::VarDecl &D) const {
       D.getDefinition() ? D.getDefinition() : D.getActingDefinition();
   const clang::VarDecl *First =
       D.isStaticDataMember() ? Defined : D.getFirstDecl();
-  // A constant that its class defines can be declared there, whatever its
-  // access.
+  // A static member is best declared in its class, ahead of the methods that
+  // use it.
   const std::optional<unsigned> Own =
-      Defined && D.isStaticDataMember() && !Defined->isOutOfLine()
-          ? Tokens.indexOf(Defined->getEndLoc())
+      Defined && D.isStaticDataMember()
+          ? Tokens.indexOf(D.getFirstDecl()->getEndLoc())
           : std::nullopt;
   if (Own && Tokens.is(*Own + 1, clang::tok::semi) &&
-      Tokens.standAlone(*Own + 1, *Own + 1) && D.getType().isConstant(Context))
+      Tokens.standAlone(*Own + 1, *Own + 1) &&
+      (D.getType().isConstant(Context) ||
+       (D.getAccess() == clang::AS_public &&
+        D.getTemplateSpecializationKind() == clang::TSK_Undeclared)))
     return DeviceGlobal{
         Tokens.text(*Own + 1, *Own + 1), D.getNameAsString(), false, true,
         D.getTemplateSpecializationKind() != clang::TSK_Undeclared};
@@ -280,8 +283,11 @@ Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
   const bool IsImplicit = IsConstant && (D.isStaticLocal() || IsCopied);
   const std::string Quoted = "'" + D.getNameAsString() + "'";
   Variable &V = variable(D);
-  const bool IsFolded = !IsConstant && T.isConstQualified() && Init &&
-                        Init->isConstantInitializer(Context, /*ForRef=*/false);
+  // Compilers put the address that these hold straight into the device's code.
+  const bool IsFolded =
+      T->isReferenceType() ||
+      (!IsConstant && T.isConstQualified() && Init &&
+       Init->isConstantInitializer(Context, /*ForRef=*/false));
   if (!IsImplicit && !IsFolded && !V.OnDevice && !D.isStaticLocal() &&
       (IsConstant || !NameCounts.lookup(D.getName())))
     V.OnDevice = whereToDeclare(D);

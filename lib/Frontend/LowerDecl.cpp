@@ -94,7 +94,8 @@ Variable &Lowering::newVariable(clang::QualType T, const std::string &Name,
   if (!T->isIncompleteType() && T->isObjectType() && T->isConstantSizeType())
     V.Bytes = Context.getTypeSizeInChars(T).getQuantity();
   V.IsIterator = V.Is == Variable::Kind::Pointer && !T->isPointerType();
-  V.IsTestedForNull = Known.Tested.contains(D);
+  V.IsTestedForNull =
+      V.Is == Variable::Kind::Pointer && Known.Tested.contains(D);
   Routes[&V] = {T, D, Name};
   return V;
 }
@@ -160,6 +161,7 @@ void Lowering::describe(const clang::VarDecl &D, Variable &V) {
   const VariableUsage &U = Uses.of(D);
   V.IsExposed = V.IsReference || U.Escapes || (U.IsCaptured && !V.IsConstant) ||
                 (V.IsGlobal && D.hasLinkage() && D.isExternallyVisible());
+  V.IsUsedQualified = V.Is == Variable::Kind::Array && U.IsMeasured;
   V.IsLiveOut = V.IsGlobal || V.IsExposed || U.IsCaptured ||
                 (isSpelled() && isLiveOut(D));
   V.MayBeInElement = V.IsReference && V.IsObject &&

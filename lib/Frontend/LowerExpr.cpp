@@ -183,7 +183,7 @@ Lowering::Value Lowering::read(const clang::Expr *E) {
                 : std::nullopt)
       return {*General};
     if (Ref->isNonOdrUse() == clang::NOUR_Constant &&
-        E->getType()->isRealType() &&
+        E->getType()->isRealType() && !V->getType()->isReferenceType() &&
         (!E->getType()->isIntegerType() || !Site.In || !Site.In->IsGeneral))
       return {};
   }
@@ -451,17 +451,13 @@ Lowering::Value Lowering::choice(const clang::ConditionalOperator &E) {
 Lowering::Value Lowering::other(const clang::Expr *E) {
   if (const auto *Full = dyn_cast<clang::FullExpr>(E))
     return value(Full->getSubExpr());
-  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
-    return value(Default->getExpr());
-  if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(E)) {
-    // It is written in its class, and 'this' is the object being initialised.
-    Frame Member;
-    Member.Function = Frames.back().Function;
-    Member.CallAt = position(E);
-    Member.This = Initializing;
-    Frames.push_back(std::move(Member));
-    Value V = value(Default->getExpr());
-    Frames.pop_back();
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E);
+      Default || isa<clang::CXXDefaultInitExpr>(E)) {
+    Value V;
+    writtenElsewhere(E, [&] {
+      V = value(Default ? Default->getExpr()
+                        : llvm::cast<clang::CXXDefaultInitExpr>(E)->getExpr());
+    });
     return V;
   }
   if (const auto *List = dyn_cast<clang::InitListExpr>(E))

@@ -208,9 +208,8 @@ Lowering::Value Lowering::initializerList(const clang::InitListExpr &List) {
 Lowering::Value Lowering::closure(const clang::LambdaExpr &Lambda) {
   const Place Own{&temporary(Lambda.getType())};
   if (const std::optional<LambdaText> &Text = Own.Var->Lambda) {
-    if (Lambda.capture_size() > 0)
-      append(Mention{Own.Var, {{Own.Var, Text->Captures, {}}}},
-             position(&Lambda));
+    append(Mention{Own.Var, {{Own.Var, Text->Captures, {}}}},
+           position(&Lambda));
     return pointingTo(Own);
   }
   // The body has names that no kernel could replace.

@@ -203,6 +203,23 @@ Lowering::Value Lowering::pinned(const Value &V, clang::QualType T) {
   return Kept;
 }
 
+/// Whether \p E is a variable, or is reached from one by members and subscripts
+/// alone.
+static bool isPlainPath(const clang::Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E))
+    return isPlainPath(Member->getBase());
+  if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E))
+    return isPlainPath(Element->getBase());
+  if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
+      Unary && Unary->getOpcode() == clang::UO_Deref)
+    return isPlainPath(Unary->getSubExpr());
+  if (const auto *Call = dyn_cast<clang::CXXOperatorCallExpr>(E);
+      Call && Call->getOperator() == clang::OO_Subscript)
+    return isPlainPath(Call->getArg(0));
+  return isa<clang::CXXThisExpr>(E) || namedVariable(E);
+}
+
 Place Lowering::member(const clang::MemberExpr &E) {
   const clang::Expr *Base = E.getBase();
   if (const auto *Static = dyn_cast<clang::VarDecl>(E.getMemberDecl())) {
@@ -218,6 +235,11 @@ Place Lowering::member(const clang::MemberExpr &E) {
   const auto *Field = dyn_cast<clang::FieldDecl>(E.getMemberDecl());
   if (!Field)
     return {};
+  if (isSpelled() && !isPlainPath(Base)) {
+    Effect Unusual;
+    Unusual.NeedsSplitDirective = true;
+    effect(&E, "takes a member of a computed object", Unusual);
+  }
   if (isObject(Of)) {
     Known.UsedFields.insert(Field);
     if (isSpelled())
@@ -232,13 +254,8 @@ Place Lowering::member(const clang::MemberExpr &E) {
 }
 
 Place Lowering::named(const clang::DeclRefExpr &E) {
-  if (const auto *Binding = dyn_cast<clang::BindingDecl>(E.getDecl())) {
-    if (isSpelled() && !E.getType()->isArithmeticType())
-      effect(&E,
-             "uses the structured binding '" + Binding->getName() +
-                 "', and Clang can compile that in a kernel only for a number");
+  if (const auto *Binding = dyn_cast<clang::BindingDecl>(E.getDecl()))
     return Binding->getBinding() ? place(Binding->getBinding()) : Place{};
-  }
   const clang::VarDecl *D = namedVariable(&E);
   if (!D)
     return {};
@@ -274,7 +291,9 @@ Place Lowering::named(const clang::DeclRefExpr &E) {
     return calleeGlobal(*D, &E);
   Variable &V = variable(*D);
   V.IsUsedQualified |= E.hasQualifier() && isSpelled();
-  if (V.IsObject || isSplit(V))
+  if (V.IsObject || isSplit(V) ||
+      (inCallee() && V.IsGlobal && V.Is == Variable::Kind::Array &&
+       !E.hasQualifier()))
     mention(&E, V, {&V});
   return {&V};
 }
@@ -366,8 +385,10 @@ Place Lowering::place(const clang::Expr *E) {
     return call(*Call).Pointee;
   if (const auto *Full = dyn_cast<clang::FullExpr>(E))
     return place(Full->getSubExpr());
-  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E))
-    return place(Default->getExpr());
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(E)) {
+    writtenElsewhere(E, [&] { P = place(Default->getExpr()); });
+    return P;
+  }
   if (const auto *Temporary = dyn_cast<clang::MaterializeTemporaryExpr>(E))
     return place(Temporary->getSubExpr());
   if (const auto *Literal = dyn_cast<clang::CompoundLiteralExpr>(E))

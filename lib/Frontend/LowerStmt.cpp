@@ -1,4 +1,5 @@
 #include "Lowering.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -12,8 +13,8 @@ using llvm::SaveAndRestore;
 Lowering::Lowering(const ParsedFile &File, const Usage &Uses,
                    const RegionSite &Site, Knowledge &Known, Region &Result)
     : File(File), Context(File.Context), Uses(Uses), Site(Site), Known(Known),
-      Result(Result),
-      Restated(findRestatableLambdas(File, Uses, *Site.Function, Site.Text)),
+      Result(Result), Restated(findRestatableLambdas(File, Uses, *Site.Function,
+                                                     Site.Text, Known.Copied)),
       Frames(1), Current(Result.Body.get()), DeclarationScope(Current),
       TemporaryScope(Current) {}
 
@@ -49,7 +50,9 @@ void Lowering::run() {
   BlockEnd = Site.Block ? File.Tokens.offset(Site.Block->getRBracLoc())
                         : Site.Text.End;
   Result.In = Site.In;
-  if (F.isConstexprSpecified() || F.isConsteval())
+  // A lambda is constexpr only as long as its body allows.
+  if ((F.isConstexprSpecified() && !clang::isLambdaCallOperator(&F)) ||
+      F.isConsteval())
     Frozen = "it is in a constexpr function";
   for (const clang::Stmt *S : Site.Statements)
     statement(S, Site.Block != nullptr);
@@ -61,6 +64,13 @@ void Lowering::run() {
   if (!File.Text.canRepeat(Site.Text))
     Result.Constants.clear();
   findUnseenUses();
+  ClosureTypes Named;
+  for (const Variable &V : Result.variables())
+    if (const clang::CXXRecordDecl *Closure =
+            V.Lambda && !V.IsTemporary ? Routes[&V].Type->getAsCXXRecordDecl()
+                                       : nullptr)
+      if (V.Within || V.IsReference || !Named.insert(Closure).second)
+        Known.Copied.insert(Closure);
   Result.number();
 }
 

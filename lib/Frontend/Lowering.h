@@ -44,9 +44,12 @@ struct Knowledge {
   /// Declarations of the pointers to objects that are assigned, or tested.
   llvm::DenseSet<const void *> Assigned, Tested;
 
+  /// Closures that are copied outside a kernel, and so have more than one name.
+  ClosureTypes Copied;
+
   size_t size() const {
-    return UsedFields.size() + NamedFields.size() + Indexed.size() +
-           Assigned.size() + Tested.size();
+    return Copied.size() + UsedFields.size() + NamedFields.size() +
+           Indexed.size() + Assigned.size() + Tested.size();
   }
 };
 
@@ -302,6 +305,8 @@ private:
                const Place &This,
                llvm::ArrayRef<const clang::Expr *> Arguments);
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
+  /// Runs \p Lower on the default argument or member initialiser behind \p E.
+  void writtenElsewhere(const clang::Expr *E, llvm::function_ref<void()> Lower);
   void returnValue(const clang::Expr *E);
 
   // The C and C++ libraries: LowerLibrary.cpp.

@@ -44,6 +44,27 @@ public:
         Log->UsesLineNumbers = true;
   }
 
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (TokenLog *Log = Logs.of(Range.getBegin()))
+      Log->Harmless.push_back(
+          {Log->offset(Range.getBegin()), Log->offset(Range.getEnd())});
+  }
+
+  /// A file with no directives of its own, such as a generated loop body, can
+  /// be included twice.
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const clang::Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    TokenLog *Log = Logs.Depth > 0 && File ? Logs.of(Hash) : nullptr;
+    const auto Text =
+        Log && File
+            ? Logs.PP.getSourceManager().getMemoryBufferForFileOrNone(*File)
+            : std::nullopt;
+    if (Text && !Text->getBuffer().contains('#'))
+      Log->Harmless.push_back({Log->offset(Hash), Log->offset(Hash) + 1});
+  }
+
 private:
   TokenLogs &Logs;
 };
@@ -178,7 +199,9 @@ void TokenLog::describeFile(Module &M) const {
             .Case("endif", Kind::Endif)
             .Cases("pragma", "error", "warning", "line", std::nullopt)
             .Default(Kind::Other);
-    if (Is)
+    if (Is && (Is != Kind::Other || llvm::none_of(Harmless, [&](Span Text) {
+                 return Text.covers({At, At + 1});
+               })))
       M.Directives.push_back({*Is, At});
   }
 }

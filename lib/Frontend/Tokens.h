@@ -66,6 +66,8 @@ private:
   std::vector<Entry> Tokens;
   llvm::DenseMap<clang::SourceLocation, unsigned> Indices;
   llvm::DenseMap<unsigned, std::vector<Span>> Hints;
+  /// Text whose directives do nothing that a copy could not do again.
+  std::vector<Span> Harmless;
   bool UsesLineNumbers = false;
   bool StartsInBraces = false;
 };

@@ -193,6 +193,8 @@ private:
     } else if (const auto *Size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(E);
                Size && !Size->isArgumentType()) {
       visit(Size->getArgumentExpr(), Use::None);
+      if (const clang::VarDecl *V = namedVariable(Size->getArgumentExpr()))
+        Result.Variables[V].IsMeasured = true;
     } else if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
                Unary && Unary->isIncrementDecrementOp()) {
       visit(Unary->getSubExpr(), Use::Update);
@@ -255,7 +257,7 @@ private:
 const VariableUsage &Usage::of(const clang::VarDecl &V) const {
   // System headers are not searched, so assume the worst of their variables.
   static const VariableUsage Unseen{true, true, true, true, true,
-                                    {},   {},   0,    {}};
+                                    true, {},   {},   0,    {}};
   static const VariableUsage Unused;
   const auto Found = Variables.find(V.getCanonicalDecl());
   if (V.getASTContext().getSourceManager().isInSystemHeader(V.getLocation()) ||

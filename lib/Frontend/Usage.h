@@ -12,6 +12,8 @@ struct VariableUsage {
   bool Escapes = false;
   /// Some code writes it as `scope::name`.
   bool IsQualified = false;
+  /// It is the operand of `sizeof`.
+  bool IsMeasured = false;
   /// A lambda uses it.
   bool IsCaptured = false;
   /// For a container: code may write its elements.

@@ -78,6 +78,7 @@ private:
 
   // Guard.cpp
   bool findGuard();
+  Expr whenReached(const Stmt &At) const;
   bool canEvaluateFirst(const Expr &E);
   bool separateArrays(const Kernel &K);
   void separateScalars();

@@ -175,10 +175,25 @@ static Expr realisticSizes(llvm::ArrayRef<Kernel> Kernels) {
   return Result;
 }
 
+/// The tests around \p At that can be made when the run starts.
+Expr Attempt::whenReached(const Stmt &At) const {
+  Expr Result = 1;
+  for (const Stmt *S = &At; Run.contains(S->Parent); S = S->Parent)
+    if (const Branch *B = S->Parent->as<Branch>();
+        B && withoutProvisos(B->Condition) == B->Condition &&
+        isStableIn(B->Condition, Run) &&
+        !B->Condition.anySymbol(
+            [&](const Symbol &Sym) { return Run.contains(Sym.DefinedAt); }))
+      Result =
+          both(Result, S == &S->Parent->thenBranch() ? B->Condition
+                                                     : negation(B->Condition));
+  return Result;
+}
+
 bool Attempt::findGuard() {
   for (const Kernel &K : Kernels) {
     for (const Expr &Condition : K.Facts.Requires)
-      require(Requires, Condition);
+      require(Requires, either(negation(whenReached(K.loop())), Condition));
     if (!separateArrays(K))
       return false;
     // The host works out how many iterations there are, from its own memory.

@@ -16,6 +16,12 @@ bool isEmbeddedArray(const Variable &V) {
   return V.Within && V.Within->IsEmbedded && V.Parts.empty();
 }
 
+bool isGlobalArray(const Step &Use) {
+  return Use.Of->IsGlobal && Use.Of->Is == Variable::Kind::Array &&
+         Use.IsIdentifier && Use.Of->Type.Is != ValueType::Kind::Other &&
+         !Use.Of->Type.HoldsAddress;
+}
+
 class Chooser {
 public:
   Chooser(const Module &File, const Region &R, KernelLaunch &L)
@@ -117,7 +123,8 @@ private:
           if (Last.Lambda && !M->Steps.back().IsIdentifier &&
               !isOuter(Last, K.loop()))
             L.LocalUses.push_back({M->Steps.back()});
-          if (!isShared(*M->Named) || (!Last.Within && !hasOwnParts(Last)))
+          if (!isShared(*M->Named) || (!Last.Within && !hasOwnParts(Last) &&
+                                       !isGlobalArray(M->Steps.back())))
             return false;
           const auto Use =
               llvm::find_if(llvm::reverse(M->Steps),

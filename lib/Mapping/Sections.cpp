@@ -328,16 +328,19 @@ bool Attempt::settleCaptures() {
       const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
       const bool LeadsInside = IsPointer ? !C.Base && Part->constantFirst() == 0
                                          : Part->isWholeArray();
-      C.IsExplicit =
-          !LeadsInside || (IsPointer && (C.Var->IsLinked || C.Var->IsFolded)) ||
+      const bool IsReduced =
           llvm::any_of(
               L.Of->Facts.ArrayReductions,
               [&](const ReductionClause &Sum) { return Sum.Var == C.Var; }) ||
           llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
             return Sum.At.Var == C.Var;
           });
-      C.IsShadowed = IsPointer && C.IsExplicit &&
-                     (isMappedItself(*C.Var) || C.Var->IsFolded);
+      C.IsExplicit = !LeadsInside || IsReduced ||
+                     (IsPointer && (C.Var->IsLinked || C.Var->IsFolded));
+      // Clang cannot link a reduction into a global array.
+      C.IsShadowed = IsPointer ? C.IsExplicit &&
+                                     (isMappedItself(*C.Var) || C.Var->IsFolded)
+                               : IsReduced && C.Var->IsGlobal && !C.Var->Within;
       if (C.IsShadowed && C.Var->IsUsedQualified)
         return fail(&L.Of->loop(),
                     "it names the global pointer '" + C.Var->Name +

@@ -114,11 +114,13 @@ private:
         {Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
   }
 
-  /// A loop that launches kernels is doing its job, unless it was to be one.
+  /// A loop that launches kernels is doing its job, unless it is parallel or is
+  /// said to be.
   bool deservesWarning(const LoopVerdict &V) {
     if (!isMarked(*V.Loop, LoopPragma::Kind::Parallel))
-      return V.Is == Verdict::Host &&
-             !isMarked(*V.Loop, LoopPragma::Kind::Serial);
+      return !isMarked(*V.Loop, LoopPragma::Kind::Serial) &&
+             (V.Is == Verdict::Host ||
+              (V.Is == Verdict::Launches && !facts(*V.Loop).Blocker));
     return (V.Is == Verdict::Host || V.Is == Verdict::Launches) &&
            !facts(*V.Loop).IsDisproved;
   }

@@ -209,8 +209,10 @@ struct Effect {
   bool IsBarrier = false;
   /// Only GPUs cannot do it.
   bool RunsOnCpuDevice = false;
-  /// Only GCC before 13 cannot compile it for a device.
-  bool NeedsNewGcc = false;
+  /// These two keep nothing on the host. GCC before 13 cannot compile the first
+  /// for a device, nor Clang the second directly under a combined target
+  /// directive.
+  bool NeedsNewGcc = false, NeedsSplitDirective = false;
 };
 
 /// How a statement appears in the source.

@@ -186,7 +186,8 @@ struct Variable {
   bool IsTemporary = false;
   /// Its value at the end of the region may be read.
   bool IsLiveOut = false;
-  /// The region writes it as `scope::name`, so a local cannot stand in for it.
+  /// No local pointer can take its name: code writes `scope::name`, or takes
+  /// its size.
   bool IsUsedQualified = false;
   bool IsScratch = false;
   /// Bounds come from extent(), not from the declaration.

@@ -33,8 +33,8 @@ static void push(std::vector<Particle> &all, const Vec &gravity, double dt) {
     }
     for (Particle &p : all) {
       const auto [low, high] = halves(p.speed.length());
-      auto &[x, y, z] = p.at;
-      z += low - high + x * y;
+      auto &[at, speed] = p;
+      at.z += low - high + speed.y;
     }
   }
   show("momentum", &momentum.x, 3), show("force", &force.x, 3);
