@@ -73,11 +73,34 @@ RunAnalysis::RunAnalysis(Solver &S, StmtRun Run)
 
 RunAnalysis::~RunAnalysis() = default;
 
+/// \p E as text. Each of its cases would otherwise multiply those of every
+/// later proof.
+static Expr sealed(const Expr &E, const char *Suffix) {
+  std::vector<Expr> Operands;
+  E.anySymbol([&](const Symbol &Sym) {
+    if (!llvm::is_contained(Operands, Expr(Sym)))
+      Operands.emplace_back(Sym);
+    return false;
+  });
+  return E.hasUnknown() ? E
+                        : Expr::opaque("((long)(" + toC(E) + ")" + Suffix + ")",
+                                       std::move(Operands));
+}
+
 /// Keeps a footprint that may be too large within what was declared.
 static void clip(Footprint &F, const Interval &Bounds, Solver &S) {
   for (Piece &P : F.Pieces) {
     P.Touched = {provenExtreme(P.Touched.First, Bounds.First, true, P.When, S),
                  provenExtreme(P.Touched.Last, Bounds.Last, false, P.When, S)};
+    if (!Bounds.Last.constant() && P.Touched.Last.any([](const Atom &A) {
+          return A.Is == Atom::Kind::Min;
+        }) &&
+        toC(P.Touched.Last).size() > 80) {
+      P.Touched.Last = sealed(P.Touched.Last, "");
+      P.When =
+          both(P.When, truth(sealed(atLeast(P.Touched.length(), 1), " != 0")));
+      continue;
+    }
     P.When = both(P.When, S.simplify(atLeast(P.Touched.length(), 1), P.When));
   }
   llvm::erase_if(F.Pieces, [](const Piece &P) { return P.When.isFalse(); });

@@ -21,11 +21,16 @@ Solver::Solver(unsigned long Budget)
 Solver::~Solver() = default;
 
 bool Solver::attempt(llvm::function_ref<void()> Question) {
+  return attempt(Question, /*IsOptional=*/false);
+}
+
+/// Proofs come by the hundred, and one that fails only costs a longer guard.
+bool Solver::attempt(llvm::function_ref<void()> Question, bool IsOptional) {
   const bool IsOutermost = !IsBusy;
   const llvm::SaveAndRestore Busy(IsBusy, true);
   if (IsOutermost) {
     isl_ctx_reset_operations(context());
-    isl_ctx_set_max_operations(context(), Budget);
+    isl_ctx_set_max_operations(context(), IsOptional ? Floor : Budget);
     Clock->start(std::chrono::microseconds(Budget * MicrosecondsPerOperation));
   }
   bool Finished = true;
@@ -36,8 +41,9 @@ bool Solver::attempt(llvm::function_ref<void()> Question) {
   }
   if (IsOutermost) {
     // An exhausted budget fails even the smallest allocation.
-    if (!Finished && !std::unique_ptr<isl_val, isl_val *(*)(isl_val *)>(
-                         isl_val_zero(context()), isl_val_free))
+    if (!Finished && !IsOptional &&
+        !std::unique_ptr<isl_val, isl_val *(*)(isl_val *)>(
+            isl_val_zero(context()), isl_val_free))
       Budget = std::max(Budget / 2, Floor);
     if (Clock->stop())
       Budget = Floor;
@@ -83,14 +89,17 @@ bool Solver::implies(const Expr &Given, const Expr &Claim) {
   const auto [It, IsNew] = Proofs.try_emplace({Given, Claim}, false);
   bool &Proved = It->second;
   if (IsNew)
-    attempt([&] {
-      const isl::set Wanted = Symbols->holds(Claim);
-      const isl::set Known = Symbols->holds(Given);
-      const Atom *A = Claim.atom();
-      Proved = Known.intersect(Symbols->typeRanges(Wanted)).is_subset(Wanted) ||
-               (A && A->Is == Atom::Kind::NonNegative &&
-                hasProduct(A->Args[0]) && provesByGrowth(Given, A->Args[0]));
-    });
+    attempt(
+        [&] {
+          const isl::set Wanted = Symbols->holds(Claim);
+          const isl::set Known = Symbols->holds(Given);
+          const Atom *A = Claim.atom();
+          Proved =
+              Known.intersect(Symbols->typeRanges(Wanted)).is_subset(Wanted) ||
+              (A && A->Is == Atom::Kind::NonNegative &&
+               hasProduct(A->Args[0]) && provesByGrowth(Given, A->Args[0]));
+        },
+        /*IsOptional=*/true);
   return Proved;
 }
 

@@ -98,9 +98,9 @@ std::string Writer::replacementFor(const KernelLaunch &L, const LocalUse &Each,
   // Clang maps a global that a lambda names, and then loses track of it.
   if (!Object && !V.Within) {
     const std::string Alias = identifier("looplift_global_", V.Name);
-    Declarations.emplace_back(llvm::join_items("", "auto &", Alias, " = ",
+    Declarations.emplace_back(llvm::join_items("", "auto *", Alias, " = &",
                                                Use.Spelled, ", &", Use.Spelled,
-                                               " = ", Alias, ";"));
+                                               " = *", Alias, ";"));
     return Use.Spelled;
   }
   if (!Object) {

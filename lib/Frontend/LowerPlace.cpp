@@ -289,6 +289,10 @@ Place Lowering::named(const clang::DeclRefExpr &E) {
            (!isSpelled() || (inCallee() && D->isStaticLocal() &&
                              D->getDeclContext() != Site.Function)))
     return calleeGlobal(*D, &E);
+  if (D->hasGlobalStorage() && D->getType()->isReferenceType() &&
+      E.isNonOdrUse() == clang::NOUR_Constant)
+    effect(&E, "uses the global reference '" + D->getName() +
+                   "'; a local one would do");
   Variable &V = variable(*D);
   V.IsUsedQualified |= E.hasQualifier() && isSpelled();
   if (V.IsObject || isSplit(V) ||

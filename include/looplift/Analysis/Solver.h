@@ -41,6 +41,7 @@ public:
   Expr reduce(const Expr &Value, const Expr &Given);
 
 private:
+  bool attempt(llvm::function_ref<void()> Question, bool IsOptional);
   bool provesByGrowth(const Expr &Given, const Expr &NonNegative);
 
   std::unique_ptr<isl_ctx, void (*)(isl_ctx *)> Context;

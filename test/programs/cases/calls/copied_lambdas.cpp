@@ -1,5 +1,5 @@
 // Lambdas that are copied or held by other lambdas, one whose capture is hidden, and a global reference.
-// expect: warning launches>=4
+// expect: warning launches>=3
 // warns: uses the global variable 'rate'
 #include "case.h"
 #include <vector>
