@@ -11,3 +11,6 @@ target_compile_definitions(loopliftFrontend PRIVATE
 target_compile_definitions(loopliftDriver PRIVATE
   LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}"
   LOOPLIFT_LLVM_LIBDIR="${LOOPLIFT_LLVM_LIBDIR}")
+
+# GCC follows a path through Clang's lazy pointers that is never taken.
+target_compile_options(loopliftFrontend PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)

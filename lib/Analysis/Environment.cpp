@@ -70,9 +70,10 @@ Expr Environment::resolve(const Expr &E) const {
         Args.push_back(Factor->Is == Atom::Kind::Opaque
                            ? Expr(symbol(*Arg.atom()->Sym->Var))
                            : resolve(Arg));
-      Product =
-          Product * (Factor->Sym ? value(*Factor->Sym->Var)
-                                 : withArguments(Factor, std::move(Args)));
+      const Expr Resolved = Factor->Sym
+                                ? value(*Factor->Sym->Var)
+                                : withArguments(Factor, std::move(Args));
+      Product = Product * Resolved;
     }
     llvm::append_range(Sum, Product.terms());
   }

@@ -133,7 +133,7 @@ isl::set Model::withPrimed(isl::set Set, const Stmt &L) {
       isl_set_set_dim_id(Set.release(), isl_dim_param, At, Primed.copy()));
 }
 
-isl::set Model::withoutPrimed(isl::set Set) {
+isl::set Model::withoutPrimed(const isl::set &Set) {
   return Set.project_out_param(Primed);
 }
 
@@ -223,7 +223,8 @@ std::optional<Expr> Model::withoutQuotient(const Atom &Test) const {
     const Atom *Q = T.Factors.size() == 1 && std::abs(T.Coefficient) == 1
                         ? T.Factors.front().get()
                         : nullptr;
-    const Expr Other = (Expr(std::vector{T}) - Test.Args[0]) * T.Coefficient;
+    const Expr Own(std::vector{T});
+    const Expr Other = (Own - Test.Args[0]) * T.Coefficient;
     if (!Q || Q->Is != Kind::Div || Q->Args[1].constant() || isFixed(*Q) ||
         !isAffine(Q->Args[0]) || !isFixed(Q->Args[1]) || !isFixed(Other))
       continue;
@@ -284,8 +285,8 @@ isl::set Model::without(isl::set Set,
   return Set.coalesce();
 }
 
-isl::set Model::onlyFixed(isl::set Set) {
-  return without(withoutPrimed(std::move(Set)),
+isl::set Model::onlyFixed(const isl::set &Set) {
+  return without(withoutPrimed(Set),
                  [](const Name &N) { return N.Is != Role::Fixed; });
 }
 

@@ -86,7 +86,7 @@ public:
 
   /// Projects out the names that pass \p Test.
   isl::set without(isl::set Set, llvm::function_ref<bool(const Name &)> Test);
-  isl::set onlyFixed(isl::set Set);
+  isl::set onlyFixed(const isl::set &Set);
   bool involves(const isl::set &Set,
                 llvm::function_ref<bool(const Name &)> Test);
   /// \p Set with the counter of \p L renamed to a second copy, primed(L).
@@ -97,7 +97,7 @@ public:
   isl::set earlier(const Stmt &L);
   /// Those that are at least a step away from it, either way.
   isl::set otherIterations(const Stmt &L);
-  isl::set withoutPrimed(isl::set Set);
+  isl::set withoutPrimed(const isl::set &Set);
   /// The ranges that their types give to the names in \p Set.
   isl::set typeRanges(const isl::set &Set);
   /// The fixed values for which \p At runs at a realistic size: the loops

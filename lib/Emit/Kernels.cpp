@@ -278,7 +278,18 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
     Text.surround(Body.spelling().Text, std::move(Declarations), {"}"});
   };
   Lines Added = replaceObjects(L);
-  Open(*K.Nest[std::max(Shape.Collapse, 1U) - 1], Added);
+  // GCC does not vectorise stand-ins, so they stay outside a simd loop.
+  // References to what each lane has its own copy of cannot.
+  const bool RefersToLanes =
+      llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
+        return Each.Use.Of->Lambda ||
+               llvm::any_of(K.Facts.Reductions, [&](const Reduction &Sum) {
+                 return Sum.At.Var == Each.Use.Of;
+               });
+      });
+  Open(RefersToLanes ? *K.Nest.back()
+                     : *K.Nest[std::max(Shape.Collapse, 1U) - 1],
+       Added);
   for (const LocalUse &Each : L.LocalUses)
     if (!L.standIn(*Each.Use.Of))
       Added.emplace_back(Each.Use.Of->Name);

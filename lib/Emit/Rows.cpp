@@ -7,15 +7,15 @@ namespace looplift {
 
 /// The array that \p Dimension belongs to: \p Rows, or one of the tables above
 /// it.
-static const Variable &arrayOf(const Variable &Rows, unsigned Dimension) {
-  return Rows.Rows && Dimension < Rows.Rows->Table->rank()
-             ? arrayOf(*Rows.Rows->Table, Dimension)
-             : Rows;
+static const Variable *arrayOf(const Variable *Rows, unsigned Dimension) {
+  while (Rows->Rows && Dimension < Rows->Rows->Table->rank())
+    Rows = Rows->Rows->Table;
+  return Rows;
 }
 
 /// The bytes from one subscript in \p Dimension to the next.
 static std::string strideOf(const Variable &Rows, unsigned Dimension) {
-  const Variable &Array = arrayOf(Rows, Dimension);
+  const Variable &Array = *arrayOf(&Rows, Dimension);
   Expr Bytes = Array.Type.Bits / 8;
   for (const Expr &Length : llvm::drop_begin(Array.RowShape, Dimension))
     Bytes = Bytes * Length;
@@ -24,7 +24,7 @@ static std::string strideOf(const Variable &Rows, unsigned Dimension) {
 
 /// How a pointer in memory leads to \p Dimension, if one does.
 static const RowTable *hopTo(const Variable &Rows, unsigned Dimension) {
-  const std::optional<RowTable> &Hop = arrayOf(Rows, Dimension).Rows;
+  const std::optional<RowTable> &Hop = arrayOf(&Rows, Dimension)->Rows;
   return Hop && Hop->Table->rank() == Dimension ? &*Hop : nullptr;
 }
 

@@ -194,7 +194,9 @@ Lowering::containerCall(const clang::CallExpr &Call) {
                            : E->getType());
   };
   std::optional<Container> C = ContainerBehind(Object);
-  if (!C && !(C = ContainerBehind(Object->IgnoreImpCasts())))
+  if (!C)
+    C = ContainerBehind(Object->IgnoreImpCasts());
+  if (!C)
     return std::nullopt;
   if (isContainerQuery(F))
     return containerQuery(Call, Object, *C);

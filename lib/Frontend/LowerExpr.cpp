@@ -288,7 +288,7 @@ Lowering::Value Lowering::step(const clang::UnaryOperator &E, Place &Target) {
   const clang::QualType T = Operand->getType();
   Target = place(Operand);
   const Value Old = load(Target, T, Operand);
-  const Value Before = E.isPostfix() ? pinned(Old, T) : Value{};
+  Value Before = E.isPostfix() ? pinned(Old, T) : Value{};
   const int Delta = E.isIncrementOp() ? 1 : -1;
   const ValueType Type = valueType(T, Context);
   const Value New{Type.Is == ValueType::Kind::Bool ? 1 : Old.Integer + Delta,

@@ -358,7 +358,7 @@ Place Lowering::ownField(Place Of, const clang::FieldDecl &F) {
 }
 
 Place Lowering::field(const Place &Of, const clang::FieldDecl &F) {
-  const Place Own = ownField(Of, F);
+  Place Own = ownField(Of, F);
   if (!F.getType()->isReferenceType())
     return Own;
   return promoted(

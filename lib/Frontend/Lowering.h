@@ -164,7 +164,7 @@ private:
   void loopBody(const clang::Stmt *Body, Stmt &Node);
 
   // Variables: LowerDecl.cpp.
-  Variable &variable(const clang::VarDecl &V);
+  Variable &variable(const clang::VarDecl &Declared);
   Variable &temporary(clang::QualType T);
   Variable &newVariable(clang::QualType T, const std::string &Name,
                         const clang::ValueDecl *D = nullptr);
@@ -179,9 +179,9 @@ private:
   /// \p E as a polynomial of variables that never change, if it is one.
   std::optional<Expr> fixedValue(const clang::Expr *E);
   void declarations(const clang::DeclStmt &S);
-  void declare(const clang::VarDecl &V);
-  Variable &declareName(const clang::VarDecl &V, clang::QualType T);
-  void declareReference(const clang::VarDecl &V, const Place &Target);
+  void declare(const clang::VarDecl &D);
+  Variable &declareName(const clang::VarDecl &D, clang::QualType T);
+  void declareReference(const clang::VarDecl &D, const Place &Target);
 
   // Constants and tables: LowerConstant.cpp.
   std::optional<Expr> constant(const clang::Expr *E) const;
@@ -302,7 +302,7 @@ private:
   bool canExpand(const clang::FunctionDecl &F) const;
   Place objectOf(const clang::Expr *Object, const clang::CallExpr &Call);
   Value expand(const clang::Expr &Call, const clang::FunctionDecl &F,
-               const Place &This,
+               const Place &Object,
                llvm::ArrayRef<const clang::Expr *> Arguments);
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
   /// Runs \p Lower on the default argument or member initialiser behind \p E.

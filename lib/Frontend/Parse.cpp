@@ -73,7 +73,7 @@ std::vector<std::string> parsingFlags(const std::vector<std::string> &Flags) {
 
 std::vector<std::string> commandLine(const ParseInput &Input, bool WithOpenMP) {
   // What GCC 12 only warns about must not stop a translation.
-  std::vector<std::string> Line{LOOPLIFT_LLVM_BINDIR "/clang",
+  std::vector<std::string> Line{std::string(LOOPLIFT_LLVM_BINDIR) + "/clang",
                                 "-fsyntax-only",
                                 "-w",
                                 "-Qunused-arguments",

@@ -220,8 +220,8 @@ private:
   }
 
   void visit(const clang::Stmt *S, Use How = Use::Escape) {
-    if (!S || (isa<clang::Expr>(S) &&
-               visitExpression(llvm::cast<clang::Expr>(S), How)))
+    const auto *E = llvm::dyn_cast_or_null<clang::Expr>(S);
+    if (!S || (E && visitExpression(E, How)))
       return;
     if (const auto *Directive = dyn_cast<clang::OMPExecutableDirective>(S))
       Result.HasTargetCode |= clang::isOpenMPTargetExecutionDirective(

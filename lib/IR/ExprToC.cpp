@@ -74,7 +74,7 @@ Code comparison(const Expr &E, Kind Is) {
     Right = Right - (Strict ? 1 : 0);
     Op = Strict ? ">" : ">=";
   }
-  const Code L = print(Left);
+  Code L = print(Left);
   if (Is == Kind::NonZero && Right.isFalse() && L.Binds == Binding::Test)
     return L;
   return {operand(L, Binding::Sum) + " " + Op + " " +

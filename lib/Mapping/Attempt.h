@@ -96,10 +96,9 @@ private:
   bool mustSuspend(StmtRun Unit);
   Needs needsOf(StmtRun Code, StmtRun Around);
   std::vector<const Section *> sectionsBehind(const Stmt &AccessAt) const;
-  void borrowRows(const Stmt &AccessAt, RunAnalysis &Local, StmtRun Around,
-                  Needs &Result);
-  void borrow(const Stmt &AccessAt, RunAnalysis &Local, StmtRun Around,
-              Needs &Result);
+  void borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
+                  Needs &Into);
+  void borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around, Needs &Into);
 
   const RegionIndex &Index;
   Solver &S;

@@ -302,6 +302,13 @@ private:
           (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
           contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
         return;
+      // A lambda would see the variables outside the loop, not each lane's
+      // copies.
+      if (findIn(L, [](const Stmt &At) {
+            const Mention *M = At.as<Mention>();
+            return M && M->Named->Lambda;
+          }))
+        return;
       // A counter of a simd loop is not sure to be set if the loop is empty.
       const LoopFacts &F = facts(L);
       auto IsPart = [](const Variable *V) { return V->Within.has_value(); };
@@ -371,8 +378,10 @@ private:
   }
 
   void visit(const Stmt &At) {
-    std::optional<Reason> Why;
-    if (At.as<Loop>() && At.Source && !(Why = makeKernel(At)))
+    const bool IsCandidate = At.as<Loop>() && At.Source;
+    const std::optional<Reason> Why =
+        IsCandidate ? makeKernel(At) : std::nullopt;
+    if (IsCandidate && !Why)
       return;
     const size_t Before = Plan.Kernels.size();
     for (const auto &Child : At.Children)

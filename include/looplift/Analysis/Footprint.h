@@ -44,8 +44,8 @@ public:
   std::optional<Footprint> footprint(llvm::ArrayRef<const Stmt *> Accesses,
                                      const std::optional<Interval> &Bounds,
                                      llvm::ArrayRef<Expr> Row = {});
-  /// The innermost statement that makes it uncertain when \p S runs, or null.
-  const Stmt *doubtAbout(const Stmt &S);
+  /// The innermost statement that makes it uncertain when \p At runs, or null.
+  const Stmt *doubtAbout(const Stmt &At);
   /// The conditions under which the answers given so far are right.
   std::optional<std::vector<Expr>> provisos();
   /// Whether the run writes all of \p Mapped before it reads any, and before

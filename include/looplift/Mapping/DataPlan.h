@@ -153,7 +153,7 @@ struct KernelLaunch {
 
   /// Whether \p V is in one of OwnObjects.
   bool isInOwnObject(const Variable &V) const;
-  const StandIn *standIn(const Variable &Of) const;
+  const StandIn *standIn(const Variable &Object) const;
 };
 
 /// A run of statements during which a set of arrays stays on the device.
