@@ -351,7 +351,7 @@ bool Attempt::planStatement(const Stmt &At) {
     Parts.push_back(Child.get());
   // Nothing can go between the header of a range-based loop and its element.
   if (At.as<Block>() && At.Parent->as<Loop>() && Parts.size() == 2 &&
-      !Parts.front()->Source) {
+      !Parts.front()->Source && Parts.back()->Source) {
     const Needs Element = needsOf(*Parts.front(), At);
     return Element.isEmpty()
                ? planStatement(*Parts.back())

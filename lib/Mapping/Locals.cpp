@@ -322,9 +322,9 @@ private:
       const Variable &V = *F.Value;
       Covered.insert(&V);
       if (!V.Parts.empty() || isEmbeddedArray(V))
-        return fail(&At, "a called function reaches '" + V.Name +
-                             "' through the global '" + Global.Name +
-                             "'; pass it as an argument");
+        return fail(&At, "a called function reaches an object or a member "
+                         "array through the global '" +
+                             Global.Name + "'; pass it as an argument");
       if (isMapped(V) ||
           (V.Within && V.Within->CountsFrom && isMapped(*V.Within->CountsFrom)))
         Own.Pointers.push_back(F);

@@ -90,7 +90,7 @@ void global_pointer(void) {
 }
 // CHECK-LABEL: void global_pointer({{.*}}
 // CHECK-NEXT: {
-// CHECK-NEXT: __typeof__(&*global) const looplift_first_global = global;
+// CHECK-NEXT: __typeof__(&*global) const looplift_first_global __attribute__((unused)) = global;
 // CHECK-NEXT: #pragma omp target enter data map(to: looplift_first_global[0:64]){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
@@ -106,8 +106,8 @@ void swapped(int steps, double *restrict u, double *restrict v) {
 }
 // CHECK-LABEL: void swapped({{.*}}
 // CHECK-NEXT: {
-// CHECK-NEXT: __typeof__(&*u) const looplift_first_u = u;
-// CHECK-NEXT: __typeof__(&*v) const looplift_first_v = v;
+// CHECK-NEXT: __typeof__(&*u) const looplift_first_u __attribute__((unused)) = u;
+// CHECK-NEXT: __typeof__(&*v) const looplift_first_v __attribute__((unused)) = v;
 // CHECK: if (steps > 0) {
 // CHECK-NEXT: looplift_join(looplift_spans, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: looplift_first_u[0:64], looplift_first_v[0:64]){{$}}

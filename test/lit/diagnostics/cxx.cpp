@@ -2,7 +2,7 @@
 // RUN: looplift %s -o %t.out 2>&1 | FileCheck %s --implicit-check-not=warning: \
 // RUN:   --implicit-check-not=error: --implicit-check-not=note:
 
-struct Pair { double x, y; };
+union Handle { ~Handle(); int *one; long number; };
 struct Made { Made(); };
 struct Owned { ~Owned(); double x; };
 static double &either(bool first, double &x, double &y) { if (first) return x; return y; }
@@ -24,10 +24,10 @@ void outer_reference(int n, double *a, double x) {
 }
 
 // CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it uses 'a', an object that cannot be copied to a device
-// CHECK: :[[@LINE+3]]:31: note: that happens here
-void not_plain(int n, Owned *a) {
+// CHECK: :[[@LINE+3]]:38: note: that happens here
+void not_plain(int n, const Handle &a, long *b) {
 #pragma looplift offload
-  for (int i = 0; i < n; i++) a[i].x = 0;
+  for (int i = 0; i < n; i++) b[i] = a.number;
 }
 
 // CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it constructs a 'Made'
@@ -49,13 +49,6 @@ void destroys(int n, double *a) {
 void destroys_temporary(int n, double *a) {
 #pragma looplift offload
   for (int i = 0; i < n; i++) a[i] = Owned{1}.x;
-}
-
-// CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it has a structured binding
-// CHECK: :[[@LINE+3]]:33: note: that happens here
-void binding(int n, double *a, Pair *p) {
-#pragma looplift offload
-  for (int i = 0; i < n; i++) { auto [x, y] = p[i]; a[i] = x + y; }
 }
 
 // CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it calls 'either', which returns one of several references

@@ -58,7 +58,7 @@ void wraps(int k, double *a, const double *b, const int *count) {
     for (int j = 0; j < count[i]; j++) a[i] += b[(short)(i + k * j)];
 }
 
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its run-time test{{.*}} cannot hold
+// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: the run-time tests that it needs cannot all hold
 void never_in_its_row(int k, double a[64][64]) {
 #pragma looplift offload
   for (int i = 0; i < 64; i++) a[i][k] = a[i][k + 64];

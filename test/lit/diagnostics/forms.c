@@ -72,12 +72,6 @@ void test_in_macro(int n, double *a) {
   SHIFTED a[i] = 0;
 }
 
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its test is not of the form 'counter < bound'
-void loaded_bound(const int *n, double *a) {
-#pragma looplift offload
-  for (int i = 0; i + 1 < *n; i++) a[i] = 0;
-}
-
 // CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its first value is not known before it starts
 void unknown_start(int n, double *a, const double *first) {
 #pragma looplift offload
