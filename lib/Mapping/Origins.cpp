@@ -22,9 +22,12 @@ static bool isShared(const Variable &V) {
 }
 
 /// Whether assigning \p Written may change \p V. Where both stay in one place,
-/// a guard rules that out.
+/// a guard rules that out, unless \p V is a local: its address was most likely
+/// taken for this very purpose.
 static bool isLostBy(const Variable &V, const Variable &Written) {
-  return (V.IsRebound || Written.IsRebound) && mayChangeWith(V, Written);
+  const bool IsLocal = !V.Within && !V.IsReference && !V.IsGlobal;
+  return (V.IsRebound || Written.IsRebound || (IsLocal && Written.Within)) &&
+         mayChangeWith(V, Written);
 }
 
 bool Origins::losesSharedPointers(const Stmt &S) {
