@@ -23,14 +23,29 @@ public:
     }
     for (const auto &Child : At.Children) {
       IsTooDeep = Depth > MaxNestDepth;
-      if (Child->Parent->as<Block>() && !Child->FallsThrough.constant())
-        Child->FallsThrough = truth(dropUnlikely(Child->FallsThrough));
       visit(*Child, Depth);
     }
+    if (withoutProvisos(At.FallsThrough) != At.FallsThrough)
+      At.FallsThrough = fallsThrough(At);
   }
 
 private:
   enum class Outlook : std::uint8_t { Always, Sometimes, Never };
+
+  /// Puts the condition together again, from tests that are now settled.
+  static Expr fallsThrough(const Stmt &At) {
+    if (const Branch *B = At.as<Branch>())
+      return both(either(negation(B->Condition), At.thenBranch().FallsThrough),
+                  either(B->Condition, At.elseBranch().FallsThrough));
+    Expr Result = 1;
+    for (const auto &Child : At.Children) {
+      const bool HasLabel = findIn(*Child, [](const Stmt &Inner) {
+        return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
+      });
+      Result = HasLabel ? 1 : both(Result, Child->FallsThrough);
+    }
+    return Result;
+  }
 
   void loop(const Stmt &At, Loop &L) {
     if (!L.Count) {

@@ -19,12 +19,16 @@ struct RegionIndex {
   bool isVisible(const Variable &V, const Stmt &At) const;
   /// Whether a declaration in \p Run hides \p V from host code or a launch.
   bool isHiddenIn(const Variable &V, StmtRun Run) const;
+  /// The offset after which neither the user's code nor ours names \p D.
+  unsigned neededUntil(const Declaration &D) const;
 
   const Module &File;
   const Region &R;
   const KernelPlan &Plan;
   Solver &S;
   llvm::StringMap<std::vector<const Stmt *>> Declarations;
+  /// A value that is followed through locals is named by the oldest of them.
+  std::map<const Variable *, unsigned> LastUse;
 };
 
 /// Why a run cannot be one residency.

@@ -40,6 +40,32 @@ RegionIndex::RegionIndex(const Module &File, const Region &R,
   forEach<Declaration>(*R.Body, [&](const Stmt &At, const Declaration &D) {
     Declarations[D.Name].push_back(&At);
   });
+  walk(*R.Body, [&](const Stmt &At) {
+    auto Use = [&](const Variable *V) {
+      unsigned &Last = LastUse[V ? &V->root() : nullptr];
+      Last = std::max(Last, At.At);
+    };
+    std::vector<Expr> Values;
+    if (const Access *A = At.as<Access>()) {
+      Use(A->At.Var);
+      Use(A->Pointee.Var);
+      Values = A->At.Subscripts;
+    } else if (const Counting *C = At.counting()) {
+      Values = {C->Start, C->Limit, C->Stride};
+    } else if (const Branch *B = At.as<Branch>()) {
+      Values = {B->Condition};
+    }
+    for (const Expr &E : Values)
+      E.anySymbol([&](const Symbol &Sym) {
+        Use(Sym.Var->LoadedFrom ? Sym.Var->LoadedFrom : Sym.Var);
+        return false;
+      });
+  });
+}
+
+unsigned RegionIndex::neededUntil(const Declaration &D) const {
+  const auto Found = D.Var ? LastUse.find(D.Var) : LastUse.end();
+  return std::max(D.NeededUntil, Found == LastUse.end() ? 0 : Found->second);
 }
 
 llvm::ArrayRef<Kernel> RegionIndex::kernelsIn(StmtRun Run) const {
@@ -185,7 +211,7 @@ private:
       for (const auto &Part : Run[I]->Children) {
         const Declaration *D =
             Run[I]->as<Block>() ? Part->as<Declaration>() : nullptr;
-        while (D && D->NeededUntil >= Run.back()->spelling().Text.End &&
+        while (D && Index.neededUntil(*D) >= Run.back()->spelling().Text.End &&
                !Blamed)
           if (Run.size() < All.size() && All[Run.size()]->Source)
             Run = All.take_front(Run.size() + 1);
@@ -203,11 +229,11 @@ private:
     }
     const auto *Cut = llvm::find_if(
         Run, [&](const Stmt *At) { return Blamed && At->contains(*Blamed); });
-    const size_t Index = Cut == Run.end() ? Run.size() / 2 : Cut - Run.begin();
-    coverSiblings(All.take_front(Index));
+    const size_t Split = Cut == Run.end() ? Run.size() / 2 : Cut - Run.begin();
+    coverSiblings(All.take_front(Split));
     if (Cut != Run.end())
       cover(**Cut);
-    coverSiblings(All.drop_front(Cut == Run.end() ? Index : Index + 1));
+    coverSiblings(All.drop_front(Cut == Run.end() ? Split : Split + 1));
   }
 
   /// Whether \p At is the last statement before a closing brace.

@@ -255,7 +255,8 @@ bool Attempt::findGuard() {
   if (!All.isTrue() && S.implies(realisticSizes(Kernels), negation(All)) &&
       !S.implies(realisticSizes(Kernels), negation(HasData)))
     return fail(nullptr, "its run-time tests would pass only at tiny sizes");
-  Result.Guard = conjuncts(All);
+  if (!All.hasUnknown())
+    Result.Guard = conjuncts(All);
   for (Separation &Pair : Result.Separations) {
     Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);
     // A long condition is hardly ever true, and not worth reading.

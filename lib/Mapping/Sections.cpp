@@ -297,7 +297,10 @@ bool Attempt::findCaptures(const Kernel &K) {
     const bool IsAtStart =
         !A->Pointee.Var || A->Pointee.Subscripts == std::vector<Expr>{0};
     const bool IsMapped = !From.empty() && Result.section(From.front());
-    if (IsMapped || V->Is == Variable::Kind::Pointer)
+    // Left to itself, OpenMP would copy a table that only dead code reads back
+    // into read-only memory.
+    if (IsMapped || V->Is == Variable::Kind::Pointer ||
+        (V->IsConstant && !V->Within && !V->OnDevice))
       Own.Captures.push_back(
           {V, IsMapped ? From.front() : nullptr, IsAtStart ? nullptr : Base});
     return false;
@@ -371,8 +374,8 @@ bool Attempt::findSections() {
     for (Section &Part : Result.Sections)
       for (Piece &P : Part.Mapped.Pieces)
         P.When = 1;
-  else
-    HasData = S.simplify(AnyPiece, 1);
+  else if (const Expr Any = S.simplify(AnyPiece, 1); !Any.hasUnknown())
+    HasData = Any;
   llvm::sort(Result.Sections, [](const Section &A, const Section &B) {
     return A.Array->Name < B.Array->Name;
   });
