@@ -157,6 +157,15 @@ bool Coverage::isOverwritten(StmtRun Run) {
   return false;
 }
 
+bool Coverage::readsOnlyWritten(StmtRun Run) {
+  isl::set Known = nothing();
+  return llvm::all_of(Run.statements(), [&](const Stmt *S) {
+    const bool IsExposed = exposedRead(*S, Known);
+    Known = Known.unite(written(*S)).coalesce();
+    return !IsExposed;
+  });
+}
+
 isl::set Coverage::unwrittenIn(const Stmt &S, const isl::set &Where) {
   return All.intersect_params(Where).subtract(written(S)).params();
 }

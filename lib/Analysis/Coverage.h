@@ -23,6 +23,8 @@ public:
   const Stmt *exposedRead(const Stmt &S);
   /// Whether \p Run writes every element, and reads none before that.
   bool isOverwritten(StmtRun Run);
+  /// Whether \p Run reads no element before it has written it.
+  bool readsOnlyWritten(StmtRun Run);
   /// The points of \p Where at which \p S may leave some element unwritten.
   isl::set unwrittenIn(const Stmt &S, const isl::set &Where);
 

@@ -187,4 +187,16 @@ bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
   return Result;
 }
 
+bool RunAnalysis::ignoresContents(
+    const Variable &Array, const Footprint &Mapped,
+    llvm::function_ref<bool(const Stmt &)> SeesAll) {
+  bool Result = false;
+  S.attempt([&] {
+    Coverage Writes(*M, Array, SeesAll);
+    Writes.limitTo(Mapped.Pieces);
+    Result = Writes.readsOnlyWritten(Run);
+  });
+  return Result;
+}
+
 } // namespace looplift

@@ -33,12 +33,25 @@ bool needsNewHeader(const Stmt &L) {
            (M->Steps.empty() || M->Steps.back().Of->IsObject ||
             M->Steps.back().Of->Within || !M->Steps.back().Of->Parts.empty());
   };
-  return L.loop().Range || findIn(L.init(), NamesObject) ||
+  return L.loop().Range || L.loop().Library || findIn(L.init(), NamesObject) ||
          findIn(L.test(), NamesObject) || findIn(L.increment(), NamesObject) ||
          (C && !L.loop().IrregularTest.empty() &&
           C->Limit.anySymbol([](const Symbol &S) {
             return S.Var->LoadedFrom || S.Var->Within;
           }));
+}
+
+/// Whether a kernel can spell \p First without reading the host's memory.
+static bool isPlainStart(const Place &First) {
+  const Variable &Array = First.Var->table();
+  return !Array.IsTemporary && !Array.IsIterator && !Array.HasClassRows &&
+         (!First.Var->Rows ||
+          (!Array.Within && Array.Type.Is == ValueType::Kind::Pointer)) &&
+         llvm::all_of(First.Subscripts, [](const Expr &E) {
+           return isNameable(E) && !E.anySymbol([](const Symbol &S) {
+             return S.Var->LoadedFrom;
+           });
+         });
 }
 
 static std::optional<Reason> headerObstacle(const Stmt &L) {
@@ -69,6 +82,8 @@ static std::optional<Reason> headerObstacle(const Stmt &L) {
        (Form.Range && !llvm::all_of(Form.Range->First.Subscripts, isNameable))))
     return Reason{
         "its header uses objects, and cannot be written without them"};
+  if (Form.Library && !llvm::all_of(Form.Library->Ranges, isPlainStart))
+    return Reason{"where its ranges start cannot be written in a kernel"};
   if (!Form.IrregularTest.empty() && !isNameable(C->Limit))
     return Reason{"its test is not of the form 'counter < bound'"};
   return std::nullopt;

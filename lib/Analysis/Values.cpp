@@ -156,12 +156,27 @@ private:
                             either(B.Condition, AfterElse));
   }
 
+  /// A kernel names the arrays themselves, whatever the call reached them by.
+  void resolveRanges(Algorithm &Call) {
+    for (Place &First : Call.Ranges)
+      First = Now.resolve(First);
+    if (Call.Reads.size() == Call.Ranges.size())
+      for (const auto &[First, Read] : llvm::zip(Call.Ranges, Call.Reads)) {
+        Read->At = {First.Var};
+        Read->Pointee = First.Var->Is == Variable::Kind::Pointer
+                            ? Place{First.Var, {0}}
+                            : Place{};
+      }
+  }
+
   void loop(Stmt &S) {
     Loop &L = std::get<Loop>(S.Node);
     visit(*S.Children[0]);
     if (L.Range)
       for (Expr &Subscript : L.Range->First.Subscripts)
         Subscript = Now.resolve(Subscript);
+    if (L.Library)
+      resolveRanges(*L.Library);
     const Environment Entry = Now;
     const unsigned LabelsBefore = Labels;
     const StmtRun Repeated(S.test(), S.increment());

@@ -3,18 +3,21 @@
 
 namespace looplift {
 
-void keepOnHost(RegionPlan &Plan, const std::string &Why) {
+void keepOnHost(RegionPlan &Plan, const Reason &Why) {
+  if (Plan.Data.Kept)
+    Plan.WhyNoKeeper = Why;
+  Plan.Data = {};
   if (Plan.Kernels.Kernels.empty())
     return;
-  Plan.Data = {};
   Plan.Kernels.Kernels.clear();
   for (LoopVerdict &V : Plan.Kernels.Verdicts)
-    V = {V.Loop, LoopVerdict::Kind::Host, Reason{Why}};
-  Plan.Kernels.Diagnostics.push_back({Diagnostic::Level::Warning,
-                                      Plan.Of->At,
-                                      "region stays on the host: " + Why,
-                                      {},
-                                      true});
+    V = {V.Loop, LoopVerdict::Kind::Host, Why};
+  const std::optional<Function> &F = Plan.Of->BodyOf;
+  Plan.Kernels.Diagnostics.push_back(
+      {Diagnostic::Level::Warning, Plan.Of->At,
+       (F ? "the loops of '" + F->Name + "' stay" : "region stays") +
+           " on the host: " + Why.Message,
+       Why.Notes, true});
 }
 
 static bool areAlike(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
@@ -64,10 +67,10 @@ planInstances(const Module &File,
     for (RegionPlan &P : llvm::make_filter_range(Exact, IsLeftOver))
       keepOnHost(
           P,
-          std::string(
-              "the instantiations of its template need different code, and ") +
-              (File.IsCxx17 ? "no test can tell them apart"
-                            : "choosing between them takes C++17"));
+          {std::string(
+               "the instantiations of its template need different code, and ") +
+           (File.IsCxx17 ? "no test can tell them apart"
+                         : "choosing between them takes C++17")});
   return Exact;
 }
 

@@ -14,7 +14,7 @@ planInstances(const Module &File,
               llvm::function_ref<RegionPlan(Region &)> Plan);
 
 /// Replaces \p Plan by one that changes nothing, and says \p Why.
-void keepOnHost(RegionPlan &Plan, const std::string &Why);
+void keepOnHost(RegionPlan &Plan, const Reason &Why);
 
 } // namespace looplift
 

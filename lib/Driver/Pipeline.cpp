@@ -1,51 +1,25 @@
 #include "looplift/Driver/Pipeline.h"
 #include "Explain.h"
-#include "Instances.h"
-#include "looplift/Analysis/Values.h"
+#include "Program.h"
 #include "looplift/Frontend/Frontend.h"
 #include "llvm/Support/thread.h"
 #include <set>
 
 namespace looplift {
 
-/// Every stage between the frontend and the text, in order.
-static RegionPlan planRegion(const Module &File, Region &R, Solver &S,
-                             const ScheduleOptions &Options) {
-  assumeEqualSizes(R);
-  propagateValues(R);
-  settleProvisos(R, S);
-  RegionPlan Plan{&R, {}, {}};
-  // A kernel whose data cannot be mapped gives way to the loops inside it.
-  Refusals Refused;
-  do {
-    Refused.merge(Plan.Data.Refused);
-    Plan.Kernels = planKernels(R, Refused, S, Options);
-    Plan.Data = planData(File, R, Plan.Kernels, S);
-  } while (!Plan.Data.Refused.empty());
-  return Plan;
-}
-
-static FilePlan planFile(Module &File, Solver &S,
-                         const ScheduleOptions &Options) {
-  FilePlan Result{&File, {}};
-  for (llvm::ArrayRef<std::unique_ptr<Region>> Rest = File.Regions;
-       !Rest.empty();) {
-    const auto Same = Rest.take_while(
-        [&](const auto &R) { return R->At == Rest.front()->At; });
-    Rest = Rest.drop_front(Same.size());
-    for (RegionPlan &Plan : planInstances(File, Same, [&](Region &R) {
-           return planRegion(File, R, S, Options);
-         }))
-      Result.Regions.push_back(std::move(Plan));
-  }
-  return Result;
-}
-
 /// Prints the diagnostics of \p Plan, each once, and returns whether all is
 /// well.
 static bool report(const FilePlan &Plan, const TranslateOptions &Options,
                    llvm::raw_ostream &OS) {
   std::vector<Diagnostic> Messages = Plan.Of->Warnings;
+  // A loop in a called function is in the caller's region.
+  llvm::erase_if(Messages, [&](const Diagnostic &D) {
+    return llvm::any_of(Plan.Regions, [&](const RegionPlan &Part) {
+      return llvm::any_of(Part.Kernels.Verdicts, [&](const LoopVerdict &V) {
+        return V.Loop->spelling().Text.covers({D.At, D.At});
+      });
+    });
+  });
   std::set<std::pair<unsigned, std::string>> Seen;
   for (const RegionPlan &Part : Plan.Regions)
     for (Diagnostic D : Part.Kernels.Diagnostics) {
@@ -72,35 +46,30 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   return !Failed;
 }
 
-/// Leaves the regions of a header as they are.
-static void keepOnHost(FilePlan &Header, const std::string &Why) {
-  for (RegionPlan &Plan : Header.Regions)
-    keepOnHost(Plan, Why);
-}
-
 static std::optional<Translation> runStages(const SourceJob &Job,
                                             const TranslateOptions &Options,
                                             llvm::raw_ostream &Diagnostics) {
-  std::vector<Module> Files = parse({Job.Path, Job.Flags, Job.Directory,
-                                     std::nullopt, Diagnostics.has_colors()},
-                                    Diagnostics);
+  std::vector<Module> Files =
+      parse({Job.Path, Job.Flags, Job.Directory, std::nullopt,
+             Diagnostics.has_colors(), Job.Others},
+            Diagnostics);
   if (Files.empty())
     return std::nullopt;
   Solver S;
-  std::vector<FilePlan> Plans;
-  Plans.reserve(Files.size());
-  for (Module &File : Files)
-    Plans.push_back(planFile(File, S, {Options.For, Options.StrictFP}));
-  for (FilePlan &Header : llvm::drop_begin(Plans)) {
-    if (Options.OnlyMainFile)
-      keepOnHost(Header, "it is in a header, and only '" + Job.Path +
-                             "' is written; build with 'looplift cc', or "
-                             "translate the header itself");
-    else if (llvm::count_if(Files, [&](const Module &File) {
-               return File.HeaderPath == Header.Of->HeaderPath;
-             }) > 1)
-      keepOnHost(Header, "its header is included more than once");
-  }
+  const std::vector<FilePlan> Plans = planProgram(
+      Files, S, {Options.For, Options.StrictFP},
+      [&](const Module &File) -> std::string {
+        if (File.HeaderPath.empty())
+          return {};
+        if (Options.OnlyMainFile)
+          return "it is in a header, and only '" + Job.Path +
+                 "' is written; build with 'looplift cc', or translate the "
+                 "header itself";
+        const auto Inclusions = llvm::count_if(Files, [&](const Module &Other) {
+          return Other.HeaderPath == File.HeaderPath;
+        });
+        return Inclusions > 1 ? "its header is included more than once" : "";
+      });
   bool Succeeded = true;
   for (const FilePlan &Plan : Plans)
     Succeeded &= report(Plan, Options, Diagnostics);
@@ -111,11 +80,14 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   std::vector<std::string> Texts = emit(Plans, Options.LineDirectives);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
-    Result.Regions += Plan.Regions.size();
-    for (const RegionPlan &Part : Plan.Regions)
+    bool IsChanged = !Plan.Of->Pragmas.empty();
+    for (const RegionPlan &Part : Plan.Regions) {
+      Result.Regions += Part.Of->BodyOf ? 0 : 1;
       Result.Kernels += Part.Kernels.Kernels.size();
+      IsChanged |= !Part.Of->BodyOf || Part.Data.Kept;
+    }
     const std::string &Path = Plan.Of->HeaderPath;
-    if (!Path.empty() &&
+    if (!Path.empty() && IsChanged &&
         llvm::none_of(Result.Headers, [&](const TranslatedHeader &H) {
           return H.Path == Path;
         }))

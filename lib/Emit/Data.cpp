@@ -1,4 +1,4 @@
-#include "Writer.h"
+#include "Keeper.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -32,6 +32,14 @@ std::string Writer::allSpans() {
   for (const Section &Part : R.Sections)
     span(*Part.Array);
   return "looplift_spans";
+}
+
+/// The list of the spans that \p Pause unmaps. Those that it may spare come
+/// first, so this is the end of the whole list.
+std::string Writer::spanList(const Transfer *Pause) {
+  return allSpans() + (Pause && !Pause->Spared.empty()
+                           ? " + " + std::to_string(Pause->Spared.size())
+                           : "");
 }
 
 Lines Writer::spanDefinitions() {
@@ -81,56 +89,60 @@ Lines Writer::spanDefinitions() {
       Widened.emplace_back((P.When.isTrue() ? "" : "  ") + Call);
     }
   }
-  for (const auto &[Index, Object] : llvm::enumerate(R.Enclosures))
+  for (const auto &[Index, Object] : llvm::enumerate(R.Enclosures)) {
     Declared.emplace_back(
         llvm::formatv(
             "const char *const looplift_object{0} = (const char *){1} - {2};",
             Index + 1, Object.Array->Name, Object.Offset)
             .str());
+    if (R.Is != Residency::Kind::Own)
+      Declared.emplace_back(
+          llvm::formatv("const looplift_span looplift_whole{0} = "
+                        "{{looplift_object{0}, 0, {1}, 1, 0};",
+                        Index + 1, Object.Bytes)
+              .str());
+  }
   if (ListsSpans) {
     std::string List;
-    for (const Section &Part : R.Sections)
-      List += "&" + span(*Part.Array) + ", ";
+    for (const bool IsConfined : {true, false})
+      for (const Section &Part : R.Sections)
+        if (Part.Array->confinement().has_value() == IsConfined)
+          List += "&" + span(*Part.Array) + ", ";
     Declared.emplace_back("const looplift_span *const looplift_spans[] = {" +
                           List + "0};");
   }
+  if (R.Is != Residency::Kind::Own)
+    Declared.emplace_back("const looplift_need looplift_needs[] = {" + Needs +
+                          "{0, 0}};");
   llvm::append_range(Declared, Widened);
   return Declared;
 }
 
 /// Sections and guards hold the values of macros as numbers, so a build with
 /// other values must stop.
-Lines Writer::constantsCheck() const {
-  const bool HoldsNumbers =
-      R.isGuarded() ||
-      llvm::any_of(R.Steps,
-                   [](const HostStep &Step) {
-                     return llvm::any_of(
-                         llvm::concat<const Transfer>(Step.Before, Step.After),
-                         [](const Transfer &T) { return T.Range.has_value(); });
-                   }) ||
-      llvm::any_of(R.Sections,
-                   [](const Section &Part) {
-                     return !Part.isWholeArray() || !Part.CopiesIn;
-                   }) ||
-      llvm::any_of(R.Launches, [](const KernelLaunch &L) {
-        return !L.Of->LiveCounters.empty();
-      });
-  if (!HoldsNumbers || Of.Constants.empty())
-    return {};
-  std::vector<std::string> Tests;
-  Tests.reserve(Of.Constants.size());
-  for (const auto &[Name, Number] : Of.Constants)
-    Tests.push_back("(" + Name + ") == " + std::to_string(Number));
-  return {(File.IsCxx ? "static_assert(" : "__extension__ _Static_assert(") +
-          llvm::join(Tests, " && ") +
-          ", \"run looplift again for these values\");"};
+bool Writer::holdsNumbers() const {
+  return R.isGuarded() ||
+         llvm::any_of(
+             R.Steps,
+             [](const HostStep &Step) {
+               return llvm::any_of(
+                   llvm::concat<const Transfer>(Step.Before, Step.After),
+                   [](const Transfer &T) { return T.Range.has_value(); });
+             }) ||
+         llvm::any_of(R.Sections,
+                      [](const Section &Part) {
+                        return !Part.isWholeArray() || !Part.CopiesIn;
+                      }) ||
+         llvm::any_of(R.Launches, [](const KernelLaunch &L) {
+           return !L.Of->LiveCounters.empty();
+         });
 }
 
 std::string Writer::guard() {
   std::vector<std::string> Tests;
   const bool IsAlone = R.Guard.size() == 1 && R.Separations.empty() &&
-                       R.Distinct.empty() && !R.TestsAtRegionStart;
+                       R.Distinct.empty() && !R.TestsAtRegionStart &&
+                       R.Is != Residency::Kind::Kept;
   if (R.TestsAtRegionStart)
     Tests.emplace_back("looplift_alike");
   auto Enclosed = [&](const Expr &Test, bool Alone) {
@@ -167,6 +179,31 @@ std::string Writer::guard() {
   return llvm::join(Tests, " && ");
 }
 
+/// An object that is nothing but its array can be kept like one.
+static bool isJustArray(const Enclosure &Object) {
+  return Object.Bytes == Object.Array->Bytes;
+}
+
+std::string Writer::keepCall() {
+  Used.Launch = true;
+  const bool KeepsObjects = llvm::all_of(R.Enclosures, isJustArray);
+  for (size_t I = 1; I <= R.Enclosures.size(); ++I)
+    Needs += llvm::formatv("{{&looplift_whole{0}, {1}}, ", I,
+                           KeepsObjects ? "LOOPLIFT_ANY" : "LOOPLIFT_BRIEFLY");
+  for (const Section &Part : R.Sections) {
+    const ValueType &Type = Part.Array->Type;
+    // The host changes pointers and text without asking.
+    const bool IsBrief =
+        Type.HoldsAddress || Type.Name == "char" ||
+        (!KeepsObjects && Part.Array->Within && Part.Array->Within->IsEmbedded);
+    std::string How = IsBrief ? "LOOPLIFT_BRIEFLY" : kindFlag(Type);
+    if (Part.IsWritten && R.Is == Residency::Kind::Kept)
+      How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
+    Needs += "{&" + span(*Part.Array) + ", " + How + "}, ";
+  }
+  return "looplift_keep(looplift_needs)";
+}
+
 std::string Writer::firstIndex(const Section &Part) {
   if (const std::optional<int64_t> First = Part.constantFirst())
     return std::to_string(*First);
@@ -189,11 +226,14 @@ std::string Writer::section(const Section &Part) {
 
 Lines Writer::dataDirectives(const char *Directive, const char *Copying,
                              const char *Other,
+                             llvm::function_ref<bool(const Section &)> Skips,
                              llvm::function_ref<bool(const Section &)> Copies) {
   std::vector<std::string> Copied;
   std::vector<std::string> Rest;
   Lines Result;
   for (const Section &Part : R.Sections) {
+    if (Skips(Part))
+      continue;
     // An empty section that points into another would upset its reference
     // count, and so decide whether it is copied back.
     if (llvm::none_of(Part.Mapped.Pieces,
@@ -222,15 +262,18 @@ Lines Writer::objectDirectives(const char *Directive, const char *Way) {
   return Result;
 }
 
-Lines Writer::enter(bool Resumes) {
-  Lines Result =
-      dataDirectives("#pragma omp target enter data",
-                     "map(to: ", "map(alloc: ", [&](const Section &Part) {
-                       return Part.CopiesIn || Resumes;
-                     });
+static bool isSpared(const Section &Part, const Transfer *Pause) {
+  return Pause && llvm::is_contained(Pause->Spared, Part.Array);
+}
+
+Lines Writer::enter(const Transfer *Pause) {
+  Lines Result = dataDirectives(
+      "#pragma omp target enter data", "map(to: ", "map(alloc: ",
+      [&](const Section &Part) { return isSpared(Part, Pause); },
+      [&](const Section &Part) { return Part.CopiesIn || Pause; });
   Used.Join |= R.MayOverlap;
   if (R.MayOverlap)
-    Result.insert(Result.begin(), "looplift_join(" + allSpans() + ", 1);");
+    Result.insert(Result.begin(), "looplift_join(" + spanList(Pause) + ", 1);");
   const Lines Objects =
       objectDirectives("#pragma omp target enter data", "map(to: ");
   Result.insert(Result.begin(), Objects.begin(), Objects.end());
@@ -241,15 +284,42 @@ Lines Writer::enter(bool Resumes) {
   return Result;
 }
 
-Lines Writer::leave(bool Suspends) {
-  Lines Result =
-      dataDirectives("#pragma omp target exit data",
-                     R.Enclosures.empty() ? "map(from: " : "map(always, from: ",
-                     "map(release: ", [&](const Section &Part) {
-                       return Suspends ? Part.IsWritten : Part.CopiesOut;
-                     });
+Lines Writer::leaveUnlessLeftOver(const Section &Part) {
+  std::vector<std::string> Tests;
+  Tests.reserve(R.Leftovers.size());
+  for (const Leftover &Each : R.Leftovers)
+    Tests.push_back("((const void *)" + Each.Dead->Name +
+                    " == " + savedName(Part) +
+                    (Each.Live.empty() ? "" : " && " + isAlone(Each)) + ")");
+  const std::string Lead = "#pragma omp target exit data if(" +
+                           span(*Part.Array) + ".length > 0 && ";
+  return withDefinitions(
+      {"{", "const int looplift_is_dead = " + llvm::join(Tests, " || ") + ";",
+       Lead + "!looplift_is_dead)" +
+           clause(R.Enclosures.empty() ? "map(from: " : "map(always, from: ",
+                  section(Part)),
+       Lead + "looplift_is_dead)" + clause("map(release: ", section(Part)),
+       "(void)looplift_is_dead;", "}"});
+}
+
+Lines Writer::leave(const Transfer *Pause) {
+  const bool IsEnclosed = R.Is == Residency::Kind::Own
+                              ? !R.Enclosures.empty()
+                              : !llvm::all_of(R.Enclosures, isJustArray);
+  Lines Result = dataDirectives(
+      "#pragma omp target exit data",
+      IsEnclosed ? "map(always, from: " : "map(from: ", "map(release: ",
+      [&](const Section &Part) {
+        return Pause ? isSpared(Part, Pause) : Part.MayBeLeftOver;
+      },
+      [&](const Section &Part) {
+        return Pause ? Part.IsWritten : Part.CopiesOut;
+      });
+  for (const Section &Part : R.Sections)
+    if (!Pause && Part.MayBeLeftOver)
+      llvm::append_range(Result, leaveUnlessLeftOver(Part));
   if (R.MayOverlap)
-    Result.emplace_back("looplift_join(" + allSpans() + ", 0);");
+    Result.emplace_back("looplift_join(" + spanList(Pause) + ", 0);");
   llvm::append_range(Result, objectDirectives("#pragma omp target exit data",
                                               "map(release: "));
   if (!R.Rows.empty())
@@ -260,15 +330,17 @@ Lines Writer::leave(bool Suspends) {
 Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
   using Move = Transfer::Kind;
   Lines Result;
+  std::set<const Variable *, ById> Listed;
   for (const Transfer &T : List) {
     if (T.IsOfRows) {
       Result.emplace_back(rowTransfer(T));
       continue;
     }
     if (!T.Array) {
-      llvm::append_range(Result, T.Is == Move::Resume
-                                     ? enter(true)
-                                     : leave(T.Is == Move::Suspend));
+      llvm::append_range(Result,
+                         T.Is == Move::Resume
+                             ? enter(&T)
+                             : leave(T.Is == Move::Suspend ? &T : nullptr));
       continue;
     }
     const std::string &Name = T.Array->Name;
@@ -295,14 +367,51 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
       llvm::append_range(Subscripts, T.Element);
       Item = elementText(Name, Subscripts);
     }
-    Result.emplace_back("#pragma omp target update" +
-                        (Test.empty() ? "" : " if" + Test) +
-                        clause(T.Is == Move::Store ? "to(" : "from(", Item));
+    const std::string Lead = "#pragma omp target update" +
+                             (Test.empty() ? "" : " if" + Test) +
+                             (T.Is == Move::Store ? " to(" : " from(");
+    // OpenMP allows an array only once in a directive.
+    if (!Result.empty() &&
+        llvm::StringRef(Result.back().Text).starts_with(Lead) &&
+        Listed.insert(T.Array).second) {
+      Result.back().Text.insert(Result.back().Text.size() - 1, ", " + Item);
+      continue;
+    }
+    Listed = {T.Array};
+    Result.emplace_back(Lead + Item + ")");
   }
   return withDefinitions(std::move(Result));
 }
 
+/// What runs if the guard fails.
+Lines Writer::onHost() const {
+  Lines Result = original(R.Code);
+  if (R.Is == Residency::Kind::Kept && (!R.Sections.empty() || !R.Rows.empty()))
+    Result.insert(Result.begin(),
+                  (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
+                      "looplift_borrow_all(LOOPLIFT_EVICT);");
+  return Result;
+}
+
+void Writer::announce() {
+  Lines Before{(R.isGuarded() ? "if (" + guard() + ") " : "") + "(void)" +
+               keepCall() + ";"};
+  Lines Spans = spanDefinitions();
+  Before.insert(Before.begin(), Spans.begin(), Spans.end());
+  Spans = defineParts(
+      File, Of, Before, Used, [](const Variable &) { return true; },
+      [](const Variable &) { return false; });
+  Before.insert(Before.begin(), Spans.begin(), Spans.end());
+  Before.insert(Before.begin(), "{");
+  Before.emplace_back("}");
+  surround(R.Code, std::move(Before), {}, false);
+}
+
 void Writer::write() {
+  if (R.Is == Residency::Kind::Announced) {
+    announce();
+    return;
+  }
   // The outermost lines depend on the spans that the inner ones turn out to
   // use, so they are added last and marked as outermost.
   for (const HostStep &Step : R.Steps)
@@ -310,8 +419,11 @@ void Writer::write() {
   for (const KernelLaunch &L : R.Launches)
     writeKernel(L);
 
-  Lines Before = enter(false);
-  Lines After = leave(false);
+  const bool IsKept = R.Is == Residency::Kind::Kept;
+  Lines Before = enter(nullptr);
+  Lines After = leave(nullptr);
+  if (IsKept)
+    After.emplace_back("looplift_launched();");
   if (R.MayThrow) {
     Before.emplace_back("try {");
     Lines Handler{"} catch (...) {"};
@@ -320,25 +432,36 @@ void Writer::write() {
     After.insert(After.begin(), Handler.begin(), Handler.end());
   }
   Lines Tests;
-  if (R.isGuarded())
-    Tests.emplace_back("if (" + guard() + ") {");
+  std::string Test = guard();
+  if (IsKept)
+    Test += (Test.empty() ? "" : " && ") + keepCall();
+  if (!Test.empty())
+    Tests.emplace_back("if (" + Test + ") {");
   if (!R.Rows.empty()) {
     llvm::append_range(Tests, listRows());
-    if (R.isGuarded())
+    if (!Test.empty())
       Tests.emplace_back("}");
     Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0};");
     Tests.emplace_back("if (looplift_rows_apart(&looplift_mapped)) {");
+    Used.LaunchRows |= IsKept;
+    if (IsKept)
+      Tests.emplace_back("looplift_keep_rows(&looplift_mapped);");
   }
   Before.insert(Before.begin(), Tests.begin(), Tests.end());
-  if (!Tests.empty())
-    After.insert(After.end(), {"} else { /* The original code, on the host. */",
-                               Line(R.Code.text()), "}"});
+  if (!Tests.empty()) {
+    After.emplace_back("} else { /* The original code, on the host. */");
+    llvm::append_range(After, onHost());
+    After.emplace_back("}");
+  }
   const Lines Spans = spanDefinitions();
   Lines Using = Spans;
   llvm::append_range(Using, llvm::concat<Line>(Before, After));
   for (const Variable *V : Hoisted)
     Using.emplace_back(V->Name);
-  Lines Definitions = constantsCheck();
+  // A keeper checks the constants once, if its code has a start.
+  const bool IsChecked = R.Is != Residency::Kind::Own && !Of.Text.empty();
+  Lines Definitions =
+      !IsChecked && holdsNumbers() ? constantsCheck(File, Of) : Lines{};
   llvm::append_range(Definitions, defineParts(
                                       File, Of, Using, Used,
                                       [](const Variable &) { return true; },
@@ -362,7 +485,11 @@ void Writer::write() {
                  {"#else",
                   "#pragma message(\"looplift: these loops stay on the host; " +
                       Why + "\")",
-                  "{", Line(R.Code.text()), "}", "#endif"});
+                  "{"});
+    if (IsKept)
+      After.emplace_back("looplift_borrow_all(LOOPLIFT_EVICT);");
+    llvm::append_range(After, original(R.Code));
+    After.insert(After.end(), {"}", "#endif"});
   }
   Text.surround(R.Code.text(), std::move(Before), std::move(After),
                 Editor::Layer::Residency);

@@ -57,9 +57,8 @@ void Editor::replace(Span Text, std::string With) {
 }
 
 void Editor::surround(Span Text, Lines Before, Lines After, Layer At) {
-  const int64_t Count = At == Layer::InOrder
-                            ? static_cast<int64_t>(Edits.size())
-                            : static_cast<int64_t>(At);
+  const int64_t Count = (static_cast<int64_t>(At) * (int64_t{1} << 32)) +
+                        static_cast<int64_t>(Edits.size());
   // Where a hint starts the text, the code after it shows the indentation.
   unsigned Code = Text.Begin;
   while (Source.bytes()[Code] == '#' && Source.lineAround(Code).End < Text.End)

@@ -31,7 +31,16 @@ public:
   Editor(const Module &File, bool LineDirectives);
 
   /// What goes around the same text, outermost first.
-  enum class Layer : std::int8_t { Instances = -3, Region, Residency, InOrder };
+  enum class Layer : std::int8_t {
+    Instances = -7,
+    Region,
+    Owner,
+    Test,
+    Step,
+    Expression,
+    Residency,
+    InOrder
+  };
   /// Puts lines around \p Text, at its indentation. Of two calls in order for
   /// the same text, the first is the outer.
   void surround(Span Text, Lines Before, Lines After,

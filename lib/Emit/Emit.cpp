@@ -1,4 +1,4 @@
-#include "Writer.h"
+#include "Keeper.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -37,8 +37,36 @@ std::string elementText(const std::string &Name,
   return Result;
 }
 
+std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts) {
+  for (const Expr &Subscript : Subscripts)
+    Name += "[" + toC(Subscript) + "]";
+  return Name;
+}
+
+std::string isAlone(const Leftover &Each) {
+  std::vector<std::string> Tests;
+  Tests.reserve(Each.Live.size());
+  for (const Variable *Live : Each.Live)
+    Tests.push_back("(const void *)" + Each.Dead->Name + " != " + Live->Name);
+  return llvm::join(Tests, " && ");
+}
+
+Lines constantsCheck(const Module &File, const Region &Of) {
+  if (Of.Constants.empty())
+    return {};
+  std::vector<std::string> Tests;
+  Tests.reserve(Of.Constants.size());
+  for (const auto &[Name, Number] : Of.Constants)
+    Tests.push_back("(" + Name + ") == " + std::to_string(Number));
+  return {(File.IsCxx ? "static_assert(" : "__extension__ _Static_assert(") +
+          llvm::join(Tests, " && ") +
+          ", \"run looplift again for these values\");"};
+}
+
 static void writeRegion(const Module &File, const RegionPlan &Plan,
                         Editor &Text, Helpers &Used) {
+  if (Plan.Data.Kept)
+    writeKeeping(File, *Plan.Of, *Plan.Data.Kept, Text, Used);
   for (const Residency &R : Plan.Data.Residencies)
     Writer(File, *Plan.Of, R, Text, Used).write();
   if (llvm::none_of(Plan.Data.Residencies,
@@ -75,6 +103,22 @@ static void declareGlobals(const FilePlan &File, Editor &Text) {
         Text.surround(How->Beside, How->GoesBefore ? Directive : Lines{},
                       How->GoesBefore ? Lines{} : Directive);
       });
+}
+
+/// Lets callers in other files, and the linker, tell a translated function from
+/// one that is not.
+static void markFunctions(const FilePlan &File, Editor &Text, Helpers &Used) {
+  std::set<unsigned> Renamed;
+  for (const RegionPlan &Plan : File.Regions) {
+    const std::optional<Function> &F = Plan.Of->BodyOf;
+    if (!F || !Plan.Data.Kept)
+      continue;
+    if (!F->Symbol.empty())
+      Used.Offered.insert(F->Symbol);
+    if (F->RenameAt && Renamed.insert(*F->RenameAt).second)
+      Text.replace({*F->RenameAt, *F->RenameAt},
+                   "__attribute__((abi_tag(\"looplift\"))) ");
+  }
 }
 
 std::string regionText(const Module &File, const RegionPlan &Plan) {
@@ -141,6 +185,7 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
       Rest = Rest.drop_front(Same.size());
     }
     declareGlobals(Files[I], Text);
+    markFunctions(Files[I], Text, Used);
     const bool MayMeetOthers =
         Files.size() > 1 || llvm::sys::path::extension(File.Source.path())
                                 .starts_with_insensitive(".h");

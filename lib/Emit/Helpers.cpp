@@ -1,4 +1,6 @@
 #include "Helpers.h"
+#include "KeeperText.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace looplift {
@@ -62,8 +64,8 @@ static void looplift_join(const looplift_span *const *spans, int entering) {
       char *bytes = (char *)begin;
       (void)bytes;
       #pragma omp target enter data if(entering) map(to: bytes[0:end - begin])
-      #pragma omp target update if(!entering && written) from(bytes[0:end - begin])
-      #pragma omp target exit data if(!entering) map(release: bytes[0:end - begin])
+      #pragma omp target exit data if(!entering && written) map(from: bytes[0:end - begin])
+      #pragma omp target exit data if(!entering && !written) map(release: bytes[0:end - begin])
     }
   }
 }
@@ -87,16 +89,19 @@ static void looplift_copy(const looplift_span *const *spans, const void *array, 
 }
 )";
 
+constexpr const char *FollowText =
+    R"(static const char *looplift_follow(const char *slot) {
+  const char *pointer;
+  __builtin_memcpy(&pointer, slot, sizeof pointer);
+  return pointer;
+}
+)";
+
 constexpr const char *RowsText =
     R"(/* The rows that tables of pointers lead to. Each has the address of its pointer, and of the pointer
    to its end if there is one. A span with neither is mapped elsewhere. */
 typedef struct { char *begin, *end, *reach; const char *slot, *end_slot; int written; } looplift_row;
 typedef struct { looplift_row *row; long count, room; } looplift_rows;
-static const char *looplift_follow(const char *slot) {
-  const char *pointer;
-  __builtin_memcpy(&pointer, slot, sizeof pointer);
-  return pointer;
-}
 __attribute__((unused)) static long looplift_length(looplift_span s, const char *slot, int is_end) {
   return is_end ? (looplift_follow(slot) - (const char *)s.array) / s.size : (long)looplift_follow(slot);
 }
@@ -172,15 +177,22 @@ static void looplift_attach_rows(const looplift_rows *r) {
     }
   }
 }
-/* Maps the rows, or unmaps and forgets them. Rows that touch move as one. */
+/* Rows that touch move as one. Finds their end, and returns the next row after them. */
+static long looplift_join_rows(const looplift_rows *r, long i, char **end) {
+  long j;
+  *end = r->row[i].end;
+  for (j = i + 1; r->row[i].slot && j < r->count && r->row[j].slot && r->row[j].begin <= *end &&
+                  (r->row[j].written > 0) == (r->row[i].written > 0); j++)
+    *end = r->row[j].end > *end ? r->row[j].end : *end;
+  return j;
+}
+/* Maps the rows, or unmaps and forgets them. */
 static void looplift_map_rows(const looplift_rows *r, int entering) {
   long i, j;
   for (i = 0; i < r->count; i = j) {
-    char *bytes = r->row[i].begin, *end = r->row[i].end;
+    char *bytes = r->row[i].begin, *end;
     const int written = r->row[i].written > 0;
-    for (j = i + 1; r->row[i].slot && j < r->count && r->row[j].slot && r->row[j].begin <= end &&
-                    (r->row[j].written > 0) == written; j++)
-      end = r->row[j].end > end ? r->row[j].end : end;
+    j = looplift_join_rows(r, i, &end);
     if (!r->row[i].slot) continue;
     (void)bytes;
     #pragma omp target enter data if(entering) map(to: bytes[0:end - bytes])
@@ -281,16 +293,29 @@ constexpr const char *UntrivialText =
 #endif
 )";
 
+std::string markerName(const std::string &Symbol) {
+  std::string Name = "looplift_keeps_" + Symbol;
+  std::ranges::replace(Name, '.', '_');
+  return Name;
+}
+
 std::string Helpers::text(bool Guarded) const {
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
-       {std::tuple{Span, "SPAN", SpanText},
-        {Apart || Join || Borrow || Rows, "ADDRESSES", AddressText},
+       {std::tuple<bool, const char *, const char *>{Span || Launch, "SPAN",
+                                                     SpanText},
+        {Apart || Join || Borrow || Rows || Launch, "ADDRESSES", AddressText},
         {Apart, "APART", ApartText},
         {Cover, "COVER", CoverText},
         {Join, "JOIN", JoinText},
         {Borrow, "COPY", BorrowText},
+        {Rows || Follow, "FOLLOW", FollowText},
         {Rows, "ROWS", RowsText},
+        {Keeper, "KEEPER", KeeperText},
+        {Launch, "LAUNCH", LaunchText},
+        {LaunchRows, "LAUNCH_ROWS", LaunchRowsText},
+        {Owner, "OWNER", OwnerText},
+        {OwnerCxx, "AT_END", OwnerCxxText},
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
         {Point, "POINT", PointText},
         {Member, "MEMBER", MemberText},
@@ -304,6 +329,17 @@ std::string Helpers::text(bool Guarded) const {
                                       Name, Definition)
                             .str()
                       : Definition;
+  std::string Markers;
+  for (const std::string &Symbol :
+       llvm::concat<const std::string>(Expected, Offered))
+    Markers +=
+        "__attribute__((weak)) const void *" + markerName(Symbol) + "(void);\n";
+  for (const std::string &Symbol : Offered)
+    Markers += "const void *" + markerName(Symbol) +
+               "(void) { return &looplift_kept1; }\n";
+  if (!Markers.empty())
+    Text += "#ifdef __cplusplus\nextern \"C\" {\n#endif\n" + Markers +
+            "#ifdef __cplusplus\n}\n#endif\n";
   return Text;
 }
 

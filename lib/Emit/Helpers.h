@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_LIB_EMIT_HELPERS_H
 #define LOOPLIFT_LIB_EMIT_HELPERS_H
 
+#include <set>
 #include <string>
 
 namespace looplift {
@@ -9,14 +10,22 @@ namespace looplift {
 struct Helpers {
   bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
   bool Rows = false, BorrowRows = false, Point = false;
+  bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,
+       Owner = false;
+  /// The linker's names of functions that use the keeper: those of other files
+  /// that are called here, and those of this file that others call.
+  std::set<std::string> Expected, Offered;
   /// These are C++.
   bool Member = false, StandIn = false, Zero = false, Capture = false,
-       Untrivial = false;
+       Untrivial = false, OwnerCxx = false;
 
   /// The definitions of those in use, valid as C89 and as C++. With \p Guarded,
   /// each is skipped if another file has given it.
   std::string text(bool Guarded) const;
 };
+
+/// The function whose presence says that \p Symbol uses the keeper.
+std::string markerName(const std::string &Symbol);
 
 } // namespace looplift
 

@@ -103,9 +103,7 @@ void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
     const ValueType &Type = Sum.At.Var->Type;
     if (!Sum.MayLoseStart)
       continue;
-    std::string Name = Sum.At.Var->Name;
-    for (const Expr &Subscript : Sum.At.Subscripts)
-      Name += "[" + toC(Subscript) + "]";
+    const std::string Name = subscripted(Sum.At.Var->Name, Sum.At.Subscripts);
     const std::string Saved = "looplift_start" + std::to_string(Index + 1);
     const char *Largest = Type.Bits == 32   ? "__FLT_MAX__"
                           : Type.Bits == 64 ? "__DBL_MAX__"
@@ -309,7 +307,10 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
     Open(*K.Nest.back(), {Added.back()});
   }
   for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
-    Added.emplace_back(rewriteHeader(*At, *As, &Before));
+    if (At->loop().Library)
+      llvm::append_range(Added, writeAlgorithm(*At, Before));
+    else
+      Added.emplace_back(rewriteHeader(*At, *As, &Before));
 
   auto Vectorise = [&](const Stmt &Inner, const LoopFacts &Facts) {
     Text.surround(Inner.spelling().Text,
@@ -335,6 +336,8 @@ void Writer::writeKernel(const KernelLaunch &L) {
   Lines Before;
   Lines After;
   Lines Unlink;
+  if (K.loop().spelling().IsExpression)
+    encloseExpression(K.loop());
   Lines Using = writeBody(L, Before);
   Lines Link;
   linkGlobals(L, Link, Unlink);
@@ -366,8 +369,9 @@ void Writer::writeKernel(const KernelLaunch &L) {
   setCounters(K, After);
   if (!K.Facts.LaunchIf.isTrue()) {
     Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
-    After.insert(After.end(),
-                 {"} else {", Line(K.loop().spelling().Text), "}"});
+    After.emplace_back("} else {");
+    llvm::append_range(After, original(K.loop()));
+    After.emplace_back("}");
     NeedsBraces = false;
   }
   const Lines Directives = directives(K, Facts, captureClauses(L, Facts));

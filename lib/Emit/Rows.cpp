@@ -98,26 +98,31 @@ Lines Writer::listRows() {
   return Result;
 }
 
+std::string addressInRows(const Variable &Rows,
+                          llvm::ArrayRef<Expr> Subscripts) {
+  std::string Address = "(const char *)" + Rows.table().Name;
+  for (const auto &[D, Subscript] : llvm::enumerate(Subscripts)) {
+    if (const RowTable *Hop = hopTo(Rows, D))
+      Address =
+          llvm::formatv("looplift_follow({0} + {1})", Address, Hop->Offset)
+              .str();
+    Address += llvm::formatv(" + (long)({0}) * ({1})", toC(Subscript),
+                             strideOf(Rows, D))
+                   .str();
+  }
+  return Address;
+}
+
 std::string Writer::rowTransfer(const Transfer &T) {
   Used.BorrowRows = true;
   const int ToDevice = T.Is == Transfer::Kind::Store ? 1 : 0;
   if (!T.Range)
     return llvm::formatv("looplift_copy_rows(&looplift_mapped, 0, -1, {0});",
                          ToDevice);
-  std::string Address = "(const char *)" + T.Array->table().Name;
-  for (const auto &[D, Subscript] : llvm::enumerate(T.Element)) {
-    if (const RowTable *Hop = hopTo(*T.Array, D))
-      Address =
-          llvm::formatv("looplift_follow({0} + {1})", Address, Hop->Offset)
-              .str();
-    Address += llvm::formatv(" + (long)({0}) * ({1})", toC(Subscript),
-                             strideOf(*T.Array, D))
-                   .str();
-  }
   return llvm::formatv(
       "{0}looplift_copy_rows(&looplift_mapped, {1}, {2}, {3});",
-      T.Range->When.isTrue() ? "" : "if (" + toC(T.Range->When) + ") ", Address,
-      T.Array->Type.Bits / 8, ToDevice);
+      T.Range->When.isTrue() ? "" : "if (" + toC(T.Range->When) + ") ",
+      addressInRows(*T.Array, T.Element), T.Array->Type.Bits / 8, ToDevice);
 }
 
 } // namespace looplift

@@ -46,8 +46,10 @@ private:
   /// The name of the span variable for \p V, which this call brings about.
   std::string span(const Variable &V);
   std::string allSpans();
+  std::string spanList(const Transfer *Pause);
   Lines spanDefinitions();
-  Lines constantsCheck() const;
+  bool holdsNumbers() const;
+  std::string keepCall();
   std::string guard();
   /// The mapped part of \p Part, as seen through the pointer \p Name.
   std::string section(const Section &Part, const std::string &Name);
@@ -56,9 +58,14 @@ private:
   Lines objectDirectives(const char *Directive, const char *Way);
   Lines dataDirectives(const char *Directive, const char *Copying,
                        const char *Other,
+                       llvm::function_ref<bool(const Section &)> Skips,
                        llvm::function_ref<bool(const Section &)> Copies);
-  Lines enter(bool Resumes);
-  Lines leave(bool Suspends);
+  /// With \p Pause, these resume and suspend.
+  Lines enter(const Transfer *Pause);
+  Lines leave(const Transfer *Pause);
+  Lines leaveUnlessLeftOver(const Section &Part);
+  Lines onHost() const;
+  void announce();
   Lines transfers(llvm::ArrayRef<Transfer> List);
 
   // Kernels.cpp
@@ -69,6 +76,12 @@ private:
                          Lines &Before);
   static void keepStartValues(const LoopFacts &Facts, Lines &Before,
                               Lines &After);
+
+  // Algorithms.cpp
+  /// Returns the text that it has written.
+  Lines writeAlgorithm(const Stmt &L, Lines &Before);
+  /// Lets the loop \p L stand in an expression.
+  void encloseExpression(const Stmt &L);
 
   // LoopHeaders.cpp
   std::string newHeader(const Stmt &L, Lines &Before) const;
@@ -85,6 +98,8 @@ private:
   /// The steady parts that inner code has used, which are defined at the top.
   std::set<const Variable *, ById> Hoisted;
   bool ListsSpans = false;
+  /// The items of the list that the keeper is given.
+  std::string Needs;
 };
 
 /// Defines those of \p Region's parts that \p Code names and that pass \p Test.
@@ -92,6 +107,17 @@ Lines defineParts(const Module &File, const Region &Of,
                   llvm::ArrayRef<Line> Code, Helpers &Used,
                   llvm::function_ref<bool(const Variable &)> Test,
                   llvm::function_ref<bool(const Variable &)> IsAssigned);
+/// Stops a build in which the macros that \p Of relies on have other values.
+Lines constantsCheck(const Module &File, const Region &Of);
+/// The user's own \p Code, as a statement.
+Lines original(StmtRun Code);
+/// The test that no live pointer leads where the dead one does.
+std::string isAlone(const Leftover &Each);
+/// `name[i][j]`.
+std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts);
+/// The address of one element of \p Rows.
+std::string addressInRows(const Variable &Rows,
+                          llvm::ArrayRef<Expr> Subscripts);
 /// The name by which the directives of a residency know the array of \p Part.
 std::string savedName(const Section &Part);
 /// A C identifier made from \p Name.

@@ -199,4 +199,37 @@ bool holdsAddress(QualType T) {
   return Found;
 }
 
+bool hasPlainDestructor(QualType T) {
+  const CXXRecordDecl *Class =
+      T.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || Class->hasTrivialDestructor() || isSelfContained(T))
+    return true;
+  if (const std::optional<Container> C = containerOf(T))
+    return (C->OwnsStorage || C->IsEmbedded) && hasPlainDestructor(C->Element);
+  const CXXDestructorDecl *Destructor = Class->getDestructor();
+  const auto *Body =
+      Destructor ? llvm::dyn_cast_or_null<CompoundStmt>(Destructor->getBody())
+                 : nullptr;
+  return (!Destructor || !Destructor->isUserProvided() ||
+          (Body && Body->body_empty())) &&
+         llvm::all_of(Class->bases(),
+                      [](const CXXBaseSpecifier &Base) {
+                        return hasPlainDestructor(Base.getType());
+                      }) &&
+         llvm::all_of(Class->fields(), [](const FieldDecl *F) {
+           return F->getType()->isReferenceType() ||
+                  hasPlainDestructor(F->getType());
+         });
+}
+
+bool holdsArray(QualType T) {
+  const RecordDecl *Record = T->getAsRecordDecl();
+  bool Found = T->isArrayType();
+  if (Record && Record->getDefinition() && !isSelfContained(T))
+    forEachField(*Record->getDefinition(), [&](const FieldDecl &F, int64_t) {
+      Found |= holdsArray(F.getType());
+    });
+  return Found;
+}
+
 } // namespace looplift

@@ -38,6 +38,11 @@ bool isObjectType(clang::QualType T);
 bool hasStaticMember(clang::QualType T);
 /// Whether there is a pointer or a reference anywhere in \p T.
 bool holdsAddress(clang::QualType T);
+/// Whether \p T is an array, or has one among its own bytes.
+bool holdsArray(clang::QualType T);
+/// Whether destroying a \p T does no more than free the memory of its
+/// containers.
+bool hasPlainDestructor(clang::QualType T);
 
 /// Calls \p Visit on the fields of \p Record and of its bases, with their
 /// offsets in bytes. Virtual bases are left out.

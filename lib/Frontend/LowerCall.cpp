@@ -1,3 +1,4 @@
+#include "CallGraph.h"
 #include "Lowering.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -62,17 +63,7 @@ bool Lowering::canExpand(const clang::FunctionDecl &F) const {
       }))
     return false;
   // A function with a region of its own maps its own data.
-  const clang::SourceManager &SM = Context.getSourceManager();
-  const clang::CharSourceRange Body =
-      SM.getExpansionRange(F.getBody()->getSourceRange());
-  return llvm::none_of(File.AllPragmas,
-                       [&](const Pragma &P) {
-                         return (P.Is == Pragma::Kind::Offload ||
-                                 P.Is == Pragma::Kind::Scop) &&
-                                SM.isPointWithin(SM.getExpansionLoc(P.Loc),
-                                                 Body.getBegin(),
-                                                 Body.getEnd());
-                       }) &&
+  return !File.Calls.hasRegion(F) &&
          !anyUnder(
              F.getBody(),
              llvm::IsaPred<clang::LabelStmt, clang::CXXTryStmt,
@@ -184,6 +175,10 @@ Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
                        : T->isIntegralOrEnumerationType() || isObjectType(T))
     Callee.Result = &temporary(T);
   Callee.Whole = &append(Block{}, Callee.CallAt);
+  if (const auto *Written = dyn_cast<clang::CallExpr>(&Call))
+    Callee.Whole->Calls = File.Calls.describe(*Written, !inCallee());
+  else if (!isa<clang::CXXConstructorDecl>(F) && File.Calls.hasWork(F))
+    Callee.Whole->Calls = looplift::Call{F.getNameAsString(), keyOf(F)};
   if (!inCallee())
     SizeAtCall = Size;
   Frame &Active = Frames.emplace_back(std::move(Callee));
@@ -263,7 +258,15 @@ Lowering::Value Lowering::call(const clang::CallExpr &Call) {
   const clang::FunctionDecl *F = Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
   const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
+  if (const auto *Callee =
+          llvm::dyn_cast_or_null<clang::NamedDecl>(Call.getCalleeDecl()))
+    if (const std::vector<StatedUse> *Stated = File.Calls.Stated.of(*Callee)) {
+      statedCall(Call, *Callee, *Stated);
+      return {};
+    }
   if (F) {
+    if (std::optional<Value> Modelled = algorithm(Call))
+      return *Modelled;
     if (const LibraryRole Role = libraryRole(*F); Role != LibraryRole::None)
       return libraryCall(Call, Role);
     if (Object && Method->isTrivial() &&
@@ -284,22 +287,43 @@ Lowering::Value Lowering::call(const clang::CallExpr &Call) {
                     Object ? pinned(objectOf(Object, Call)) : Place{},
                     Arguments);
   }
-  if (Object && Object->isGLValue())
-    libraryArgument(Object, /*MayWrite=*/true);
-  else if (Object || !F)
-    discard(Object ? Object : Call.getCallee());
-  for (const clang::Expr *Argument : Arguments)
-    if (Argument->isGLValue())
-      libraryArgument(Argument, /*MayWrite=*/true);
+  return unknownCall(Call);
+}
+
+Lowering::Value Lowering::unknownCall(const clang::CallExpr &Call) {
+  const clang::FunctionDecl *F = Call.getDirectCallee();
+  const auto [Object, Arguments] = splitObject(Call);
+  std::vector<std::pair<Place, const clang::Expr *>> Referred;
+  auto Pass = [&](const clang::Expr *Argument) {
+    if (Argument->isGLValue() && !Argument->getType()->isFunctionType())
+      Referred.emplace_back(pinned(place(Argument)), Argument);
     else
-      value(Argument);
-  if (!F)
-    opaque(&Call, "calls through a function pointer");
-  else if (Method && Method->isVirtual())
-    opaque(&Call, "calls the virtual function '" + F->getNameAsString() + "'");
-  else
-    opaque(&Call,
-           "calls '" + F->getNameAsString() + "', whose effects are unknown");
+      discard(Argument);
+  };
+  if (Object)
+    Pass(Object);
+  else if (!F)
+    discard(Call.getCallee());
+  llvm::for_each(Arguments, Pass);
+
+  Stmt &Whole = append(Block{}, position(&Call));
+  Whole.Calls = File.Calls.describe(Call, !inCallee());
+  inside(Whole, [&] {
+    for (const auto &[At, Argument] : Referred) {
+      const clang::QualType T = Argument->getType();
+      touchAll(T->isArrayType() ? allElements(At) : At, T, /*MayWrite=*/true,
+               Argument);
+    }
+    const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
+    const bool IsVirtual = Method && Method->isVirtual();
+    opaque(&Call, !F          ? "calls through a function pointer"
+                  : IsVirtual ? "calls the virtual function '" +
+                                    F->getNameAsString() + "'"
+                              : "calls '" + F->getNameAsString() +
+                                    "', whose effects are unknown");
+    std::get<Effect>(Whole.Children.back()->Node).IsUnseen =
+        !F || IsVirtual || !F->getDefinition();
+  });
   return {};
 }
 

@@ -77,6 +77,10 @@ void Lowering::regionClauses(const Pragma &P) {
       continue;
     if (C.Is == Clause::Kind::Scratch) {
       V->IsScratch = true;
+      // Kernels in other files may be all that uses an object's containers.
+      Declaration Held;
+      if (V->IsObject)
+        findOwned({V}, P.Operands[C.Operand]->getType(), Held);
       continue;
     }
     auto Bound = [&](const clang::Expr *E) {

@@ -178,6 +178,7 @@ Lowering::Value Lowering::constructContainer(const clang::CXXConstructExpr &E,
   Effect Allocates;
   Allocates.MayThrow = File.Text.HasExceptions;
   Allocates.IsOpaque = !IsPlain;
+  Allocates.MakesContainer = true;
   effect(&E, What, Allocates);
   return {};
 }

@@ -1,4 +1,5 @@
 #include "Lowering.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
@@ -263,12 +264,13 @@ void Lowering::declare(const clang::VarDecl &D) {
                                                : value(Init).Pointee);
     return;
   }
-  const Place Own{&declareName(D, T)};
+  const Place Own{&declareName(D, T, /*IsOwner=*/true)};
   if (Init)
     initialize(Own, T, Init);
 }
 
-Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T) {
+Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T,
+                                bool IsOwner) {
   Variable &V = newVariable(T, D.getNameAsString(), &D);
   describe(D, V);
   V.IsReference = false;
@@ -278,9 +280,19 @@ Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T) {
     V.IsLiveOut = V.IsConstant = false;
   Frames.back().Locals[D.getCanonicalDecl()] = &V;
   const bool Outlives = V.IsExposed || D.needsDestruction(Context);
-  V.DeclaredAt = &append(Declaration{&V, inCallee() ? "" : V.Name,
-                                     Outlives ? BlockEnd : Uses.of(D).LastUse},
-                         Current->At);
+  Stmt &At = append(Declaration{&V, inCallee() ? "" : V.Name,
+                                Outlives ? BlockEnd : Uses.of(D).LastUse},
+                    Current->At);
+  V.DeclaredAt = &At;
+  if (Declaration &Own = std::get<Declaration>(At.Node);
+      !inCallee() && IsOwner) {
+    if (holdsArray(T))
+      Own.Owns.push_back(&V);
+    findOwned({&V}, T, Own);
+    Own.OwnsMore |= V.IsTemporary && !Own.Owns.empty();
+    Own.HasDestructor = D.hasAttr<clang::CleanupAttr>() ||
+                        (D.needsDestruction(Context) && !hasPlainDestructor(T));
+  }
   return V;
 }
 

@@ -492,7 +492,8 @@ Lowering::Value Lowering::other(const clang::Expr *E) {
     statement(Braces->getSubStmt(), /*IsInBlock=*/false);
   } else if (const auto *Member = dyn_cast<clang::MemberExpr>(E)) {
     discard(Member->getBase());
-  } else if (!isa<clang::IntegerLiteral, clang::FloatingLiteral,
+  } else if (!allocation(E) &&
+             !isa<clang::IntegerLiteral, clang::FloatingLiteral,
                   clang::CharacterLiteral, clang::ImaginaryLiteral,
                   clang::CXXBoolLiteralExpr, clang::CXXNullPtrLiteralExpr,
                   clang::GNUNullExpr, clang::DeclRefExpr,

@@ -1,5 +1,6 @@
 // Calls of the C and C++ libraries, which are modelled rather than looked into.
 #include "Lowering.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace looplift {
 
@@ -7,7 +8,8 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 /// Notes that \p Argument, or what it points to, may be used in any way.
-void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite) {
+void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite,
+                               const Expr &Bytes) {
   clang::QualType T = Argument->getType();
   if (T->isFunctionType() || T->isFunctionPointerType() ||
       isa<clang::StringLiteral>(Argument->IgnoreParenCasts()))
@@ -37,12 +39,18 @@ void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite) {
     value(Argument);
     return;
   }
+  if (!IsRange)
+    touchAll(P, T, MayWrite, Argument);
+  else if (!touchBytes(P, Bytes, T, MayWrite, Argument))
+    touchAll(allElements(P), T, MayWrite, Argument);
+}
+
+void Lowering::touchAll(const Place &P, clang::QualType T, bool MayWrite,
+                        const clang::Expr *Argument) {
   if (isSelfContained(T) || !T->isIncompleteOrObjectType())
     return;
-  if (IsRange)
-    P = allElements(P);
   const bool Writes = MayWrite && !T.isConstQualified();
-  if (const std::optional<Container> C = containerOf(T); C && !IsRange) {
+  if (const std::optional<Container> C = containerOf(T)) {
     const Place All = allElements(firstElement(P, *C));
     access(All, C->Element, Argument);
     if (Writes && !C->Element.isConstQualified())
@@ -62,6 +70,25 @@ void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite) {
   if (Writes)
     branch(
         truth(Expr::unknown()), [&] { storeLeaf(P, {}, T, Argument); }, [] {});
+}
+
+/// Whether \p F is told how many bytes to use, and so takes any kind of data.
+static bool takesBytes(const clang::FunctionDecl &F) {
+  return llvm::is_contained({"memcpy", "memmove", "memset", "memcmp", "memchr",
+                             "fwrite", "fread", "write", "read"},
+                            libraryName(F));
+}
+
+Expr Lowering::bytesUsedBy(const clang::CallExpr &Call) {
+  const clang::FunctionDecl &F = *Call.getDirectCallee();
+  const llvm::ArrayRef<const clang::Expr *> Arguments =
+      splitObject(Call).second;
+  if (!takesBytes(F) || Arguments.size() < 2 ||
+      !llvm::all_of(Arguments, isPure))
+    return Expr::unknown();
+  return libraryName(F).starts_with("f") && Arguments.size() == 4
+             ? integer(Arguments[1]) * integer(Arguments[2])
+             : integer(Arguments.back());
 }
 
 Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
@@ -91,7 +118,12 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
     return {maximum(A, -A)};
   }
   const auto [Object, Arguments] = splitObject(Call);
+  const Expr Bytes = bytesUsedBy(Call);
   for (const auto &[Index, Argument] : llvm::enumerate(Arguments)) {
+    const clang::QualType Pointee =
+        typedPointer(Argument)->getType()->getPointeeType();
+    const llvm::SaveAndRestore Text(
+        IsText, !takesBytes(F) && !Pointee.isNull() && Pointee->isCharType());
     // frexp() and its kind fill in one element.
     if (Role == LibraryRole::Math && Argument->getType()->isPointerType() &&
         !isPureLibraryFunction(F))
@@ -99,7 +131,8 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
             Argument);
     else
       libraryArgument(Argument,
-                      Role != LibraryRole::Print || Index < F.getNumParams());
+                      Role != LibraryRole::Print || Index < F.getNumParams(),
+                      Bytes);
   }
   if (Object && Role == LibraryRole::Math) {
     // A member of std::complex.
@@ -129,6 +162,8 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
   Effect E;
   E.MayThrow = File.Text.HasExceptions && !F.isExternC();
   E.IsOpaque = E.MayFree = Role == LibraryRole::Free;
+  if (libraryName(F) == "free")
+    noteFreed(Arguments.front(), E);
   if (Role != LibraryRole::Math)
     effect(&Call, What, E);
   if (Role == LibraryRole::Exit)

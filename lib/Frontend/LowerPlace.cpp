@@ -69,6 +69,10 @@ Expr Lowering::isSet(const Place &Pointee) {
 Access &Lowering::access(const Place &At, clang::QualType T,
                          const clang::Expr *E) {
   Access A{At, valueType(T, Context)};
+  if (IsText && T->isCharType())
+    A.Type.AliasKey = "text";
+  if (isa_and_present<clang::OpaqueValueExpr>(E))
+    E = nullptr;
   // A row that is copied or passed as a whole.
   while (At.isElement() && A.At.Subscripts.size() < At.Var->rank()) {
     A.At.Subscripts.push_back(Expr::unknown());
@@ -89,6 +93,10 @@ Access &Lowering::access(const Place &At, clang::QualType T,
     A.Text = Array->Name + "[...]";
   else if (inCallee())
     A.Text = Frames[1].Function->getNameAsString() + "(...)";
+  if (E && !inCallee() && E->isLValue() && !At.isVariable() &&
+      !T->isArrayType() && E->getObjectKind() == clang::OK_Ordinary &&
+      Context.hasSameUnqualifiedType(E->getType(), T))
+    A.Lvalue = File.Tokens.ownText(E->getSourceRange());
   if (E) {
     const auto Found = Accumulators.find(E->IgnoreParenImpCasts());
     if (Found != Accumulators.end()) {
@@ -381,6 +389,8 @@ Place Lowering::place(const clang::Expr *E) {
   }
   if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(E))
     return named(*Ref);
+  if (const auto Found = Placeholders.find(E); Found != Placeholders.end())
+    return Found->second;
   if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(E))
     return element(*Element);
   if (const auto *Member = dyn_cast<clang::MemberExpr>(E))

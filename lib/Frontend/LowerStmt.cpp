@@ -1,3 +1,5 @@
+#include "CallGraph.h"
+#include "Confinement.h"
 #include "Lowering.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -33,9 +35,12 @@ std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
 void Lowering::run() {
   const clang::FunctionDecl &F = *Site.Function;
   Frames.front().Function = &F;
-  Result.At = File.Tokens.offset(Site.Marker->Loc);
-  Result.Name = F.getNameAsString() + ":" +
-                std::to_string(File.Text.Source.line(Result.At));
+  Result.At =
+      File.Tokens.offset(Site.Marker ? Site.Marker->Loc : F.getLocation());
+  Result.Inside = keyOf(F);
+  Result.Name =
+      (clang::isLambdaCallOperator(&F) ? "lambda" : F.getNameAsString()) + ":" +
+      std::to_string(File.Text.Source.line(Result.At));
   for (const clang::ParmVarDecl *P : F.parameters())
     ++NameCounts[P->getName()];
   anyUnder(F.getBody(), [&](const clang::Stmt *S) {
@@ -54,16 +59,25 @@ void Lowering::run() {
   if ((F.isConstexprSpecified() && !clang::isLambdaCallOperator(&F)) ||
       F.isConsteval())
     Frozen = "it is in a constexpr function";
-  for (const clang::Stmt *S : Site.Statements)
-    statement(S, Site.Block != nullptr);
+  if (Site.Marker)
+    for (const clang::Stmt *S : Site.Statements)
+      statement(S, Site.Block != nullptr);
+  else
+    statements(Site.Statements);
+  // Braces around the body of a function end no declaration too soon.
   const auto &Top = Result.Body->Children;
-  if (Top.front()->spelling().IsEditable && Top.back()->spelling().IsEditable &&
-      llvm::none_of(Site.Statements, llvm::IsaPred<clang::DeclStmt>))
+  auto IsEditable = [](const Stmt &S) {
+    return S.Source && S.Source->IsEditable;
+  };
+  if (!Top.empty() && IsEditable(*Top.front()) && IsEditable(*Top.back()) &&
+      (!Site.Marker ||
+       llvm::none_of(Site.Statements, llvm::IsaPred<clang::DeclStmt>)))
     Result.Text = StmtRun(*Top.front(), *Top.back()).text();
   // A macro that the region itself defines is not known throughout it.
   if (!File.Text.canRepeat(Site.Text))
     Result.Constants.clear();
   findUnseenUses();
+  noteConfined();
   ClosureTypes Named;
   for (const Variable &V : Result.variables())
     if (const clang::CXXRecordDecl *Closure =
@@ -72,6 +86,17 @@ void Lowering::run() {
       if (V.Within || V.IsReference || !Named.insert(Closure).second)
         Known.Copied.insert(Closure);
   Result.number();
+}
+
+void Lowering::noteConfined() {
+  if (!Site.Marker || HasLabels)
+    return;
+  llvm::DenseSet<const clang::VarDecl *> Named;
+  for (const auto &[D, V] : Outer)
+    Named.insert(D);
+  for (const auto &[D, How] :
+       findConfined(*Site.Function, Site.Statements, Named))
+    Outer[D]->Confined = How;
 }
 
 void Lowering::findUnseenUses() {
@@ -135,6 +160,20 @@ unsigned Lowering::position(const clang::Stmt *S) const {
       Context.getSourceManager().getFileLoc(S->getBeginLoc()));
 }
 
+/// The condition of a loop or a branch, unless it declares a variable.
+static const clang::Expr *testOf(const clang::Stmt *S) {
+  if (const auto *If = dyn_cast<clang::IfStmt>(S))
+    return If->getConditionVariable() || If->getInit() || If->isConstexpr()
+               ? nullptr
+               : If->getCond();
+  if (const auto *For = dyn_cast<clang::ForStmt>(S))
+    return For->getConditionVariable() ? nullptr : For->getCond();
+  if (const auto *While = dyn_cast<clang::WhileStmt>(S))
+    return While->getConditionVariable() ? nullptr : While->getCond();
+  const auto *Do = dyn_cast<clang::DoStmt>(S);
+  return Do ? Do->getCond() : nullptr;
+}
+
 Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
   using namespace clang::tok;
   Spelling Own{{position(S), position(S)}, false, IsInBlock};
@@ -152,6 +191,13 @@ Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
   Own.IsEditable = Frozen.empty() && FollowsStatement &&
                    Tokens.standAlone(First, Last) &&
                    !isa<clang::OMPExecutableDirective>(File.bare(S));
+  const clang::Stmt *Bare = File.bare(S);
+  if (const clang::Expr *Test = testOf(Bare))
+    Own.Test = Tokens.ownText(Test->getSourceRange());
+  const clang::QualType Returned = Site.Function->getReturnType();
+  Own.ReturnsStorage = isa<clang::ReturnStmt>(Bare) &&
+                       Returned.isDestructedType() &&
+                       !isSelfContained(Returned);
   Own.IsBraced = Own.IsEditable && Tokens.is(First, l_brace) &&
                  Tokens.standAlone(First, First) &&
                  Tokens.standAlone(Last, Last);
@@ -161,8 +207,16 @@ Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
 void Lowering::statement(const clang::Stmt *S, bool IsInBlock) {
   const clang::Stmt *Bare = File.bare(S);
   Stmt &Node = append(Block{}, position(Bare));
-  if (!inCallee()) {
+  if (!inCallee() && !InNestedRegion) {
     Node.Source = spellingOf(S, IsInBlock);
+    if (llvm::any_of(Site.Nested, [&, Own = Node.Source->Text](Span Inner) {
+          return Inner.covers(Own);
+        })) {
+      Node.Calls.emplace().IsDirect = true;
+      const SaveAndRestore Nested(InNestedRegion, true);
+      inside(Node, [&] { statement(S, IsInBlock); });
+      return;
+    }
     for (const Pragma *P : File.Marks.lookup(Bare))
       if (P->Is == Pragma::Kind::Offload)
         regionClauses(*P);
@@ -218,8 +272,9 @@ void Lowering::contents(const clang::Stmt *S, Stmt &Node) {
                              isAtomicForm(E->IgnoreImplicit(), Context);
     const SaveAndRestore<const Stmt *> Update(Updating,
                                               CanBeAtomic ? &Node : nullptr);
-    discard(E);
     const auto *Call = dyn_cast<clang::CallExpr>(E->IgnoreImplicit());
+    if (!Call || !Node.Source || !algorithm(*Call, &Node))
+      discard(E);
     if (Node.Source && Call && Call->getDirectCallee())
       Node.Source->IsJump =
           libraryRole(*Call->getDirectCallee()) == LibraryRole::Exit;
@@ -259,32 +314,6 @@ void Lowering::statements(llvm::ArrayRef<const clang::Stmt *> List) {
           else if (V->needsDestruction(Context))
             destroy(V->getType(), S, "destroys '" + V->getName() + "'");
         }
-}
-
-/// Whether destroying a \p T does no more than free the memory of its
-/// containers.
-static bool hasPlainDestructor(clang::QualType T) {
-  const clang::CXXRecordDecl *Class =
-      T.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Class || Class->hasTrivialDestructor() || isSelfContained(T))
-    return true;
-  if (const std::optional<Container> C = containerOf(T))
-    return (C->OwnsStorage || C->IsEmbedded) && hasPlainDestructor(C->Element);
-  const clang::CXXDestructorDecl *Destructor = Class->getDestructor();
-  const auto *Body =
-      Destructor
-          ? llvm::dyn_cast_or_null<clang::CompoundStmt>(Destructor->getBody())
-          : nullptr;
-  return (!Destructor || !Destructor->isUserProvided() ||
-          (Body && Body->body_empty())) &&
-         llvm::all_of(Class->bases(),
-                      [](const clang::CXXBaseSpecifier &Base) {
-                        return hasPlainDestructor(Base.getType());
-                      }) &&
-         llvm::all_of(Class->fields(), [](const clang::FieldDecl *F) {
-           return F->getType()->isReferenceType() ||
-                  hasPlainDestructor(F->getType());
-         });
 }
 
 /// Whatever made a container has already kept the code on the host.

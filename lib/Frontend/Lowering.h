@@ -2,9 +2,12 @@
 #ifndef LOOPLIFT_LIB_FRONTEND_LOWERING_H
 #define LOOPLIFT_LIB_FRONTEND_LOWERING_H
 
+#include "Algorithms.h"
 #include "Containers.h"
 #include "Lambdas.h"
 #include "Library.h"
+#include "Sites.h"
+#include "StatedEffects.h"
 #include "Usage.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/DenseSet.h"
@@ -12,19 +15,6 @@
 #include <deque>
 
 namespace looplift {
-
-/// Where a region is in the AST.
-struct RegionSite {
-  const Pragma *Marker = nullptr;
-  const clang::FunctionDecl *Function = nullptr;
-  std::vector<const clang::Stmt *> Statements;
-  /// The compound statement that holds them directly, if one does.
-  const clang::CompoundStmt *Block = nullptr;
-  Span Text;
-  bool IsInLoop = false;
-  std::optional<Instance> In;
-  bool IsOnlyInstance = false;
-};
 
 std::unique_ptr<Region> lowerRegion(const ParsedFile &File, const Usage &Uses,
                                     const RegionSite &Site);
@@ -157,6 +147,7 @@ private:
   void destroy(clang::QualType T, const clang::Stmt *S,
                const llvm::Twine &What);
   void findUnseenUses();
+  void noteConfined();
 
   // Loops: LowerLoop.cpp.
   void loopStatement(const clang::Stmt *S, Stmt &Node);
@@ -180,7 +171,8 @@ private:
   std::optional<Expr> fixedValue(const clang::Expr *E);
   void declarations(const clang::DeclStmt &S);
   void declare(const clang::VarDecl &D);
-  Variable &declareName(const clang::VarDecl &D, clang::QualType T);
+  Variable &declareName(const clang::VarDecl &D, clang::QualType T,
+                        bool IsOwner = false);
   void declareReference(const clang::VarDecl &D, const Place &Target);
 
   // Constants and tables: LowerConstant.cpp.
@@ -304,6 +296,7 @@ private:
   Value expand(const clang::Expr &Call, const clang::FunctionDecl &F,
                const Place &Object,
                llvm::ArrayRef<const clang::Expr *> Arguments);
+  Value unknownCall(const clang::CallExpr &Call);
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
   /// Runs \p Lower on the default argument or member initialiser behind \p E.
   void writtenElsewhere(const clang::Expr *E, llvm::function_ref<void()> Lower);
@@ -311,11 +304,54 @@ private:
 
   // The C and C++ libraries: LowerLibrary.cpp.
   Value libraryCall(const clang::CallExpr &Call, LibraryRole Role);
-  void libraryArgument(const clang::Expr *Argument, bool MayWrite);
+  /// With \p Bytes, only so many are used of what \p Argument points to.
+  void libraryArgument(const clang::Expr *Argument, bool MayWrite,
+                       const Expr &Bytes = Expr::unknown());
+  /// Notes that all of \p P, with a container's elements, may be used.
+  void touchAll(const Place &P, clang::QualType T, bool MayWrite,
+                const clang::Expr *E);
+  /// How many bytes \p Call uses behind each pointer, if it is told.
+  Expr bytesUsedBy(const clang::CallExpr &Call);
   Value extremum(const clang::CallExpr &Call, LibraryRole Role);
   /// Exchanges \p Right with \p Left, which is at \p A.
   void swap(const clang::Expr *Left, const Place &A, const clang::Expr *Right,
             clang::QualType T);
+
+  // Algorithms: LowerAlgorithm.cpp.
+  using Operand = std::pair<Place, clang::QualType>;
+  struct Rows;
+  /// Makes \p Node a loop from 0 to just before \p Count.
+  void sweep(Stmt &Node, llvm::function_ref<Expr()> Count,
+             llvm::function_ref<void(const Expr &)> Body);
+  /// Lowers \p E as a loop, if it is one. \p Statement is nothing but \p E.
+  std::optional<Value> algorithm(const clang::CallExpr &E,
+                                 Stmt *Statement = nullptr);
+  Value apply(const clang::Expr *Callable, const clang::FunctionDecl &F,
+              llvm::ArrayRef<Operand> Arguments);
+  Rows rowsIn(const Expr &Bytes, llvm::ArrayRef<Operand> Starts) const;
+  void reduceElement(const AlgorithmForm &Form, const Variable &Sum,
+                     clang::QualType T, llvm::ArrayRef<Operand> Inputs);
+  void mapElement(const AlgorithmForm &Form, llvm::ArrayRef<Operand> Elements);
+  void spellAlgorithm(const clang::CallExpr &E, const AlgorithmForm &Form,
+                      Algorithm Text, Stmt &Node);
+
+  // Ranges and allocations: LowerMemory.cpp.
+  /// Notes that \p Count subscripts of the outermost dimension may be used.
+  void touchRange(const Place &First, const Expr &Count, clang::QualType T,
+                  bool MayWrite, const clang::Expr *E);
+  bool touchBytes(const Place &First, const Expr &Bytes, clang::QualType T,
+                  bool MayWrite, const clang::Expr *E);
+  void statedCall(const clang::CallExpr &Call, const clang::NamedDecl &Callee,
+                  llvm::ArrayRef<StatedUse> Stated);
+  Expr evaluate(const Formula &F, llvm::ArrayRef<Value> Arguments);
+  /// \p Global, with a name in the region if that is sure to mean it.
+  Variable &nameable(const clang::VarDecl &Global);
+  /// Lowers \p E if it is a `new` or a `delete` that runs none of the user's
+  /// code.
+  bool allocation(const clang::Expr *E);
+  std::optional<Expr> allocatedBytes(const clang::VarDecl &Pointer);
+  void noteFreed(const clang::Expr *Pointer, Effect &Into);
+  void findOwned(const Place &Object, clang::QualType T, Declaration &Into);
 
   // Containers and their iterators: LowerContainer.cpp.
   std::optional<Value> containerCall(const clang::CallExpr &Call);
@@ -357,6 +393,12 @@ private:
   /// Inside code that must stay exactly as it is, and why.
   std::string Frozen;
   bool HasLabels = false;
+  /// Inside a called function's own region, which is translated by itself.
+  bool InNestedRegion = false;
+  /// The characters at hand are a string, and no other array's bytes.
+  bool IsText = false;
+  /// What the arguments stand for that an algorithm passes to a function.
+  llvm::DenseMap<const clang::Expr *, Place> Placeholders;
   /// Inside an integer that only serves as a floating-point number.
   bool IsData = false;
   Variable *This = nullptr;

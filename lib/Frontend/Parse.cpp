@@ -16,30 +16,43 @@ using namespace clang;
 namespace looplift {
 namespace {
 
-class Action : public ASTFrontendAction {
+/// What to do with a file once its pragmas are known. There is no AST if it was
+/// only preprocessed.
+using Use = llvm::function_ref<void(CompilerInstance &, TokenLogs &,
+                                    const std::vector<Pragma> &, Module)>;
+
+template <typename Base> class Action : public Base {
 public:
-  explicit Action(std::vector<Module> &Result) : Result(Result) {}
-  bool sawPragmas() const { return !Pragmas.empty(); }
+  Action(Module Main, Use Then) : Main(std::move(Main)), Then(Then) {}
 
 private:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    Tokens = std::make_unique<TokenLogs>(Compiler.getPreprocessor());
-    collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
     return std::make_unique<ASTConsumer>();
   }
 
   void ExecuteAction() override {
-    ASTFrontendAction::ExecuteAction();
-    const CompilerInstance &Compiler = getCompilerInstance();
-    if (Pragmas.empty() || Compiler.getDiagnostics().hasErrorOccurred())
-      return;
-    findRegions(Compiler.getASTContext(), *Tokens, Pragmas, Result);
+    CompilerInstance &Compiler = this->getCompilerInstance();
+    Tokens = std::make_unique<TokenLogs>(Compiler.getPreprocessor());
+    collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
+    Base::ExecuteAction();
+    Then(Compiler, *Tokens, Pragmas, std::move(Main));
   }
 
-  std::vector<Module> &Result;
+  Module Main;
+  Use Then;
   std::unique_ptr<TokenLogs> Tokens;
   std::vector<Pragma> Pragmas;
+};
+
+class Preprocessing : public PreprocessorFrontendAction {
+protected:
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    PP.EnterMainSourceFile();
+    for (Token T{}; T.isNot(tok::eof);)
+      PP.Lex(T);
+  }
 };
 
 /// Keeps the flags that affect parsing and that Clang knows. The user's build
@@ -91,8 +104,10 @@ std::vector<std::string> commandLine(const ParseInput &Input, bool WithOpenMP) {
   return Line;
 }
 
-std::vector<Module> parseAs(const ParseInput &Input, bool WithOpenMP,
-                            llvm::raw_ostream &Diagnostics, bool &HasPragmas) {
+/// Returns whether there was no error.
+template <typename Stage>
+bool runClang(const ParseInput &Input, bool WithOpenMP,
+              llvm::raw_ostream &Diagnostics, Use Then) {
   auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::createPhysicalFileSystem());
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -108,10 +123,10 @@ std::vector<Module> parseAs(const ParseInput &Input, bool WithOpenMP,
     Diagnostics << "looplift: error: cannot read '" << Input.Path
                 << "': " << (Failure ? Failure : Buffer.getError()).message()
                 << '\n';
-    return {};
+    return false;
   }
-  std::vector<Module> Result(1);
-  Result.front().Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
+  Module Main;
+  Main.Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
 
   auto Options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
   Options->ShowColors = Diagnostics.colors_enabled() && Input.ShowsColors;
@@ -132,7 +147,7 @@ std::vector<Module> parseAs(const ParseInput &Input, bool WithOpenMP,
   if (!Invocation || Setup.Diags->hasErrorOccurred()) {
     Diagnostics << "looplift: error: cannot parse '" << Input.Path
                 << "' as C or C++ with these flags\n";
-    return {};
+    return false;
   }
   Invocation->getFrontendOpts().DisableFree = false;
 
@@ -142,12 +157,30 @@ std::vector<Module> parseAs(const ParseInput &Input, bool WithOpenMP,
   Compiler.createDiagnostics(&Printer, /*ShouldOwnClient=*/false);
   Compiler.setVerboseOutputStream(llvm::nulls());
   Compiler.createFileManager(Files);
-  Action Lowering(Result);
-  const bool Parsed = Compiler.ExecuteAction(Lowering);
-  HasPragmas = Lowering.sawPragmas();
-  if (!Parsed)
-    return {};
-  return Result;
+  Action<Stage> Work(std::move(Main), Then);
+  return Compiler.ExecuteAction(Work);
+}
+
+bool hasErrors(const CompilerInstance &Compiler) {
+  return Compiler.getDiagnostics().hasErrorOccurred();
+}
+
+std::vector<std::string> inputsOf(CompilerInstance &Compiler) {
+  const SourceManager &SM = Compiler.getSourceManager();
+  std::set<std::string> Paths;
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (!Entry.isFile() ||
+        SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      continue;
+    if (const OptionalFileEntryRef File =
+            Entry.getFile().getContentCache().OrigEntry) {
+      llvm::SmallString<256> Path(File->getName());
+      Compiler.getFileManager().makeAbsolutePath(Path);
+      Paths.emplace(Path);
+    }
+  }
+  return {Paths.begin(), Paths.end()};
 }
 
 } // namespace
@@ -158,14 +191,49 @@ std::vector<Module> parse(const ParseInput &Input,
   std::string Messages;
   llvm::raw_string_ostream Held(Messages);
   Held.enable_colors(true);
-  bool HasPragmas = false;
-  std::vector<Module> Result =
-      parseAs(Input, /*WithOpenMP=*/true, Held, HasPragmas);
-  // A file with no pragma of ours only has to compile as it always has.
-  if (Result.empty() && !HasPragmas)
-    return parseAs(Input, /*WithOpenMP=*/false, Diagnostics, HasPragmas);
-  Diagnostics << Messages;
+  bool HasWork = false;
+  std::vector<Module> Result;
+  auto Lower = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
+                   const std::vector<Pragma> &Pragmas, Module Main) {
+    HasWork = !Pragmas.empty() || !Input.Others.Called.empty();
+    Result.clear();
+    if (HasWork && !hasErrors(Compiler))
+      Result = findRegions(Compiler.getASTContext(), Tokens, Pragmas,
+                           Input.Others, std::move(Main));
+    else
+      Result.push_back(std::move(Main));
+  };
+  bool Parsed =
+      runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Held, Lower);
+  // A file with nothing to translate only has to compile as it always has.
+  if (!Parsed && !HasWork)
+    Parsed = runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/false,
+                                         Diagnostics, Lower);
+  else
+    Diagnostics << Messages;
+  if (!Parsed)
+    Result.clear();
   return Result;
+}
+
+std::optional<FileCalls> summarize(const ParseInput &Input, bool Parses) {
+  FileCalls Result;
+  auto Note = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
+                  const std::vector<Pragma> &Pragmas, Module Main) {
+    Result.Inputs = inputsOf(Compiler);
+    Result.HasRegions = llvm::any_of(
+        Pragmas, [](const Pragma &P) { return P.In && P.opensRegion(); });
+    if (Parses && !hasErrors(Compiler))
+      findCalls(Compiler.getASTContext(), Tokens, Pragmas, std::move(Main),
+                Result);
+  };
+  llvm::raw_null_ostream Unheard;
+  const bool Compiles =
+      Parses
+          ? runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Unheard,
+                                        Note)
+          : runClang<Preprocessing>(Input, /*WithOpenMP=*/true, Unheard, Note);
+  return Compiles ? std::optional(std::move(Result)) : std::nullopt;
 }
 
 } // namespace looplift

@@ -10,8 +10,12 @@ using namespace clang;
 namespace looplift {
 
 StringRef Pragma::spelling() const {
-  static constexpr std::array Names{"looplift offload", "looplift parallel",
-                                    "looplift serial", "scop", "endscop"};
+  static constexpr std::array Names{"looplift offload",
+                                    "looplift parallel",
+                                    "looplift serial",
+                                    "looplift effects",
+                                    "scop",
+                                    "endscop"};
   return Names[static_cast<unsigned>(Is)];
 }
 
@@ -27,12 +31,14 @@ using TokenList = ArrayRef<Token>;
 
 struct ClauseSyntax {
   StringRef Name;
-  /// Not set for name(), which has no operand.
+  /// Not set for those that give Clang no operand.
   std::optional<Clause::Kind> Is;
   bool OnOffload, OnParallel;
+
+  bool isOnEffects() const { return !OnOffload && !OnParallel; }
 };
 
-constexpr std::array<ClauseSyntax, 8> Syntax{{
+constexpr std::array<ClauseSyntax, 10> Syntax{{
     {"scratch", Clause::Kind::Scratch, true, false},
     {"extent", Clause::Kind::Extent, true, false},
     {"name", std::nullopt, true, false},
@@ -41,6 +47,8 @@ constexpr std::array<ClauseSyntax, 8> Syntax{{
     {"collapse", Clause::Kind::Collapse, true, true},
     {"teams", Clause::Kind::Teams, true, true},
     {"threads", Clause::Kind::Threads, true, true},
+    {"reads", std::nullopt, false, false},
+    {"writes", std::nullopt, false, false},
 }};
 
 std::string suggestion(StringRef Word, ArrayRef<StringRef> Known) {
@@ -71,11 +79,12 @@ public:
 
   bool parse() {
     PP.LexUnexpandedToken(Next);
-    static constexpr std::array<StringRef, 3> Kinds{"offload", "parallel",
-                                                    "serial"};
+    static constexpr std::array<StringRef, 4> Kinds{"offload", "parallel",
+                                                    "serial", "effects"};
     if (Next.is(tok::eod))
-      return fail(Result.Loc, "expected offload, parallel or serial after "
-                              "'#pragma looplift'");
+      return fail(Result.Loc,
+                  "expected offload, parallel, serial or effects after "
+                  "'#pragma looplift'");
     const std::string Word = PP.getSpelling(Next);
     const auto *Found = llvm::find(Kinds, Word);
     if (Found == Kinds.end())
@@ -136,7 +145,8 @@ private:
 
   bool allows(const ClauseSyntax &S) const {
     return (Result.Is == Pragma::Kind::Offload && S.OnOffload) ||
-           (Result.Is == Pragma::Kind::Parallel && S.OnParallel);
+           (Result.Is == Pragma::Kind::Parallel && S.OnParallel) ||
+           (Result.Is == Pragma::Kind::Effects && S.isOnEffects());
   }
 
   bool parseClause() {
@@ -155,7 +165,8 @@ private:
     if (!allows(*Found))
       return fail(At, "the clause '" + Word + "' does not belong on '" +
                           Result.spelling() + "'");
-    const bool IsSingle = !Found->Is || *Found->Is >= Clause::Kind::Collapse;
+    const bool IsSingle = Found->Is ? *Found->Is >= Clause::Kind::Collapse
+                                    : !Found->isOnEffects();
     if (IsSingle && llvm::is_contained(Seen, Found->Name))
       return fail(At, "the clause '" + Word + "' is given twice");
     Seen.push_back(Found->Name);
@@ -174,6 +185,10 @@ private:
     }
     if (Inside.empty())
       return fail(At, "the clause '" + Word + "' is empty");
+    if (Found->isOnEffects())
+      return forEachItem(Inside, At, Word, [&](TokenList Item) {
+        return parseAccess(Item, Word == "writes");
+      });
     if (!Found->Is)
       return parseName(Inside);
     Clause C{*Found->Is, Found->Name};
@@ -205,14 +220,22 @@ private:
                         "reduction(+ : sum)");
       Inside = Inside.drop_front(2);
     }
+    return forEachItem(Inside, At, C.Name, [&](TokenList Item) {
+      if (C.Is == Clause::Kind::Extent)
+        return parseExtent(C, Item);
+      add(C, {Item});
+      return true;
+    });
+  }
+
+  bool forEachItem(TokenList Inside, SourceLocation At, StringRef Name,
+                   llvm::function_ref<bool(TokenList)> Parse) {
     for (;;) {
       const TokenList Item =
           Inside.take_front(findOutermost(Inside, tok::comma));
       if (Item.empty())
-        return fail(At, "expected a name in '" + C.Name + "'");
-      if (C.Is != Clause::Kind::Extent)
-        add(C, {Item});
-      else if (!parseExtent(C, Item))
+        return fail(At, "expected a name in '" + Name + "'");
+      if (!Parse(Item))
         return false;
       if (Item.size() == Inside.size())
         return true;
@@ -232,19 +255,51 @@ private:
                     "'; expected one of +, *, min, max, &&, ||, &, |, ^");
   }
 
-  bool parseExtent(const Clause &C, TokenList Item) {
+  struct Section {
+    TokenList Array, First, Length;
+  };
+
+  std::optional<Section> parseSection(TokenList Item) {
     const TokenList Array = Item.take_front(findOutermost(Item, tok::l_square));
     const TokenList Rest =
         Item.drop_front(std::min(Array.size() + 1, Item.size()));
     const TokenList Range = Rest.take_front(findOutermost(Rest, tok::r_square));
     const size_t Colon = findOutermost(Range, tok::colon);
-    if (Array.empty() || Range.size() + 1 != Rest.size() ||
-        Colon + 1 >= Range.size())
-      return fail(Item.front().getLocation(),
-                  "expected the outermost dimension as 'array[first:length]'");
+    if (!Array.empty() && Range.size() + 1 == Rest.size() &&
+        Colon + 1 < Range.size())
+      return Section{Array, Range.take_front(Colon),
+                     Range.drop_front(Colon + 1)};
+    fail(Item.front().getLocation(),
+         "expected the outermost dimension as 'array[first:length]'");
+    return std::nullopt;
+  }
+
+  bool parseExtent(const Clause &C, TokenList Item) {
+    const std::optional<Section> S = parseSection(Item);
     const Token Zero = zero();
-    add(C, {Array, Colon ? Range.take_front(Colon) : TokenList(Zero),
-            Range.drop_front(Colon + 1)});
+    if (S)
+      add(C,
+          {S->Array, S->First.empty() ? TokenList(Zero) : S->First, S->Length});
+    return S.has_value();
+  }
+
+  bool parseAccess(TokenList Item, bool Writes) {
+    const bool HasRange = findOutermost(Item, tok::l_square) < Item.size();
+    const std::optional<Section> S =
+        HasRange ? parseSection(Item) : Section{Item, {}, {}};
+    if (!S)
+      return false;
+    if (S->Array.size() != 1 || S->Array.front().isNot(tok::identifier))
+      return fail(Item.front().getLocation(),
+                  "expected the name of a parameter or of a global variable");
+    auto WordsOf = [&](TokenList Tokens) {
+      std::vector<Word> Words;
+      for (const Token &T : Tokens)
+        Words.push_back({PP.getSpelling(T), T.getLocation()});
+      return Words;
+    };
+    Result.Accesses.push_back({Writes, WordsOf(S->Array).front(),
+                               WordsOf(S->First), WordsOf(S->Length)});
     return true;
   }
 
@@ -290,7 +345,7 @@ public:
     PragmaParser Parser(PP, P);
     if (Is == Pragma::Kind::Offload && !Parser.parse())
       return;
-    if (Tokens.braceDepth() == 0) {
+    if (Tokens.braceDepth() == 0 && P.Is != Pragma::Kind::Effects) {
       reportError(PP.getDiagnostics(), P.Loc,
                   "'#pragma " + P.spelling() + "' belongs inside a function");
       return;

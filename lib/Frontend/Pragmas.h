@@ -30,11 +30,32 @@ struct Clause {
   std::string Text = {};
 };
 
+/// A word of an `effects` pragma, after macros are expanded.
+struct Word {
+  std::string Text;
+  clang::SourceLocation Loc;
+};
+
+/// `name` or `name[first:length]` in reads() or writes().
+struct StatedAccess {
+  bool Writes = false;
+  Word Name;
+  /// Both are empty for the name alone.
+  std::vector<Word> First, Length;
+};
+
 /// Clang itself checks the names and expressions in clauses: a pragma that has
 /// some is turned into `if ((void)(x), (void)(y), 0) ; else`, ahead of its
 /// statement, with the `if` at Loc.
 struct Pragma {
-  enum class Kind : std::uint8_t { Offload, Parallel, Serial, Scop, EndScop };
+  enum class Kind : std::uint8_t {
+    Offload,
+    Parallel,
+    Serial,
+    Effects,
+    Scop,
+    EndScop
+  };
   Kind Is = Kind::Offload;
   clang::SourceLocation Loc;
   /// Null in a system header.
@@ -47,7 +68,10 @@ struct Pragma {
   /// Filled in from the AST of the function, or instantiation, at hand.
   std::vector<const clang::Expr *> Operands;
 
+  std::vector<StatedAccess> Accesses;
+
   llvm::StringRef spelling() const;
+  bool opensRegion() const { return Is == Kind::Offload || Is == Kind::Scop; }
 };
 
 /// Makes \p PP append the pragmas that it meets to \p Found.

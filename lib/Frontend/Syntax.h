@@ -10,19 +10,20 @@
 
 namespace looplift {
 
+class CallGraph;
+
 /// One parsed file, with our pragmas in it.
 struct ParsedFile {
   ParsedFile(clang::ASTContext &Context, const TokenLog &Tokens,
-             const std::vector<Pragma> &Pragmas,
-             const std::vector<Pragma> &AllPragmas, const Module &Text)
-      : Context(Context), Tokens(Tokens), Pragmas(Pragmas),
-        AllPragmas(AllPragmas), Text(Text) {}
+             const std::vector<Pragma> &Pragmas, CallGraph &Calls,
+             const Module &Text)
+      : Context(Context), Tokens(Tokens), Pragmas(Pragmas), Calls(Calls),
+        Text(Text) {}
 
   clang::ASTContext &Context;
   const TokenLog &Tokens;
   const std::vector<Pragma> &Pragmas;
-  /// Those of the other files as well.
-  const std::vector<Pragma> &AllPragmas;
+  CallGraph &Calls;
   const Module &Text;
   /// The C++ library checks subscripts, as with _GLIBCXX_ASSERTIONS.
   bool HasCheckedLibrary = false;

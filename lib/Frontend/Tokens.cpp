@@ -106,6 +106,16 @@ TokenLog &TokenLogs::main() {
   return *of(SM.getLocForStartOfFile(SM.getMainFileID()));
 }
 
+bool TokenLogs::isRepeated(const TokenLog &Log) const {
+  const SourceManager &SM = PP.getSourceManager();
+  return llvm::any_of(Files, [&](const auto &Entry) {
+    return Entry.second && Entry.second.get() != &Log &&
+           Entry.second->size() > 0 &&
+           SM.getFileEntryForID(Entry.first) ==
+               SM.getFileEntryForID(Log.file());
+  });
+}
+
 TokenLog::TokenLog(Preprocessor &PP, FileID File)
     : PP(PP), SM(PP.getSourceManager()), File(File) {}
 

@@ -81,6 +81,8 @@ public:
   /// system header.
   TokenLog *of(clang::SourceLocation Loc);
   TokenLog &main();
+  /// Whether the file of \p Log gave tokens in another inclusion too.
+  bool isRepeated(const TokenLog &Log) const;
   unsigned braceDepth() const { return Depth; }
 
 private:

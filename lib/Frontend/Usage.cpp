@@ -206,8 +206,8 @@ private:
     } else if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E)) {
       // A reference that is captured only to be read changes nothing.
       for (const clang::Expr *Init : Lambda->capture_inits())
-        visit(Init,
-              Init && isa<clang::DeclRefExpr>(Init) ? Use::Read : Use::Escape);
+        visit(Init, isa_and_present<clang::DeclRefExpr>(Init) ? Use::Read
+                                                              : Use::Escape);
       const llvm::SaveAndRestore<const clang::CXXMethodDecl *> Inside(
           Closure, Lambda->getCallOperator());
       declaration(Lambda->getCallOperator());

@@ -69,6 +69,13 @@ void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit) {
   });
 }
 
+void descend(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Visit) {
+  for (const Stmt *S : Run.statements())
+    if (Visit(*S))
+      for (const auto &Child : S->Children)
+        descend(*Child, Visit);
+}
+
 bool mayReachMember(const Access &A, const Variable &V) {
   return V.MayBeInElement && A.At.isElement() &&
          (!A.At.isWhole() || A.Type.AliasKey.empty()) &&
@@ -95,7 +102,7 @@ const Stmt *perfectlyNestedLoop(const Stmt &L) {
   const Stmt *S = &L.body();
   while (S->as<Block>() && S->Children.size() == 1)
     S = S->Children.front().get();
-  return S->as<Loop>() && S->Source ? S : nullptr;
+  return S->as<Loop>() && S->Source && !S->loop().Library ? S : nullptr;
 }
 
 } // namespace looplift

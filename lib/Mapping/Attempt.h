@@ -3,45 +3,27 @@
 #define LOOPLIFT_LIB_MAPPING_ATTEMPT_H
 
 #include "Origins.h"
-#include "looplift/Mapping/DataPlan.h"
-#include "llvm/ADT/StringMap.h"
+#include "RegionIndex.h"
 
 namespace looplift {
-
-/// What all attempts on a region share.
-struct RegionIndex {
-  RegionIndex(const Module &File, const Region &R, const KernelPlan &Plan,
-              Solver &S);
-
-  llvm::ArrayRef<Kernel> kernelsIn(StmtRun Run) const;
-  bool isKernel(const Stmt &At) const;
-  /// Whether \p V's name means \p V just before \p At.
-  bool isVisible(const Variable &V, const Stmt &At) const;
-  /// Whether a declaration in \p Run hides \p V from host code or a launch.
-  bool isHiddenIn(const Variable &V, StmtRun Run) const;
-  /// The offset after which neither the user's code nor ours names \p D.
-  unsigned neededUntil(const Declaration &D) const;
-
-  const Module &File;
-  const Region &R;
-  const KernelPlan &Plan;
-  Solver &S;
-  llvm::StringMap<std::vector<const Stmt *>> Declarations;
-  /// A value that is followed through locals is named by the oldest of them.
-  std::map<const Variable *, unsigned> LastUse;
-};
 
 /// Why a run cannot be one residency.
 struct Failure {
   /// The statement to blame, if one is.
   const Stmt *At = nullptr;
   std::string Message;
+
+  Reason reason() const {
+    return At ? Reason{Message, {{At->At, "that happens here"}}}
+              : Reason{Message};
+  }
 };
 
 /// The stages return false once they have set failure().
 class Attempt {
 public:
-  Attempt(const RegionIndex &Index, StmtRun Run);
+  Attempt(const RegionIndex &Index, StmtRun Run,
+          Residency::Kind Is = Residency::Kind::Own);
   std::optional<Residency> run();
   const Failure &failure() const { return Failed; }
 
@@ -59,13 +41,13 @@ private:
   bool findSections();
   bool groupAccesses(std::vector<Group> &Groups);
   bool mapGroup(const Group &G);
-  void chooseDirection(Section &Part);
-  bool isOnlyUser(const Variable &Scratch) const;
   bool findCaptures(const Kernel &K);
   bool settleCaptures();
-  /// Whether \p V may have another value, or another meaning, within \p Code.
-  bool changesIn(const Variable &V, StmtRun Code) const;
-  bool isStableIn(const Expr &E, StmtRun Code) const;
+
+  // Directions.cpp
+  bool seesAllOf(const Variable &Array, const Stmt &At) const;
+  bool isOnlyUser(const Variable &Array) const;
+  void dropUnneededCopies(const Group &G, llvm::MutableArrayRef<Section> Parts);
 
   // Rows.cpp
   bool findRows();
@@ -98,6 +80,10 @@ private:
   bool planUnit(StmtRun Unit);
   bool isDivisible(const Stmt &At);
   bool mustSuspend(StmtRun Unit);
+  bool isPlain(const Stmt &At);
+  size_t countSharing(llvm::ArrayRef<const Stmt *> Siblings);
+  bool checkExpressionKernels(const Stmt &At);
+  std::vector<const Variable *> sparedBy(StmtRun Unit) const;
   Needs needsOf(StmtRun Code, StmtRun Around);
   std::vector<const Section *> sectionsBehind(const Stmt &AccessAt) const;
   void borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
@@ -110,8 +96,6 @@ private:
   llvm::ArrayRef<Kernel> Kernels;
   Origins Pointers;
   RunAnalysis Analysis;
-  /// The first part of the guard: that there is anything to map.
-  Expr HasData = 1;
   /// Conditions found on the way that the guard must test.
   std::vector<Expr> Requires;
   /// Containers that the host reallocates, which the guard keeps apart from

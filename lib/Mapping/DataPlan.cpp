@@ -34,92 +34,11 @@ const StandIn *KernelLaunch::standIn(const Variable &Object) const {
   return Found == StandIns.end() ? nullptr : &*Found;
 }
 
-RegionIndex::RegionIndex(const Module &File, const Region &R,
-                         const KernelPlan &Plan, Solver &S)
-    : File(File), R(R), Plan(Plan), S(S) {
-  forEach<Declaration>(*R.Body, [&](const Stmt &At, const Declaration &D) {
-    Declarations[D.Name].push_back(&At);
-  });
-  walk(*R.Body, [&](const Stmt &At) {
-    auto Use = [&](const Variable *V) {
-      unsigned &Last = LastUse[V ? &V->root() : nullptr];
-      Last = std::max(Last, At.At);
-    };
-    std::vector<Expr> Values;
-    if (const Access *A = At.as<Access>()) {
-      Use(A->At.Var);
-      Use(A->Pointee.Var);
-      Values = A->At.Subscripts;
-    } else if (const Counting *C = At.counting()) {
-      Values = {C->Start, C->Limit, C->Stride};
-    } else if (const Branch *B = At.as<Branch>()) {
-      Values = {B->Condition};
-    }
-    for (const Expr &E : Values)
-      E.anySymbol([&](const Symbol &Sym) {
-        Use(Sym.Var->LoadedFrom ? Sym.Var->LoadedFrom : Sym.Var);
-        return false;
-      });
-  });
-}
-
-unsigned RegionIndex::neededUntil(const Declaration &D) const {
-  const auto Found = D.Var ? LastUse.find(D.Var) : LastUse.end();
-  return std::max(D.NeededUntil, Found == LastUse.end() ? 0 : Found->second);
-}
-
-llvm::ArrayRef<Kernel> RegionIndex::kernelsIn(StmtRun Run) const {
-  auto From = [&](unsigned Id) {
-    return llvm::partition_point(
-               Plan.Kernels,
-               [&](const Kernel &K) { return K.loop().Id < Id; }) -
-           Plan.Kernels.begin();
-  };
-  return llvm::ArrayRef(Plan.Kernels)
-      .take_front(From(Run.Last->EndId))
-      .drop_front(From(Run.First->Id));
-}
-
-bool RegionIndex::isKernel(const Stmt &At) const {
-  const llvm::ArrayRef<Kernel> Inside = kernelsIn(At);
-  return !Inside.empty() && &Inside.front().loop() == &At;
-}
-
-/// The statement at whose end the declaration \p At stops being visible.
-static const Stmt &scopeOf(const Stmt &At) {
-  const Variable *V = At.as<Declaration>()->Var;
-  return V && V->Scope ? *V->Scope : *At.Parent->Parent;
-}
-
-bool RegionIndex::isVisible(const Variable &V, const Stmt &At) const {
-  if (V.LoadedFrom)
-    return isVisible(*V.LoadedFrom, At);
-  if (&V.root() != &V)
-    return !V.IsTemporary && isVisible(V.root(), At);
-  const auto Found = Declarations.find(V.Name);
-  if (!V.IsTemporary && Found != Declarations.end())
-    for (const Stmt *D : llvm::reverse(Found->second))
-      if (D->Id < At.Id && scopeOf(*D).contains(At))
-        return D->as<Declaration>()->Var == &V || !D->as<Declaration>()->Var;
-  return !V.IsTemporary && !V.Scope;
-}
-
-bool RegionIndex::isHiddenIn(const Variable &V, StmtRun Run) const {
-  const auto Found =
-      Declarations.find((V.LoadedFrom ? *V.LoadedFrom : V).root().Name);
-  return Found != Declarations.end() &&
-         llvm::any_of(Found->second, [&](const Stmt *D) {
-           return Run.contains(D) &&
-                  llvm::none_of(kernelsIn(Run), [&](const Kernel &K) {
-                    return K.loop().contains(*D);
-                  });
-         });
-}
-
-Attempt::Attempt(const RegionIndex &Index, StmtRun Run)
+Attempt::Attempt(const RegionIndex &Index, StmtRun Run, Residency::Kind Is)
     : Index(Index), S(Index.S), Run(Run), Kernels(Index.kernelsIn(Run)),
       Pointers(Run, [&](const Stmt &At) { return Index.isKernel(At); }),
       Analysis(S, Run) {
+  Result.Is = Is;
   Result.Code = Run;
 }
 
@@ -130,7 +49,8 @@ bool Attempt::fail(const Stmt *At, std::string Message) {
 
 std::optional<Residency> Attempt::run() {
   if (checkText() && findSections() && checkStorage() && findLocals() &&
-      planHostCode(Run.statements()) && findGuard() && settleCaptures())
+      (Result.Is != Residency::Kind::Own || planHostCode(Run.statements())) &&
+      findGuard() && settleCaptures())
     return std::move(Result);
   return std::nullopt;
 }
@@ -152,35 +72,30 @@ public:
     for (const auto &Child : At.Children)
       Children.push_back(Child.get());
     if (At.as<Block>() && llvm::all_of(Children, [&](const Stmt *Child) {
-          return Child->Source || Index.kernelsIn(*Child).empty();
+          return (Child->Source && !Child->Source->IsExpression) ||
+                 Index.kernelsIn(*Child).empty();
         })) {
       coverSiblings(Children);
       return;
     }
-    const std::optional<Failure> Failed =
-        At.Source ? attempt(At) : std::optional(Failure{});
+    const std::optional<Failure> Failed = At.Source && !isDeclaration(At)
+                                              ? attempt(At)
+                                              : std::optional(Failure{});
     if (!Failed)
       return;
     if (Index.isKernel(At)) {
-      Plan.Refused[&At] = reason(*Failed);
+      Plan.Refused[&At] = Failed->reason();
       return;
     }
     const std::optional<Reason> Outer = WhyRepeated;
     if (At.as<Loop>())
-      WhyRepeated = reason(*Failed);
+      WhyRepeated = Failed->reason();
     for (const Stmt *Child : Children)
       cover(*Child);
     WhyRepeated = Outer;
   }
 
 private:
-  static Reason reason(const Failure &F) {
-    Reason Why{F.Message};
-    if (F.At)
-      Why.Notes.push_back({F.At->At, "that happens here"});
-    return Why;
-  }
-
   std::optional<Failure> attempt(StmtRun Run) {
     Attempt Try(Index, Run);
     std::optional<Residency> Found = Try.run();
@@ -254,6 +169,20 @@ DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
   Planner Search(Index);
   Search.cover(*R.Body);
   return std::move(Search.Plan);
+}
+
+bool mayGainByKeeper(const DataPlan &Plan) {
+  return llvm::any_of(Plan.Residencies, [&](const Residency &R) {
+    return R.WhyRepeated || Plan.Residencies.size() > 1 ||
+           llvm::any_of(R.Steps, [](const HostStep &Step) {
+             return Step.Code.First->as<Loop>() &&
+                    llvm::any_of(
+                        llvm::concat<const Transfer>(Step.Before, Step.After),
+                        [](const Transfer &T) {
+                          return T.Is <= Transfer::Kind::Store;
+                        });
+           });
+  });
 }
 
 } // namespace looplift

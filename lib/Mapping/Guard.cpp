@@ -152,8 +152,8 @@ void Attempt::settleBounds(const Expr &Given) {
     Part.Mapped.Pieces = Simpler.Pieces;
     const Piece &Only = Simpler.Pieces.front();
     if (Simpler.Pieces.size() == 1 && Only.When.isTrue() &&
-        isStableIn(Only.Touched.First, Run) &&
-        isStableIn(Only.Touched.Last, Run) &&
+        Index.isStableIn(Only.Touched.First, Run) &&
+        Index.isStableIn(Only.Touched.Last, Run) &&
         toC(Only.Touched.First).size() + toC(Only.Touched.length()).size() <=
             48)
       Part.Bounds = Only.Touched;
@@ -181,7 +181,7 @@ Expr Attempt::whenReached(const Stmt &At) const {
   for (const Stmt *S = &At; Run.contains(S->Parent); S = S->Parent)
     if (const Branch *B = S->Parent->as<Branch>();
         B && withoutProvisos(B->Condition) == B->Condition &&
-        isStableIn(B->Condition, Run) &&
+        Index.isStableIn(B->Condition, Run) &&
         !B->Condition.anySymbol(
             [&](const Symbol &Sym) { return Run.contains(Sym.DefinedAt); }))
       Result =
@@ -210,10 +210,12 @@ bool Attempt::findGuard() {
   }
   separateScalars();
   separatePointers();
+  // A keeper tests what the region assumes, before it starts.
+  const Expr Assumes = Result.Is == Residency::Kind::Own ? Index.R.Assumes : 1;
   if (Run.First == Index.R.Body->Children.front().get())
-    require(Requires, Index.R.Assumes);
+    require(Requires, Assumes);
   else
-    Result.TestsAtRegionStart = !Index.R.Assumes.isTrue();
+    Result.TestsAtRegionStart = !Assumes.isTrue();
   const std::optional<std::vector<Expr>> Provisos = Analysis.provisos();
   if (!Provisos)
     return fail(nullptr, "its index arithmetic may wrap around");
@@ -225,7 +227,7 @@ bool Attempt::findGuard() {
       if (!canEvaluateFirst(P.When) || !canEvaluateFirst(P.Touched.First) ||
           !canEvaluateFirst(P.Touched.Last))
         return false;
-  Expr Given = HasData;
+  Expr Given = Result.HasData;
   require(Result.Guard, Given);
   for (const Expr &Condition : Requires) {
     const Expr Needed = S.simplify(Condition, Given);
@@ -253,7 +255,7 @@ bool Attempt::findGuard() {
   if (All.isFalse())
     return fail(nullptr, "its run-time tests contradict each other");
   if (!All.isTrue() && S.implies(realisticSizes(Kernels), negation(All)) &&
-      !S.implies(realisticSizes(Kernels), negation(HasData)))
+      !S.implies(realisticSizes(Kernels), negation(Result.HasData)))
     return fail(nullptr, "its run-time tests would pass only at tiny sizes");
   if (!All.hasUnknown())
     Result.Guard = conjuncts(All);
@@ -270,7 +272,7 @@ bool Attempt::findGuard() {
   settleBounds(Given);
   for (const Variable &V : Index.R.variables())
     if (V.Within && !V.IsObject && Index.isVisible(V, *Run.First) &&
-        !changesIn(V, Run) &&
+        !Index.changesIn(V, Run) &&
         (V.Is != Variable::Kind::Scalar || V.Type.isIntegral()))
       Result.Steady.insert(&V);
 

@@ -7,6 +7,25 @@ namespace looplift {
 
 using Move = Transfer::Kind;
 
+/// One transfer for two whose ranges touch.
+static std::optional<Transfer> joined(Transfer A, const Transfer &B) {
+  if (A.Array != B.Array || !A.Range || !B.Range || A.IsOfRows || B.IsOfRows ||
+      !A.Element.empty() || !B.Element.empty() ||
+      A.Range->When != B.Range->When)
+    return std::nullopt;
+  Interval &Own = A.Range->Touched;
+  const Interval &Other = B.Range->Touched;
+  if (!(Own.First - Other.First).constant() ||
+      !(Own.Last - Other.Last).constant() ||
+      !both(atMost(Own.First, Other.Last + 1),
+            atMost(Other.First, Own.Last + 1))
+           .isTrue())
+    return std::nullopt;
+  Own = {minimum(Own.First, Other.First), maximum(Own.Last, Other.Last)};
+  A.NeedsClipping |= B.NeedsClipping;
+  return A;
+}
+
 struct Attempt::Needs {
   std::vector<Transfer> Fetches, Stores;
   /// The first effect of each kind.
@@ -25,9 +44,16 @@ struct Attempt::Needs {
              A.NeedsClipping == B.NeedsClipping &&
              (A.Range->When.isTrue() || A.Range->When == B.Range->When);
     };
-    if (llvm::none_of(List,
-                      [&](const Transfer &Old) { return Holds(Old, New); }))
-      List.push_back(New);
+    if (llvm::any_of(List,
+                     [&](const Transfer &Old) { return Holds(Old, New); }))
+      return;
+    for (auto Old = List.begin(); Old != List.end(); ++Old)
+      if (std::optional<Transfer> Both = joined(*Old, New)) {
+        List.erase(Old);
+        add(*Both);
+        return;
+      }
+    List.push_back(New);
   }
 };
 
@@ -67,11 +93,12 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
   const Variable *V = A.At.Var;
   std::optional<Footprint> Range;
   if (V && !V->Rows && !V->IsIterator && Index.isVisible(*V, *Around.First) &&
-      !changesIn(*V, Around))
+      !Index.changesIn(*V, Around))
     Range = Local.footprint(&At, V->Bounds);
   auto IsStable = [&](const Piece &P) {
-    return isStableIn(P.When, Around) && isStableIn(P.Touched.First, Around) &&
-           isStableIn(P.Touched.Last, Around);
+    return Index.isStableIn(P.When, Around) &&
+           Index.isStableIn(P.Touched.First, Around) &&
+           Index.isStableIn(P.Touched.Last, Around);
   };
   // What the range rests on has to be tested when the residency starts.
   const std::optional<std::vector<Expr>> Provisos =
@@ -81,6 +108,7 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
                           A.Text + "'";
   auto Add = [&](Transfer T, bool IsOverwritten) {
     T.Why = Why;
+    T.For = &At;
     if (MayBeStale && !IsOverwritten)
       Into.add(T);
     T.Is = Move::Store;
@@ -111,11 +139,12 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
   const std::vector<const Variable *> From = Pointers.of(*V, At);
   // This also puts the provisos, over all iterations, into the guard.
   const std::optional<Footprint> Ever = Analysis.footprint(&At, V->Bounds);
-  const bool IsInside = Ever && Ever->Requires.empty() &&
-                        llvm::all_of(From, [&](const Variable *Origin) {
-                          const Section *Own = Result.section(Origin);
-                          return Own && Own->Mapped.covers(*Ever, S, HasData);
-                        });
+  const bool IsInside =
+      Ever && Ever->Requires.empty() &&
+      llvm::all_of(From, [&](const Variable *Origin) {
+        const Section *Own = Result.section(Origin);
+        return Own && Own->Mapped.covers(*Ever, S, Result.HasData);
+      });
   std::vector<Expr> Element;
   for (const Expr &Subscript : A.At.Subscripts)
     Element.push_back(withoutProvisos(Subscript));
@@ -123,7 +152,7 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
       IsInside &&
       llvm::all_of(Element,
                    [&](const Expr &E) {
-                     return isStableIn(E, Around) &&
+                     return Index.isStableIn(E, Around) &&
                             !E.anySymbol([&](const Symbol &Sym) {
                               return Around.contains(Sym.DefinedAt);
                             });
@@ -146,13 +175,14 @@ void Attempt::borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
     return;
   Transfer T{Move::Fetch};
   T.IsOfRows = true;
+  T.For = &At;
   T.Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") + " '" +
           A.Text + "'";
   const Variable *V = A.At.Var;
   if (V && !V->IsIterator && Index.isVisible(V->table(), *Around.First) &&
-      !changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
+      !Index.changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
       llvm::all_of(A.At.Subscripts, [&](const Expr &E) {
-        return withoutProvisos(E) == E && isStableIn(E, Around) &&
+        return withoutProvisos(E) == E && Index.isStableIn(E, Around) &&
                !E.anySymbol([&](const Symbol &Sym) {
                  return Around.contains(Sym.DefinedAt);
                });
@@ -160,7 +190,7 @@ void Attempt::borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
     // The footprint says whether the access happens at all.
     const std::optional<Footprint> Range = Local.footprint(&At, std::nullopt);
     if (Range && Range->Pieces.size() == 1 &&
-        isStableIn(Range->Pieces.front().When, Around)) {
+        Index.isStableIn(Range->Pieces.front().When, Around)) {
       T.Array = V;
       T.Range = Range->Pieces.front();
       T.Element = A.At.Subscripts;
@@ -178,7 +208,7 @@ void Attempt::borrowRows(const Stmt &At, RunAnalysis &Local, StmtRun Around,
 Attempt::Needs Attempt::needsOf(StmtRun Code, StmtRun Around) {
   Needs Found;
   RunAnalysis Local(S, Around);
-  walk(Code, [&](const Stmt &At) {
+  descend(Code, [&](const Stmt &At) {
     if (const Effect *E = At.as<Effect>()) {
       Found.Opaque = Found.Opaque || !E->IsOpaque ? Found.Opaque : &At;
       Found.Throws = Found.Throws || !E->MayThrow ? Found.Throws : &At;
@@ -187,6 +217,7 @@ Attempt::Needs Attempt::needsOf(StmtRun Code, StmtRun Around) {
       borrow(At, Local, Around, Found);
       borrowRows(At, Local, Around, Found);
     }
+    return !Index.isKernel(At);
   });
   return Found;
 }
@@ -234,6 +265,29 @@ static bool isExit(const Stmt &At, StmtRun Run) {
          jumpsOutOf(*At.Children.back(), Run);
 }
 
+/// The sections that \p Unit cannot reach, although it calls unknown code.
+std::vector<const Variable *> Attempt::sparedBy(StmtRun Unit) const {
+  if (!Result.Rows.empty() || !Result.Enclosures.empty() ||
+      findIn(Unit, [&](const Stmt &At) {
+        const Effect *E = At.as<Effect>();
+        return jumpsOutOf(At, Unit) || (E && E->IsOpaque && !E->IsUnseen);
+      }))
+    return {};
+  const bool TouchesAny = findIn(Unit, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    if (!A || A->At.isVariable() || A->Type.AliasKey == "text")
+      return false;
+    return !A->At.Var || A->At.Var->root().Scope
+               ? !sectionsBehind(At).empty()
+               : A->At.Var->confinement().has_value();
+  });
+  std::vector<const Variable *> Spared;
+  for (const Section &Part : Result.Sections)
+    if (!TouchesAny && Part.Array->confinement())
+      Spared.push_back(Part.Array);
+  return Spared;
+}
+
 bool Attempt::planUnit(StmtRun Unit) {
   HostStep Step{Unit, {}, {}};
   const bool Suspends = mustSuspend(Unit);
@@ -247,9 +301,12 @@ bool Attempt::planUnit(StmtRun Unit) {
     Transfer Pause{Move::Suspend};
     Pause.Why = Cause ? "the host " + Cause->as<Effect>()->What
                       : "the host may leave the region here";
+    Pause.For = Cause ? Cause : Unit.First;
+    Pause.Spared = sparedBy(Unit);
     Step.Before = {Pause};
     Pause.Is = Move::Resume;
     Step.After = {Pause};
+    Result.MayThrow |= !Pause.Spared.empty() && Index.File.HasExceptions;
   } else {
     const Needs Own = needsOf(Unit, Unit);
     Step.Before = Own.Fetches;
@@ -303,7 +360,7 @@ bool Attempt::planHeaders(const Stmt &At) {
   HostStep Outside{At, {}, {}};
   std::vector<Transfer> Repeated;
   for (const auto &Child : At.Children) {
-    if (Child->Source || !Index.kernelsIn(*Child).empty())
+    if (Child->Source)
       continue;
     const bool IsFirst = Child == At.Children.front();
     const Needs Header = needsOf(*Child, IsFirst ? *Child : At);
@@ -335,10 +392,70 @@ bool Attempt::planHeaders(const Stmt &At) {
   });
 }
 
+/// The kernels in an expression only read, and run between the transfers for
+/// the rest of the statement \p At.
+bool Attempt::checkExpressionKernels(const Stmt &At) {
+  const unsigned Last = Index.kernelsIn(At).back().loop().Id;
+  return (!mustSuspend(At) &&
+          !findIn(At,
+                  [&](const Stmt &Inner) {
+                    const Access *A = Inner.as<Access>();
+                    return jumpsOutOf(Inner, At) ||
+                           (A && A->IsWrite && Inner.Id < Last &&
+                            (!sectionsBehind(Inner).empty() ||
+                             mayTouchRows(*A)));
+                  })) ||
+         fail(&At,
+              "an algorithm shares a statement with code that needs its data");
+}
+
+/// Whether \p At is a simple statement that does no more than borrow.
+bool Attempt::isPlain(const Stmt &At) {
+  return At.as<Block>() && At.Source && At.Source->IsEditable &&
+         !At.Source->IsBraced &&
+         !findIn(At,
+                 [&](const Stmt &Inner) {
+                   return Inner.as<Loop>() || jumpsOutOf(Inner, At);
+                 }) &&
+         !mustSuspend(At);
+}
+
+/// How many statements at the start of \p Siblings can share their transfers,
+/// with no range any less exact for it.
+size_t Attempt::countSharing(llvm::ArrayRef<const Stmt *> Siblings) {
+  constexpr size_t Most = 16;
+  size_t Count = 0;
+  for (const auto &[I, Next] : llvm::enumerate(Siblings.take_front(Most))) {
+    const StmtRun Joint(*Siblings.front(), *Next);
+    if (!isPlain(*Next) || mustSuspend(Joint) ||
+        !Index.File.canRepeat(Joint.text()))
+      break;
+    const Needs Own = needsOf(*Next, *Next);
+    if (Own.isEmpty() && I == 0)
+      break;
+    const std::vector<Expr> Before = Requires;
+    const Needs Moved = needsOf(*Next, Joint);
+    auto AreAlike = [](const Transfer &A, const Transfer &B) {
+      return A.Array == B.Array && A.Range.has_value() == B.Range.has_value() &&
+             (!A.Range || A.Range->Touched == B.Range->Touched) &&
+             A.Element == B.Element;
+    };
+    if (!std::ranges::equal(Own.Fetches, Moved.Fetches, AreAlike) ||
+        !std::ranges::equal(Own.Stores, Moved.Stores, AreAlike)) {
+      Requires = Before;
+      break;
+    }
+    Count = Own.isEmpty() ? Count : I + 1;
+  }
+  return Count;
+}
+
 bool Attempt::planStatement(const Stmt &At) {
   if (Index.isKernel(At))
     return true;
   const bool HasKernels = !Index.kernelsIn(At).empty();
+  if (HasKernels && isExpressionStatement(At))
+    return checkExpressionKernels(At) && planUnit(At);
   if (!HasKernels && isExit(At, Run)) {
     Result.Steps.push_back({At, {{Move::Leave}}, {}});
     return true;
@@ -364,8 +481,7 @@ bool Attempt::planStatement(const Stmt &At) {
   if (At.as<Block>())
     return fail(&At, "its kernels are in a 'switch'");
   return planHeaders(At) && llvm::all_of(Parts, [&](const Stmt *Part) {
-           return (!Part->Source && Index.kernelsIn(*Part).empty()) ||
-                  planStatement(*Part);
+           return !Part->Source || planStatement(*Part);
          });
 }
 
@@ -374,20 +490,21 @@ bool Attempt::planHostCode(llvm::ArrayRef<const Stmt *> Siblings) {
     return true;
   while (!Siblings.empty()) {
     const Stmt &First = *Siblings.front();
-    size_t Count = 1;
+    size_t Count = 0;
     auto IsHostOnly = [&](const Stmt *At) {
       return Index.kernelsIn(*At).empty();
     };
     // Once everything is back on the host, leave it there until the next
     // kernel.
     if (IsHostOnly(&First) && !isExit(First, Run) && mustSuspend(First) &&
-        !isDivisible(First)) {
+        !isDivisible(First) && sparedBy(First).empty())
       Count = Siblings.take_while(IsHostOnly).size();
-      if (!planUnit({First, *Siblings[Count - 1]}))
-        return false;
-    } else if (!planStatement(First)) {
+    else
+      Count = countSharing(Siblings);
+    if (Count > 0 ? !planUnit({First, *Siblings[Count - 1]})
+                  : !planStatement(First))
       return false;
-    }
+    Count = std::max<size_t>(Count, 1);
     Siblings = Siblings.drop_front(Count);
   }
   return true;

@@ -67,7 +67,8 @@ bool Attempt::linkGlobals(KernelLaunch &L) {
                                        "', which points into another array");
   llvm::erase_if(L.Globals, [&](const LinkedGlobal &Global) {
     const bool IsSteady = Global.Var->Is == Variable::Kind::Scalar &&
-                          !Global.Var->IsObject && !changesIn(*Global.Var, Run);
+                          !Global.Var->IsObject &&
+                          !Index.changesIn(*Global.Var, Run);
     if (IsSteady && !llvm::is_contained(Result.Globals, Global.Var))
       Result.Globals.push_back(Global.Var);
     return IsSteady;

@@ -21,47 +21,6 @@ bool Attempt::checkText() {
   return true;
 }
 
-bool Attempt::changesIn(const Variable &V, StmtRun Code) const {
-  const Variable &Root = V.LoadedFrom ? *V.LoadedFrom : V;
-  if (V.LoadedFrom && Root.Within && changesIn(Root, Code))
-    return true;
-  const bool IsShared = !V.IsConstant &&
-                        (V.Is != Variable::Kind::Array || V.Within) &&
-                        (V.IsExposed || V.IsGlobal || V.LoadedFrom);
-  if (Index.isHiddenIn(V, Code))
-    return true;
-  return !V.IsConstant && findIn(Code, [&](const Stmt &At) {
-    if (const Effect *E = At.as<Effect>())
-      return IsShared && E->IsOpaque;
-    const Access *A = At.as<Access>();
-    if (!A || !A->IsWrite)
-      return false;
-    if (A->At.Var == &Root && (A->At.isVariable() || V.LoadedFrom))
-      return true;
-    if (A->At.isVariable() && (Root.Within || A->At.Var->Within) &&
-        !V.LoadedFrom)
-      return Root.isUnder(*A->At.Var) ||
-             (!A->IsRebinding && mayChangeWith(Root, *A->At.Var));
-    if (mayReachMember(*A, Root))
-      return true;
-    const bool IsIndirect = V.LoadedFrom || V.IsReference
-                                ? !A->At.isVariable() || A->At.Var->IsExposed
-                                : !A->At.Var || A->At.Var->IsReference;
-    return IsShared && IsIndirect && A->Type.mayAlias(V.ownType());
-  });
-}
-
-bool Attempt::isStableIn(const Expr &E, StmtRun Code) const {
-  std::set<const Variable *, ById> Used;
-  E.anySymbol([&](const Symbol &Sym) {
-    Used.insert(Sym.Var);
-    return false;
-  });
-  return isNameable(E) && llvm::all_of(Used, [&](const Variable *V) {
-           return Index.isVisible(*V, *Code.First) && !changesIn(*V, Code);
-         });
-}
-
 static bool isDeclaredIn(const Variable &V, StmtRun Run) {
   return V.DeclaredAt && Run.contains(V.DeclaredAt);
 }
@@ -177,9 +136,6 @@ bool Attempt::mapGroup(const Group &G) {
     const Stmt *Doubt = Analysis.doubtAbout(*At);
     return Doubt && !Doubt->as<Loop>();
   });
-  const bool IsScratch = llvm::all_of(G.Members, [&](const Variable *V) {
-    return V->IsScratch && isOnlyUser(*V);
-  });
   for (const Variable *V : G.Members) {
     Section Part;
     Part.Array = V;
@@ -198,61 +154,19 @@ bool Attempt::mapGroup(const Group &G) {
             Sum.Var->Bounds)
           Part.Mapped.Pieces = {{1, *Sum.Var->Bounds}};
     Part.IsWritten = IsWritten;
-    Part.CopiesIn = !IsScratch;
-    Part.CopiesOut = IsWritten && !IsScratch;
+    Part.CopiesOut = IsWritten;
     Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
-                    (isMappedItself(*V) || changesIn(*V, Run));
+                    (isMappedItself(*V) || Index.changesIn(*V, Run));
     if (MayBeUnused &&
         (V->Within || (V->Is == Variable::Kind::Pointer && !V->IsOwnObject)) &&
         V->Is == Variable::Kind::Pointer)
       for (const Piece &P : Mapped->Pieces)
         require(Requires, either(negation(P.When), truth(Expr(*V->Initial))));
-    if (G.Members.size() == 1 && !Pointers.moves(*V) && IsWritten && !IsScratch)
-      chooseDirection(Part);
     Result.Sections.push_back(std::move(Part));
   }
+  dropUnneededCopies(
+      G, llvm::MutableArrayRef(Result.Sections).take_back(G.Members.size()));
   return true;
-}
-
-/// Whether all that the region does with \p Scratch is in one pass of this run.
-bool Attempt::isOnlyUser(const Variable &Scratch) const {
-  for (const Stmt *Up = Run.First->Parent; Up; Up = Up->Parent)
-    if (Up->as<Loop>())
-      return false;
-  return !findIn(*Index.R.Body, [&](const Stmt &At) {
-    if (Run.contains(&At))
-      return false;
-    if (const Effect *E = At.as<Effect>())
-      return E->IsOpaque || E->IsLabel;
-    const Access *A = At.as<Access>();
-    return A && (!A->At.Var || A->At.Var == &Scratch ||
-                 (A->At.isElement() && A->At.Var->Scope &&
-                  A->At.Var->Is == Variable::Kind::Pointer));
-  });
-}
-
-/// Skips the copy to the device if kernels fill the section before anything
-/// could see what was there.
-void Attempt::chooseDirection(Section &Part) {
-  const Variable &V = *Part.Array;
-  auto InKernel = [&](const Stmt &At) {
-    const Stmt *Up = &At;
-    while (Run.contains(Up) && !Index.isKernel(*Up))
-      Up = Up->Parent;
-    return Run.contains(Up);
-  };
-  Part.CopiesIn = !Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
-    if (const Effect *E = At.as<Effect>())
-      return E->IsOpaque || E->MayThrow;
-    const Access *A = At.as<Access>();
-    if (!A)
-      return jumpsOutOf(At, Run);
-    if (A->At.isVariable())
-      return false;
-    if (!A->At.Var || (A->At.Var != &V && Pointers.moves(*A->At.Var)))
-      return true;
-    return (A->At.Var == &V || mayOverlap(*A->At.Var, V)) && !InKernel(At);
-  });
 }
 
 bool Attempt::findCaptures(const Kernel &K) {
@@ -375,7 +289,7 @@ bool Attempt::findSections() {
       for (Piece &P : Part.Mapped.Pieces)
         P.When = 1;
   else if (const Expr Any = S.simplify(AnyPiece, 1); !Any.hasUnknown())
-    HasData = Any;
+    Result.HasData = Any;
   llvm::sort(Result.Sections, [](const Section &A, const Section &B) {
     return A.Array->Name < B.Array->Name;
   });

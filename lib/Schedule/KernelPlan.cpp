@@ -1,4 +1,5 @@
 #include "looplift/Schedule/KernelPlan.h"
+#include "Placement.h"
 #include "Shape.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -18,12 +19,27 @@ Expr finalCounter(const Counting &C) {
                 Start);
 }
 
+static std::optional<int64_t> iterations(const Stmt &L) {
+  const Counting *C = L.counting();
+  return C ? (truncDiv(lengthOf(*C), C->Stride) + 1).constant() : std::nullopt;
+}
+
+bool runsFewerThan(const Stmt &L, int64_t Limit) {
+  int64_t Total = 1;
+  forEach<Loop>(L, [&](const Stmt &Inner, const Loop &) {
+    Total = std::min(Total * std::clamp<int64_t>(
+                                 iterations(Inner).value_or(Limit), 1, Limit),
+                     Limit);
+  });
+  return Total < Limit;
+}
+
 namespace {
 
 using Verdict = LoopVerdict::Kind;
 
-// A launch costs more than this many iterations on the host.
-constexpr int64_t FewIterations = 8;
+// A kernel with fewer iterations than this leaves most of a device idle.
+constexpr int64_t FewThreads = 32;
 
 bool isMarked(const Stmt &L, LoopPragma::Kind Is) {
   return L.loop().Pragma.Is == Is;
@@ -34,21 +50,6 @@ const Variable *counterOf(const Stmt &L) { return L.counting()->Counter->Var; }
 bool isDefinedIn(const Expr &E, const Stmt &L) {
   return E.anySymbol(
       [&](const Symbol &S) { return S.DefinedAt && L.contains(*S.DefinedAt); });
-}
-
-/// Whether \p L and the loops in it run only a handful of iterations in all.
-bool isTiny(const Stmt &L) {
-  int64_t Total = 1;
-  forEach<Loop>(L, [&](const Stmt &Inner, const Loop &) {
-    const Counting *C = Inner.counting();
-    const int64_t Count = C ? (truncDiv(lengthOf(*C), C->Stride) + 1)
-                                  .constant()
-                                  .value_or(FewIterations)
-                            : FewIterations;
-    Total = std::min(Total * std::clamp<int64_t>(Count, 1, FewIterations),
-                     FewIterations);
-  });
-  return Total < FewIterations;
 }
 
 /// Reordering a floating-point sum changes its rounding, which an iterative
@@ -82,6 +83,12 @@ public:
 
   KernelPlan run() {
     visit(*R.Body);
+    Placed = placeByData(R, Plan.Kernels, Verdicts);
+    if (!Placed.OnHost.empty() || !Placed.OnDevice.empty()) {
+      Plan.Kernels.clear();
+      Verdicts.clear();
+      visit(*R.Body);
+    }
     for (const auto &[Index, K] : llvm::enumerate(Plan.Kernels))
       K.Name = R.Name + "#" + std::to_string(Index + 1);
     forEach<Loop>(*R.Body, [&](const Stmt &L, const Loop &) {
@@ -96,9 +103,9 @@ public:
     });
     if (R.Unsupported)
       complain(R.At, "region stays on the host: ", *R.Unsupported);
-    else if (Plan.Verdicts.empty())
+    else if (Plan.Verdicts.empty() && !R.BodyOf && !launchesByCall(*R.Body))
       complain(R.At, "region stays on the host: ",
-               withCalledLoops({"it has no loop of its own"}, *R.Body));
+               {"it has no loop, and calls none that becomes a kernel"});
     else if (!Plan.Kernels.empty() && Deepest < R.Pinned.Collapse)
       Plan.Diagnostics.push_back({Diagnostic::Level::Warning, R.At,
                                   "no nest of the region allows 'collapse(" +
@@ -117,22 +124,24 @@ private:
   /// A loop that launches kernels is doing its job, unless it is parallel or is
   /// said to be.
   bool deservesWarning(const LoopVerdict &V) {
+    const bool HasWork =
+        R.BodyOf || !Plan.Kernels.empty() || launchesByCall(*R.Body);
     if (!isMarked(*V.Loop, LoopPragma::Kind::Parallel))
       return !isMarked(*V.Loop, LoopPragma::Kind::Serial) &&
+             !(HasWork && Placed.OnHost.contains(V.Loop)) &&
+             !leavesWorkToCalls(*V.Loop) &&
              (V.Is == Verdict::Host ||
               (V.Is == Verdict::Launches && !facts(*V.Loop).Blocker));
     return (V.Is == Verdict::Host || V.Is == Verdict::Launches) &&
            !facts(*V.Loop).IsDisproved;
   }
 
-  static Reason withCalledLoops(Reason Why, const Stmt &In) {
-    if (const Stmt *Called = findIn(In, [](const Stmt &Inner) {
-          return Inner.as<Loop>() && !Inner.Source;
-        }))
-      Why.Notes.push_back({Called->At,
-                           "loops in a called function are "
-                           "offloaded by a pragma in that function"});
-    return Why;
+  /// Whether the loops that \p L calls make better kernels than it does.
+  static bool leavesWorkToCalls(const Stmt &L) {
+    return iterations(L).value_or(FewThreads) < FewThreads &&
+           !perfectlyNestedLoop(L) &&
+           !isMarked(L, LoopPragma::Kind::Parallel) && !isTiny(L) &&
+           launchesByCall(L);
   }
 
   /// The pragma that vouches for \p L: its own, or one with a collapse clause
@@ -298,7 +307,7 @@ private:
       V.Loop = &L;
       V.Is = Verdict::InKernel;
       if (Options.For.Device != Target::Kind::Cpu || !L.counting() ||
-          !K.Facts.Atomics.empty() || L.loop().Range ||
+          !K.Facts.Atomics.empty() || L.loop().Range || L.loop().Library ||
           (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
           contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
         return;
@@ -328,10 +337,16 @@ private:
   std::optional<Reason> makeKernel(const Stmt &L) {
     if (const auto Found = Refused.find(&L); Found != Refused.end())
       return Found->second;
+    if (const auto Found = Placed.OnHost.find(&L); Found != Placed.OnHost.end())
+      return Found->second;
     Kernel K;
-    K.Facts = facts(L);
+    const bool IsSerial =
+        Placed.OnDevice.contains(&L) && !findObstacle(L, Analysis);
+    K.Facts = IsSerial ? serialFacts(L) : facts(L);
     if (K.Facts.Blocker)
       return K.Facts.Blocker;
+    if (leavesWorkToCalls(L))
+      return Reason{"it has fewer iterations than the loops that it calls"};
     if (!L.spelling().IsEditable)
       return Reason{"it comes from a macro that also holds other code"};
     if (auto Why = checkExtents(L, K.Facts.Private, S, K.Facts.Requires))
@@ -372,7 +387,12 @@ private:
     Deepest = std::max<unsigned>(Deepest, K.Nest.size());
     Pinned.Collapse = std::min<unsigned>(Pinned.Collapse, K.Nest.size());
     K.Shape = chooseShape(K, Pinned, Options.For);
+    if (IsSerial)
+      K.Shape = {K.Nest, 0, false, {}, {}};
     judgeInside(K);
+    if (IsSerial)
+      Verdicts[&L].Why = {"one thread runs it, so that a whole array need not "
+                          "move for a few of its elements"};
     Plan.Kernels.push_back(std::move(K));
     return std::nullopt;
   }
@@ -390,7 +410,7 @@ private:
       return;
     const auto Inside = llvm::drop_begin(Plan.Kernels, Before);
     if (llvm::all_of(Inside, [](const Kernel &K) {
-          return isTiny(K.loop()) &&
+          return isTiny(K.loop()) && K.Shape.Collapse > 0 &&
                  !isMarked(K.loop(), LoopPragma::Kind::Parallel);
         })) {
       for (const Kernel &K : Inside)
@@ -400,7 +420,8 @@ private:
                                  "of the loop around it"}};
         });
       Plan.Kernels.resize(Before);
-      Verdicts[&At] = {&At, Verdict::Host, withCalledLoops(*Why, At)};
+      Verdicts[&At] = {
+          &At, launchesByCall(At) ? Verdict::Launches : Verdict::Host, Why};
     } else {
       Verdicts[&At] = {&At, Verdict::Launches, Why};
       for (Kernel &K : Inside)
@@ -424,6 +445,7 @@ private:
   AnalysisOptions Analysis;
   std::map<const Stmt *, LoopFacts> Facts;
   std::map<const Stmt *, LoopVerdict> Verdicts;
+  Placement Placed;
   unsigned Deepest = 0;
   KernelPlan Plan;
 };

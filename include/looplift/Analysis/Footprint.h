@@ -52,6 +52,9 @@ public:
   /// any statement for which \p SeesAll holds.
   bool overwrites(const Variable &Array, const Footprint &Mapped,
                   llvm::function_ref<bool(const Stmt &)> SeesAll);
+  /// Whether the run reads only elements of \p Array that it has written.
+  bool ignoresContents(const Variable &Array, const Footprint &Mapped,
+                       llvm::function_ref<bool(const Stmt &)> SeesAll);
 
 private:
   Solver &S;

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_DRIVER_PIPELINE_H
 #define LOOPLIFT_DRIVER_PIPELINE_H
 
+#include "looplift/IR/Calls.h"
 #include "looplift/IR/Target.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
@@ -19,6 +20,7 @@ struct SourceJob {
   std::vector<std::string> Flags;
   /// Where relative paths start; empty for the current directory.
   std::string Directory;
+  Neighbours Others = {};
 };
 
 struct TranslateOptions {

@@ -6,10 +6,13 @@
 
 namespace looplift {
 
+/// Data points into Kernels, so a plan is moved and never copied.
 struct RegionPlan {
   const Region *Of = nullptr;
   KernelPlan Kernels;
   DataPlan Data;
+  /// Why it cannot have the keeper that it needs.
+  std::optional<Reason> WhyNoKeeper = {};
 };
 
 /// A file's regions. The instantiations of one region are adjacent; those that

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_FRONTEND_FRONTEND_H
 #define LOOPLIFT_FRONTEND_FRONTEND_H
 
+#include "looplift/IR/Calls.h"
 #include "looplift/IR/Region.h"
 
 namespace looplift {
@@ -14,13 +15,19 @@ struct ParseInput {
   /// Stands in for the file's contents, if set.
   std::optional<std::string> Text = {};
   bool ShowsColors = false;
+  Neighbours Others = {};
 };
 
-/// Parses \p Input and lowers its regions. Returns that file, and then each
-/// inclusion of a header that has pragmas. Prints Clang's errors and those of
-/// the pragmas to \p Diagnostics, and returns nothing if there were any.
+/// Parses \p Input and lowers its regions and the functions that regions call.
+/// Returns that file, and then each inclusion of a header that has pragmas or
+/// such functions. Prints Clang's errors and those of the pragmas to
+/// \p Diagnostics, and returns nothing if there were any.
 std::vector<Module> parse(const ParseInput &Input,
                           llvm::raw_ostream &Diagnostics);
+
+/// Finds the inputs of a file and whether it has regions, by preprocessing it.
+/// With \p Parses, also finds its calls. Nothing if it does not compile.
+std::optional<FileCalls> summarize(const ParseInput &Input, bool Parses);
 
 } // namespace looplift
 

@@ -18,13 +18,42 @@ struct Instance {
   bool IsGeneral = false;
 };
 
-/// The code under one `offload` pragma, or between `scop` and `endscop`. In a
-/// template it is lowered once or twice for each instantiation.
+/// How often a call is made each time that the code around it runs.
+enum class Frequency : std::uint8_t { Sometimes, Once, Repeatedly };
+/// That of a call made \p Inner by a function that is called \p Outer.
+inline Frequency within(Frequency Outer, Frequency Inner) {
+  return std::min(Outer, Inner) == Frequency::Sometimes
+             ? Frequency::Sometimes
+             : std::max(Outer, Inner);
+}
+
+/// A function that a region calls, directly or not.
+struct Function {
+  /// The same for all instantiations of a template.
+  std::string Key;
+  std::string Name;
+  /// Why its text has to stay as it is.
+  std::optional<Reason> WhyFixed;
+  /// The linker's name, if regions in other source files call it.
+  std::string Symbol;
+  /// Where an attribute must give it a linker's name of its own, since other
+  /// source files may have it untranslated.
+  std::optional<unsigned> RenameAt;
+  Frequency Runs = Frequency::Sometimes;
+};
+
+/// The code under one `offload` pragma, between `scop` and `endscop`, or in a
+/// function that such code calls. In a template it is lowered once or twice for
+/// each instantiation.
 struct Region {
   /// From name(), or else the function and line.
   std::string Name;
-  /// The offset of the pragma.
+  /// The offset of the pragma, or of the function's name.
   unsigned At = 0;
+  /// Set if this is the body of a called function.
+  std::optional<Function> BodyOf;
+  /// Function::Key of the function that it is in.
+  std::string Inside;
   /// The text of its statements; empty unless code can go around them.
   Span Text;
   std::optional<Instance> In;
@@ -80,6 +109,7 @@ struct Module {
   std::vector<Span> Pragmas;
   /// The preprocessor's directives in order, pragmas apart.
   std::vector<Directive> Directives;
+  /// Those with pragmas, and then the bodies of called functions.
   std::vector<std::unique_ptr<Region>> Regions;
   /// About pragmas that belong to no region.
   std::vector<Diagnostic> Warnings;

@@ -80,6 +80,8 @@ struct Access {
   bool LeavesRow = false;
   /// The user's spelling, for messages.
   std::string Text = {};
+  /// The region's own text for this one element, if its address can be taken.
+  Span Lvalue = {};
 };
 
 /// Text in the region that names an object or one of its parts. A kernel cannot
@@ -151,6 +153,26 @@ struct RangeElement {
   Place First;
 };
 
+/// What a call such as std::transform or memcpy needs to become a loop.
+struct Algorithm {
+  std::string Name;
+  /// The first element of each range. One that is assigned comes first.
+  std::vector<Place> Ranges;
+  /// For each range, the read of its pointer.
+  std::vector<Access *> Reads;
+  /// The loop's body is these pieces with the call's own Operands between
+  /// them. `$0` is an element of the first range, and so on.
+  std::vector<std::string> Pieces;
+  std::vector<Span> Operands;
+  /// An iteration covers a whole row of this many elements.
+  Expr RowLength = 1;
+  /// It fills or copies, and computes nothing.
+  bool OnlyMoves = false;
+  /// For a reduction: its result, and the text of its first value if any.
+  const Variable *Result = nullptr;
+  Span Start;
+};
+
 /// Children: the effects of initialisation and test, the body, and the
 /// effects of the increment.
 struct Loop {
@@ -172,6 +194,7 @@ struct Loop {
   /// An initialiser such as `{0}`, which OpenMP wants as `= 0`.
   Span BracedStart;
   std::optional<RangeElement> Range;
+  std::optional<Algorithm> Library;
   /// The header declares its counter.
   bool DeclaresCounter = false;
   /// Another tool's hints, such as `#pragma unroll`, ahead of the loop.
@@ -193,6 +216,13 @@ struct Declaration {
   std::string Name;
   /// The offset after which the declaration is not needed.
   unsigned NeededUntil = 0;
+  /// The memory that ends with the variable: its own bytes if arrays are among
+  /// them, and the storage of its containers.
+  std::vector<const Variable *> Owns = {};
+  /// It owns memory whose size is not known.
+  bool OwnsMore = false;
+  /// Code that is not followed runs when it ends.
+  bool HasDestructor = false;
 };
 
 /// Something that only the host can do.
@@ -201,8 +231,18 @@ struct Effect {
   std::string What;
   /// It may read or write anything that is exposed.
   bool IsOpaque = false;
+  /// It is a call of code that was never seen, so it cannot reach a variable
+  /// with a Confinement.
+  bool IsUnseen = false;
+  /// It is a call whose effects the user has stated.
+  bool IsStated = false;
+  /// All that it does is free this pointer's allocation of FreedBytes.
+  const Variable *Freed = nullptr;
+  Expr FreedBytes;
   bool MayThrow = false;
   bool MayFree = false;
+  /// It makes a container, which may take over the storage of another.
+  bool MakesContainer = false;
   /// Control may arrive here from anywhere.
   bool IsLabel = false;
   /// The text cannot be copied or enclosed, so no data stays mapped across it.
@@ -226,6 +266,30 @@ struct Spelling {
   bool IsBraced = false;
   /// A return, break, continue, goto or call of exit(), and nothing else.
   bool IsJump = false;
+  /// It is an algorithm inside an expression, and Text is the call.
+  bool IsExpression = false;
+  /// It returns an object that owns memory.
+  bool ReturnsStorage = false;
+  /// The condition of a loop or a branch, unless a macro shares it.
+  Span Test = {};
+};
+
+/// Marks the effects of a call whose function may be translated as well.
+struct Call {
+  std::string Name;
+  /// Function::Key, or the linker's name if File is set. It is empty for a
+  /// region inside a called function.
+  std::string Key;
+  /// The other source file that defines the function.
+  std::string File = {};
+  /// An argument is a temporary that holds or owns an array.
+  bool PassesTemporary = false;
+  /// The region's own text makes the call.
+  bool IsDirect = false;
+  /// The function sees to its own transfers, so its effects need none.
+  bool IsFollowed = false;
+  /// It is followed, and leads to kernels.
+  bool Launches = false;
 };
 
 struct Stmt {
@@ -240,6 +304,7 @@ struct Stmt {
   unsigned At = 0;
   /// Set for the statements that the user wrote in the region.
   std::optional<Spelling> Source;
+  std::optional<Call> Calls;
   /// The condition under which the next statement of the block is reached.
   Expr FallsThrough = 1;
 
@@ -254,6 +319,13 @@ struct Stmt {
   const Stmt &test() const { return *Children[1]; }
   const Stmt &body() const { return *Children[2]; }
   const Stmt &increment() const { return *Children[3]; }
+  bool isFollowedCall() const {
+    return Calls && Calls->IsFollowed && Calls->IsDirect;
+  }
+  /// The innermost statement around this one, or itself, that the user wrote.
+  const Stmt *written() const {
+    return Source || !Parent ? this : Parent->written();
+  }
   const Loop &loop() const { return std::get<Loop>(Node); }
   /// Null unless this is a loop that counts.
   const Counting *counting() const;
@@ -282,6 +354,10 @@ struct StmtRun {
 void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit);
 /// The first statement in \p Run that passes \p Test, or null.
 const Stmt *findIn(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Test);
+
+/// Calls \p Visit on statements in \p Run, and on their children if it returns
+/// true.
+void descend(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Visit);
 
 template <typename T>
 void forEach(StmtRun Run,

@@ -117,6 +117,19 @@ struct LambdaText {
   Span Whole, Captures;
 };
 
+/// Memory that only one function's locals lead to, up to the region's end.
+struct Confinement {
+  /// Variables of one group may lead to the same memory.
+  unsigned Group = 0;
+  /// Code after the region uses this variable, or one of the group that the
+  /// region does not name.
+  bool IsUsedLater = true;
+  /// Nothing has been stored in the memory when the region starts.
+  bool IsBlank = false;
+  /// No other variable leads to its memory when the region starts.
+  bool IsAlone = false;
+};
+
 struct Variable {
   enum class Kind : std::uint8_t { Scalar, Pointer, Array };
   unsigned Id = 0;
@@ -148,6 +161,8 @@ struct Variable {
   /// The size of an object, or of an array of constant length.
   int64_t Bytes = 0;
   std::optional<DeviceGlobal> OnDevice;
+  /// Set on a named variable; see confinement() for its parts.
+  std::optional<Confinement> Confined;
 
   /// A struct or class that is only ever accessed through its Parts.
   bool IsObject = false;
@@ -201,6 +216,9 @@ struct Variable {
   Expr rowBytes() const;
   /// The named variable that this one is reached from.
   const Variable &root() const;
+  const std::optional<Confinement> &confinement() const {
+    return root().Confined;
+  }
   /// For rows, the array that holds the first pointer on the way; else this
   /// one.
   const Variable &table() const { return Rows ? Rows->Table->table() : *this; }

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_MAPPING_DATAPLAN_H
 #define LOOPLIFT_MAPPING_DATAPLAN_H
 
-#include "looplift/Analysis/Footprint.h"
+#include "looplift/Mapping/Keeping.h"
 #include "looplift/Schedule/KernelPlan.h"
 
 namespace looplift {
@@ -19,6 +19,10 @@ struct Section {
   bool UsesCopy = false;
   /// It holds pointers to rows, which the device's copy has changed.
   bool IsTable = false;
+  /// It is not copied back if it ends as one of Residency::Leftovers.
+  bool MayBeLeftOver = false;
+  /// Why it is not copied in, if it is not.
+  std::string WhyNotCopied;
   /// The bounds, if one formula gives them throughout the residency.
   std::optional<Interval> Bounds;
 
@@ -80,6 +84,10 @@ struct Transfer {
   /// It is for the mapped rows, not the sections: all of them without a Range.
   /// If Array has rows itself, Element holds every subscript of one element.
   bool IsOfRows = false;
+  /// The arrays that stay mapped through Suspend and Resume.
+  std::vector<const Variable *> Spared = {};
+  /// The access or the effect that needs it.
+  const Stmt *For = nullptr;
 };
 
 /// Transfers around host code. A run of jumps has only transfers before it.
@@ -158,12 +166,24 @@ struct KernelLaunch {
 
 /// A run of statements during which a set of arrays stays on the device.
 struct Residency {
+  enum class Kind : std::uint8_t {
+    /// It maps and unmaps its data.
+    Own,
+    /// It is one kernel, whose data the keeper holds on to.
+    Kept,
+    /// It only tells the keeper what the kernels in a loop are going to use.
+    Announced,
+  };
+  Kind Is = Kind::Own;
   StmtRun Code;
+  /// The first part of the guard: that there is anything to map.
+  Expr HasData = 1;
   /// If any of these fails at the start, the user's own code runs instead.
   std::vector<Expr> Guard;
   std::vector<Separation> Separations;
   std::vector<Section> Sections;
   std::vector<RowSection> Rows;
+  std::vector<Leftover> Leftovers;
   /// Largest first.
   std::vector<Enclosure> Enclosures;
   /// Pointer variables that must not be one and the same.
@@ -197,6 +217,8 @@ struct Residency {
 
 struct DataPlan {
   std::vector<Residency> Residencies;
+  /// Set if a keeper decides at run time what moves.
+  std::optional<Keeping> Kept;
   /// Kernels whose data cannot be mapped. The plan is void unless this is
   /// empty.
   Refusals Refused;
@@ -205,6 +227,14 @@ struct DataPlan {
 /// Covers the kernels of \p R with as few residencies as it can.
 DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
                   Solver &S);
+
+/// Leaves it to a keeper what moves in \p R. Returns why that cannot be.
+std::variant<DataPlan, Reason> planKeeping(const Module &M, const Region &R,
+                                           const KernelPlan &Kernels,
+                                           Solver &S);
+
+/// Whether \p Plan maps or copies again and again what a keeper might not.
+bool mayGainByKeeper(const DataPlan &Plan);
 
 } // namespace looplift
 

@@ -75,6 +75,18 @@ using Refusals = std::map<const Stmt *, Reason>;
 KernelPlan planKernels(const Region &R, const Refusals &Refused, Solver &S,
                        const ScheduleOptions &Options);
 
+/// Whether \p L and the loops in it run fewer than \p Limit iterations in all.
+bool runsFewerThan(const Stmt &L, int64_t Limit);
+/// Whether a launch would cost more than all of \p L on the host.
+inline bool isTiny(const Stmt &L) { return runsFewerThan(L, 8); }
+/// Whether \p Code has a call that leads to kernels.
+bool launchesByCall(const Stmt &Code);
+/// The calls that \p R itself makes outside its kernels.
+std::vector<const Stmt *> callsOnHost(const Region &R, const KernelPlan &Plan,
+                                      bool OnlyFollowed);
+/// Whether consecutive iterations of \p L make \p A skip much of its array.
+bool skipsElements(const Access &A, const Stmt &L);
+
 /// The value that a counter has when its loop ends.
 Expr finalCounter(const Counting &C);
 /// The condition that the loop runs at all.

@@ -1,0 +1,109 @@
+// Data that stays on the device across calls. Which memory a function's kernels
+// use is known only when they run, so a keeper in the translated program lists
+// what is mapped, and host code asks it for what it touches.
+#ifndef LOOPLIFT_MAPPING_KEEPING_H
+#define LOOPLIFT_MAPPING_KEEPING_H
+
+#include "looplift/Analysis/Footprint.h"
+
+namespace looplift {
+
+/// Memory that a host statement asks the keeper for, before it runs.
+struct Loan {
+  enum class Use : std::uint8_t {
+    Read,
+    Write,
+    /// All of it is written, so the old contents are not fetched.
+    Overwrite,
+    /// It is about to be freed: with its contents needed, or not.
+    Evict,
+    Forget,
+  };
+  enum class Form : std::uint8_t {
+    /// Any memory that may hold Type.
+    Anywhere,
+    /// The bytes of Var itself.
+    Variable,
+    /// Range, in the outermost dimension of Var.
+    Range,
+    /// Range, in bytes from where Var points.
+    Bytes,
+    /// The element of Var with these Subscripts.
+    Element,
+    /// The element that the user's Lvalue names.
+    Written,
+  };
+  Use Is = Use::Read;
+  Form Where = Form::Anywhere;
+  const Variable *Var = nullptr;
+  ValueType Type = {};
+  Piece Range = {1, {}};
+  std::vector<Expr> Subscripts = {};
+  Span Lvalue = {};
+  /// Where this fails, it could be anywhere.
+  Expr Requires = 1;
+  /// The access or the effect that needs it.
+  const Stmt *For = nullptr;
+};
+
+/// What the keeper is told around one piece of host code.
+struct KeeperStep {
+  enum class Form : std::uint8_t { Statement, Declaration, Test };
+  /// While it is paused, called functions run on the host.
+  enum class Pause : std::uint8_t {
+    None,
+    /// The data stays where it is.
+    Hide,
+    /// All that has escaped goes back to the host, or all there is.
+    Escaped,
+    All,
+  };
+  const Stmt *At = nullptr;
+  Form Is = Form::Statement;
+  std::vector<Loan> Loans = {};
+  /// Kernels run in the middle of the code, and the loans last through them.
+  bool IsShared = false;
+  Pause Pauses = Pause::None;
+  /// Completes "the host ...", and is about PauseAt.
+  std::string WhyPaused = {};
+  const Stmt *PauseAt = nullptr;
+  /// The linker's names of its callees in other files. It pauses unless each of
+  /// them turns out to be translated.
+  std::vector<std::string> Foreign = {};
+
+  /// Whether the keeper must also hear when the code ends.
+  bool hasEnd() const {
+    return Pauses != Pause::None || !Foreign.empty() ||
+           (IsShared && !Loans.empty());
+  }
+};
+
+/// What a region knows of an array before any kernel has used it.
+struct Foreknowledge {
+  const Variable *Array = nullptr;
+  /// Code that is not followed cannot reach it.
+  bool IsConfined = false;
+  bool IsBlank = false;
+};
+
+/// What Dead leads to when a region ends is not needed, unless one of Live
+/// leads there too.
+struct Leftover {
+  const Variable *Dead = nullptr;
+  std::vector<const Variable *> Live;
+};
+
+struct Keeping {
+  /// Outer steps come before the ones inside them.
+  std::vector<KeeperStep> Steps;
+  /// Statements with Declarations of memory that must be unmapped as it ends.
+  std::vector<const Stmt *> Owners;
+  std::vector<Foreknowledge> Known;
+  std::vector<Leftover> Leftovers;
+  /// Some host loop borrows element by element.
+  bool DividesLoops = false;
+};
+
+} // namespace looplift
+
+#endif

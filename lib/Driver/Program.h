@@ -1,0 +1,18 @@
+// Plans the regions of one source file together with the functions they call.
+#ifndef LOOPLIFT_LIB_DRIVER_PROGRAM_H
+#define LOOPLIFT_LIB_DRIVER_PROGRAM_H
+
+#include "looplift/Emit/Emit.h"
+
+namespace looplift {
+
+/// Decides which calls of \p Files are followed, and plans what that takes.
+/// \p WhyFixed says why a file cannot be changed, or else gives nothing.
+std::vector<FilePlan>
+planProgram(std::vector<Module> &Files, Solver &S,
+            const ScheduleOptions &Options,
+            llvm::function_ref<std::string(const Module &)> WhyFixed);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,62 @@
+#include "Stages.h"
+#include "looplift/Analysis/Values.h"
+
+namespace looplift {
+
+void prepareRegion(Region &R, Solver &S) {
+  // A function's kernels each look at the sizes that they are given.
+  if (!R.BodyOf)
+    assumeEqualSizes(R);
+  propagateValues(R);
+  settleProvisos(R, S);
+}
+
+/// A kernel whose data cannot be mapped gives way to the loops inside it.
+/// \p Plan starts with the kernels that there are if none is refused.
+static RegionPlan settle(RegionPlan Plan, Solver &S,
+                         const ScheduleOptions &Options,
+                         llvm::function_ref<void(RegionPlan &)> PlanData) {
+  Refusals Refused;
+  for (PlanData(Plan); !Plan.Data.Refused.empty(); PlanData(Plan)) {
+    Refused.merge(Plan.Data.Refused);
+    Plan.Kernels = planKernels(*Plan.Of, Refused, S, Options);
+  }
+  return Plan;
+}
+
+RegionPlan planRegion(const Module &File, const Region &R, bool NeedsKeeper,
+                      Solver &S, const ScheduleOptions &Options) {
+  const KernelPlan Kernels = planKernels(R, {}, S, Options);
+  auto WithKeeper = [&] {
+    return settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {
+      std::variant<DataPlan, Reason> Data =
+          planKeeping(File, R, Plan.Kernels, S);
+      if (Reason *Why = std::get_if<Reason>(&Data))
+        Plan.WhyNoKeeper = std::move(*Why);
+      Plan.Data =
+          Plan.WhyNoKeeper ? DataPlan{} : std::get<DataPlan>(std::move(Data));
+    });
+  };
+  std::optional<Reason> WhyNoKeeper;
+  if (NeedsKeeper || !callsOnHost(R, Kernels, /*OnlyFollowed=*/true).empty()) {
+    RegionPlan Kept = WithKeeper();
+    if (!Kept.WhyNoKeeper || R.BodyOf)
+      return Kept;
+    WhyNoKeeper = Kept.WhyNoKeeper;
+  }
+  RegionPlan Own = settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {
+    Plan.Data = planData(File, R, Plan.Kernels, S);
+  });
+  Own.WhyNoKeeper = WhyNoKeeper;
+  if (WhyNoKeeper || !mayGainByKeeper(Own.Data))
+    return Own;
+  RegionPlan Kept = WithKeeper();
+  const bool Remaps = Own.Data.Residencies.size() > 1 ||
+                      Own.Data.Residencies.front().WhyRepeated;
+  if (Kept.Data.Kept && (Remaps || Kept.Data.Kept->DividesLoops) &&
+      Kept.Kernels.Kernels.size() >= Own.Kernels.Kernels.size())
+    return Kept;
+  return Own;
+}
+
+} // namespace looplift

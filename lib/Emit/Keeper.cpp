@@ -1,0 +1,250 @@
+#include "Keeper.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace looplift {
+
+const char *kindFlag(const ValueType &T) {
+  if (T.AliasKey.empty() || T.Is == ValueType::Kind::Other)
+    return "LOOPLIFT_ANY";
+  return T.isIntegral() ? "LOOPLIFT_INTEGERS" : "LOOPLIFT_FLOATS";
+}
+
+namespace {
+
+using Pause = KeeperStep::Pause;
+
+class KeeperWriter {
+public:
+  KeeperWriter(const Module &File, const Region &Of, Editor &Text,
+               Helpers &Used)
+      : File(File), Of(Of), Text(Text), Used(Used) {}
+
+  void write(const Keeping &Kept) {
+    Used.Keeper = true;
+    writeEnds(Kept);
+    for (const Stmt *At : Kept.Owners)
+      writeOwner(*At);
+    for (const KeeperStep &Step : Kept.Steps)
+      writeStep(Step);
+  }
+
+private:
+  Lines defined(Lines Code) {
+    Lines Result = defineParts(
+        File, Of, Code, Used, [](const Variable &) { return true; },
+        [](const Variable &) { return false; });
+    if (Result.empty())
+      return Code;
+    Result.insert(Result.begin(), "{");
+    llvm::append_range(Result, Code);
+    Result.emplace_back("}");
+    return Result;
+  }
+
+  /// A name for a local of ours that belongs to \p At.
+  std::string localName(const char *Role, const Stmt &At) const {
+    return llvm::formatv("looplift_{0}_{1}_{2}", Role, File.Source.line(At.At),
+                         File.Source.column(At.At));
+  }
+
+  std::string borrowCall(const Loan &L, const std::string &How) {
+    const Interval &Range = L.Range.Touched;
+    switch (L.Where) {
+    case Loan::Form::Anywhere:
+      return "looplift_borrow_all(" + How + " | " + kindFlag(L.Type) + ");";
+    case Loan::Form::Written:
+      return "LOOPLIFT_BORROW(" + File.Source.slice(L.Lvalue).str() + ", " +
+             How + ");";
+    case Loan::Form::Variable:
+      if (!L.Var->Within)
+        return "LOOPLIFT_BORROW(" + L.Var->Name + ", " + How + ");";
+      Used.Member |=
+          llvm::StringRef(L.Var->Within->Address).contains("looplift_");
+      return llvm::formatv("looplift_borrow({0}, 0, 1, {1}, {2});",
+                           L.Var->Within->Address, L.Var->Bytes, How);
+    case Loan::Form::Element:
+      Used.Follow |= L.Var->Rows.has_value();
+      return L.Var->Rows
+                 ? llvm::formatv("looplift_borrow({0}, 0, 1, {1}, {2});",
+                                 addressInRows(*L.Var, L.Subscripts),
+                                 L.Var->Type.Bits / 8, How)
+                       .str()
+                 : "LOOPLIFT_BORROW(" + subscripted(L.Var->Name, L.Subscripts) +
+                       ", " + How + ");";
+    case Loan::Form::Range:
+    case Loan::Form::Bytes:
+      break;
+    }
+    return llvm::formatv(
+        "looplift_borrow({0}, {1}, {2}, {3}, {4});", L.Var->Name,
+        toC(Range.First), toC(Range.length()),
+        L.Where == Loan::Form::Bytes ? "1" : "sizeof *" + L.Var->Name, How);
+  }
+
+  void addLoan(const Loan &L, bool IsShared, Lines &Into) {
+    static constexpr std::array Uses{"LOOPLIFT_READ", "LOOPLIFT_WRITE",
+                                     "LOOPLIFT_OVERWRITE", "LOOPLIFT_EVICT",
+                                     "LOOPLIFT_FORGET"};
+    const std::string How = Uses[static_cast<unsigned>(L.Is)] +
+                            std::string(IsShared ? " | LOOPLIFT_SHARED" : "");
+    std::string Lead;
+    if (!L.Requires.isTrue()) {
+      Loan Anywhere = L;
+      Anywhere.Where = Loan::Form::Anywhere;
+      Into.emplace_back("if (" + toC(negation(L.Requires)) + ") " +
+                        borrowCall(Anywhere, How));
+      Lead = "else ";
+    }
+    if (!L.Range.When.isTrue())
+      Lead += "if (" + toC(L.Range.When) + ") ";
+    Into.emplace_back(Lead + borrowCall(L, How));
+  }
+
+  Lines requests(const KeeperStep &Step) {
+    Lines Result;
+    for (const std::string &Symbol : Step.Foreign) {
+      Used.Expected.insert(Symbol);
+      Result.emplace_back("looplift_expect(" + markerName(Symbol) + ");");
+    }
+    Lines Loans;
+    for (const Loan &L : Step.Loans)
+      addLoan(L, Step.IsShared, Loans);
+    llvm::append_range(Result, defined(std::move(Loans)));
+    if (Step.Pauses != Pause::None)
+      Result.emplace_back(
+          Step.Pauses == Pause::Hide      ? "looplift_pause(LOOPLIFT_ANY);"
+          : Step.Pauses == Pause::Escaped ? "looplift_pause(LOOPLIFT_CONFINED);"
+                                          : "looplift_pause(0);");
+    return Result;
+  }
+
+  void writeStep(const KeeperStep &Step) {
+    const Spelling &Own = Step.At->spelling();
+    const bool IsTest = Step.Is == KeeperStep::Form::Test;
+    const std::string Scope = localName(IsTest ? "test" : "scope", *Step.At);
+    Lines Before = requests(Step);
+    Lines After;
+    if (Step.hasEnd())
+      Before.insert(Before.begin(), "LOOPLIFT_SCOPE(" + Scope + ");");
+    if (Step.hasEnd() && Step.Is == KeeperStep::Form::Declaration)
+      After.emplace_back("looplift_end_scope(&" + Scope + ");");
+    if (IsTest || Own.IsExpression) {
+      Before.insert(Before.begin(), "__extension__ ({");
+      Before.emplace_back("(");
+      After.emplace_back(IsTest ? ") ? 1 : 0; })" : "); })");
+    } else if (Step.Is == KeeperStep::Form::Statement &&
+               (Step.hasEnd() || !Own.IsInBlock)) {
+      Before.insert(Before.begin(), "{");
+      After.emplace_back("}");
+    }
+    Text.surround(IsTest ? Own.Test : Own.Text, std::move(Before),
+                  std::move(After),
+                  IsTest ? Editor::Layer::Test : Editor::Layer::Step);
+  }
+
+  void writeOwner(const Stmt &At) {
+    Used.Owner = true;
+    Lines Before;
+    Lines After;
+    Lines Storage;
+    bool OwnsMore = false;
+    bool HasDestructor = false;
+    for (const auto &Child : At.Children) {
+      const Declaration *D = Child->as<Declaration>();
+      if (!D)
+        continue;
+      OwnsMore |= D->OwnsMore;
+      HasDestructor |= D->HasDestructor;
+      for (const Variable *V : D->Owns)
+        if (!V->Within)
+          After.emplace_back("LOOPLIFT_OWNS(" +
+                             identifier(localName("owns", At) + "_", V->Name) +
+                             ", " + V->Name + ");");
+        else if (V->Bounds)
+          addLoan(
+              {Loan::Use::Forget, Loan::Form::Range, V, {}, {1, *V->Bounds}},
+              false, Storage);
+        else
+          OwnsMore = true;
+    }
+    if (HasDestructor)
+      Before.emplace_back("LOOPLIFT_SCOPE(" + localName("lives", At) + ");");
+    if (OwnsMore || HasDestructor)
+      After.emplace_back("LOOPLIFT_OWNS_MORE(" + localName("more", At) +
+                         (HasDestructor ? ", 1);" : ", 0);"));
+    if (!Storage.empty()) {
+      Used.OwnerCxx = true;
+      const std::string Action = localName("forget", At);
+      After.emplace_back("const auto " + Action + " = [&] {");
+      llvm::append_range(After, defined(std::move(Storage)));
+      After.emplace_back("};");
+      After.emplace_back(
+          llvm::formatv("const looplift_at_end<decltype({0})> {1}{{{0}};",
+                        Action, localName("end", At))
+              .str());
+    }
+    Text.surround(At.spelling().Text, std::move(Before), std::move(After),
+                  Editor::Layer::Owner);
+  }
+
+  /// Declares the list of what is known, and returns its name.
+  std::string declareNotes(llvm::ArrayRef<Foreknowledge> Known, Lines &Into) {
+    if (Known.empty())
+      return "0";
+    Into.emplace_back("looplift_note looplift_notes[" +
+                      std::to_string(Known.size() + 1) + "] = {{0, 0}};");
+    Lines Filling;
+    for (const auto &[I, Each] : llvm::enumerate(Known))
+      Filling.emplace_back(
+          llvm::formatv(
+              "looplift_notes[{0}].array = {1}, looplift_notes[{0}].how = {2};",
+              I, Each.Array->Name,
+              !Each.IsBlank     ? "LOOPLIFT_CONFINED"
+              : Each.IsConfined ? "LOOPLIFT_CONFINED | LOOPLIFT_BLANK"
+                                : "LOOPLIFT_BLANK")
+              .str());
+    llvm::append_range(Into, defined(std::move(Filling)));
+    return "looplift_notes";
+  }
+
+  /// What goes at the start and at the end of the region.
+  void writeEnds(const Keeping &Kept) {
+    Lines Before = constantsCheck(File, Of);
+    Lines Discards;
+    if (!Of.BodyOf)
+      Before.emplace_back("LOOPLIFT_REGION(" +
+                          declareNotes(Kept.Known, Before) + ");");
+    if (!Of.Assumes.isTrue()) {
+      Before.emplace_back("LOOPLIFT_SCOPE(looplift_alike);");
+      llvm::append_range(Before, defined({"if (" + toC(negation(Of.Assumes)) +
+                                          ") looplift_pause(0);"}));
+    }
+    for (const Leftover &Each : Kept.Leftovers)
+      Discards.emplace_back(
+          (Each.Live.empty() ? "" : "if (" + isAlone(Each) + ") ") +
+          "looplift_discard(" + Each.Dead->Name + ");");
+    if (Before.empty() || Of.Text.empty())
+      return;
+    Lines After = defined(std::move(Discards));
+    Before.insert(Before.begin(), "{");
+    After.emplace_back("}");
+    Text.surround(Of.Text, std::move(Before), std::move(After),
+                  Editor::Layer::Region);
+  }
+
+  const Module &File;
+  const Region &Of;
+  Editor &Text;
+  Helpers &Used;
+};
+
+} // namespace
+
+void writeKeeping(const Module &File, const Region &Of, const Keeping &Kept,
+                  Editor &Text, Helpers &Used) {
+  KeeperWriter(File, Of, Text, Used).write(Kept);
+}
+
+} // namespace looplift
