@@ -89,6 +89,35 @@ function(_looplift_add_tuning target)
   endif()
 endfunction()
 
+# Runs at the end of the project. One step finds the calls between the sources of all offloaded targets,
+# and rewrites the plan of each source whose translation they change.
+function(_looplift_add_index)
+  get_property(tool GLOBAL PROPERTY _LOOPLIFT_TOOL)
+  get_property(targets GLOBAL PROPERTY _LOOPLIFT_TARGETS)
+  set(folder "${CMAKE_BINARY_DIR}/.looplift")
+  set(plans "")
+  foreach(target IN LISTS targets)
+    get_target_property(base ${target} SOURCE_DIR)
+    get_property(sources TARGET ${target} PROPERTY SOURCES)
+    foreach(source IN LISTS sources)
+      get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${base}")
+      if(source MATCHES "\\.([cC]|cc|cp|cpp|CPP|cxx|c\\+\\+)$" AND EXISTS "${source}")
+        string(SHA1 name "${source}")
+        list(APPEND plans "${folder}/${name}.h")
+      endif()
+    endforeach()
+  endforeach()
+  list(REMOVE_DUPLICATES plans)
+  add_custom_command(OUTPUT "${folder}/index.stamp" BYPRODUCTS ${plans}
+                     COMMAND "${tool}" index -p "${CMAKE_BINARY_DIR}"
+                     DEPENDS "${tool}" "${CMAKE_BINARY_DIR}/compile_commands.json"
+                     DEPFILE "${folder}/index.d" COMMENT "Following calls between source files" VERBATIM)
+  add_custom_target(looplift_index DEPENDS "${folder}/index.stamp")
+  foreach(target IN LISTS targets)
+    add_dependencies(${target} looplift_index)
+  endforeach()
+endfunction()
+
 # Runs at the end of the directory, when the target has its sources and any launcher of its own.
 function(_looplift_apply target)
   get_property(tool GLOBAL PROPERTY _LOOPLIFT_TOOL)
@@ -128,7 +157,7 @@ function(_looplift_apply target)
   foreach(language IN LISTS languages)
     get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-                 "${tool}" cc --target=${device} ${options} ${launcher})
+                 "${tool}" cc --target=${device} -p "${CMAKE_BINARY_DIR}" --indexed ${options} ${launcher})
   endforeach()
 
   # As libraries, the flags reach the end of a chain of private dependencies under any policy.
@@ -181,7 +210,7 @@ function(looplift_offload target)
     set(arg_TARGET native)
   endif()
   foreach(option IN LISTS arg_OPTIONS)
-    if(NOT option MATCHES "^--[a-z]" OR option MATCHES "^--(target|tuning|help|version)")
+    if(NOT option MATCHES "^--[a-z]" OR option MATCHES "^--(target|tuning|indexed|help|version)")
       message(FATAL_ERROR "${call}: '${option}' does not belong in OPTIONS, which takes those of "
                           "'looplift cc' that have no keyword, such as --strict-fp.")
     endif()
@@ -197,6 +226,12 @@ function(looplift_offload target)
 
   set_target_properties(${target} PROPERTIES _LOOPLIFT_DEVICE "${arg_TARGET}"
                         _LOOPLIFT_TUNING "${arg_TUNING}" _LOOPLIFT_OPTIONS "${arg_OPTIONS}")
+  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS TRUE)
+  get_property(others GLOBAL PROPERTY _LOOPLIFT_TARGETS)
+  if(NOT others)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _looplift_add_index)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY _LOOPLIFT_TARGETS ${target})
   # A deferred call expands its arguments only when it runs.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _looplift_apply [[${target}]])")
 endfunction()

@@ -9,6 +9,7 @@ looplift_stage(Driver loopliftFrontend loopliftEmit)
 target_compile_definitions(loopliftFrontend PRIVATE
   LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}")
 target_compile_definitions(loopliftDriver PRIVATE
+  LOOPLIFT_VERSION="${PROJECT_VERSION}"
   LOOPLIFT_LLVM_BINDIR="${LOOPLIFT_LLVM_BINDIR}"
   LOOPLIFT_LLVM_LIBDIR="${LOOPLIFT_LLVM_LIBDIR}")
 

@@ -1,4 +1,6 @@
+#include "looplift/Driver/BuildIndex.h"
 #include "looplift/Driver/Commands.h"
+#include "looplift/Driver/CompileDatabase.h"
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Launch.h"
@@ -43,6 +45,13 @@ public:
         return Failure;
     if (Error Failure = scan())
       return Failure;
+    if (Error Failure = Call.Input.BuildPath ? readPlans(*Call.Input.BuildPath)
+                                             : introduceSources())
+      return Failure;
+    for (const auto &[Index, Own] : Others)
+      if (!Own.Called.empty() && !is_contained(WithRegions, Index) &&
+          !turnsOpenMPOff(Flags))
+        WithRegions.push_back(Index);
     if (!WithRegions.empty() && turnsOpenMPOff(Flags)) {
       std::string Message = "-fno-openmp keeps the regions of '" +
                             Command.Arguments[WithRegions.front()].Path +
@@ -140,6 +149,45 @@ private:
         .takeError();
   }
 
+  std::vector<size_t> sourceFiles() const {
+    std::vector<size_t> Found;
+    for (const auto &[Index, Each] : enumerate(Command.Arguments))
+      if (Each.Role == Role::Source && !isStandardInput(Each) &&
+          sys::fs::is_regular_file(Each.Path))
+        Found.push_back(Index);
+    return Found;
+  }
+
+  /// The compiler includes each plan, so that its dependency file names it.
+  Error readPlans(const std::string &BuildPath) {
+    for (const size_t Index : sourceFiles()) {
+      Expected<SourcePlan> Plan = planFor(
+          Command.Arguments[Index].Path, databaseAt(BuildPath), Call.IsIndexed);
+      if (!Plan)
+        return Plan.takeError();
+      Others[Index] = std::move(Plan->Others);
+      if (!Plan->Path.empty())
+        append(PlanFlags, {"-include", Plan->Path});
+    }
+    return Error::success();
+  }
+
+  /// Without a database, regions can call into the other sources of the
+  /// command.
+  Error introduceSources() {
+    const std::vector<size_t> Indices =
+        WithRegions.empty() ? std::vector<size_t>{} : sourceFiles();
+    std::vector<SourceJob> Jobs;
+    Jobs.reserve(Indices.size());
+    for (const size_t Index : Indices)
+      Jobs.push_back(jobFor(Command.Arguments[Index], ""));
+    if (Error Failure = introduce(Jobs))
+      return Failure;
+    for (const auto &[Index, Job] : zip_equal(Indices, Jobs))
+      Others[Index] = Job.Others;
+    return Error::success();
+  }
+
   Target device(const Compiler &With) const {
     if (Call.Choice == Invocation::TargetChoice::Named &&
         Call.Translate.For.Device != Target::Kind::Portable)
@@ -181,6 +229,7 @@ private:
         Line.insert(Line.begin() + Command.FirstArgument, Missing.begin(),
                     Missing.end());
       }
+    append(Line, PlanFlags);
     if (KeepsPragmas)
       Line.emplace_back("-Wno-unknown-pragmas");
     if (!Input)
@@ -201,6 +250,8 @@ private:
                      const std::string &Folder) const {
     for (size_t Index : WithRegions) {
       SourceJob Job = jobFor(Command.Arguments[Index], Folder);
+      if (const auto Found = Others.find(Index); Found != Others.end())
+        Job.Others = Found->second;
       if (std::optional<Translation> Result = translate(Job, Options, errs()))
         What.Translations[Index] = replacementsFor(Job, *Result);
     }
@@ -230,6 +281,8 @@ private:
   Expected<int> translateAndLaunch() const {
     Launch What;
     What.Command = Command;
+    if (!PlanFlags.empty())
+      What.Command.Arguments.push_back({Role::Flag, PlanFlags});
     if (Error Failure = findCompiler(Command.Program).moveInto(What.With))
       return Failure;
     Target Device = device(What.With);
@@ -262,8 +315,11 @@ private:
   Words ReadingFlags;
   /// Standard input, if it is one of the sources.
   std::optional<std::string> Input;
-  /// Indices in Command.Arguments.
+  /// Indices in Command.Arguments. These sources have regions, or functions
+  /// that regions call.
   std::vector<size_t> WithRegions;
+  std::map<size_t, Neighbours> Others;
+  Words PlanFlags;
   /// Whether the compiler will meet pragmas that it does not know.
   bool KeepsPragmas = false;
 };

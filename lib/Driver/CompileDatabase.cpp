@@ -1,10 +1,13 @@
 #include "looplift/Driver/CompileDatabase.h"
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Files.h"
+#include "looplift/Driver/PrecompiledHeaders.h"
 #include "looplift/Driver/Report.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace clang::tooling;
@@ -20,18 +23,8 @@ std::string databaseIn(StringRef Folder, StringRef Subfolder = "") {
   return Path.str().str();
 }
 
-/// Databases hold paths without dots. Dropping ".." is wrong only after a link.
-std::string normalPath(const std::string &Source) {
-  SmallString<256> Path(absolutePath(Source));
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  SmallString<256> Real;
-  if (!sys::fs::equivalent(Path, Source) && !sys::fs::real_path(Source, Real))
-    Path = Real;
-  return Path.str().str();
-}
-
-Expected<std::vector<CompileCommand>> commandsFor(const std::string &Source,
-                                                  const std::string &Database) {
+Expected<std::unique_ptr<JSONCompilationDatabase>>
+load(const std::string &Database) {
   Expected<std::string> Text = readFile(Database);
   if (!Text)
     return Text.takeError();
@@ -49,7 +42,7 @@ Expected<std::vector<CompileCommand>> commandsFor(const std::string &Source,
       *Text, Why, JSONCommandLineSyntax::Gnu);
   if (!Loaded)
     return Damaged(Why);
-  return Loaded->getCompileCommands(normalPath(Source));
+  return Loaded;
 }
 
 bool isCxxDriver(StringRef Program) {
@@ -80,20 +73,62 @@ Expected<SourceJob> jobFrom(const CompileCommand &Command,
 
 Expected<std::optional<SourceJob>> lookUp(const std::string &Source,
                                           const std::string &Database) {
-  auto Commands = commandsFor(Source, Database);
-  if (!Commands)
-    return Commands.takeError();
-  if (Commands->empty())
+  auto Loaded = load(Database);
+  if (!Loaded)
+    return Loaded.takeError();
+  const std::vector<CompileCommand> Commands =
+      (*Loaded)->getCompileCommands(normalPath(Source));
+  if (Commands.empty())
     return std::nullopt;
-  return jobFrom(Commands->front(), Source);
+  return jobFrom(Commands.front(), Source);
 }
 
 } // namespace
 
+// Dropping ".." is wrong only after a link.
+std::string normalPath(const std::string &Source) {
+  SmallString<256> Path(absolutePath(Source));
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  SmallString<256> Real;
+  if (!sys::fs::equivalent(Path, Source) && !sys::fs::real_path(Source, Real))
+    Path = Real;
+  return Path.str().str();
+}
+
+std::string databaseAt(const std::string &BuildPath) {
+  return sys::fs::is_directory(BuildPath) ? databaseIn(BuildPath) : BuildPath;
+}
+
+Expected<std::vector<SourceJob>> allJobs(const std::string &Database) {
+  auto Loaded = load(Database);
+  if (!Loaded)
+    return Loaded.takeError();
+  std::vector<CompileCommand> Commands = (*Loaded)->getAllCompileCommands();
+  auto IsUnmarked = [](const CompileCommand &Command) {
+    return none_of(Command.CommandLine, [](StringRef Word) {
+      return Word.starts_with("-DLOOPLIFT_INTERNAL_STAMP=");
+    });
+  };
+  if (!all_of(Commands, IsUnmarked))
+    llvm::erase_if(Commands, IsUnmarked);
+  const Regex Extension(R"(\.([cC]|cc|cp|cpp|CPP|cxx|c\+\+)$)");
+  std::vector<SourceJob> Jobs;
+  StringSet<> Seen;
+  for (const CompileCommand &Command : Commands) {
+    std::optional<SourceJob> Job = expectedToOptional(
+        jobFrom(Command, pathOf({Command.Filename, {}, Command.Directory})));
+    if (!Job || !(Extension.match(Job->Path) || namesLanguage(Job->Flags)) ||
+        !Seen.insert(Job->Path).second)
+      continue;
+    Job->Flags = withoutPrecompiledHeaders(
+        Job->Flags, Command.CommandLine.front(), Job->Directory);
+    Jobs.push_back(std::move(*Job));
+  }
+  return Jobs;
+}
+
 Expected<SourceJob> jobFromDatabase(const std::string &Source,
-                                    const std::string &BuildPath) {
-  std::string Database =
-      sys::fs::is_directory(BuildPath) ? databaseIn(BuildPath) : BuildPath;
+                                    const std::string &Database) {
   std::optional<SourceJob> Job;
   if (Error Failure = lookUp(Source, Database).moveInto(Job))
     return Failure;
@@ -102,7 +137,8 @@ Expected<SourceJob> jobFromDatabase(const std::string &Source,
   return *Job;
 }
 
-SourceJob jobFromNearestDatabase(const std::string &Source) {
+SourceJob jobFromNearestDatabase(const std::string &Source,
+                                 std::string &Found) {
   std::string Path = normalPath(Source);
   for (StringRef Folder = sys::path::parent_path(Path); !Folder.empty();
        Folder = sys::path::parent_path(Folder)) {
@@ -114,8 +150,10 @@ SourceJob jobFromNearestDatabase(const std::string &Source) {
       if (Error Failure = lookUp(Source, Database).moveInto(Job))
         reportWarning("ignoring a compilation database: " +
                       toString(std::move(Failure)));
-      else if (Job)
+      if (Job) {
+        Found = Database;
         return *Job;
+      }
     }
   }
   return {Source, {}, ""};

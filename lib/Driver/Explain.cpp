@@ -1,4 +1,5 @@
 #include "Explain.h"
+#include "ExplainTransfers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -34,15 +35,23 @@ public:
     Array Residencies;
     for (const Residency &R : Plan.Data.Residencies)
       Residencies.push_back(residency(R));
+    Array Calls;
+    for (const Stmt *At : callsOnHost(Of, Plan.Kernels, /*OnlyFollowed=*/false))
+      if (!At->Calls->Key.empty())
+        Calls.push_back(call(*At));
+    if (Of.BodyOf)
+      Result["function"] = text(Of.BodyOf->Name);
+    if (Plan.Data.Kept)
+      Result["host_transfers"] = explainTransfers(Source, Of, *Plan.Data.Kept);
+    Result["kept"] = Plan.Data.Kept.has_value();
+    Result["calls"] = std::move(Calls);
     Result["loops"] = std::move(Loops);
     Result["residencies"] = std::move(Residencies);
     return Result;
   }
 
 private:
-  Value text(const std::string &Code) const {
-    return utf8(Of.inUserTerms(Code));
-  }
+  Value text(const std::string &Code) const { return userText(Of, Code); }
 
   Object located(unsigned At) const {
     return Object{{"line", Source.line(At)}, {"column", Source.column(At)}};
@@ -103,73 +112,14 @@ private:
     return Result;
   }
 
-  Object transfer(unsigned At, const char *Direction, const Variable &Array,
-                  const Interval &Bounds, llvm::ArrayRef<Expr> Element,
-                  const std::string &Why) const {
-    const Expr Bytes = Element.empty() ? Bounds.length() * Array.rowBytes()
-                                       : Array.Type.Bits / 8;
-    std::string Section = sectionText(Array.Name, Array, Bounds);
-    if (!Element.empty()) {
-      Section = Array.Name + "[" + toC(Bounds.First) + "]";
-      for (const Expr &Subscript : Element)
-        Section += "[" + toC(Subscript) + "]";
-    }
-    // A longer formula tells a reader nothing.
-    constexpr size_t MaxLength = 200;
-    const bool IsLong = Section.size() > MaxLength;
-    return Object{
-        {"line", Source.line(At)},
-        {"direction", Direction},
-        {"array", text(Array.Name)},
-        {"section", text(IsLong ? "the used part of " + Array.Name : Section)},
-        {"bytes", Bytes.constant() ? Value(Bytes.constantTerm())
-                                   : text(IsLong ? "?" : toC(Bytes))},
-        {"reason", text(Why)}};
-  }
-
-  Object rows(unsigned At, const char *Direction, const Variable &Table,
-              bool IsOneElement, const std::string &Why) const {
-    return Object{{"line", Source.line(At)},
-                  {"direction", Direction},
-                  {"array", text(Table.Name)},
-                  {"section", text((IsOneElement ? "one element in the rows of "
-                                                 : "the rows of ") +
-                                   Table.Name)},
-                  {"bytes", "?"},
-                  {"reason", text(Why)}};
-  }
-
-  /// The most that \p Part can come to.
-  static Interval hull(const Section &Part) {
-    Interval Result = Part.Mapped.Pieces.front().Touched;
-    for (const Piece &P : Part.Mapped.Pieces)
-      Result = {minimum(Result.First, P.Touched.First),
-                maximum(Result.Last, P.Touched.Last)};
+  Object call(const Stmt &At) const {
+    const Call &C = *At.Calls;
+    Object Result = located(At.At);
+    Result["function"] = text(C.Name);
+    Result["followed"] = C.IsFollowed;
+    if (!C.File.empty())
+      Result["file"] = utf8(C.File);
     return Result;
-  }
-
-  void step(const Residency &R, const Transfer &T, unsigned At,
-            Array &Into) const {
-    using Move = Transfer::Kind;
-    if (T.IsOfRows) {
-      Into.push_back(rows(At, T.Is == Move::Store ? "to" : "from",
-                          T.Array ? T.Array->table() : *R.Rows.front().Table,
-                          T.Range.has_value(), T.Why));
-      return;
-    }
-    if (T.Array) {
-      Into.push_back(
-          transfer(At, T.Is == Move::Store ? "to" : "from", *T.Array,
-                   T.Range ? T.Range->Touched : hull(*R.section(T.Array)),
-                   T.Element, T.Why));
-      return;
-    }
-    for (const Section &Part : R.Sections)
-      if (T.Is == Move::Resume ||
-          (T.Is == Move::Leave ? Part.CopiesOut : Part.IsWritten))
-        Into.push_back(transfer(
-            At, T.Is == Move::Resume ? "to" : "from", *Part.Array, hull(Part),
-            {}, T.Is == Move::Leave ? "the region ends early" : T.Why));
   }
 
   Object residency(const Residency &R) const {
@@ -189,35 +139,10 @@ private:
                             "' are different variables"));
     if (!R.Rows.empty())
       Guards.push_back("rows that are written overlap nothing");
-    Array Transfers;
-    for (const Section &Part : R.Sections)
-      Transfers.push_back(
-          transfer(Code.Begin, Part.CopiesIn ? "to" : "alloc", *Part.Array,
-                   hull(Part), {},
-                   Part.CopiesIn    ? "kernels may need its contents"
-                   : Part.CopiesOut ? "kernels write all of it first"
-                                    : "it is scratch"));
-    for (const RowSection &Part : R.Rows)
-      Transfers.push_back(rows(Code.Begin, "to", *Part.Table, false,
-                               "kernels may need their contents"));
-    for (const HostStep &Step : R.Steps) {
-      for (const Transfer &T : Step.Before)
-        step(R, T, Step.Code.text().Begin, Transfers);
-      for (const Transfer &T : Step.After)
-        step(R, T, Step.Code.text().End - 1, Transfers);
-    }
-    for (const Section &Part : R.Sections)
-      if (Part.CopiesOut)
-        Transfers.push_back(transfer(Code.End - 1, "from", *Part.Array,
-                                     hull(Part), {}, "kernels write it"));
-    for (const RowSection &Part : R.Rows)
-      if (Part.IsWritten)
-        Transfers.push_back(rows(Code.End - 1, "from", *Part.Table, false,
-                                 "kernels write them"));
     Object Result{{"first_line", Source.line(Code.Begin)},
                   {"last_line", Source.line(Code.End - 1)},
                   {"guards", std::move(Guards)},
-                  {"transfers", std::move(Transfers)}};
+                  {"transfers", explainTransfers(Source, Of, R)}};
     if (R.WhyRepeated)
       Result["repeated_because"] = text(R.WhyRepeated->Message);
     return Result;
@@ -283,6 +208,25 @@ std::string verdictText(const Object &Loop) {
   return Loop.get("reason") ? Text + ": " + field(Loop, "reason") : Text;
 }
 
+void printTransfer(const Object &T, llvm::raw_ostream &OS) {
+  const std::string Bytes = field(T, "bytes");
+  OS << llvm::formatv("    line {0}: {1,-5} {2}, {3}{4}: {5}\n",
+                      field(T, "line"), field(T, "direction"),
+                      field(T, "section"),
+                      Bytes == "?" ? "" : Bytes + " bytes, ",
+                      field(T, "how_often"), field(T, "reason"));
+}
+
+void printCall(const Object &Call, llvm::raw_ostream &OS) {
+  OS << "  line " << field(Call, "line") << ": call of "
+     << field(Call, "function") << (Call.get("file") ? " in " : "")
+     << field(Call, "file") << ": "
+     << (field(Call, "followed") == "true"
+             ? "translated, and uses the data where it is"
+             : "runs on the host as written")
+     << '\n';
+}
+
 void printResidency(const Object &R, llvm::raw_ostream &OS) {
   OS << "  data on the device for lines " << field(R, "first_line") << '-'
      << field(R, "last_line") << '\n';
@@ -291,12 +235,7 @@ void printResidency(const Object &R, llvm::raw_ostream &OS) {
        << field(R, "repeated_because") << '\n';
   if (!R.getArray("guards")->empty())
     OS << "    offloaded if " << joined(R, "guards", "\n      and ") << '\n';
-  forEachIn(R, "transfers", [&](const Object &T) {
-    OS << llvm::formatv("    line {0}: {1,-5} {2}, {3} bytes: {4}\n",
-                        field(T, "line"), field(T, "direction"),
-                        field(T, "section"), field(T, "bytes"),
-                        field(T, "reason"));
-  });
+  forEachIn(R, "transfers", [&](const Object &T) { printTransfer(T, OS); });
 }
 
 } // namespace
@@ -316,8 +255,10 @@ std::string explanationText(const Object &File) {
   if (File.getArray("regions")->empty())
     OS << field(File, "file") << ": no regions\n";
   forEachIn(File, "regions", [&](const Object &Region) {
-    OS << field(Region, "file") << ':' << field(Region, "line") << ": region "
-       << field(Region, "name") << (Region.get("instantiation") ? " with " : "")
+    OS << field(Region, "file") << ':' << field(Region, "line")
+       << (Region.get("function") ? ": function " : ": region ")
+       << field(Region, Region.get("function") ? "function" : "name")
+       << (Region.get("instantiation") ? " with " : "")
        << field(Region, "instantiation") << '\n';
     if (Region.get("reason"))
       OS << "  stays on the host: " << field(Region, "reason") << '\n';
@@ -331,8 +272,15 @@ std::string explanationText(const Object &File) {
              << field(Note, "message") << '\n';
         });
     });
+    forEachIn(Region, "calls",
+              [&](const Object &Call) { printCall(Call, OS); });
     forEachIn(Region, "residencies",
               [&](const Object &R) { printResidency(R, OS); });
+    if (const Array *Host = Region.getArray("host_transfers");
+        Host && !Host->empty())
+      OS << "  host code\n";
+    forEachIn(Region, "host_transfers",
+              [&](const Object &T) { printTransfer(T, OS); });
   });
   return Text;
 }

@@ -15,16 +15,18 @@ bool isObjectOrLibrary(StringRef Path) {
 }
 
 Expected<SourceJob> jobFor(const std::string &Source,
-                           const InputOptions &Options, const Words &Flags) {
+                           const InputOptions &Options, const Words &Flags,
+                           std::string &Database) {
   if (Options.BuildPath) {
-    Expected<SourceJob> Job = jobFromDatabase(Source, *Options.BuildPath);
+    Database = databaseAt(*Options.BuildPath);
+    Expected<SourceJob> Job = jobFromDatabase(Source, Database);
     if (Job)
       append(Job->Flags, anchorIncludePaths(Flags));
     return Job;
   }
   if (Options.CompilerFlags)
     return SourceJob{Source, Flags, ""};
-  return jobFromNearestDatabase(Source);
+  return jobFromNearestDatabase(Source, Database);
 }
 
 /// One list of flags serves every file, so a program in both languages may name
@@ -51,7 +53,8 @@ Expected<Inputs> resolveInputs(const InputOptions &Options) {
       Result.Link.push_back(File);
       continue;
     }
-    Expected<SourceJob> Job = jobFor(File, Options, Flags->Compile);
+    Expected<SourceJob> Job =
+        jobFor(File, Options, Flags->Compile, Result.Database);
     if (!Job)
       return Job.takeError();
     Result.Sources.push_back(std::move(*Job));

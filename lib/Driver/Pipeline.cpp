@@ -102,13 +102,20 @@ static std::optional<Translation> runStages(const SourceJob &Job,
 std::optional<Translation> translate(const SourceJob &Job,
                                      const TranslateOptions &Options,
                                      llvm::raw_ostream &Diagnostics) {
-  // The stages recurse over expressions, and generated code has very long ones.
-  constexpr unsigned StackBytes = 1U << 30;
   std::optional<Translation> Result;
-  llvm::thread(std::optional(StackBytes), [&] {
-    Result = runStages(Job, Options, Diagnostics);
-  }).join();
+  onLargeStack([&] { Result = runStages(Job, Options, Diagnostics); });
   return Result;
+}
+
+void onLargeStack(llvm::function_ref<void()> Work) {
+  constexpr unsigned StackBytes = 1U << 30;
+  llvm::thread(std::optional(StackBytes), Work).join();
+}
+
+std::string pathOf(const SourceJob &Job) {
+  return Job.Directory.empty() || llvm::StringRef(Job.Path).starts_with("/")
+             ? Job.Path
+             : Job.Directory + "/" + Job.Path;
 }
 
 } // namespace looplift

@@ -3,6 +3,7 @@
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Devices.h"
 #include "looplift/Driver/PrecompiledHeaders.h"
+#include "looplift/Driver/Project.h"
 #include "looplift/Driver/Report.h"
 #include "looplift/Driver/TargetNames.h"
 #include "llvm/Support/Path.h"
@@ -89,6 +90,8 @@ Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
       return With.takeError();
     Options.For = deviceFor(Call, *With);
   }
+  if (Error Failure = introduce(Files->Sources, Files->Database))
+    return Failure;
   return translateAll(Files->Sources, Options);
 }
 
@@ -112,6 +115,8 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call) {
   Options.LineDirectives = true;
   if (Call.Choice != TargetChoice::Named)
     Options.For = Device;
+  if (Error Failure = introduce(Program.Files.Sources))
+    return Failure;
   auto Translations = translateAll(Program.Files.Sources, Options);
   if (!Translations)
     return Translations.takeError();

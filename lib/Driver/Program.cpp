@@ -4,6 +4,7 @@
 #include "Program.h"
 #include "Instances.h"
 #include "Stages.h"
+#include "looplift/Mapping/Traffic.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -160,23 +161,28 @@ private:
     return std::exchange(F.IsFollowed, false);
   }
 
-  /// Whether \p Plan asks for less than a caller would have to, on its behalf.
+  /// Whether \p Step asks for less than a caller would have to, on its behalf.
+  static bool isMoreExact(const KeeperStep &Step) {
+    if (Step.Pauses > KeeperStep::Pause::Hide)
+      return repetitionOf(*Step.At).IsConditional;
+    bool IsUnderUnknownTest = false;
+    for (const Stmt *Up = Step.At->Parent; Up; Up = Up->Parent)
+      if (const Branch *B = Up->as<Branch>())
+        IsUnderUnknownTest |=
+            B->Condition.hasUnknown() ||
+            B->Condition.anySymbol([](const Symbol &S) { return S.DefinedAt; });
+    return llvm::any_of(Step.Loans, [&](const Loan &L) {
+      return L.Where == Loan::Form::Bytes ||
+             (IsUnderUnknownTest && L.Where == Loan::Form::Range);
+    });
+  }
+
   static bool isMoreExact(const RegionPlan &Plan) {
-    const Keeping &Kept = Plan.Data.Kept.value_or(Keeping{});
-    return Kept.DividesLoops ||
-           llvm::any_of(Kept.Steps, [&](const KeeperStep &Step) {
-             return Step.Pauses > KeeperStep::Pause::Hide
-                        ? Step.At->Parent != Plan.Of->Body.get()
-                        : llvm::any_of(Step.Loans,
-                                       [&](const Loan &L) {
-                                         return L.Is >= Loan::Use::Evict ||
-                                                L.Where == Loan::Form::Written;
-                                       }) &&
-                              findIn(*Plan.Of->Body, [](const Stmt &At) {
-                                return At.as<Effect>() &&
-                                       At.as<Effect>()->IsOpaque;
-                              });
-           });
+    const std::optional<Keeping> &Kept = Plan.Data.Kept;
+    return Kept && (Kept->DividesLoops ||
+                    llvm::any_of(Kept->Steps, [](const KeeperStep &Step) {
+                      return isMoreExact(Step);
+                    }));
   }
 
   /// The functions that pass \p Test, or lead by followed calls to one that
@@ -270,8 +276,12 @@ private:
 
   std::vector<RegionPlan> finish(Text &Each) const {
     for (RegionPlan &Plan : Each.Plans) {
-      if (!Each.first().BodyOf || Each.IsFollowed)
+      if (!Each.first().BodyOf || Each.IsFollowed) {
+        llvm::append_range(
+            Plan.Kernels.Diagnostics,
+            findHeavyTraffic(*Plan.Of, Plan.Kernels, Plan.Data, S));
         continue;
+      }
       keepOnHost(Plan, Each.WhyNotFollowed.value_or(Reason{}));
       // Most headers hold small helpers, which nobody expects to be offloaded.
       for (Diagnostic &D : Plan.Kernels.Diagnostics)

@@ -113,8 +113,6 @@ Lines constantsCheck(const Module &File, const Region &Of);
 Lines original(StmtRun Code);
 /// The test that no live pointer leads where the dead one does.
 std::string isAlone(const Leftover &Each);
-/// `name[i][j]`.
-std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts);
 /// The address of one element of \p Rows.
 std::string addressInRows(const Variable &Rows,
                           llvm::ArrayRef<Expr> Subscripts);

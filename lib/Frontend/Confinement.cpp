@@ -129,7 +129,7 @@ private:
     Now->Variables[V.getCanonicalDecl()] = Own;
     LoopsAround[V.getCanonicalDecl()] = Loops;
     if (leads(T) || T->isRecordType())
-      join(Own, Init);
+      join(Own, Init || !V.hasInit() ? Init : fresh());
     if (!hasPlainDestructor(T) || V.hasAttr<clang::CleanupAttr>())
       UsedLater.insert(V.getCanonicalDecl());
   }
@@ -228,6 +228,10 @@ private:
       visitAll(Arguments);
       return blank();
     }
+    if (Role == LibraryRole::Host && Name == "calloc") {
+      visitAll(Arguments);
+      return fresh();
+    }
     const Node Own = visit(Object ? Object : F ? nullptr : Call.getCallee());
     if (llvm::is_contained({LibraryRole::Math, LibraryRole::Host,
                             LibraryRole::Print, LibraryRole::Assert},
@@ -239,7 +243,8 @@ private:
             return !T.isNull() && !isSelfContained(T) && leads(T);
           }))
         return join(Given);
-      return Object || Given.empty() ? Own : Given.front();
+      const Node Result = Object || Given.empty() ? Own : Given.front();
+      return Result || !Call.getType()->isPointerType() ? Result : Outside;
     }
     if (!F || (Role == LibraryRole::None && !isLibraryCode(*F)))
       return invoke(F, Own, visitAll(Arguments));

@@ -175,9 +175,13 @@ static void describeBody(const AlgorithmForm &Form, const TokenLog &Tokens,
                 std::to_string(I);
   auto Add = [&](const std::string &Text) { Into.Pieces.back() += Text; };
   auto Keep = [&](const clang::Expr *E) {
-    Add("(");
+    // `(plus())(a, b)` would be a cast to a function's type.
+    const bool IsTemporary =
+        llvm::isa<clang::CXXTemporaryObjectExpr, clang::CXXFunctionalCastExpr>(
+            E);
+    Add(IsTemporary ? "" : "(");
     Into.Operands.push_back(Tokens.ownText(E->getSourceRange()));
-    Into.Pieces.emplace_back(")");
+    Into.Pieces.emplace_back(IsTemporary ? "" : ")");
   };
   const std::string Target = Into.Result ? Into.Result->Name : "$0";
   Into.Pieces = {Form.Output || Form.Reduces ? Target + " = " : ""};

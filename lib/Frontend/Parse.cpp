@@ -216,11 +216,13 @@ std::vector<Module> parse(const ParseInput &Input,
   return Result;
 }
 
-std::optional<FileCalls> summarize(const ParseInput &Input, bool Parses) {
+FileCalls summarize(const ParseInput &Input, bool Parses) {
   FileCalls Result;
+  Result.LacksInput = true;
   auto Note = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
                   const std::vector<Pragma> &Pragmas, Module Main) {
     Result.Inputs = inputsOf(Compiler);
+    Result.LacksInput = Compiler.getDiagnostics().hasFatalErrorOccurred();
     Result.HasRegions = llvm::any_of(
         Pragmas, [](const Pragma &P) { return P.In && P.opensRegion(); });
     if (Parses && !hasErrors(Compiler))
@@ -228,12 +230,12 @@ std::optional<FileCalls> summarize(const ParseInput &Input, bool Parses) {
                 Result);
   };
   llvm::raw_null_ostream Unheard;
-  const bool Compiles =
-      Parses
-          ? runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Unheard,
-                                        Note)
-          : runClang<Preprocessing>(Input, /*WithOpenMP=*/true, Unheard, Note);
-  return Compiles ? std::optional(std::move(Result)) : std::nullopt;
+  if (Parses)
+    runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Unheard, Note);
+  else
+    runClang<Preprocessing>(Input, /*WithOpenMP=*/true, Unheard, Note);
+  Result.IsParsed = Parses;
+  return Result;
 }
 
 } // namespace looplift

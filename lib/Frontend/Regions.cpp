@@ -140,7 +140,6 @@ public:
 
   void summarize(FileCalls &Into) {
     forEachRegion([&](Source &, const RegionSite &Site) { reachFrom(Site); });
-    Into.IsParsed = true;
     Into.FromRegions = Calls.outgoing(Reached);
     for (const FunctionDecl *F : Calls.exported()) {
       CallGraph::Reached Own;

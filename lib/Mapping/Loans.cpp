@@ -384,6 +384,16 @@ private:
 
 } // namespace
 
+std::string purposeOf(const Loan &L) {
+  const Access *A = L.For->as<Access>();
+  if (L.Is >= Use::Evict)
+    return (A ? "may reallocate '" : "frees '") + L.Var->Name + "'";
+  const std::string Text = A && !A->Text.empty() ? A->Text
+                           : L.Var               ? L.Var->Name
+                                                 : "memory";
+  return (L.Is == Use::Read ? "reads '" : "writes '") + Text + "'";
+}
+
 KeeperStep needsOfHost(const RegionIndex &Index, const Stmt &Code) {
   return Collector(Index, Code).host();
 }

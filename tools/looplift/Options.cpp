@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned Translate = 1U << 0, Explain = 1U << 1, Run = 1U << 2,
                    Check = 1U << 3, Flags = 1U << 4, Doctor = 1U << 5,
-                   Cc = 1U << 6;
+                   Cc = 1U << 6, Index = 1U << 7;
 constexpr unsigned WithFiles = Translate | Explain | Run | Check;
 
 constexpr Command AllCommands[] = {
@@ -44,6 +44,11 @@ constexpr Command AllCommands[] = {
      "translated, and adds the flags that compile and link them. Use it for\n"
      "both steps, as in: make CXX='looplift cc clang++-19'",
      ccCommand},
+    {"index", Index, Operands::None, "[-p BUILD_DIR]",
+     "find the calls that lead from regions into other files",
+     "Finds the functions that a build's regions call in other source files,\n"
+     "for 'looplift cc --indexed'. The CMake function runs it for you.",
+     indexCommand},
     {"flags", Flags, Operands::None, "[options]",
      "print the flags that build a translation",
      "Prints the flags that compile and link a translation, on one line.\n"
@@ -108,11 +113,14 @@ template <typename Field, typename Value> Error set(Field &To, Value From) {
 constexpr Option AllOptions[] = {
     {"-o", "OUT", Translate, "write to OUT instead of standard output",
      [](Invocation &C, StringRef V) { return set(C.Output, V.str()); }},
-    {"-p", "BUILD_DIR", WithFiles,
-     "take flags from this compile_commands.json, or its folder",
+    {"-p", "BUILD_DIR", WithFiles | Cc | Index,
+     "the build's compile_commands.json, or its folder",
      [](Invocation &C, StringRef V) {
        return set(C.Input.BuildPath, V.str());
      }},
+    {"--indexed", "", Cc,
+     "with -p: the build runs 'looplift index' before it compiles",
+     [](Invocation &C, StringRef) { return set(C.IsIndexed, true); }},
     {"--target", "TARGET", WithFiles | Cc | Flags | Doctor,
      "portable, cpu, sm_NN, gfxNNN or native", setTarget},
     {"--strict-fp", "", WithFiles | Cc | Flags,

@@ -26,6 +26,8 @@ struct Invocation {
   ComparisonRules Rules;
   /// For cc: the compiler and its arguments.
   Words Launched;
+  /// The build brings the index up to date before it compiles.
+  bool IsIndexed = false;
 };
 
 /// Each returns looplift's exit status, or an error that is yet to be reported.
@@ -35,6 +37,7 @@ llvm::Expected<int> explainCommand(const Invocation &Call);
 llvm::Expected<int> runCommand(const Invocation &Call);
 llvm::Expected<int> checkCommand(const Invocation &Call);
 llvm::Expected<int> ccCommand(const Invocation &Call);
+llvm::Expected<int> indexCommand(const Invocation &Call);
 llvm::Expected<int> flagsCommand(const Invocation &Call);
 llvm::Expected<int> doctorCommand(const Invocation &Call);
 

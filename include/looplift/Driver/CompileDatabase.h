@@ -7,15 +7,25 @@
 
 namespace looplift {
 
-/// The job for \p Source in the database \p BuildPath, which is the file or its
-/// folder. Fails if that is missing or damaged, or does not list the source.
+/// The database that \p BuildPath is, or holds.
+std::string databaseAt(const std::string &BuildPath);
+
+/// \p Source as databases spell it: absolute, and without dots.
+std::string normalPath(const std::string &Source);
+
+/// Each C and C++ source of \p Database, once. If the CMake function has marked
+/// some as offloaded, only those.
+llvm::Expected<std::vector<SourceJob>> allJobs(const std::string &Database);
+
+/// The job for \p Source in \p Database. Fails if that is missing or damaged,
+/// or does not list the source.
 llvm::Expected<SourceJob> jobFromDatabase(const std::string &Source,
-                                          const std::string &BuildPath);
+                                          const std::string &Database);
 
 /// The job in the nearest database that lists \p Source, looking in each folder
 /// above it and in that folder's build/; or a job with no flags. Warns of a
-/// damaged database, and looks further.
-SourceJob jobFromNearestDatabase(const std::string &Source);
+/// damaged database, and looks further. Sets \p Found to the one that it used.
+SourceJob jobFromNearestDatabase(const std::string &Source, std::string &Found);
 
 } // namespace looplift
 

@@ -21,6 +21,8 @@ struct Inputs {
   std::vector<SourceJob> Sources;
   /// Object files, libraries and the linker's options.
   Words Link;
+  /// The compile_commands.json that gave the flags, if one did.
+  std::string Database;
 };
 
 /// Fails if a file cannot be read, its flags cannot be found, or none of the

@@ -23,6 +23,9 @@ struct SourceJob {
   Neighbours Others = {};
 };
 
+/// The path of \p Job's file, from the current directory.
+std::string pathOf(const SourceJob &Job);
+
 struct TranslateOptions {
   Target For;
   bool StrictFP = false;
@@ -59,6 +62,9 @@ struct Translation {
 std::optional<Translation> translate(const SourceJob &Job,
                                      const TranslateOptions &Options,
                                      llvm::raw_ostream &Diagnostics);
+
+/// The stages recurse over expressions, and generated code has very long ones.
+void onLargeStack(llvm::function_ref<void()> Work);
 
 } // namespace looplift
 

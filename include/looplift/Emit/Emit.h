@@ -31,6 +31,8 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
 /// What emit() would make of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);
 
+/// `name[i][j]`.
+std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts);
 /// `array[first:length]`, with the inner dimensions in full.
 std::string sectionText(const std::string &Name, const Variable &Array,
                         const Interval &Bounds);

@@ -26,8 +26,9 @@ std::vector<Module> parse(const ParseInput &Input,
                           llvm::raw_ostream &Diagnostics);
 
 /// Finds the inputs of a file and whether it has regions, by preprocessing it.
-/// With \p Parses, also finds its calls. Nothing if it does not compile.
-std::optional<FileCalls> summarize(const ParseInput &Input, bool Parses);
+/// With \p Parses, also finds its calls, of which it has none unless it
+/// compiles.
+FileCalls summarize(const ParseInput &Input, bool Parses);
 
 } // namespace looplift
 

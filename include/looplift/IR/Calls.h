@@ -6,6 +6,13 @@
 
 namespace looplift {
 
+/// The inverse of a cast to int, for any \p Number.
+inline Frequency frequencyFrom(int Number) {
+  return Number == 2   ? Frequency::Repeatedly
+         : Number == 1 ? Frequency::Once
+                       : Frequency::Sometimes;
+}
+
 /// A call of a function that the source file does not define.
 struct OutgoingCall {
   /// A word that the text of its definition has.
@@ -19,6 +26,8 @@ using OutgoingCalls = std::map<std::string, OutgoingCall>;
 struct FileCalls {
   /// The absolute paths of the file and of its headers, the system's apart.
   std::vector<std::string> Inputs;
+  /// The file, or one that it includes, is missing.
+  bool LacksInput = false;
   bool HasRegions = false;
   /// The rest is known only if the file was parsed.
   bool IsParsed = false;

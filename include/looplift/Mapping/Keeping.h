@@ -46,6 +46,9 @@ struct Loan {
   const Stmt *For = nullptr;
 };
 
+/// Completes "the host ...".
+std::string purposeOf(const Loan &L);
+
 /// What the keeper is told around one piece of host code.
 struct KeeperStep {
   enum class Form : std::uint8_t { Statement, Declaration, Test };

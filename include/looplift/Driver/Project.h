@@ -1,0 +1,33 @@
+// Finds the calls that lead from regions into other source files.
+#ifndef LOOPLIFT_DRIVER_PROJECT_H
+#define LOOPLIFT_DRIVER_PROJECT_H
+
+#include "looplift/Driver/Pipeline.h"
+#include "llvm/Support/Error.h"
+
+namespace looplift {
+
+struct ProjectCalls {
+  /// One for each source, in their order.
+  std::vector<Neighbours> Of;
+  /// The sources and their headers, the system's apart.
+  std::set<std::string> Inputs;
+  /// How many sources had to be read, as they were new or had changed.
+  unsigned Read = 0;
+  /// Some source, or a file that it includes, does not exist yet.
+  bool IsIncomplete = false;
+};
+
+/// Remembers what it learns of each source in \p CacheFolder, unless that is
+/// empty or cannot be written. A source that does not compile has no calls.
+ProjectCalls followCalls(llvm::ArrayRef<SourceJob> Sources,
+                         const std::string &CacheFolder);
+
+/// Sets Others in each of \p Jobs. They are a whole program, unless they are
+/// among the sources of \p Database.
+llvm::Error introduce(llvm::MutableArrayRef<SourceJob> Jobs,
+                      const std::string &Database = "");
+
+} // namespace looplift
+
+#endif

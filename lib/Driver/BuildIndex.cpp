@@ -1,0 +1,151 @@
+#include "looplift/Driver/BuildIndex.h"
+#include "looplift/Driver/Commands.h"
+#include "looplift/Driver/CompileDatabase.h"
+#include "looplift/Driver/Files.h"
+#include "looplift/Driver/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SHA1.h"
+
+using namespace llvm;
+
+namespace looplift {
+namespace {
+
+constexpr StringRef Incomplete = "incomplete\n";
+
+/// The CMake function works out the same name.
+std::string planPath(const std::string &Source, const std::string &Database) {
+  return indexFolder(Database) + "/" +
+         toHex(SHA1::hash(arrayRefFromStringRef(normalPath(Source))),
+               /*LowerCase=*/true) +
+         ".h";
+}
+
+std::string planText(const Neighbours &Others) {
+  json::Object Called;
+  for (const auto &[Symbol, Runs] : Others.Called)
+    Called[Symbol] = static_cast<int>(Runs);
+  json::Object Defined;
+  for (const auto &[Symbol, File] : Others.Defined)
+    Defined[Symbol] = json::fixUTF8(File);
+  std::string Text = "/* ";
+  for (const char C :
+       formatv("{0}",
+               json::Value(json::Object{{"called", std::move(Called)},
+                                        {"defined", std::move(Defined)}}))
+           .str())
+    Text += C == '*' ? "\\u002a" : std::string{C};
+  return Text + " */\n";
+}
+
+std::optional<Neighbours> readPlan(const std::string &Path) {
+  const std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  const std::optional<json::Value> Plan =
+      expectedToOptional(json::parse(StringRef(Text).trim("/* \n")));
+  if (!Plan)
+    return std::nullopt;
+  json::Path::Root Root;
+  json::ObjectMapper Fields(*Plan, Root);
+  std::map<std::string, int> Called;
+  Neighbours Result;
+  if (!Fields || !Fields.map("called", Called) ||
+      !Fields.map("defined", Result.Defined))
+    return std::nullopt;
+  for (const auto &[Symbol, Runs] : Called)
+    Result.Called[Symbol] = frequencyFrom(Runs);
+  return Result;
+}
+
+std::string escapedForMake(StringRef Path) {
+  std::string Result;
+  for (const char C : Path)
+    Result += (C == ' ' || C == '#' ? "\\"
+               : C == '$'           ? "$"
+                                    : "") +
+              std::string{C};
+  return Result;
+}
+
+/// Generated files are left out: what makes them may itself wait for the index.
+std::string dependencyRule(const std::string &Stamp,
+                           const std::string &Database,
+                           const ProjectCalls &Calls) {
+  const std::string Build =
+      sys::path::parent_path(normalPath(Database)).str() + "/";
+  const bool IsInSource = sys::fs::exists(Build + "CMakeLists.txt");
+  std::string Rule = escapedForMake(Stamp) + ":";
+  for (const std::string &Input : Calls.Inputs)
+    if (const std::string Path = normalPath(Input);
+        IsInSource || !StringRef(Path).starts_with(Build))
+      Rule += " \\\n  " + escapedForMake(Path);
+  return Rule + "\n";
+}
+
+Expected<ProjectCalls> writePlans(const std::string &Database) {
+  Expected<std::vector<SourceJob>> Sources = allJobs(Database);
+  if (!Sources)
+    return Sources.takeError();
+  if (Error Failure = createFolders(indexFolder(Database)))
+    return Failure;
+  ProjectCalls Calls = followCalls(*Sources, indexFolder(Database));
+  for (const auto &[Job, Others] : zip_equal(*Sources, Calls.Of)) {
+    const std::string Path = planPath(Job.Path, Database);
+    const std::string Text = planText(Others);
+    if (expectedToOptional(readFile(Path)) != Text)
+      if (Error Failure = writeFile(Path, Text))
+        return Failure;
+  }
+  return Calls;
+}
+
+} // namespace
+
+std::string indexFolder(const std::string &Database) {
+  return sys::path::parent_path(normalPath(Database)).str() + "/.looplift";
+}
+
+Expected<ProjectCalls> writeIndex(const std::string &Database) {
+  Expected<ProjectCalls> Calls = writePlans(Database);
+  if (!Calls)
+    return Calls;
+  const std::string Stamp = indexFolder(Database) + "/index.stamp";
+  if (Error Failure = writeFile(indexFolder(Database) + "/index.d",
+                                dependencyRule(Stamp, Database, *Calls)))
+    return Failure;
+  if (Error Failure = writeFile(Stamp, Calls->IsIncomplete ? Incomplete : ""))
+    return Failure;
+  return Calls;
+}
+
+Expected<SourcePlan> planFor(const std::string &Source,
+                             const std::string &Database, bool IsFresh) {
+  // Files that the build generates may have appeared since.
+  const std::string Stamp = indexFolder(Database) + "/index.stamp";
+  if (!IsFresh ||
+      expectedToOptional(readFile(Stamp)).value_or(Incomplete.str()) ==
+          Incomplete)
+    if (Error Failure = writePlans(Database).takeError())
+      return Failure;
+  const std::string Path = planPath(Source, Database);
+  std::optional<Neighbours> Others = readPlan(Path);
+  return Others ? SourcePlan{Path, std::move(*Others)} : SourcePlan{};
+}
+
+Expected<int> indexCommand(const Invocation &Call) {
+  Expected<ProjectCalls> Calls =
+      writeIndex(databaseAt(Call.Input.BuildPath.value_or(".")));
+  if (!Calls)
+    return Calls.takeError();
+  size_t Functions = 0;
+  for (const Neighbours &Others : Calls->Of)
+    Functions += Others.Called.size();
+  outs() << formatv("looplift: read {0} of {1} sources; functions that regions "
+                    "call in other files: {2}\n",
+                    Calls->Read, Calls->Of.size(), Functions);
+  return ExitDone;
+}
+
+} // namespace looplift
