@@ -37,6 +37,12 @@ isl::set Coverage::rows(const Interval &Outermost) {
   });
 }
 
+void Coverage::useLayout(Layout Split) {
+  Rank = Split.Strides.size();
+  Dimensions = std::move(Split);
+  All = nothing().complement();
+}
+
 void Coverage::limitTo(llvm::ArrayRef<Piece> Pieces) {
   // The mapping is the hull, so it includes what lies between two pieces.
   All = nothing();
@@ -49,11 +55,15 @@ void Coverage::limitTo(llvm::ArrayRef<Piece> Pieces) {
 
 bool Coverage::touches(const Stmt &S) const {
   const Access *A = S.as<Access>();
-  return A && A->At.Var == &V && A->At.Subscripts.size() == Rank;
+  return A && A->At.Var == &V &&
+         A->At.Subscripts.size() == (Dimensions ? 1 : Rank);
 }
 
 isl::set Coverage::elements(const Stmt &At) {
-  return M.image(M.subscripts(At), M.domain(At).Points);
+  const std::vector<Expr> Subscripts = M.subscripts(At);
+  return M.image(Dimensions ? Dimensions->split(Subscripts.front(), M)
+                            : Subscripts,
+                 M.domain(At).Points);
 }
 
 isl::set Coverage::writtenPerIteration(const Stmt &L) {

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_ANALYSIS_COVERAGE_H
 #define LOOPLIFT_LIB_ANALYSIS_COVERAGE_H
 
-#include "Model.h"
+#include "Layout.h"
 #include "looplift/Analysis/Footprint.h"
 
 namespace looplift {
@@ -17,6 +17,10 @@ public:
   /// For the pointer \p V itself, rather than what it points to.
   static Coverage ofValue(Model &M, const Variable &V);
 
+  /// Counts flat subscripts in the dimensions of \p Split instead. What is
+  /// written and read at the same indices is the same element, whatever the
+  /// strides.
+  void useLayout(Layout Split);
   /// Takes the elements of interest to be those of \p Pieces.
   void limitTo(llvm::ArrayRef<Piece> Pieces);
   /// A statement in \p S that may read what \p S has not written, or null.
@@ -44,6 +48,7 @@ private:
   const Variable &V;
   unsigned Rank;
   llvm::function_ref<bool(const Stmt &)> SeesAll;
+  std::optional<Layout> Dimensions;
   isl::set All;
   std::map<const Stmt *, isl::set> Written;
 };

@@ -76,9 +76,11 @@ void replace(Stmt &S, const Variables &Dropped,
     Rewrite(L->Condition);
     if (L->Range)
       llvm::for_each(L->Range->First.Subscripts, Rewrite);
-    if (L->Library)
+    if (L->Library) {
       for (Place &First : L->Library->Ranges)
         llvm::for_each(First.Subscripts, Rewrite);
+      llvm::for_each(L->Library->End.Subscripts, Rewrite);
+    }
   }
   for (const auto &Child : S.Children)
     replace(*Child, Dropped, Rewrite);

@@ -195,6 +195,16 @@ bool RunAnalysis::ignoresContents(
     Coverage Writes(*M, Array, SeesAll);
     Writes.limitTo(Mapped.Pieces);
     Result = Writes.readsOnlyWritten(Run);
+    if (Result || Array.rank() != 1)
+      return;
+    std::vector<Expr> Subscripts;
+    forEach<Access>(Run, [&](const Stmt &At, const Access &A) {
+      if (A.At.isElement() && A.At.Var == &Array)
+        Subscripts.push_back(M->subscripts(At).front());
+    });
+    Coverage ByRows(*M, Array, SeesAll);
+    ByRows.useLayout(Layout::of(Subscripts, *M));
+    Result = ByRows.readsOnlyWritten(Run);
   });
   return Result;
 }

@@ -157,9 +157,16 @@ private:
   }
 
   /// A kernel names the arrays themselves, whatever the call reached them by.
-  void resolveRanges(Algorithm &Call) {
+  void resolveRanges(Loop &L, Algorithm &Call) {
     for (Place &First : Call.Ranges)
       First = Now.resolve(First);
+    if (Call.Counter) {
+      L.Condition =
+          below(Call.Counter->value(),
+                distance(Call.Ranges[Call.Measured], Now.resolve(Call.End)));
+      if (L.Condition.hasUnknown())
+        L.WhyUncounted = Algorithm::Unmeasured;
+    }
     if (Call.Reads.size() == Call.Ranges.size())
       for (const auto &[First, Read] : llvm::zip(Call.Ranges, Call.Reads)) {
         Read->At = {First.Var};
@@ -176,7 +183,7 @@ private:
       for (Expr &Subscript : L.Range->First.Subscripts)
         Subscript = Now.resolve(Subscript);
     if (L.Library)
-      resolveRanges(*L.Library);
+      resolveRanges(L, *L.Library);
     const Environment Entry = Now;
     const unsigned LabelsBefore = Labels;
     const StmtRun Repeated(S.test(), S.increment());

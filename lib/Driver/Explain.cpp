@@ -60,7 +60,9 @@ private:
   Object kernel(const Kernel &K) const {
     Array Order;
     for (const Stmt *L : K.Shape.Order)
-      Order.push_back(text(L->counting()->Counter->Var->Name));
+      Order.push_back(text(L->loop().Library
+                               ? "its elements"
+                               : L->counting()->Counter->Var->Name));
     Array Private;
     for (const Variable *V : K.Facts.Private)
       Private.push_back(text(V->Name));
@@ -92,7 +94,9 @@ private:
                                       "in-kernel", "launches",  "host"};
     Object Result = located(V.Loop->At);
     Result["verdict"] = Names[static_cast<unsigned>(V.Is)];
-    if (const Counting *C = V.Loop->counting())
+    if (const std::optional<Algorithm> &Call = V.Loop->loop().Library)
+      Result["algorithm"] = Call->Name;
+    else if (const Counting *C = V.Loop->counting())
       Result["counter"] = text(C->Counter->Var->Name);
     if (V.Why) {
       Result["reason"] = text(V.Why->Message);
@@ -263,7 +267,8 @@ std::string explanationText(const Object &File) {
     if (Region.get("reason"))
       OS << "  stays on the host: " << field(Region, "reason") << '\n';
     forEachIn(Region, "loops", [&](const Object &Loop) {
-      OS << "  line " << field(Loop, "line") << ": loop"
+      OS << "  line " << field(Loop, "line") << ": "
+         << (Loop.get("algorithm") ? field(Loop, "algorithm") : "loop")
          << (Loop.get("counter") ? " " + field(Loop, "counter") : "") << ": "
          << verdictText(Loop) << '\n';
       if (field(Loop, "verdict") == "host")

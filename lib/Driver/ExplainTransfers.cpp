@@ -177,6 +177,8 @@ private:
       return rangeOf(*L.Var, L.Range.Touched);
     case Loan::Form::Bytes:
       return {L.Var->Name, "all of " + L.Var->Name, L.Range.Touched.length()};
+    case Loan::Form::Allocation:
+      return {"", "all of " + Source.slice(L.Lvalue).str()};
     case Loan::Form::Element:
       return elementOf(*L.Var, L.Subscripts);
     case Loan::Form::Written:

@@ -173,6 +173,7 @@ private:
             B->Condition.anySymbol([](const Symbol &S) { return S.DefinedAt; });
     return llvm::any_of(Step.Loans, [&](const Loan &L) {
       return L.Where == Loan::Form::Bytes ||
+             L.Where == Loan::Form::Allocation ||
              (IsUnderUnknownTest && L.Where == Loan::Form::Range);
     });
   }

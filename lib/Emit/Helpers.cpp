@@ -314,6 +314,7 @@ std::string Helpers::text(bool Guarded) const {
         {Keeper, "KEEPER", KeeperText},
         {Launch, "LAUNCH", LaunchText},
         {LaunchRows, "LAUNCH_ROWS", LaunchRowsText},
+        {Free, "FREE", FreeText},
         {Owner, "OWNER", OwnerText},
         {OwnerCxx, "AT_END", OwnerCxxText},
         {BorrowRows, "COPY_ROWS", BorrowRowsText},

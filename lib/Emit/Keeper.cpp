@@ -57,6 +57,10 @@ private:
     case Loan::Form::Written:
       return "LOOPLIFT_BORROW(" + File.Source.slice(L.Lvalue).str() + ", " +
              How + ");";
+    case Loan::Form::Allocation:
+      Used.Free = true;
+      return "looplift_before_free(" + File.Source.slice(L.Lvalue).str() +
+             ", " + How + ");";
     case Loan::Form::Variable:
       if (!L.Var->Within)
         return "LOOPLIFT_BORROW(" + L.Var->Name + ", " + How + ");";

@@ -334,6 +334,15 @@ static void looplift_keep_rows(const looplift_rows *r) {
 }
 )";
 
+const char *const FreeText =
+    R"(__attribute__((weak)) __SIZE_TYPE__ looplift_allocated(const void *) __asm__("malloc_usable_size");
+static void looplift_before_free(const void *block, int how) {
+  if (!block || !looplift_kept1) return;
+  if (looplift_allocated) looplift_borrow(block, 0, (long)looplift_allocated(block), 1, how);
+  else looplift_borrow_all((how & LOOPLIFT_SHARED) | LOOPLIFT_EVICT);
+}
+)";
+
 const char *const OwnerText =
     R"(/* These run when a variable ends. */
 LOOPLIFT_HELPER void looplift_forget(const looplift_range *r) {

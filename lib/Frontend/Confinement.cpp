@@ -40,15 +40,13 @@ public:
     Frame Own{&Function, Outside, Outside};
     Now = &Own;
     visit(Function.getBody());
-    llvm::DenseSet<unsigned> Filled;
     llvm::DenseSet<unsigned> UsedByOthers;
-    for (const unsigned N : Stored)
-      Filled.insert(Groups.findLeader(N));
+    llvm::DenseSet<unsigned> Carried;
     for (const auto &[V, N] : Own.Variables) {
       // The region's next run may see what this one leaves.
       const bool Outlasts = LoopsAround.lookup(V) < LoopsAroundRegion;
       if (Outlasts)
-        Filled.insert(Groups.findLeader(N));
+        Carried.insert(Groups.findLeader(N));
       if (Outlasts || (UsedLater.contains(V) && !Named.contains(V)))
         UsedByOthers.insert(Groups.findLeader(N));
     }
@@ -62,7 +60,8 @@ public:
           Group != Outside && Named.contains(V) && !JumpsBack)
         Result[V] = {Group,
                      UsedLater.contains(V) || UsedByOthers.contains(Group),
-                     !Filled.contains(Group),
+                     !Carried.contains(Group) &&
+                         !Filled.contains(GroupAtStart.lookup(N)),
                      Sharers.lookup(GroupAtStart.lookup(N)) == 1};
     return Result;
   }
@@ -365,6 +364,9 @@ private:
     if (IsOwn && S == Region.front()) {
       At = Phase::Inside;
       LoopsAroundRegion = Loops;
+      Filled.insert(Outside);
+      for (const unsigned N : Stored)
+        Filled.insert(Groups.findLeader(N));
       for (const auto &[V, N] : Now->Variables)
         GroupAtStart[N] = Groups.findLeader(N);
     }
@@ -405,6 +407,8 @@ private:
   unsigned Count = 0, Steps = 0;
   /// Nodes whose memory may hold something when the region starts.
   std::vector<unsigned> Stored;
+  /// These two are as the region starts.
+  llvm::DenseSet<unsigned> Filled;
   llvm::DenseMap<unsigned, unsigned> GroupAtStart;
   llvm::DenseSet<const VarDecl *> UsedLater;
   llvm::DenseMap<const VarDecl *, unsigned> LoopsAround;

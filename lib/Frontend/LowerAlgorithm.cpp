@@ -239,21 +239,19 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
     return std::nullopt;
   std::vector<Operand> Ranges;
   Rows Extent;
+  Place End;
+  const size_t Measured = Form->Output && !Form->Inputs.empty() ? 1 : 0;
   auto Measure = [&] {
     Ranges.clear();
     for (const clang::Expr *Start : Starts)
       Ranges.emplace_back(value(Start).Pointee, elementAt(Start));
-    const Place &First =
-        Ranges[Form->Output && !Form->Inputs.empty() ? 1 : 0].first;
     if (Form->Bytes) {
       Extent = rowsIn(integer(Form->Bytes), Ranges);
     } else if (Form->Count) {
       Extent.Count = subscript(Form->Count);
-    } else if (const Place Last = value(Form->End).Pointee;
-               First.isElement() && First.Var == Last.Var &&
-               llvm::equal(llvm::drop_end(First.Subscripts),
-                           llvm::drop_end(Last.Subscripts))) {
-      Extent.Count = Last.Subscripts.back() - First.Subscripts.back();
+    } else {
+      End = value(Form->End).Pointee;
+      Extent.Count = distance(Ranges[Measured].first, End);
     }
     return Extent.Count;
   };
@@ -332,15 +330,20 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
       },
       Visit);
   Text.RowLength = Extent.Length;
+  const bool MayBeMeasured = Extent.Count.hasUnknown() && End.isElement();
+  if (MayBeMeasured) {
+    Text.End = End;
+    Text.Measured = Measured;
+    Text.Counter = Indices.front().atom()->Sym->Var;
+  }
   const Variable *Sum = Text.Result;
   if (Node.Source) {
     const bool AreArrays = llvm::all_of(Text.Ranges, [](const Place &P) {
       return P.isElement() && P.isWhole();
     });
     spellAlgorithm(E, *Form, std::move(Text), Node);
-    if (!AreArrays || Extent.Count.hasUnknown())
-      std::get<Loop>(Node.Node).WhyUncounted =
-          "its ranges are not parts of arrays with a known length";
+    if (!AreArrays || (Extent.Count.hasUnknown() && !MayBeMeasured))
+      std::get<Loop>(Node.Node).WhyUncounted = Algorithm::Unmeasured;
   }
   return Sum ? load({Sum}, T, nullptr) : Value{};
 }

@@ -281,7 +281,12 @@ Lowering::iteratorCall(const clang::CallExpr &Call) {
   const bool Assigns = !llvm::cast<clang::CXXMethodDecl>(F).isConst();
   const clang::QualType T = Object->getType().getUnqualifiedType();
   const Place Home = Assigns ? place(Object) : Place{};
-  const Place Old = (Assigns ? load(Home, T, Object) : value(Object)).Pointee;
+  // A temporary needs no place, and so `v.end() - 1` is still known to be in
+  // `v`.
+  const clang::Expr *Bare = Object->IgnoreImplicit();
+  const Place Old = (Assigns ? load(Home, T, Object)
+                             : value(Bare->isPRValue() ? Bare : Object))
+                        .Pointee;
   const bool Steps =
       Operator == clang::OO_PlusPlus || Operator == clang::OO_MinusMinus;
   const bool GoesBack = Operator == clang::OO_Minus ||

@@ -124,9 +124,11 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
         typedPointer(Argument)->getType()->getPointeeType();
     const llvm::SaveAndRestore Text(
         IsText, !takesBytes(F) && !Pointee.isNull() && Pointee->isCharType());
+    if (Role == LibraryRole::Free && Argument->getType()->isPointerType())
+      discard(Argument);
     // frexp() and its kind fill in one element.
-    if (Role == LibraryRole::Math && Argument->getType()->isPointerType() &&
-        !isPureLibraryFunction(F))
+    else if (Role == LibraryRole::Math &&
+             Argument->getType()->isPointerType() && !isPureLibraryFunction(F))
       store(value(Argument).Pointee, {}, Argument->getType()->getPointeeType(),
             Argument);
     else
@@ -164,6 +166,9 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
   E.IsOpaque = E.MayFree = Role == LibraryRole::Free;
   if (libraryName(F) == "free")
     noteFreed(Arguments.front(), E);
+  E.KeepsContents = libraryName(F) == "realloc";
+  if ((libraryName(F) == "free" || E.KeepsContents) && !inCallee())
+    E.FreedPointer = File.Tokens.ownText(Arguments.front()->getSourceRange());
   if (Role != LibraryRole::Math)
     effect(&Call, What, E);
   if (Role == LibraryRole::Exit)

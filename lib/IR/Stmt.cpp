@@ -11,6 +11,15 @@ llvm::StringRef spelling(ReductionOp Op) {
   return Names[static_cast<unsigned>(Op)];
 }
 
+Expr distance(const Place &First, const Place &End) {
+  if (!First.isElement() || First.Var != End.Var || !End.isElement() ||
+      !End.isWhole() ||
+      !llvm::equal(llvm::drop_end(First.Subscripts),
+                   llvm::drop_end(End.Subscripts)))
+    return Expr::unknown();
+  return End.Subscripts.back() - First.Subscripts.back();
+}
+
 bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B) {
   if (A.size() > B.size())
     std::swap(A, B);

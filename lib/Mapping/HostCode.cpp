@@ -105,7 +105,7 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
       Range ? Local.provisos() : std::nullopt;
   const std::string Why = "the host " +
                           std::string(A.IsWrite ? "writes" : "reads") + " '" +
-                          A.Text + "'";
+                          (A.Text.empty() && V ? V->Name : A.Text) + "'";
   auto Add = [&](Transfer T, bool IsOverwritten) {
     T.Why = Why;
     T.For = &At;
@@ -160,11 +160,14 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
       (V->rank() == 1 || (!V->HasClassRows && !Local.doubtAbout(At)));
   Element.erase(Element.begin(),
                 IsOneElement ? Element.begin() + 1 : Element.end());
+  auto Leaves = [&](const Stmt &J) { return jumpsOutOf(J, Around); };
+  const bool IsOverwritten =
+      A.IsWrite && MayBeStale && !findIn(Around, Leaves) &&
+      (IsOneElement
+           ? A.At.isWhole() && !Local.doubtAbout(At)
+           : Provisos->empty() && Local.overwrites(*V, *Range, Leaves));
   for (const Piece &P : Range->Pieces)
-    Add({Move::Fetch, V, P, Element, !IsInside},
-        A.IsWrite && IsOneElement && A.At.isWhole() && !Local.doubtAbout(At) &&
-            !findIn(Around,
-                    [&](const Stmt &J) { return jumpsOutOf(J, Around); }));
+    Add({Move::Fetch, V, P, Element, !IsInside}, IsOverwritten);
 }
 
 /// One element if it is known, and otherwise all rows.

@@ -38,7 +38,13 @@ public:
 
   KeeperStep launch(const Residency &R) {
     forEach<Access>(Code, [&](const Stmt &At, const Access &A) {
-      if (A.At.isVariable() && isOuter(*A.At.Var, Code))
+      if (!A.At.isVariable() || !isOuter(*A.At.Var, Code))
+        return;
+      // OpenMP would leave the result in a mapped array that holds the
+      // variable.
+      if (A.IsWrite && A.At.Var->IsReference && mayBeInArray(*A.At.Var))
+        add({Use::Evict, Form::Variable, A.At.Var, A.Type}, At);
+      else
         scalar(At, A);
     });
     std::vector<Expr> OnHost = R.Guard;
@@ -58,7 +64,7 @@ public:
         return false;
       });
     Step.IsShared = llvm::any_of(
-        Step.Loans, [](const Loan &L) { return L.Is != Use::Read; });
+        Step.Loans, [](const Loan &L) { return L.Is == Use::Write; });
     return finish();
   }
 
@@ -114,7 +120,7 @@ private:
   }
 
   void effect(const Stmt &At, const Effect &E) {
-    HasActed = true;
+    const bool IsFirstAct = !std::exchange(HasActed, HasActed || E.IsOpaque);
     MayDropStorage |= E.MakesContainer;
     if (E.Freed && isDeclaredInside(*E.Freed) && !Step.IsShared)
       return;
@@ -123,6 +129,11 @@ private:
       Loan L{At.Parent == &Code ? Use::Forget : Use::Evict, Form::Bytes,
              E.Freed};
       L.Range.Touched = {0, E.FreedBytes - 1};
+      add(L, At);
+    } else if (!E.FreedPointer.empty() && IsFirstAct && isCertain(At) &&
+               canRestate(E.FreedPointer)) {
+      Loan L{E.KeepsContents ? Use::Evict : Use::Forget, Form::Allocation};
+      L.Lvalue = E.FreedPointer;
       add(L, At);
     } else if (E.IsOpaque) {
       pause(E.IsUnseen ? Pause::Escaped : Pause::All, At, E.What);
@@ -232,8 +243,8 @@ private:
     auto IsKnown = [&](const Expr &E) {
       return withoutProvisos(E) == E && Index.isKnownBefore(E, Code);
     };
-    if (!A.Lvalue.empty() && !HasActed && isCertain(At) && isUnhidden(At) &&
-        !Index.File.Source.slice(A.Lvalue).contains('\n')) {
+    if (!A.Lvalue.empty() && !HasActed && isCertain(At) &&
+        canRestate(A.Lvalue)) {
       L.Where = Form::Written;
       L.Lvalue = A.Lvalue;
     } else if (IsFixed && (V->rank() == 1 || V->Rows || !V->HasClassRows) &&
@@ -249,11 +260,13 @@ private:
     add(L, At);
   }
 
-  /// Whether the names in the text of \p At mean the same ahead of the code.
-  bool isUnhidden(const Stmt &At) const {
-    const Access &A = *At.as<Access>();
-    bool Result = true;
-    forEachWord(Index.File.Source.slice(A.Lvalue), [&](llvm::StringRef Word) {
+  /// Whether \p Text means the same ahead of the code, and has no effects.
+  bool canRestate(Span Text) const {
+    const llvm::StringRef Words = Index.File.Source.slice(Text);
+    bool Result = !Words.contains('\n') && !findIn(Code, [&](const Stmt &At) {
+      return At.as<Effect>() && Text.covers({At.At, At.At + 1});
+    });
+    forEachWord(Words, [&](llvm::StringRef Word) {
       Result &= llvm::none_of(Index.Declarations.lookup(Word),
                               [&](const Stmt *D) { return Code.contains(*D); });
     });
@@ -386,7 +399,9 @@ private:
 
 std::string purposeOf(const Loan &L) {
   const Access *A = L.For->as<Access>();
-  if (L.Is >= Use::Evict)
+  if (L.Where == Form::Allocation)
+    return L.For->as<Effect>()->What;
+  if (L.Is >= Use::Evict && L.Where != Form::Variable)
     return (A ? "may reallocate '" : "frees '") + L.Var->Name + "'";
   const std::string Text = A && !A->Text.empty() ? A->Text
                            : L.Var               ? L.Var->Name

@@ -155,9 +155,15 @@ bool isExpressionStatement(const Stmt &At) {
 
 bool isSparse(const Access &A, const Stmt &L) {
   constexpr int64_t Few = 256;
-  return runsFewerThan(L, Few) && findIn(L, [&](const Stmt &Inner) {
-           return Inner.as<Loop>() && skipsElements(A, Inner);
-         });
+  const bool UsesTable = llvm::any_of(A.At.Subscripts, [](const Expr &E) {
+    return E.any([](const Atom &Part) {
+      return Part.Is == Atom::Kind::Select || Part.Is == Atom::Kind::Opaque;
+    });
+  });
+  return runsFewerThan(L, Few) &&
+         (UsesTable || findIn(L, [&](const Stmt &Inner) {
+            return Inner.as<Loop>() && skipsElements(A, Inner);
+          }));
 }
 
 } // namespace looplift

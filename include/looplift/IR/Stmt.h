@@ -41,6 +41,9 @@ struct Place {
   bool isWhole() const { return Field.empty() && !IsVague; }
   friend bool operator==(const Place &, const Place &) = default;
 };
+/// How many elements lie from \p First up to \p End; unknown unless they are in
+/// one row.
+Expr distance(const Place &First, const Place &End);
 bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B);
 
 struct Access {
@@ -155,9 +158,17 @@ struct RangeElement {
 
 /// What a call such as std::transform or memcpy needs to become a loop.
 struct Algorithm {
+  static constexpr const char *Unmeasured =
+      "its ranges are not parts of arrays with a known length";
+
   std::string Name;
   /// The first element of each range. One that is assigned comes first.
   std::vector<Place> Ranges;
+  /// If the length is not known yet: where Ranges[Measured] ends, and the
+  /// counter.
+  Place End;
+  size_t Measured = 0;
+  const Variable *Counter = nullptr;
   /// For each range, the read of its pointer.
   std::vector<Access *> Reads;
   /// The loop's body is these pieces with the call's own Operands between
@@ -239,6 +250,9 @@ struct Effect {
   /// All that it does is free this pointer's allocation of FreedBytes.
   const Variable *Freed = nullptr;
   Expr FreedBytes;
+  /// For free() and realloc(): the text of the pointer.
+  Span FreedPointer;
+  bool KeepsContents = false;
   bool MayThrow = false;
   bool MayFree = false;
   /// It makes a container, which may take over the storage of another.

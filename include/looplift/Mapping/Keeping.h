@@ -32,6 +32,8 @@ struct Loan {
     Element,
     /// The element that the user's Lvalue names.
     Written,
+    /// The block from malloc() that the user's Lvalue points to.
+    Allocation,
   };
   Use Is = Use::Read;
   Form Where = Form::Anywhere;

@@ -15,6 +15,7 @@ From the parts to the whole:
   sweeps      loops over the whole of a container
   nests       loop nests, parallel or not
   host        the statements between nests, and the time loop
+  parts       statements moved into functions that the region calls
   calls       the sizes and the aliasing of each call
   functions   the function, method or template around a region, and its arguments
   region      one region, and the table that harness.c calls it by

@@ -6,6 +6,7 @@ from .calls import SCALARS
 from .containers import Container
 from .host import EXIT_LABEL, TEMPLATE_CONSTANT
 from .model import Array, Context, Idiom, Lines, Storage, braced, indented
+from .parts import Parts
 
 
 @dataclass
@@ -91,10 +92,15 @@ def _bind(context: Context, name: str, body: Lines) -> Binding:
 
 def _definition(context: Context, name: str, binding: Binding, body: Lines) -> Lines:
     setting = context.setting
-    head = [f"template <class T, int {TEMPLATE_CONSTANT}>"] * (Idiom.TEMPLATE in setting.idioms)
-    signature = f"double {name}({', '.join(binding.parameters) or 'void'})"
-    inside = head + braced(signature, body) if setting.is_method else []
-    outside = [] if setting.is_method else head + braced(f"static {signature}", body)
+    generic = Idiom.TEMPLATE in setting.idioms
+    parts = Parts(context, name, f"<T, {TEMPLATE_CONSTANT}>" * generic)
+    lines: Lines = []
+    for signature, own in [*(parts.define(part, binding.parameters) for part in context.parts),
+                           (f"double {name}({', '.join(binding.parameters) or 'void'})",
+                            parts.spell_calls(body, binding.parameters))]:
+        lines += [f"template <class T, int {TEMPLATE_CONSTANT}>"] * generic
+        lines += braced(signature if setting.is_method else f"static {signature}", own)
+    inside, outside = (lines, []) if setting.is_method else ([], lines)
     if setting.owner is None:
         return outside
     return [f"struct {name}_state {{", *indented(binding.members + inside), "};", *outside]
@@ -117,8 +123,10 @@ def _entry(context: Context, name: str, binding: Binding, throws: bool) -> Lines
 def function(context: Context, name: str, statement: Lines) -> Lines:
     """Defines the function, what it calls, and enter_<name>."""
     label = [f"{EXIT_LABEL}:"] if context.jumps_out else []
-    body = [*context.before, *_marked(context, statement), *label, *context.after, "return 0;"]
-    binding = _bind(context, name, body)
+    body = [*context.before, *context.outside, *_marked(context, statement), *label,
+            *context.after, "return 0;"]
+    called = [line for part in context.parts for line in part.statements]
+    binding = _bind(context, name, body + called)
     throws = any("throw " in line for line in body)
     return [*context.functions, *_definition(context, name, binding, body),
             *_entry(context, name, binding, throws)]

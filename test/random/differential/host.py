@@ -1,5 +1,6 @@
 """The statements between nests, and the time loop around them."""
 import dataclasses
+import functools
 import re
 from collections.abc import Callable
 
@@ -7,6 +8,7 @@ from . import subscripts, values
 from .containers import Container
 from .model import Array, Context, Idiom, Lines, Scope, Storage, Subscript, braced, indented
 from .nests import nest
+from .parts import outlined
 
 EXIT_LABEL = "done"
 TEMPLATE_CONSTANT = "Bias"
@@ -33,15 +35,49 @@ def _print(context: Context, scope: Scope) -> Lines:
     return [f'printf("%.17g\\n", 0.0 + {values.read(context, scope)});']
 
 
+def _row(context: Context, array: Array, count: Subscript) -> str:
+    """A pointer to the start of some row, which has more than `count` elements."""
+    row = _somewhere(context, array)[1:]
+    context.reach(array, [*row, count])
+    return f"&{values.element(context, array, [*row, subscripts.constant(0)])}"
+
+
+def _algorithm(context: Context, scope: Scope) -> Lines:
+    dice, element = context.dice, context.setting.element
+    size = dice.choice(context.setting.sizes)
+    source, destination = dice.choice(scope.arrays), dice.choice(scope.arrays)
+    context.written.add(destination)
+    first, out = (_row(context, array, Subscript(size, (size,))) for array in (source, destination))
+    total = context.declare("long", "total", "1")
+    return [dice.choice([
+        f"std::fill({out}, {out} + {size}, {dice.randint(1, 3)});",
+        f"std::for_each({out}, {out} + {size}, [&]({element} &x) {{ x = 1 - x / 2; }});",
+        f"std::transform({first}, {first} + {size}, {out}, []({element} x) {{ return x / 2; }});",
+        f"{total} = std::accumulate({first}, {first} + {size}, {total} % 7, "
+        f"[](long sum, {element} x) {{ return sum + (long)(4 * x); }}) / 2;"])]
+
+
+def _temporary(context: Context, scope: Scope) -> Lines:
+    """Turns a row round through memory that ends with the statement."""
+    dice, element = context.dice, context.setting.element
+    size, array, name = dice.choice(context.setting.sizes), dice.choice(scope.arrays), context.fresh("work")
+    context.written.add(array)
+    start, end = dice.weighted([
+        (1, (f"{element} *{name} = ({element} *)malloc(({size} + 1) * sizeof *{name});",
+             [f"free({name});"])),
+        (1, (f"{element} {name}[{size} + 1];", [])),
+        (2 * context.setting.cpp, (f"std::vector<{element}> {name}({size} + 1);", []))])
+    loop = f"for (int w = 0; w < {size}; w++)"
+    return braced("", [start, f"{element} *{name}_row = {_row(context, array, Subscript(size, (size,)))};",
+                       loop, f"  {name}[w] = {name}_row[w];",
+                       loop, f"  {name}_row[w] = {name}[{size} - 1 - w];", *end])
+
+
 def _copy(context: Context, scope: Scope) -> Lines:
     dice, element = context.dice, context.setting.element
     size = dice.choice(context.setting.sizes)
 
-    def start(array: Array, count: Subscript) -> str:
-        row = _somewhere(context, array)[1:]
-        context.reach(array, [*row, count])
-        return f"&{values.element(context, array, [*row, subscripts.constant(0)])}"
-
+    start = functools.partial(_row, context)
     source, destination = dice.choice(scope.arrays), dice.choice(scope.arrays)
     context.written.add(destination)
     whole_row, four = Subscript(size, (size,)), subscripts.constant(3)
@@ -112,11 +148,13 @@ def _exit(context: Context, scope: Scope, in_loop: bool) -> Lines:
 def _statement(context: Context, outer: Scope, in_loop: bool, may_exit: bool) -> Lines:
     forms: list[tuple[float, Callable[[Context, Scope], Lines]]] = [
         (2, _read), (2, _write), (1.5, _print), (1, _change_scalar),
+        (context.inexact(2 * context.setting.cpp), _algorithm), (context.inexact(1), _temporary),
         (context.inexact(1.5), _copy), (context.inexact(1), _hook),
         (context.inexact(1 if may_exit else 0), _change_size),
-        (context.inexact(4 if in_loop else 1), _swap),
-        (context.inexact(3 if may_exit else 0), lambda c, s: _exit(c, s, in_loop))]
-    return context.dice.weighted(forms)(context, outer)
+        (context.inexact(4 if in_loop else 1), _swap)]
+    if may_exit and context.dice.chance(context.inexact(0.18)):
+        return _exit(context, outer, in_loop)
+    return outlined(context, context.dice.weighted(forms)(context, outer), in_loop)
 
 
 def _sequence(context: Context, scope: Scope, in_loop: bool) -> Lines:
@@ -125,6 +163,9 @@ def _sequence(context: Context, scope: Scope, in_loop: bool) -> Lines:
     lines = _statement(context, scope, in_loop, may_exit=False) if dice.chance(0.1) else []
     for number in range(dice.weighted([(4, 1), (4, 2), (2, 3)])):
         statements = nest(context, scope, may_be_empty=number > 0)
+        if Idiom.CALLS in context.setting.idioms and dice.chance(0.3):
+            statements = braced("", statements + _statement(context, scope, in_loop, may_exit=False))
+        statements = outlined(context, statements, in_loop)
         if number > 0 and dice.chance(0.12):
             test = dice.weighted([(1, "flag"), (context.inexact(in_loop), "step % 2 == 0"),
                                   (context.inexact(1), values.condition(context, scope))])
@@ -142,7 +183,7 @@ def region_statement(context: Context) -> Lines:
         context.results.append(f"((T)1.5 * {TEMPLATE_CONSTANT})")
     form = context.dice.weighted([(2, "nest"), (4, "block"), (3, "for"), (1, "while"), (1, "do")])
     if form == "nest":
-        return nest(context, scope, may_be_empty=False)
+        return outlined(context, nest(context, scope, may_be_empty=False), in_loop=False)
     if form == "block":
         return braced("", _sequence(context, scope, in_loop=False))
     body = _sequence(context, dataclasses.replace(scope, scalars=("(0.5 * step)",)), in_loop=True)

@@ -58,6 +58,7 @@ class Idiom(Enum):
     INDIRECTION = auto()
     OFFSET_TABLES = auto()
     TILES = auto()
+    CALLS = auto()
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,16 @@ class Setting:
         return self.owner in ("", "this->")
 
 
+@dataclass(frozen=True)
+class Part:
+    """Statements that a region has in a function of their own."""
+
+    name: str
+    statements: Lines
+    recursive: bool
+    has_region: bool
+
+
 class Context:
     """Collects what the statements of a region need from the code around them.
 
@@ -182,7 +193,11 @@ class Context:
         self.jumps_out = False
         # Scalars that earlier statements have set, as expressions of bounded size.
         self.results: list[str] = []
-        self._declared: set[str] = set()
+        # The types of the scalars that are declared before the region.
+        self.scalars: dict[str, str] = {}
+        self.parts: list[Part] = []
+        # Calls of parts that come just before the region.
+        self.outside: Lines = []
         self._names = 0
         self._reach: dict[tuple[int, int], list[Subscript]] = defaultdict(list)
 
@@ -205,8 +220,8 @@ class Context:
 
     def declare(self, type_: str, name: str, initial: str, reported: bool = True) -> str:
         """Declares a scalar before the region, once, and prints it afterwards."""
-        if name not in self._declared:
-            self._declared.add(name)
+        if name not in self.scalars:
+            self.scalars[name] = type_
             self.before.append(f"{type_} {name} = {initial};")
             if reported:
                 self.after.append(f'report("{name}", {name});')

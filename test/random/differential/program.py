@@ -39,7 +39,8 @@ class Program:
         return Program(self.seed, indices)
 
     def source(self) -> str:
-        headers = ["math.h", "stdio.h", "string.h", *(["algorithm", "utility"] if self.cpp else [])]
+        headers = ["math.h", "stdio.h", "stdlib.h", "string.h",
+                   *(["algorithm", "numeric", "utility"] if self.cpp else [])]
         lines = [f"/* Generated with --seed {self.seed}, for --target={self.target}. */",
                  '#include "harness.h"', *(f"#include <{header}>" for header in headers)]
         if self.cpp:

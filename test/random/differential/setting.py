@@ -53,6 +53,7 @@ def choose(dice: Dice, index: int, cpp: bool) -> Setting:
     depth = dice.weighted([(4, 1), (4, 2), (2, 3)])
     exact = dice.chance(0.2)
     idioms = _idioms(dice, cpp, exact)
+    idioms |= {Idiom.CALLS} if dice.chance(0.4) else set()
     members = Idiom.MEMBERS in idioms
     owner = dice.weighted([(2, "state->"), (cpp, "this->"), (2 * cpp, "")]) if members else None
 

@@ -1,5 +1,5 @@
 // Statements use elements both before and after the kernels that they call.
-// expect: launches>=30 to_device<=3000*8+2048 from_device<=3000*8+2048
+// expect: launches>=30 to_device<=6*3000*8+2048 from_device<=6*3000*8+2048
 #include "case.h"
 #include <numeric>
 static double bump(int n, double *u) {

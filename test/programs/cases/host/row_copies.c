@@ -13,7 +13,7 @@ int main(void) {
         v[i * n + j] = 0.5 * (u[(i - 1) * n + j] + u[(i + 1) * n + j]);
     memcpy(u, v, n * n * sizeof *u);
     memcpy(line, u + (t + 1) * n, n * sizeof *u);
-    show("line", line, n);
+    printf("%.15g\n", line[t]);
     for (int j = 0; j < n; j++)
       line[j] += rand() % 3;
     memcpy(u, line, n * sizeof *u);
