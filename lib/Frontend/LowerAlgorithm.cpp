@@ -129,21 +129,22 @@ void Lowering::reduceElement(const AlgorithmForm &Form, const Variable &Sum,
       Term.second = Type->isIntegerType() ? Term.second : Type;
     }
   }
+  const clang::FunctionDecl *F =
+      Form.Combiner ? calledBy(Form.Combiner, {T, Term.second}) : nullptr;
+  if (F)
+    apply(Form.Combiner, *F, {{materialize({}, T), T}, Term});
+  else if (Form.Combiner)
+    opaque(Form.Combiner, "calls a function whose effects are unknown");
   // An integer would drop the fraction of each partial sum.
-  std::optional<ReductionOp> Op;
-  if (!T->isIntegerType() ||
-      (Term.second->isIntegerType() && !T->isBooleanType()))
-    Op = ReductionOp::Add;
-  if (Form.Combiner) {
-    const clang::FunctionDecl *F = calledBy(Form.Combiner, {T, Term.second});
-    Op = F ? reductionBy(*F, T) : std::nullopt;
+  const bool Adds =
+      !Form.Combiner && (!T->isIntegerType() ||
+                         (Term.second->isIntegerType() && !T->isBooleanType()));
+  for (Access *Each :
+       {&access({&Sum}, T, nullptr), &storeLeaf({&Sum}, {}, T, nullptr)})
     if (F)
-      apply(Form.Combiner, *F, {{materialize({}, T), T}, Term});
-    else
-      opaque(Form.Combiner, "calls a function whose effects are unknown");
-  }
-  access({&Sum}, T, nullptr).Reduction = Op;
-  storeLeaf({&Sum}, {}, T, nullptr).Reduction = Op;
+      Each->Reduction = reductionBy(*F, T);
+    else if (Adds)
+      Each->Reduction = ReductionOp::Add;
 }
 
 void Lowering::mapElement(const AlgorithmForm &Form,

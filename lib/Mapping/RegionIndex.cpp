@@ -156,9 +156,7 @@ bool isExpressionStatement(const Stmt &At) {
 bool isSparse(const Access &A, const Stmt &L) {
   constexpr int64_t Few = 256;
   const bool UsesTable = llvm::any_of(A.At.Subscripts, [](const Expr &E) {
-    return E.any([](const Atom &Part) {
-      return Part.Is == Atom::Kind::Select || Part.Is == Atom::Kind::Opaque;
-    });
+    return E.any([](const Atom &Part) { return Part.isCondition(); });
   });
   return runsFewerThan(L, Few) &&
          (UsesTable || findIn(L, [&](const Stmt &Inner) {
