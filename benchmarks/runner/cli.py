@@ -11,14 +11,16 @@ from .process import BenchmarkError
 from .report import Results, as_json, as_text
 from .speed import FULL_ROUND_INTERVAL, measure_speed
 from .spellings import measure_spellings
-from .suite import BENCHMARKS, SPELLING_PROBLEMS, SPELLINGS
+from .suite import ACROSS_FILES, BENCHMARKS, SPELLING_PROBLEMS, SPELLINGS
 from .toolchain import Toolchain
+from .traffic import measure_traffic
 
 DEFAULT_LOOPLIFT = Path(__file__).resolve().parents[2] / "build" / "bin" / "looplift"
 DEFAULT_ROUNDS = 9
 SCALING = "nests"
 CXX = "spellings"
-NAMES = [*(benchmark.name for benchmark in BENCHMARKS), CXX, SCALING]
+BYTES = "bytes"
+NAMES = [*(benchmark.name for benchmark in BENCHMARKS), BYTES, CXX, SCALING]
 
 
 def main() -> int:
@@ -52,6 +54,8 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         rounds=rounds,
         quick=options.quick,
         speeds=[measure_speed(b, toolchain, rounds, scratch) for b in benchmarks],
+        traffic=[measure_traffic(b.tiny() if options.quick else b, toolchain, scratch)
+                 for b in (*BENCHMARKS, *ACROSS_FILES) if BYTES in names],
         spellings=measure_spellings(problems, toolchain, rounds, scratch) if CXX in names else [],
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
@@ -61,7 +65,7 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Time looplift's output against serial code, plain OpenMP and always-collapse"
-        " offload, and measure what translation costs.",
+        " offload, count the bytes that it moves, and measure what translation costs.",
         epilog="Exits with 1 if a build fails, a checksum differs or no kernel is launched."
         " A missed target is marked, and does not change the exit status.",
     )

@@ -9,6 +9,7 @@ from .suite import Benchmark, Runtime, Variant
 
 WARM_UP_FUNCTION = "start_offload_runtime"
 LOG_LAUNCHES = {"LIBOMPTARGET_INFO": "16"}
+LOG_COPIES = {"LIBOMPTARGET_INFO": "32"}
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,31 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Moved:
+    to_device: int
+    from_device: int
+
+    @property
+    def total(self) -> int:
+        return self.to_device + self.from_device
+
+
+@dataclass(frozen=True)
 class Program:
     path: Path
     variant: Variant
 
     def run(self, size: int, steps: int) -> Outcome:
-        output = self._execute(size, steps, {}).stdout
+        return self._outcome(self._execute(size, steps, {}).stdout)
+
+    def run_counting(self, size: int, steps: int) -> tuple[Outcome, Moved]:
+        """Also adds up the copies in the offload runtime's log."""
+        finished = self._execute(size, steps, LOG_COPIES)
+        return self._outcome(finished.stdout), Moved(*(
+            sum(map(int, re.findall(rf"Copying data from {way},.*?Size=(\d+)", finished.stderr)))
+            for way in ("host to device", "device to host")))
+
+    def _outcome(self, output: str) -> Outcome:
         seconds = re.search(r"^seconds (\S+)$", output, re.M)
         checksums = {
             name: Checksum(float(signed_sum), float(norm))

@@ -8,6 +8,7 @@ from .speed import Speed
 from .spellings import Spellings
 from .suite import COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, SERIAL, SPELLINGS, TARGETS
 from .toolchain import COMPILER
+from .traffic import Traffic
 
 COLUMNS = (SERIAL, OPENMP, COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE)
 MISS = "!"
@@ -19,6 +20,7 @@ class Results:
     rounds: int
     quick: bool
     speeds: list[Speed]
+    traffic: list[Traffic]
     spellings: list[Spellings]
     costs: list[Cost]
     scaling: Scaling | None
@@ -28,6 +30,8 @@ def as_text(results: Results) -> str:
     sections = ["\n".join(f"{key + ':':22}{value}" for key, value in results.machine.items())]
     if results.speeds:
         sections += [_problems(results.speeds), _speeds(results.speeds)]
+    if results.traffic:
+        sections.append(_traffic(results.traffic))
     if results.spellings:
         sections.append(_spellings(results.spellings))
     if results.costs:
@@ -48,6 +52,8 @@ def as_json(results: Results) -> str:
         "quick": results.quick,
         "targets": asdict(TARGETS),
         "speed": [_speed_record(speed) for speed in results.speeds],
+        "bytes": [{**asdict(each), "ratio": each.ratio, "meets_target": each.meets_target}
+                  for each in results.traffic],
         "spellings": [_spellings_record(problem) for problem in results.spellings],
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,
@@ -99,6 +105,16 @@ def _speeds(speeds: list[Speed]) -> str:
         f"  ratio: speed of {LOOPLIFT.title} without copies over {OPENMP.title}, round by round;"
         f" target {TARGETS.speed_ratio:g}."
     )
+
+
+def _traffic(programs: list[Traffic]) -> str:
+    rows = [["benchmark", "hand-mapped in", "out", "looplift in", "out", "ratio"]]
+    for each in programs:
+        counts = [f"{count:,}" for moved in (each.mapped, each.looplift)
+                  for count in (moved.to_device, moved.from_device)]
+        rows.append([each.benchmark.name, *counts, _marked(f"{each.ratio:.3f}", each.meets_target)])
+    return _table(f"Bytes moved to and from the device (target: ratio at most"
+                  f" {TARGETS.bytes_ratio:g})", rows)
 
 
 def _spellings(problems: list[Spellings]) -> str:

@@ -11,6 +11,8 @@ STENCILS = Path(__file__).resolve().parent.parent / "stencils"
 class Targets:
     speed_ratio: float = 0.95
     """Least speed of looplift without copies, relative to plain OpenMP."""
+    bytes_ratio: float = 1.05
+    """Most that a translation may move, relative to hand-placed mappings."""
     compile_factor: float = 2.0
     compile_slack_seconds: float = 0.1
     """Translation may take `compile_factor` times as long as compiling, plus this."""
@@ -26,7 +28,10 @@ TARGETS = Targets()
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A folder of STENCILS, with main.c and a solver in serial.c, openmp.c and collapse.c."""
+    """A folder of STENCILS, with main.c and a solver in the file of each Variant.
+
+    serial.c may have its loops in kernels.c.
+    """
 
     name: str
     description: str
@@ -63,6 +68,12 @@ BENCHMARKS = (
     Benchmark("poisson2d", "2-D 5-point with a reduction", 2, 24, size=3400, steps=50),
 )
 
+# Programs whose loops are in another file than their region. Only their bytes are counted.
+ACROSS_FILES = (
+    Benchmark("cg", "conjugate gradients", 2, 32, size=1000, steps=50, tolerance=1e-7),
+    Benchmark("survey", "source, receivers, snapshots", 2, 24, size=1000, steps=100),
+)
+
 
 class Runtime(enum.Enum):
     NONE = enum.auto()
@@ -93,6 +104,7 @@ LOOPLIFT_DEVICE = Variant(
     "looplift_device", "looplift+copies", "serial.c", Runtime.DEVICE, translated=True
 )
 COLLAPSE = Variant("collapse", "always-collapse", "collapse.c", Runtime.DEVICE, max_steps=2)
+MAPPED = Variant("mapped", "hand-mapped", "mapped.c", Runtime.DEVICE)
 
 # The order of running. OPENMP and LOOPLIFT are neighbours, so that both meet the same noise.
 VARIANTS = (SERIAL, OPENMP, LOOPLIFT, LOOPLIFT_DEVICE, COLLAPSE)

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from .process import execute, progress
+from .process import execute
 from .suite import Benchmark, Runtime, Variant
 
 COMPILER = "clang-19"
@@ -33,16 +33,14 @@ class Toolchain:
         """Returns the program. The solver is compiled apart, knowing nothing of its arguments."""
         program = scratch / f"{benchmark.name}-{variant.key}"
         solver = benchmark.folder / variant.solver
-        if variant.translated:
-            solver = self._translate(solver, program.with_suffix(solver.suffix))
+        kernels = benchmark.folder / "kernels.c"
         sources = [benchmark.folder / "main.c", solver]
+        sources += [kernels] if solver == benchmark.annotated_source and kernels.exists() else []
+        launcher: list[str | Path] = []
+        if variant.translated:
+            no_copies = ["--no-copies"] if variant.runtime is Runtime.THREADS else []
+            launcher = [self.looplift, "cc", "--target=cpu", "--require-offload", *no_copies]
         flags = [*self.runtime_flags[variant.runtime], *OPTIMISATION, f"-I{benchmark.folder}"]
         libraries = ["-lm", *(["-lstdc++"] if solver.suffix == ".cpp" else [])]
-        execute([COMPILER, *sources, *flags, *libraries, "-o", program])
+        execute([*launcher, COMPILER, *sources, *flags, *libraries, "-o", program])
         return program
-
-    def _translate(self, source: Path, output: Path) -> Path:
-        warnings = execute([self.looplift, "--target=cpu", source, "-o", output]).stderr
-        if warnings:
-            progress(warnings.rstrip())
-        return output

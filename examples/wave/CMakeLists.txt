@@ -6,7 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-add_executable(wave main.cpp solver.cpp)
+add_executable(wave main.cpp picture.cpp solver.cpp stencil.cpp)
 target_compile_features(wave PRIVATE cxx_std_17)
 
 if(WAVE_TARGET STREQUAL "serial")

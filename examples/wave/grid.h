@@ -24,7 +24,6 @@ private:
 
 template <typename T> double sumOfSquares(const Grid<T> &grid) {
   double sum = 0;
-#pragma looplift offload
   for (int i = 0; i < grid.rows(); i++)
     for (int j = 0; j < grid.cols(); j++)
       sum += grid(i, j) * grid(i, j);

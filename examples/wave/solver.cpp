@@ -1,4 +1,5 @@
 #include "solver.h"
+#include "stencil.h"
 
 #include <cmath>
 #include <utility>
@@ -15,18 +16,9 @@ Solver::Solver(int size)
   previous_ = current_;
 }
 
-void Solver::advance(int steps) {
-  const int rows = current_.rows(), cols = current_.cols();
-#pragma looplift offload
-  for (int t = 0; t < steps; t++) {
-    for (int i = 1; i < rows - 1; i++)
-      for (int j = 1; j < cols - 1; j++) {
-        const double laplacian = current_(i - 1, j) + current_(i + 1, j) +
-                                 current_(i, j - 1) + current_(i, j + 1) -
-                                 4 * current_(i, j);
-        previous_(i, j) =
-            2 * current_(i, j) - previous_(i, j) + speed_(i, j) * laplacian;
-      }
-    std::swap(previous_, current_);
-  }
+void Solver::step() {
+  leapfrog(current_, speed_, previous_);
+  std::swap(previous_, current_);
 }
+
+void Solver::push(int i, int j, double by) { current_(i, j) += by; }

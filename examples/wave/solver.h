@@ -9,8 +9,10 @@ public:
   /// Starts at rest, with a bump in the membrane.
   explicit Solver(int size);
 
-  /// Takes leapfrog steps, which are second order in space and time.
-  void advance(int steps);
+  /// Takes a leapfrog step, which is second order in space and time.
+  void step();
+  /// Raises the membrane at one point.
+  void push(int i, int j, double by);
 
   const Grid<double> &height() const { return current_; }
 

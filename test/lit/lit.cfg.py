@@ -30,6 +30,9 @@ config.substitutions += [
     ("%{build}", shlex.quote(config.looplift_builddir)),
     # Runs a program with its kernel launches logged to standard error.
     ("%{logged}", "env OMP_TARGET_OFFLOAD=MANDATORY LIBOMPTARGET_INFO=16"),
+    # The same with its copies logged, and the script that compares two such logs.
+    ("%{copies-logged}", "env OMP_TARGET_OFFLOAD=MANDATORY LIBOMPTARGET_INFO=48"),
+    ("%{traffic}", shlex.join([sys.executable, str(here / "Inputs" / "traffic.py")])),
     ("%clangxx", shlex.quote(str(llvm / "clang++"))),
     ("%clang", shlex.quote(str(llvm / "clang"))),
     ("%python", shlex.quote(sys.executable)),

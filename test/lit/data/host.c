@@ -53,8 +53,7 @@ void range(int steps) {
 // CHECK-NEXT: for (int t = 0; t < steps; t++) {
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
-// CHECK-NEXT: #pragma omp target update from(a[0:7]){{$}}
-// CHECK-NEXT: #pragma omp target update from(a[1:7]){{$}}
+// CHECK-NEXT: #pragma omp target update from(a[0:8]){{$}}
 // CHECK-NEXT: for (int i = 1; i < 8; i++)
 // CHECK-NEXT: #pragma omp target update to(a[1:7]){{$}}
 // CHECK-NEXT: }

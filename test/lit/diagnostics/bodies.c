@@ -38,9 +38,6 @@ void indirect_call(int n, double *a, double f(double)) {
   for (int i = 0; i < n; i++) a[i] = f(i);
 }
 
-// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: different iterations write the same element
-// CHECK: :[[@LINE+4]]:31: note: 'a[...]' is written here
-// CHECK: :[[@LINE+3]]:31: note: loops in a called function are offloaded by a pragma in that function
 void loop_in_callee(int n, double *a) {
 #pragma looplift offload
   for (int t = 0; t < n; t++) clear(n, a);

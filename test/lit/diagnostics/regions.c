@@ -11,14 +11,12 @@ void no_region(int n, double *a) {
   for (int i = 0; i < n; i++) a[i] = 0;
 }
 
-// CHECK: :[[@LINE+2]]:9: warning: region stays on the host: it has no loop of its own
+// CHECK: :[[@LINE+2]]:9: warning: region stays on the host: it has no loop, and calls none that becomes a kernel
 void no_loop(int n, double *a) {
 #pragma looplift offload
   { a[0] = n; }
 }
 
-// CHECK: :[[@LINE+3]]:9: warning: region stays on the host: it has no loop of its own
-// CHECK: :[[@LINE+3]]:3: note: loops in a called function are offloaded by a pragma in that function
 void only_a_call(int n, double *a) {
 #pragma looplift offload
   clear(n, a);
@@ -42,8 +40,9 @@ void time_loop_is_quiet(int n, double *a) {
     for (int i = 0; i < n; i++) a[i] = a[i] / 2 + t;
 }
 
-// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: it contains assembly code
-// CHECK: :[[@LINE+5]]:5: note: that happens here
+// CHECK: :[[@LINE+6]]:3: warning: loop stays on the host: it contains assembly code
+// CHECK: :[[@LINE+6]]:5: note: that happens here
+// CHECK: :[[@LINE+5]]:5: warning: whole arrays cross between host and device on every step
 void vouched_but_only_launches(int n, double *a) {
 #pragma looplift offload
 #pragma looplift parallel

@@ -6,7 +6,7 @@
 
 void f(int n, double *a) {
 
-// CHECK: :[[@LINE+1]]:9: error: expected offload, parallel or serial after '#pragma looplift'
+// CHECK: :[[@LINE+1]]:9: error: expected offload, parallel, serial or effects after '#pragma looplift'
 #pragma looplift
 
 // CHECK: :[[@LINE+1]]:18: error: unknown pragma 'looplift ofload'; did you mean 'offload'?

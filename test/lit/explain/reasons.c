@@ -60,9 +60,9 @@ void host_code(int steps, int last) {
   }
 }
 // CHECK-LABEL: region host_code:
-// CHECK: from a[0:64], 512 bytes: the region ends early
-// CHECK: from a[0:64], 512 bytes: the host calls 'unknown', whose effects are unknown
-// CHECK: to a[0:64], 512 bytes: the host calls 'unknown', whose effects are unknown
+// CHECK: from a[0:64], 512 bytes, {{.*}}: the region ends early
+// CHECK: from a[0:64], 512 bytes, {{.*}}: the host calls 'unknown', whose effects are unknown
+// CHECK: to a[0:64], 512 bytes, {{.*}}: the host calls 'unknown', whose effects are unknown
 
 void leaves(int steps, int last) {
 #pragma looplift offload
@@ -72,8 +72,8 @@ void leaves(int steps, int last) {
   }
 }
 // CHECK-LABEL: region leaves:
-// CHECK: from a[0:64], 512 bytes: the host may leave the region here
-// CHECK: to a[0:64], 512 bytes: the host may leave the region here
+// CHECK: from a[0:64], 512 bytes, {{.*}}: the host may leave the region here
+// CHECK: to a[0:64], 512 bytes, {{.*}}: the host may leave the region here
 
 void in_place(int n, double *out, const double *in) {
 #pragma looplift offload
@@ -82,6 +82,6 @@ void in_place(int n, double *out, const double *in) {
 // CHECK-LABEL: region in_place:
 // CHECK: offloaded if n > 0
 // CHECK: and 'in' and 'out' are the same or do not overlap
-// CHECK: to in[0:n], 8L * n bytes: kernels may need its contents
-// CHECK: alloc out[0:n], 8L * n bytes: kernels write all of it first
-// CHECK: from out[0:n], 8L * n bytes: kernels write it
+// CHECK: to in[0:n], 8L * n bytes, {{.*}}: kernels may need its contents
+// CHECK: alloc out[0:n], 8L * n bytes, {{.*}}: kernels write all of it first
+// CHECK: from out[0:n], 8L * n bytes, {{.*}}: kernels write it

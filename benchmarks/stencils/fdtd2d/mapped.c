@@ -1,0 +1,21 @@
+#include "solver.h"
+
+void solve(int n, int steps, double c, double ez[n][n], double hx[n][n],
+           double hy[n][n], const double *source) {
+#pragma omp target data map(tofrom : ez[0 : n][0 : n], hx[0 : n][0 : n],       \
+                                hy[0 : n][0 : n]) map(to : source[0 : steps])
+  for (int t = 0; t < steps; t++) {
+#pragma omp target teams distribute parallel for collapse(2)
+    for (int i = 0; i < n - 1; i++)
+      for (int j = 0; j < n - 1; j++) {
+        hx[i][j] -= c * (ez[i][j + 1] - ez[i][j]);
+        hy[i][j] += c * (ez[i + 1][j] - ez[i][j]);
+      }
+#pragma omp target teams distribute parallel for collapse(2)
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++)
+        ez[i][j] += c * (hy[i][j] - hy[i - 1][j] - hx[i][j] + hx[i][j - 1]);
+#pragma omp target
+    ez[n / 2][n / 2] += source[t];
+  }
+}

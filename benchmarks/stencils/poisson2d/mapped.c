@@ -1,0 +1,25 @@
+#include "solver.h"
+
+void solve(int n, int steps, double *u, double *next, const double *f,
+           double *residual) {
+#pragma omp target data map(tofrom : u[0 : n * n], next[0 : n * n])            \
+    map(to : f[0 : n * n])
+  for (int t = 0; t < steps; t++) {
+    double sum = 0;
+#pragma omp target teams distribute parallel for collapse(2) reduction(+ : sum)
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++) {
+        double value =
+            0.25 * (u[(i - 1) * n + j] + u[(i + 1) * n + j] + u[i * n + j - 1] +
+                    u[i * n + j + 1] + f[i * n + j]);
+        double change = value - u[i * n + j];
+        next[i * n + j] = value;
+        sum += change * change;
+      }
+    residual[t] = sum;
+
+    double *old = u;
+    u = next;
+    next = old;
+  }
+}
