@@ -4,8 +4,11 @@
 namespace looplift {
 
 void prepareRegion(Region &R, Solver &S) {
-  // A function's kernels each look at the sizes that they are given.
-  if (!R.BodyOf)
+  // Under a keeper, each kernel looks at the sizes that it is given.
+  const bool CallsLoops = findIn(*R.Body, [](const Stmt &At) {
+    return At.isFollowedCall() && (!At.Calls->File.empty() || !isTiny(At));
+  });
+  if (!R.BodyOf && !CallsLoops)
     assumeEqualSizes(R);
   propagateValues(R);
   settleProvisos(R, S);

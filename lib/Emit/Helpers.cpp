@@ -118,17 +118,29 @@ static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot
   next->begin = (char *)looplift_begin(s), next->end = (char *)looplift_end(s);
   next->slot = slot, next->end_slot = end_slot, next->written = s.written;
 }
+static void looplift_sort_rows(looplift_rows *r, int by_slot) {
+  long gap, i, j;
+  for (gap = r->count / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11)
+    for (i = gap; i < r->count; i++) {
+      const looplift_row moved = r->row[i];
+      for (j = i; j >= gap && (by_slot ? r->row[j - gap].slot > moved.slot : r->row[j - gap].begin > moved.begin); j -= gap)
+        r->row[j] = r->row[j - gap];
+      r->row[j] = moved;
+    }
+}
 /* Sorts the rows, and returns whether they overlap only where they are only read. */
 static int looplift_rows_apart(looplift_rows *r) {
   char *reach = 0, *any_row = 0, *written_row = 0, *other = 0;
-  long gap, i, j;
+  long i;
   int apart = r->room > 0;
-  for (gap = r->count / 2; apart && gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11)
-    for (i = gap; i < r->count; i++) {
-      const looplift_row moved = r->row[i];
-      for (j = i; j >= gap && r->row[j - gap].begin > moved.begin; j -= gap) r->row[j] = r->row[j - gap];
-      r->row[j] = moved;
+  /* One pointer leads to one place, so its row must be in one piece under all the names of a table. */
+  looplift_sort_rows(r, 1);
+  for (i = 1; i < r->count; i++)
+    if (r->row[i].slot && r->row[i].slot == r->row[i - 1].slot) {
+      if (r->row[i - 1].begin < r->row[i].begin) r->row[i].begin = r->row[i - 1].begin;
+      if (r->row[i - 1].end > r->row[i].end) r->row[i].end = r->row[i - 1].end;
     }
+  looplift_sort_rows(r, 0);
   for (i = 0; apart && i < r->count; i++) {
     looplift_row *row = &r->row[i];
     apart = row->begin >= (!row->slot || row->written > 0 ? any_row : written_row) && (!row->slot || row->begin >= other);
@@ -314,6 +326,7 @@ std::string Helpers::text(bool Guarded) const {
         {Keeper, "KEEPER", KeeperText},
         {Launch, "LAUNCH", LaunchText},
         {LaunchRows, "LAUNCH_ROWS", LaunchRowsText},
+        {Mirror, "MIRROR", MirrorText},
         {Free, "FREE", FreeText},
         {Owner, "OWNER", OwnerText},
         {OwnerCxx, "AT_END", OwnerCxxText},

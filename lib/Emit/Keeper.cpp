@@ -124,12 +124,37 @@ private:
     return Result;
   }
 
+  void addMirrors(llvm::ArrayRef<Mirror> Mirrors, Lines &Before, Lines &After) {
+    Lines Resized;
+    Lines Copies;
+    for (const Mirror &M : Mirrors) {
+      Used.Launch = Used.Mirror = true;
+      const Interval Old = M.To->Bounds.value_or(Interval{});
+      const Expr Length = M.From->Bounds.value_or(Interval{}).length();
+      if (!M.IsNew)
+        addLoan({Loan::Use::Forget,
+                 Loan::Form::Range,
+                 M.To,
+                 {},
+                 {negation(equal(Old.length(), Length)), Old}},
+                false, Resized);
+      Copies.emplace_back(
+          llvm::formatv("looplift_mirror({0}, {1}, {2}, sizeof *{0}, {3});",
+                        M.To->Name, M.From->Name, toC(Length),
+                        kindFlag(M.To->Type))
+              .str());
+    }
+    llvm::append_range(Before, defined(std::move(Resized)));
+    llvm::append_range(After, defined(std::move(Copies)));
+  }
+
   void writeStep(const KeeperStep &Step) {
     const Spelling &Own = Step.At->spelling();
     const bool IsTest = Step.Is == KeeperStep::Form::Test;
     const std::string Scope = localName(IsTest ? "test" : "scope", *Step.At);
     Lines Before = requests(Step);
     Lines After;
+    addMirrors(Step.Mirrors, Before, After);
     if (Step.hasEnd())
       Before.insert(Before.begin(), "LOOPLIFT_SCOPE(" + Scope + ");");
     if (Step.hasEnd() && Step.Is == KeeperStep::Form::Declaration)

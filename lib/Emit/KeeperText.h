@@ -8,6 +8,8 @@ namespace looplift {
 extern const char *const KeeperText;
 /// What kernels ask of it, without and with rows.
 extern const char *const LaunchText, *const LaunchRowsText;
+/// What comes after the copy of a container.
+extern const char *const MirrorText;
 /// What comes before free().
 extern const char *const FreeText;
 /// The ends of variables that own memory, in C and in C++.

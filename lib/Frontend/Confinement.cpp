@@ -28,6 +28,13 @@ constexpr unsigned MaxDepth = 12, MaxSteps = 200'000;
 
 bool leads(QualType T) { return T->isReferenceType() || holdsAddress(T); }
 
+/// Whether \p F is a member of a container or an iterator of the library. The
+/// rest of the library may keep or call what it is given, like any other code.
+bool isModelled(const FunctionDecl &F, QualType Class) {
+  return isLibraryCode(F) && !Class.isNull() &&
+         (containerOf(Class) || !pointeeOf(Class).isNull());
+}
+
 class Finder {
 public:
   explicit Finder(llvm::ArrayRef<const clang::Stmt *> Region) : Region(Region) {
@@ -245,14 +252,13 @@ private:
       const Node Result = Object || Given.empty() ? Own : Given.front();
       return Result || !Call.getType()->isPointerType() ? Result : Outside;
     }
-    if (!F || (Role == LibraryRole::None && !isLibraryCode(*F)))
+    const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
+    const QualType Class =
+        Method ? QualType(Method->getParent()->getTypeForDecl(), 0)
+               : QualType();
+    if (!F || (Role == LibraryRole::None && !isModelled(*F, Class)))
       return invoke(F, Own, visitAll(Arguments));
-    const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
-    const Node Result =
-        library(*F,
-                Method ? QualType(Method->getParent()->getTypeForDecl(), 0)
-                       : QualType(),
-                Own, Arguments);
+    const Node Result = library(*F, Class, Own, Arguments);
     if (Role == LibraryRole::Free)
       release(Result);
     return Result;
@@ -269,7 +275,7 @@ private:
     }
     if (isSelfContained(E.getType()))
       visitAll(Arguments);
-    else if (isLibraryCode(F))
+    else if (isModelled(F, E.getType()))
       library(F, E.getType(), Own, Arguments);
     else
       invoke(&F, Own, visitAll(Arguments));

@@ -91,9 +91,26 @@ Lowering::Value Lowering::containerQuery(const clang::CallExpr &Call,
                                     : pointingTo(P);
 }
 
+/// The storage of the container that has just been read as an argument.
+const Variable *Lowering::copiedStorage(const Container &C) const {
+  if (!C.OwnsStorage || !C.LengthOffset || !C.Element->isArithmeticType())
+    return nullptr;
+  for (const auto &Earlier : llvm::reverse(Current->Children))
+    if (const Access *A = Earlier->as<Access>(); A && !A->At.isVariable())
+      return A->At.Var && A->At.Var->Within && A->At.Var->Within->IsStorage
+                 ? A->At.Var
+                 : nullptr;
+  return nullptr;
+}
+
 void Lowering::reallocate(const Place &Of, const Container &C,
-                          const clang::Expr *E, const llvm::Twine &What) {
+                          const clang::Expr *E, const llvm::Twine &What,
+                          const Variable *CopyOf) {
   Effect Host;
+  if (CopyOf && isObject(Of)) {
+    Host.CopiesFrom = CopyOf;
+    Host.CopiesTo = storage(Of, C).Var;
+  }
   Host.MayThrow = File.Text.HasExceptions;
   Host.IsOpaque = Host.MayFree = !isObject(Of) || Of.Var->IsRebound ||
                                  !C.OwnsStorage ||
@@ -179,6 +196,8 @@ Lowering::Value Lowering::constructContainer(const clang::CXXConstructExpr &E,
   Allocates.MayThrow = File.Text.HasExceptions;
   Allocates.IsOpaque = !IsPlain;
   Allocates.MakesContainer = true;
+  if (E.getConstructor()->isCopyConstructor())
+    Allocates.CopiesFrom = copiedStorage(C);
   effect(&E, What, Allocates);
   return {};
 }
@@ -252,7 +271,10 @@ Lowering::containerCall(const clang::CallExpr &Call) {
     if (Name != "fill")
       effect(&Call, What);
   } else {
-    reallocate(Of, *C, &Call, What + ", which may allocate memory");
+    const bool Copies =
+        llvm::cast<clang::CXXMethodDecl>(F).isCopyAssignmentOperator();
+    reallocate(Of, *C, &Call, What + ", which may allocate memory",
+               Copies ? copiedStorage(*C) : nullptr);
   }
   // What else it takes or gives may lead anywhere.
   if (!IsPlain ||

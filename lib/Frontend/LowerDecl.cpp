@@ -265,8 +265,20 @@ void Lowering::declare(const clang::VarDecl &D) {
     return;
   }
   const Place Own{&declareName(D, T, /*IsOwner=*/true)};
-  if (Init)
+  if (Init && T->isPointerType() && namesPickedObject(T->getPointeeType())) {
+    const Value First = value(Init);
+    store(Own, First.Pointee.isElement() ? Value{} : First, T, nullptr);
+  } else if (Init) {
     initialize(Own, T, Init);
+  }
+}
+
+/// Whether a local name for an element of type \p T, such as one level of a
+/// multigrid, is best taken for an object by itself, as a parameter is. Outside
+/// all loops, no kernel can need to pick the element.
+bool Lowering::namesPickedObject(clang::QualType T) const {
+  return !Site.Marker && !inCallee() && Frames.back().Breakable.empty() &&
+         isObjectType(T) && holdsAddress(T) && !containerOf(T);
 }
 
 Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T,
@@ -304,10 +316,13 @@ void Lowering::declareReference(const clang::VarDecl &D, const Place &Target) {
                             ? Target.Var->IsRebound
                             : Target.isElement() && C && !C->IsEmbedded &&
                                   !holdsAddress(C->Element);
-  if (IsChosen && !inCallee() && !D.isImplicit()) {
+  const bool IsPicked = Target.isElement() && namesPickedObject(T);
+  if ((IsChosen || IsPicked) && !inCallee() && !D.isImplicit()) {
     Variable &V = declareName(D, T);
     V.IsReference = V.IsRebound = true;
-    copy(Place{&V}, Target, T, Copy::Rebind);
+    V.MayBeInElement |= IsPicked;
+    copy(Place{&V}, IsPicked ? std::nullopt : std::optional(Target), T,
+         Copy::Rebind);
     return;
   }
   const Place Fixed = pinned(Target);

@@ -173,6 +173,7 @@ private:
   void declare(const clang::VarDecl &D);
   Variable &declareName(const clang::VarDecl &D, clang::QualType T,
                         bool IsOwner = false);
+  bool namesPickedObject(clang::QualType T) const;
   void declareReference(const clang::VarDecl &D, const Place &Target);
 
   // Constants and tables: LowerConstant.cpp.
@@ -369,8 +370,9 @@ private:
                      const clang::Expr *E = nullptr);
   Expr elementCount(const Place &Of, const Container &C,
                     const clang::Expr *E = nullptr);
+  const Variable *copiedStorage(const Container &C) const;
   void reallocate(const Place &Of, const Container &C, const clang::Expr *E,
-                  const llvm::Twine &What);
+                  const llvm::Twine &What, const Variable *CopyOf = nullptr);
 
   const ParsedFile &File;
   clang::ASTContext &Context;

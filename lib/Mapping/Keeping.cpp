@@ -11,7 +11,7 @@ namespace {
 using Pause = KeeperStep::Pause;
 
 bool isEmpty(const KeeperStep &Step) {
-  return Step.Loans.empty() && !Step.hasEnd();
+  return Step.Loans.empty() && Step.Mirrors.empty() && !Step.hasEnd();
 }
 
 bool hasStatements(const Stmt &At) {

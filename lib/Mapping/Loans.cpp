@@ -29,9 +29,12 @@ public:
       : Index(Index), Code(Code), Local(Index.S, Code) {}
 
   KeeperStep host() {
+    findMirrors();
     descend(Code, [&](const Stmt &At) { return visit(At); });
     for (const Stmt *Write : Replaced)
-      if (MayDropStorage)
+      if (MayDropStorage && llvm::none_of(Step.Mirrors, [&](const Mirror &M) {
+            return M.To == Write->as<Access>()->At.Var;
+          }))
         evict(*Write);
     return finish();
   }
@@ -69,6 +72,52 @@ public:
   }
 
 private:
+  /// The new container that the declaration Code makes, if there is just one.
+  const Variable *declaredStorage() const {
+    std::vector<const Variable *> Owned;
+    unsigned Made = 0;
+    walk(Code, [&](const Stmt &At) {
+      if (const Declaration *D = At.as<Declaration>())
+        llvm::append_range(Owned, D->Owns);
+      Made += At.as<Effect>() && At.as<Effect>()->MakesContainer ? 1 : 0;
+    });
+    return Made == 1 && Owned.size() == 1 && Owned.front()->isInLibraryClass()
+               ? Owned.front()
+               : nullptr;
+  }
+
+  /// Code that does nothing with memory but copy containers needs no contents.
+  void findMirrors() {
+    std::vector<Mirror> Found;
+    unsigned Uses = 0;
+    const bool DoesMore = findIn(Code, [&](const Stmt &At) {
+      const Access *A = At.as<Access>();
+      const Effect *E = At.as<Effect>();
+      if (A && (!A->At.isVariable() || A->IsRebinding))
+        ++Uses;
+      if (!E || !E->CopiesFrom)
+        return E || At.as<Loop>() || At.as<Branch>() || jumpsOutOf(At, Code) ||
+               At.isFollowedCall();
+      const Mirror Own{E->CopiesFrom,
+                       E->CopiesTo ? E->CopiesTo : declaredStorage(),
+                       !E->CopiesTo};
+      Found.push_back(Own);
+      return E->IsOpaque || !Own.To || !Own.To->Bounds || !Own.From->Bounds ||
+             !staysInPlace(*Own.From) ||
+             !(Own.IsNew || staysInPlace(*Own.To)) ||
+             Own.To->Type.Name != Own.From->Type.Name ||
+             Own.To->Type.Name == "char" ||
+             // A later copy must not resize what an earlier one has used.
+             llvm::any_of(llvm::drop_end(Found), [&](const Mirror &Old) {
+               return mayBeSame(*Old.To, *Own.To) ||
+                      mayBeSame(*Old.From, *Own.To) ||
+                      mayBeSame(*Old.To, *Own.From);
+             });
+    });
+    if (!DoesMore && Code.Source && Uses == Found.size())
+      Step.Mirrors = std::move(Found);
+  }
+
   bool visit(const Stmt &At) {
     if (Index.isKernel(At)) {
       Step.IsShared = true;
@@ -151,7 +200,7 @@ private:
   void access(const Stmt &At, const Access &A) {
     const Variable *V = A.At.Var;
     if (!A.At.isVariable()) {
-      if (mayBeKept(A))
+      if (mayBeKept(A) && Step.Mirrors.empty())
         elements(At, A);
     } else if (A.IsWrite && !A.IsRebinding && V->Within &&
                V->Within->IsStorage) {

@@ -189,7 +189,30 @@ private:
                                                 : 2 * SurelyAField);
   }
 
+  void reportPausedCalls(const KeeperStep &Step) {
+    const bool IsTest = Step.Is == KeeperStep::Form::Test;
+    descend(!IsTest               ? *Step.At
+            : Step.At->as<Loop>() ? Step.At->test()
+                                  : Step.At->head(),
+            [&](const Stmt &At) {
+              if (At.isFollowedCall() && At.Calls->Launches &&
+                  !At.Calls->Key.empty())
+                Found.push_back(
+                    {Diagnostic::Level::Warning,
+                     At.At,
+                     "this call of '" + At.Calls->Name +
+                         "' stays on the host: the statement around it " +
+                         Step.WhyPaused,
+                     {{Step.PauseAt->At, "that happens here; a statement of "
+                                         "its own would let the call launch"}},
+                     true});
+              return !At.Calls;
+            });
+  }
+
   void inspect(const KeeperStep &Step) {
+    if (Step.Pauses != KeeperStep::Pause::None)
+      reportPausedCalls(Step);
     const bool IsRepeatedTest =
         Step.Is == KeeperStep::Form::Test && Step.At->as<Loop>();
     if (!runsOnEveryStep(IsRepeatedTest ? Step.At->test() : *Step.At))
@@ -198,8 +221,7 @@ private:
         R.BodyOf || UsesUnseen || llvm::any_of(OnDevice, [](const auto &Entry) {
           return !Entry.first->confinement();
         });
-    if ((Step.Pauses == KeeperStep::Pause::All &&
-         !Step.At->FallsThrough.isFalse()) ||
+    if ((Step.Pauses == KeeperStep::Pause::All && !Step.PauseAt->as<Jump>()) ||
         (Step.Pauses == KeeperStep::Pause::Escaped && HasEscaped))
       warn(*Step.PauseAt, nullptr, "the host " + Step.WhyPaused);
     for (const Loan &L : Step.Loans)

@@ -257,6 +257,9 @@ struct Effect {
   bool MayFree = false;
   /// It makes a container, which may take over the storage of another.
   bool MakesContainer = false;
+  /// It copies a container of plain elements: the storage of that one, and of
+  /// the other unless that is new.
+  const Variable *CopiesFrom = nullptr, *CopiesTo = nullptr;
   /// Control may arrive here from anywhere.
   bool IsLabel = false;
   /// The text cannot be copied or enclosed, so no data stays mapped across it.

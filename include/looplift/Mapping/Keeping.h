@@ -51,6 +51,14 @@ struct Loan {
 /// Completes "the host ...".
 std::string purposeOf(const Loan &L);
 
+/// A copy of one container to another, which the device repeats on its own data
+/// once the host has made it.
+struct Mirror {
+  const Variable *From = nullptr, *To = nullptr;
+  /// To is declared by the code.
+  bool IsNew = false;
+};
+
 /// What the keeper is told around one piece of host code.
 struct KeeperStep {
   enum class Form : std::uint8_t { Statement, Declaration, Test };
@@ -66,6 +74,7 @@ struct KeeperStep {
   const Stmt *At = nullptr;
   Form Is = Form::Statement;
   std::vector<Loan> Loans = {};
+  std::vector<Mirror> Mirrors = {};
   /// Kernels run in the middle of the code, and the loans last through them.
   bool IsShared = false;
   Pause Pauses = Pause::None;

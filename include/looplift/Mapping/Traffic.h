@@ -21,7 +21,8 @@ bool isOccasional(const Expr &When);
 /// The most that \p Mapped can come to.
 Interval hull(const Footprint &Mapped);
 
-/// A warning for each statement that moves a whole field on every time step.
+/// A warning for each statement that moves a whole field on every time step,
+/// and for each call whose kernels the statement around it keeps on the host.
 std::vector<Diagnostic> findHeavyTraffic(const Region &R,
                                          const KernelPlan &Kernels,
                                          const DataPlan &Data, Solver &S);
