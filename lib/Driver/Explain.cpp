@@ -43,6 +43,8 @@ public:
       Result["function"] = text(Of.BodyOf->Name);
     if (Plan.Data.Kept)
       Result["host_transfers"] = explainTransfers(Source, Of, *Plan.Data.Kept);
+    if (Plan.Data.Kept && !Of.Assumes.isTrue())
+      Result["guard"] = text(toC(Of.Assumes));
     Result["kept"] = Plan.Data.Kept.has_value();
     Result["calls"] = std::move(Calls);
     Result["loops"] = std::move(Loops);
@@ -266,6 +268,8 @@ std::string explanationText(const Object &File) {
        << field(Region, "instantiation") << '\n';
     if (Region.get("reason"))
       OS << "  stays on the host: " << field(Region, "reason") << '\n';
+    if (Region.get("guard"))
+      OS << "  offloaded if " << field(Region, "guard") << '\n';
     forEachIn(Region, "loops", [&](const Object &Loop) {
       OS << "  line " << field(Loop, "line") << ": "
          << (Loop.get("algorithm") ? field(Loop, "algorithm") : "loop")

@@ -179,6 +179,8 @@ private:
       return {L.Var->Name, "all of " + L.Var->Name, L.Range.Touched.length()};
     case Loan::Form::Allocation:
       return {"", "all of " + Source.slice(L.Lvalue).str()};
+    case Loan::Form::AtExit:
+      return {"", "all that kernels have changed"};
     case Loan::Form::Element:
       return elementOf(*L.Var, L.Subscripts);
     case Loan::Form::Written:
@@ -191,7 +193,9 @@ private:
   void loan(const Loan &L, const Stmt &At) {
     const std::string Often = howOften(At, L.Range.When);
     const std::string Why = "the host " + purposeOf(L);
-    if (L.Is != Loan::Use::Overwrite && L.Is != Loan::Use::Forget)
+    if (L.Where == Loan::Form::AtExit)
+      add(At.At, "from", amountOf(L), "at most once", Why);
+    else if (L.Is != Loan::Use::Overwrite && L.Is != Loan::Use::Forget)
       add(At.At, "from", amountOf(L), Often + ", if a kernel has changed it",
           Why);
     if (L.Is == Loan::Use::Write || L.Is == Loan::Use::Overwrite)

@@ -51,11 +51,10 @@ RegionPlan planRegion(const Module &File, const Region &R, bool NeedsKeeper,
     Plan.Data = planData(File, R, Plan.Kernels, S);
   });
   Own.WhyNoKeeper = WhyNoKeeper;
-  if (WhyNoKeeper || !mayGainByKeeper(Own.Data))
+  const bool Remaps = remapsNeedlessly(Own.Data);
+  if (WhyNoKeeper || !(Remaps || borrowsForLoops(Own.Data)))
     return Own;
   RegionPlan Kept = WithKeeper();
-  const bool Remaps = Own.Data.Residencies.size() > 1 ||
-                      Own.Data.Residencies.front().WhyRepeated;
   if (Kept.Data.Kept && (Remaps || Kept.Data.Kept->DividesLoops) &&
       Kept.Kernels.Kernels.size() >= Own.Kernels.Kernels.size())
     return Kept;

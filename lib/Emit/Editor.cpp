@@ -67,7 +67,11 @@ void Editor::surround(Span Text, Lines Before, Lines After, Layer At) {
   const std::string Indent = indentOf(Code);
   const unsigned Open =
       startsLine(Text.Begin) ? Source.lineAround(Text.Begin).Begin : Text.Begin;
-  const unsigned Close = endOfLine(Text.End);
+  // GCC wants a "falls through" comment right before the next case.
+  const unsigned Next = endOfLine(Text.End);
+  const unsigned Close =
+      Source.slice({Text.End, Next}).contains_insensitive("fall") ? Text.End
+                                                                  : Next;
   if (!Before.empty())
     Edits.push_back({{Open, Open},
                      {1, -int64_t{Text.End}, Count},

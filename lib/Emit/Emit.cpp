@@ -47,7 +47,8 @@ std::string isAlone(const Leftover &Each) {
   std::vector<std::string> Tests;
   Tests.reserve(Each.Live.size());
   for (const Variable *Live : Each.Live)
-    Tests.push_back("(const void *)" + Each.Dead->Name + " != " + Live->Name);
+    Tests.push_back("(const void *)" + Each.Dead->Name + " != (const void *)" +
+                    Live->Name);
   return llvm::join(Tests, " && ");
 }
 
@@ -74,10 +75,7 @@ static void writeRegion(const Module &File, const RegionPlan &Plan,
     return;
   const Line Test = "looplift_alike = " + toC(Plan.Of->Assumes) + ";";
   Lines Before{"{", "int looplift_alike;", "{"};
-  llvm::append_range(Before, defineParts(
-                                 File, *Plan.Of, Test, Used,
-                                 [](const Variable &) { return true; },
-                                 [](const Variable &) { return false; }));
+  llvm::append_range(Before, defineParts(File, *Plan.Of, Test, Used));
   Before.insert(Before.end(), {Test, "}"});
   Text.surround(Plan.Of->Text, Before, {"}"}, Editor::Layer::Region);
 }

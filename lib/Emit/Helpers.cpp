@@ -328,6 +328,7 @@ std::string Helpers::text(bool Guarded) const {
         {LaunchRows, "LAUNCH_ROWS", LaunchRowsText},
         {Mirror, "MIRROR", MirrorText},
         {Free, "FREE", FreeText},
+        {Exit, "EXIT", ExitText},
         {Owner, "OWNER", OwnerText},
         {OwnerCxx, "AT_END", OwnerCxxText},
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
@@ -343,6 +344,10 @@ std::string Helpers::text(bool Guarded) const {
                                       Name, Definition)
                             .str()
                       : Definition;
+  constexpr llvm::StringRef Unused = "\n__attribute__((unused))";
+  for (size_t At = 0;
+       MayBeUnused && (At = Text.find("\nstatic ", At)) != std::string::npos;)
+    Text.replace(At, 1, Unused.str() + " ");
   std::string Markers;
   for (const std::string &Symbol :
        llvm::concat<const std::string>(Expected, Offered))

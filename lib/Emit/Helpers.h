@@ -11,7 +11,9 @@ struct Helpers {
   bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
   bool Rows = false, BorrowRows = false, Point = false;
   bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,
-       Owner = false, Free = false, Mirror = false;
+       Owner = false, Free = false, Mirror = false, Exit = false;
+  /// Some are called only under one compiler.
+  bool MayBeUnused = false;
   /// The linker's names of functions that use the keeper: those of other files
   /// that are called here, and those of this file that others call.
   std::set<std::string> Expected, Offered;

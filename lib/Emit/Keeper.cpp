@@ -31,16 +31,8 @@ public:
   }
 
 private:
-  Lines defined(Lines Code) {
-    Lines Result = defineParts(
-        File, Of, Code, Used, [](const Variable &) { return true; },
-        [](const Variable &) { return false; });
-    if (Result.empty())
-      return Code;
-    Result.insert(Result.begin(), "{");
-    llvm::append_range(Result, Code);
-    Result.emplace_back("}");
-    return Result;
+  Lines defined(const Lines &Code) {
+    return inBlockWith(defineParts(File, Of, Code, Used), Code);
   }
 
   /// A name for a local of ours that belongs to \p At.
@@ -61,6 +53,9 @@ private:
       Used.Free = true;
       return "looplift_before_free(" + File.Source.slice(L.Lvalue).str() +
              ", " + How + ");";
+    case Loan::Form::AtExit:
+      Used.Exit = true;
+      return "looplift_before_exit();";
     case Loan::Form::Variable:
       if (!L.Var->Within)
         return "LOOPLIFT_BORROW(" + L.Var->Name + ", " + How + ");";
@@ -115,7 +110,7 @@ private:
     Lines Loans;
     for (const Loan &L : Step.Loans)
       addLoan(L, Step.IsShared, Loans);
-    llvm::append_range(Result, defined(std::move(Loans)));
+    llvm::append_range(Result, defined(Loans));
     if (Step.Pauses != Pause::None)
       Result.emplace_back(
           Step.Pauses == Pause::Hide      ? "looplift_pause(LOOPLIFT_ANY);"
@@ -144,8 +139,8 @@ private:
                         kindFlag(M.To->Type))
               .str());
     }
-    llvm::append_range(Before, defined(std::move(Resized)));
-    llvm::append_range(After, defined(std::move(Copies)));
+    llvm::append_range(Before, defined(Resized));
+    llvm::append_range(After, defined(Copies));
   }
 
   void writeStep(const KeeperStep &Step) {
@@ -207,7 +202,7 @@ private:
       Used.OwnerCxx = true;
       const std::string Action = localName("forget", At);
       After.emplace_back("const auto " + Action + " = [&] {");
-      llvm::append_range(After, defined(std::move(Storage)));
+      llvm::append_range(After, defined(Storage));
       After.emplace_back("};");
       After.emplace_back(
           llvm::formatv("const looplift_at_end<decltype({0})> {1}{{{0}};",
@@ -225,16 +220,19 @@ private:
     Into.emplace_back("looplift_note looplift_notes[" +
                       std::to_string(Known.size() + 1) + "] = {{0, 0}};");
     Lines Filling;
-    for (const auto &[I, Each] : llvm::enumerate(Known))
+    for (const auto &[I, Each] : llvm::enumerate(Known)) {
+      const std::string Note = "looplift_notes[" + std::to_string(I) + "]";
       Filling.emplace_back(
-          llvm::formatv(
-              "looplift_notes[{0}].array = {1}, looplift_notes[{0}].how = {2};",
-              I, Each.Array->Name,
-              !Each.IsBlank     ? "LOOPLIFT_CONFINED"
-              : Each.IsConfined ? "LOOPLIFT_CONFINED | LOOPLIFT_BLANK"
-                                : "LOOPLIFT_BLANK")
-              .str());
-    llvm::append_range(Into, defined(std::move(Filling)));
+          Note + ".array = " + Each.Array->Name +
+          (Each.IsConfined ? ", " + Note + ".how = LOOPLIFT_CONFINED;" : ";"));
+      if (Each.IsBlank)
+        Filling.emplace_back(
+            (Each.Others.empty()
+                 ? ""
+                 : "if (" + isAlone({Each.Array, Each.Others}) + ") ") +
+            Note + ".how |= LOOPLIFT_BLANK;");
+    }
+    llvm::append_range(Into, defined(Filling));
     return "looplift_notes";
   }
 
@@ -251,12 +249,13 @@ private:
                                           ") looplift_pause(0);"}));
     }
     for (const Leftover &Each : Kept.Leftovers)
-      Discards.emplace_back(
-          (Each.Live.empty() ? "" : "if (" + isAlone(Each) + ") ") +
-          "looplift_discard(" + Each.Dead->Name + ");");
+      Discards.emplace_back("if (looplift_opened" +
+                            (Each.Live.empty() ? "" : " && " + isAlone(Each)) +
+                            ") " + "looplift_discard(" + Each.Dead->Name +
+                            ");");
     if (Before.empty() || Of.Text.empty())
       return;
-    Lines After = defined(std::move(Discards));
+    Lines After = defined(Discards);
     Before.insert(Before.begin(), "{");
     After.emplace_back("}");
     Text.surround(Of.Text, std::move(Before), std::move(After),

@@ -219,7 +219,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, const vo
   if (first < k->blocks && looplift_holds(k->block[first].all, r)) return;
   __builtin_memset(&b, 0, sizeof b);
   b.all = r, b.array = array, b.how = how & LOOPLIFT_ANY;
-  for (note = k->notes; note && note->how; note++)
+  for (note = k->notes; note && note->array; note++)
     if (note->array == array) b.how |= note->how;
   if ((b.how & LOOPLIFT_BLANK) && !looplift_meet(k->filled, r)) how |= LOOPLIFT_NO_COPY;
   k->block = (looplift_block *)looplift_longer(k->block, k->blocks, (long)sizeof b);
@@ -359,6 +359,19 @@ static void looplift_before_free(const void *block, int how) {
   if (!block || !looplift_kept1) return;
   if (looplift_allocated) looplift_borrow(block, 0, (long)looplift_allocated(block), 1, how);
   else looplift_borrow_all((how & LOOPLIFT_SHARED) | LOOPLIFT_EVICT);
+}
+)";
+
+const char *const ExitText =
+    R"(/* exit() ends the thread's own objects first, ahead of any handler that might read an array. */
+__attribute__((weak)) int looplift_at_thread_exit(void (*)(void *), void *, void *) __asm__("__cxa_thread_atexit_impl");
+static void looplift_exiting(void *unused) { (void)unused, looplift_pause(0); }
+static void looplift_before_exit(void) {
+  static __thread int is_watching;
+  static char this_file;
+  if (!looplift_kept1 || is_watching) return;
+  is_watching = looplift_at_thread_exit && looplift_at_thread_exit(looplift_exiting, 0, &this_file) == 0;
+  if (!is_watching) looplift_borrow_all(LOOPLIFT_EVICT);
 }
 )";
 

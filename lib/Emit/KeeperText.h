@@ -10,8 +10,8 @@ extern const char *const KeeperText;
 extern const char *const LaunchText, *const LaunchRowsText;
 /// What comes after the copy of a container.
 extern const char *const MirrorText;
-/// What comes before free().
-extern const char *const FreeText;
+/// What comes before free(), and before code that may call exit().
+extern const char *const FreeText, *const ExitText;
 /// The ends of variables that own memory, in C and in C++.
 extern const char *const OwnerText, *const OwnerCxxText;
 

@@ -50,14 +50,24 @@ Lines Writer::definitions(llvm::ArrayRef<Line> Code, const Kernel *Assigner) {
       });
 }
 
-Lines Writer::withDefinitions(Lines Code) {
-  Lines Result = definitions(Code);
-  if (Result.empty())
+Lines defineParts(const Module &File, const Region &Of,
+                  llvm::ArrayRef<Line> Code, Helpers &Used) {
+  return defineParts(
+      File, Of, Code, Used, [](const Variable &) { return true; },
+      [](const Variable &) { return false; });
+}
+
+Lines inBlockWith(Lines Definitions, Lines Code) {
+  if (Definitions.empty())
     return Code;
-  Result.insert(Result.begin(), "{");
-  llvm::append_range(Result, Code);
-  Result.emplace_back("}");
-  return Result;
+  Definitions.insert(Definitions.begin(), "{");
+  llvm::append_range(Definitions, Code);
+  Definitions.emplace_back("}");
+  return Definitions;
+}
+
+Lines Writer::withDefinitions(const Lines &Code) {
+  return inBlockWith(definitions(Code), Code);
 }
 
 } // namespace looplift

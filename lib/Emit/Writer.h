@@ -23,7 +23,7 @@ private:
   Lines definitions(llvm::ArrayRef<Line> Code,
                     const Kernel *Assigner = nullptr);
   /// \p Code, in a block with its definitions if it needs any.
-  Lines withDefinitions(Lines Code);
+  Lines withDefinitions(const Lines &Code);
 
   // Objects.cpp
   std::string standInName(const Variable &Of) const;
@@ -43,14 +43,7 @@ private:
 
   // Data.cpp
   void surround(StmtRun Code, Lines Before, Lines After, bool NeedsBraces);
-  /// The name of the span variable for \p V, which this call brings about.
-  std::string span(const Variable &V);
-  std::string allSpans();
-  std::string spanList(const Transfer *Pause);
-  Lines spanDefinitions();
   bool holdsNumbers() const;
-  std::string keepCall();
-  std::string guard();
   /// The mapped part of \p Part, as seen through the pointer \p Name.
   std::string section(const Section &Part, const std::string &Name);
   std::string section(const Section &Part);
@@ -66,6 +59,17 @@ private:
   Lines leaveUnlessLeftOver(const Section &Part);
   Lines onHost() const;
   void announce();
+
+  // Spans.cpp
+  /// The name of the span variable for \p V, which this call brings about.
+  std::string span(const Variable &V);
+  std::string allSpans();
+  std::string spanList(const Transfer *Pause);
+  Lines spanDefinitions();
+  std::string guard();
+  std::string keepCall();
+
+  // Transfers.cpp
   Lines transfers(llvm::ArrayRef<Transfer> List);
 
   // Kernels.cpp
@@ -107,6 +111,11 @@ Lines defineParts(const Module &File, const Region &Of,
                   llvm::ArrayRef<Line> Code, Helpers &Used,
                   llvm::function_ref<bool(const Variable &)> Test,
                   llvm::function_ref<bool(const Variable &)> IsAssigned);
+/// Defines all of them, as constants.
+Lines defineParts(const Module &File, const Region &Of,
+                  llvm::ArrayRef<Line> Code, Helpers &Used);
+/// \p Code after \p Definitions, in a block if there are any.
+Lines inBlockWith(Lines Definitions, Lines Code);
 /// Stops a build in which the macros that \p Of relies on have other values.
 Lines constantsCheck(const Module &File, const Region &Of);
 /// The user's own \p Code, as a statement.

@@ -35,6 +35,38 @@ bool isModelled(const FunctionDecl &F, QualType Class) {
          (containerOf(Class) || !pointeeOf(Class).isNull());
 }
 
+/// Whether \p T is a container that makes and copies its elements itself.
+bool holdsElements(QualType T) {
+  const std::optional<Container> C = containerOf(T);
+  return C && (C->IsEmbedded || (C->OwnsStorage && C->LengthOffset));
+}
+
+/// Whether making or copying a \p T may run code of the user's.
+bool runsUserCode(QualType T) {
+  if (const std::optional<Container> C = containerOf(T))
+    return runsUserCode(C->Element);
+  const clang::CXXRecordDecl *Class =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || isStdComplex(T) ||
+      isSelfContained(T))
+    return false;
+  return llvm::any_of(Class->ctors(),
+                      [](const auto *F) { return F->isUserProvided(); }) ||
+         Class->hasInheritedConstructor() ||
+         llvm::any_of(Class->methods(),
+                      [](const auto *F) {
+                        return F->isUserProvided() &&
+                               F->getOverloadedOperator() == clang::OO_Equal;
+                      }) ||
+         llvm::any_of(
+             Class->bases(),
+             [](const auto &Base) { return runsUserCode(Base.getType()); }) ||
+         llvm::any_of(Class->fields(), [](const clang::FieldDecl *F) {
+           return runsUserCode(F->getType()) ||
+                  (F->hasInClassInitializer() && leads(F->getType()));
+         });
+}
+
 class Finder {
 public:
   explicit Finder(llvm::ArrayRef<const clang::Stmt *> Region) : Region(Region) {
@@ -149,6 +181,9 @@ private:
     bool IsUnknown = !F || !F->getBody() || F->isVariadic() || F->isWeak() ||
                      (Method && Method->isVirtual()) || Steps > MaxSteps ||
                      Now->Depth > MaxDepth;
+    const auto *Constructor =
+        llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(F);
+    IsUnknown |= Constructor && Constructor->isInheritingConstructor();
     for (const Frame *Active = Now; Active; Active = Active->Caller)
       IsUnknown |= Active->Function == F;
     if (IsUnknown)
@@ -157,7 +192,7 @@ private:
     for (const auto &[P, Argument] : llvm::zip(F->parameters(), Arguments))
       Inner.Variables[P] = Argument.value_or(fresh());
     const llvm::SaveAndRestore Enter(Now, &Inner);
-    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(F))
+    if (Constructor)
       for (const clang::CXXCtorInitializer *Init : Constructor->inits())
         join(Object, visit(Init->getInit()));
     visit(F->getBody());
@@ -182,9 +217,11 @@ private:
     if (C && !Swaps && !isContainerQuery(F) &&
         !isa<clang::CXXConstructorDecl>(F))
       release(Object);
+    if (!T.isNull() && !Swaps && !isContainerQuery(F) && holdsElements(T) &&
+        runsUserCode(T))
+      return join(Given, join(Object, Outside));
     const bool CopiesElements =
-        C && !leads(C->Element) && !Swaps &&
-        (C->IsEmbedded || (C->OwnsStorage && C->LengthOffset));
+        C && !leads(C->Element) && !Swaps && holdsElements(T);
     for (const auto &[E, N] : llvm::zip(Arguments, Given)) {
       const clang::CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
       // The library may call what it is given.
@@ -350,6 +387,12 @@ private:
         (Member && isa<VarDecl>(Member->getMemberDecl())) ||
         (Cast && (Cast->getCastKind() == clang::CK_PointerToIntegral ||
                   Cast->getCastKind() == clang::CK_IntegralToPointer)))
+      return join(Operands, Outside);
+    // Default member initialisers may hand out the address of what is being
+    // made.
+    if (isa<clang::InitListExpr, clang::CXXParenListInitExpr>(E) &&
+        runsUserCode(E.getType()) &&
+        llvm::any_of(E.children(), llvm::IsaPred<clang::CXXDefaultInitExpr>))
       return join(Operands, Outside);
     if (const auto *New = dyn_cast<clang::CXXNewExpr>(&E))
       return join(Operands, New->hasInitializer() ? fresh() : blank());

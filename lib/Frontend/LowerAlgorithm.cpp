@@ -280,9 +280,10 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
   Stmt &Node = Statement ? *Statement : append(Block{}, position(&E));
   if (Form->Reduces && !inCallee() && !InNestedRegion) {
     const Span Own = File.Tokens.ownText(E.getSourceRange());
-    Node.Source = Spelling{Own.empty() ? Span{Node.At, Node.At} : Own,
-                           !Own.empty() && Frozen.empty(), true};
-    Node.Source->IsExpression = true;
+    Node.Source = Spelling{.Text = Own.empty() ? Span{Node.At, Node.At} : Own,
+                           .IsEditable = !Own.empty() && Frozen.empty(),
+                           .IsInBlock = true,
+                           .IsExpression = true};
   }
 
   // The elements at the subscripts in Indices, which lack the inner ones yet.

@@ -87,7 +87,7 @@ Access &Lowering::access(const Place &At, clang::QualType T,
   const Variable *Array = At.Var && !At.Var->IsTemporary ? At.Var : nullptr;
   if (At.isVariable() && Array)
     A.Text = Array->Name + At.Field;
-  else if (E && isSpelled())
+  else if (E && isSpelled() && File.spell(E->IgnoreParenImpCasts()) != ":")
     A.Text = File.spell(E->IgnoreParenImpCasts());
   else if (Array)
     A.Text = Array->Name + "[...]";

@@ -176,7 +176,7 @@ static const clang::Expr *testOf(const clang::Stmt *S) {
 
 Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
   using namespace clang::tok;
-  Spelling Own{{position(S), position(S)}, false, IsInBlock};
+  Spelling Own{.Text = {position(S), position(S)}, .IsInBlock = IsInBlock};
   const auto Range = File.tokensOf(S);
   if (!Range)
     return Own;
@@ -192,6 +192,12 @@ Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
                    Tokens.standAlone(First, Last) &&
                    !isa<clang::OMPExecutableDirective>(File.bare(S));
   const clang::Stmt *Bare = File.bare(S);
+  if (isa<clang::OMPExecutableDirective>(S) && Frozen.empty() &&
+      FollowsStatement && Tokens.standAlone(First, Last) &&
+      S->getBeginLoc().isFileID()) {
+    Own.Text.Begin = std::min(Own.Text.Begin, Tokens.offset(S->getBeginLoc()));
+    Own.IsEnclosable = File.Text.Source.slice(Own.Text).starts_with("#");
+  }
   if (const clang::Expr *Test = testOf(Bare))
     Own.Test = Tokens.ownText(Test->getSourceRange());
   const clang::QualType Returned = Site.Function->getReturnType();

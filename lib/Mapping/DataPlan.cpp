@@ -171,17 +171,32 @@ DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
   return std::move(Search.Plan);
 }
 
-bool mayGainByKeeper(const DataPlan &Plan) {
-  return llvm::any_of(Plan.Residencies, [&](const Residency &R) {
-    return R.WhyRepeated || Plan.Residencies.size() > 1 ||
-           llvm::any_of(R.Steps, [](const HostStep &Step) {
-             return Step.Code.First->as<Loop>() &&
-                    llvm::any_of(
-                        llvm::concat<const Transfer>(Step.Before, Step.After),
-                        [](const Transfer &T) {
-                          return T.Is <= Transfer::Kind::Store;
-                        });
-           });
+static bool
+anyTransfer(const DataPlan &Plan,
+            llvm::function_ref<bool(const HostStep &, const Transfer &)> Test) {
+  for (const Residency &R : Plan.Residencies)
+    for (const HostStep &Step : R.Steps)
+      for (const Transfer &T :
+           llvm::concat<const Transfer>(Step.Before, Step.After))
+        if (Test(Step, T))
+          return true;
+  return false;
+}
+
+bool remapsNeedlessly(const DataPlan &Plan) {
+  return Plan.Residencies.size() > 1 ||
+         llvm::any_of(
+             Plan.Residencies,
+             [](const Residency &R) { return R.WhyRepeated.has_value(); }) ||
+         anyTransfer(Plan, [](const HostStep &, const Transfer &T) {
+           // Otherwise it is in case a macro or a call leaves the region.
+           return T.Is == Transfer::Kind::Resume && !T.For->as<Effect>();
+         });
+}
+
+bool borrowsForLoops(const DataPlan &Plan) {
+  return anyTransfer(Plan, [](const HostStep &Step, const Transfer &T) {
+    return Step.Code.First->as<Loop>() && T.Is <= Transfer::Kind::Store;
   });
 }
 

@@ -47,10 +47,15 @@ struct Attempt::Needs {
     if (llvm::any_of(List,
                      [&](const Transfer &Old) { return Holds(Old, New); }))
       return;
-    for (auto Old = List.begin(); Old != List.end(); ++Old)
-      if (std::optional<Transfer> Both = joined(*Old, New)) {
-        List.erase(Old);
-        add(*Both);
+    // A range keeps its place, ahead of those whose bounds are read from it.
+    for (size_t I = 0; I < List.size(); ++I)
+      if (std::optional<Transfer> Both = joined(List[I], New)) {
+        List[I] = std::move(*Both);
+        for (size_t J = List.size(); --J > I;)
+          if (std::optional<Transfer> All = joined(List[I], List[J])) {
+            List[I] = std::move(*All);
+            List.erase(List.begin() + static_cast<ptrdiff_t>(J));
+          }
         return;
       }
     List.push_back(New);

@@ -175,7 +175,7 @@ private:
   bool addStep(KeeperStep Step, const Stmt &At) {
     if (isEmpty(Step))
       return true;
-    if (!At.Source || !At.Source->IsEditable ||
+    if (!At.Source || !(At.Source->IsEditable || At.Source->IsEnclosable) ||
         !Index.File.canRepeat(At.Source->Text))
       return fail(At,
                   "it has a macro or a directive in the way of the transfers");
@@ -251,15 +251,29 @@ private:
     auto IsVisible = [&](const Variable *V) {
       return Index.isVisible(*V, First);
     };
-    for (const Variable &V : Index.R.variables()) {
-      if (V.Is == Variable::Kind::Scalar || V.Rows || V.IsIterator ||
-          !V.Parts.empty() || V.Type.HoldsAddress || !IsVisible(&V))
+    std::vector<const Variable *> Arrays;
+    for (const Variable &V : Index.R.variables())
+      if (V.Is != Variable::Kind::Scalar && !V.Rows && !V.IsIterator &&
+          V.Parts.empty() && !V.Type.HoldsAddress && IsVisible(&V))
+        Arrays.push_back(&V);
+    for (const Variable *V : Arrays) {
+      // The keeper goes by addresses, and a pool starts where its first part
+      // does.
+      std::vector<const Variable *> Others;
+      llvm::copy_if(
+          Arrays, std::back_inserter(Others), [&](const Variable *Other) {
+            return V->IsScratch && !Other->IsScratch && mayOverlap(*V, *Other);
+          });
+      if (V->confinement() || startsBlank(*V))
+        Kept.Known.push_back(
+            {V, V->confinement().has_value(), startsBlank(*V), Others});
+      std::optional<Leftover> Dead = leftOver(*V, Index.R);
+      if (!Dead || !llvm::all_of(Dead->Live, IsVisible))
         continue;
-      if (V.confinement() || startsBlank(V))
-        Kept.Known.push_back({&V, V.confinement().has_value(), startsBlank(V)});
-      if (const std::optional<Leftover> Dead = leftOver(V, Index.R);
-          Dead && llvm::all_of(Dead->Live, IsVisible))
-        Kept.Leftovers.push_back(*Dead);
+      for (const Variable *Other : Others)
+        if (!llvm::is_contained(Dead->Live, Other))
+          Dead->Live.push_back(Other);
+      Kept.Leftovers.push_back(*Dead);
     }
   }
 

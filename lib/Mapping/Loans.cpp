@@ -1,4 +1,5 @@
 #include "Loans.h"
+#include "Mirrors.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -29,7 +30,7 @@ public:
       : Index(Index), Code(Code), Local(Index.S, Code) {}
 
   KeeperStep host() {
-    findMirrors();
+    Step.Mirrors = findMirrors(Index, Code);
     descend(Code, [&](const Stmt &At) { return visit(At); });
     for (const Stmt *Write : Replaced)
       if (MayDropStorage && llvm::none_of(Step.Mirrors, [&](const Mirror &M) {
@@ -72,52 +73,6 @@ public:
   }
 
 private:
-  /// The new container that the declaration Code makes, if there is just one.
-  const Variable *declaredStorage() const {
-    std::vector<const Variable *> Owned;
-    unsigned Made = 0;
-    walk(Code, [&](const Stmt &At) {
-      if (const Declaration *D = At.as<Declaration>())
-        llvm::append_range(Owned, D->Owns);
-      Made += At.as<Effect>() && At.as<Effect>()->MakesContainer ? 1 : 0;
-    });
-    return Made == 1 && Owned.size() == 1 && Owned.front()->isInLibraryClass()
-               ? Owned.front()
-               : nullptr;
-  }
-
-  /// Code that does nothing with memory but copy containers needs no contents.
-  void findMirrors() {
-    std::vector<Mirror> Found;
-    unsigned Uses = 0;
-    const bool DoesMore = findIn(Code, [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      const Effect *E = At.as<Effect>();
-      if (A && (!A->At.isVariable() || A->IsRebinding))
-        ++Uses;
-      if (!E || !E->CopiesFrom)
-        return E || At.as<Loop>() || At.as<Branch>() || jumpsOutOf(At, Code) ||
-               At.isFollowedCall();
-      const Mirror Own{E->CopiesFrom,
-                       E->CopiesTo ? E->CopiesTo : declaredStorage(),
-                       !E->CopiesTo};
-      Found.push_back(Own);
-      return E->IsOpaque || !Own.To || !Own.To->Bounds || !Own.From->Bounds ||
-             !staysInPlace(*Own.From) ||
-             !(Own.IsNew || staysInPlace(*Own.To)) ||
-             Own.To->Type.Name != Own.From->Type.Name ||
-             Own.To->Type.Name == "char" ||
-             // A later copy must not resize what an earlier one has used.
-             llvm::any_of(llvm::drop_end(Found), [&](const Mirror &Old) {
-               return mayBeSame(*Old.To, *Own.To) ||
-                      mayBeSame(*Old.From, *Own.To) ||
-                      mayBeSame(*Old.To, *Own.From);
-             });
-    });
-    if (!DoesMore && Code.Source && Uses == Found.size())
-      Step.Mirrors = std::move(Found);
-  }
-
   bool visit(const Stmt &At) {
     if (Index.isKernel(At)) {
       Step.IsShared = true;
@@ -130,7 +85,7 @@ private:
     else if (const Access *A = At.as<Access>())
       access(At, *A);
     else if (const Jump *J = At.as<Jump>(); J && J->Is == Jump::Kind::Exit)
-      pause(Pause::All, At, "may end the program");
+      add({Use::Evict, Form::AtExit}, At);
     else if (At.Source && At.Source->ReturnsStorage)
       pause(Pause::All, At, "returns an object that owns memory");
     else if (const Declaration *D = At.as<Declaration>();
@@ -225,24 +180,19 @@ private:
       return false;
     if (V->IsOwnObject && isDeclaredInside(*V) && !V->Rows)
       return false;
-    const bool IsUnreachable =
-        V->Is == Variable::Kind::Array && V->IsOwnObject &&
-        (V->IsConstant || (!V->IsExposed && !V->IsGlobal));
-    return !IsUnreachable ||
-           (!V->IsConstant &&
-            llvm::any_of(Index.Plan.Kernels, [&](const Kernel &K) {
-              return findIn(K.loop(), [&](const Stmt &At) {
-                return At.as<Access>() && At.as<Access>()->At.Var == V;
-              });
-            }));
-  }
-
-  /// Whether the pointers on the way to \p V stay as they are.
-  bool staysInPlace(const Variable &V) const {
-    return Index.isVisible(V, Code) && !Index.isHiddenIn(V, Code) &&
-           (!V.Within || (staysInPlace(*V.Within->Owner) &&
-                          (V.Within->Is != Part::Kind::Pointee ||
-                           !Index.changesIn(*V.Within->Owner, Code))));
+    if (V->Is != Variable::Kind::Array || !V->IsOwnObject || V->IsExposed ||
+        V->IsGlobal)
+      return true;
+    // Only code that names it can reach it.
+    return findIn(*Index.R.Body, [&](const Stmt &At) {
+      const Access *Other = At.as<Access>();
+      if (!Other || Other->At.Var != V)
+        return false;
+      const Stmt *Up = &At;
+      while (Up && !Index.isKernel(*Up) && !Up->isFollowedCall())
+        Up = Up->Parent;
+      return Up != nullptr;
+    });
   }
 
   void scalar(const Stmt &At, const Access &A) {
@@ -250,14 +200,15 @@ private:
     if (!mayBeInArray(V) || (isDeclaredInside(V) && !V.IsRebound))
       return;
     add({A.IsWrite ? Use::Write : Use::Read,
-         staysInPlace(V) ? Form::Variable : Form::Anywhere, &V, A.Type},
+         Index.staysInPlace(V, Code) ? Form::Variable : Form::Anywhere, &V,
+         A.Type},
         At);
   }
 
   /// A size such as `dims[0]`, which the host reads from its own memory.
   void loaded(const Variable &V) {
     if (!V.LoadedFrom || V.LoadedFrom->Type.HoldsAddress ||
-        V.LoadedFrom->IsConstant || !Index.isVisible(V, Code))
+        !Index.isVisible(V, Code))
       return;
     const bool HasAddress =
         !llvm::StringRef(V.Name).ends_with(")") && V.Type.Bits % 8 == 0;
@@ -326,7 +277,7 @@ private:
   bool isMovedBefore(const Variable &Array, const Stmt &At) const {
     return (HasActed || !isCertain(At)) && Array.Is == Variable::Kind::Pointer
                ? Index.changesIn(Array, Code)
-               : Array.Within && HasActed && !staysInPlace(Array);
+               : Array.Within && HasActed && !Index.staysInPlace(Array, Code);
   }
 
   bool addRanges(const Stmt &At, Loan L) {
@@ -363,7 +314,7 @@ private:
   /// The container that \p Write gives other storage may free its old one.
   void evict(const Stmt &Write) {
     const Variable &V = *Write.as<Access>()->At.Var;
-    if (!V.Bounds || !staysInPlace(V) ||
+    if (!V.Bounds || !Index.staysInPlace(V, Code) ||
         !Index.isKnownBefore(V.Bounds->Last, Code)) {
       pause(Pause::All, Write, "may reallocate '" + V.Name + "'");
       return;
@@ -448,6 +399,8 @@ private:
 
 std::string purposeOf(const Loan &L) {
   const Access *A = L.For->as<Access>();
+  if (L.Where == Form::AtExit)
+    return "may end the program";
   if (L.Where == Form::Allocation)
     return L.For->as<Effect>()->What;
   if (L.Is >= Use::Evict && L.Where != Form::Variable)

@@ -136,6 +136,13 @@ bool RegionIndex::isKnownBefore(const Expr &E, StmtRun Code) const {
   });
 }
 
+bool RegionIndex::staysInPlace(const Variable &V, const Stmt &Code) const {
+  return isVisible(V, Code) && !isHiddenIn(V, Code) &&
+         (!V.Within || (staysInPlace(*V.Within->Owner, Code) &&
+                        (V.Within->Is != Part::Kind::Pointee ||
+                         !changesIn(*V.Within->Owner, Code))));
+}
+
 bool isDeclaration(const Stmt &At) {
   return At.as<Block>() && llvm::any_of(At.Children, [&](const auto &Child) {
            const Declaration *D = Child->template as<Declaration>();

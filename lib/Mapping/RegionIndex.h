@@ -24,6 +24,9 @@ struct RegionIndex {
   /// Whether \p E can be written just before \p Code, with the value it has in
   /// there.
   bool isKnownBefore(const Expr &E, StmtRun Code) const;
+  /// Whether \p V can be named ahead of \p Code, and the pointers on the way to
+  /// it stay as they are.
+  bool staysInPlace(const Variable &V, const Stmt &Code) const;
   /// The offset after which neither the user's code nor ours names \p D.
   unsigned neededUntil(const Declaration &D) const;
 

@@ -18,7 +18,7 @@ Repetition repetitionOf(const Stmt &At) {
   for (const Stmt *Up = &At; Up->Parent && !Result.Loop; Up = Up->Parent) {
     const Stmt &Parent = *Up->Parent;
     const bool IsFirst = Up == Parent.Children.front().get();
-    if (Parent.as<Loop>() && !IsFirst)
+    if (Parent.as<Loop>() && !IsFirst && !Parent.loop().runsOnce())
       Result.Loop = &Parent;
     else if (Parent.as<Branch>())
       Result.IsConditional |= !IsFirst;
@@ -221,7 +221,7 @@ private:
         R.BodyOf || UsesUnseen || llvm::any_of(OnDevice, [](const auto &Entry) {
           return !Entry.first->confinement();
         });
-    if ((Step.Pauses == KeeperStep::Pause::All && !Step.PauseAt->as<Jump>()) ||
+    if (Step.Pauses == KeeperStep::Pause::All ||
         (Step.Pauses == KeeperStep::Pause::Escaped && HasEscaped))
       warn(*Step.PauseAt, nullptr, "the host " + Step.WhyPaused);
     for (const Loan &L : Step.Loans)

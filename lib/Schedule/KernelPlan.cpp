@@ -127,7 +127,8 @@ private:
     const bool HasWork =
         R.BodyOf || !Plan.Kernels.empty() || launchesByCall(*R.Body);
     if (!isMarked(*V.Loop, LoopPragma::Kind::Parallel))
-      return !isMarked(*V.Loop, LoopPragma::Kind::Serial) &&
+      return !(HasWork && V.Loop->loop().runsOnce()) &&
+             !isMarked(*V.Loop, LoopPragma::Kind::Serial) &&
              !(HasWork && Placed.OnHost.contains(V.Loop)) &&
              !leavesWorkToCalls(*V.Loop) &&
              (V.Is == Verdict::Host ||
@@ -174,6 +175,15 @@ private:
       Result.Blocker = findObstacle(L, Analysis);
     if (!Result.Blocker)
       Result = analyzeLoop(L, voucher(L), Live, S, Analysis);
+    // The user has no name for what an algorithm accumulates.
+    if (const std::optional<Algorithm> &Call = L.loop().Library;
+        Call && Call->Result && Result.Blocker) {
+      const std::string Name = "'" + Call->Result->Name + "'";
+      if (const size_t At = Result.Blocker->Message.find(Name);
+          At != std::string::npos)
+        Result.Blocker = {
+            Result.Blocker->Message.replace(At, Name.size(), "its result")};
+    }
     return Result;
   }
 
@@ -349,8 +359,13 @@ private:
       return Reason{"it has fewer iterations than the loops that it calls"};
     if (!L.spelling().IsEditable)
       return Reason{"it comes from a macro that also holds other code"};
-    if (auto Why = checkExtents(L, K.Facts.Private, S, K.Facts.Requires))
+    if (auto Why = checkExtents(L, K.Facts.Private, S, K.Facts.Requires)) {
+      if (R.BodyOf && !Why->Notes.empty())
+        Why->Notes.push_back(
+            {L.At, "in a called function, that takes a '#pragma looplift "
+                   "offload' of its own here"});
       return Why;
+    }
     K.Nest = {&L};
     while (const Stmt *Inner = perfectlyNestedLoop(*K.Nest.back())) {
       if (std::optional<Reason> Why = whyNotCollapsed(*Inner, K)) {

@@ -211,6 +211,9 @@ struct Loop {
   /// Another tool's hints, such as `#pragma unroll`, ahead of the loop.
   std::vector<Span> Hints;
   LoopPragma Pragma;
+
+  /// It is the `do ... while (0)` of a macro.
+  bool runsOnce() const { return TestsLast && Condition.isFalse(); }
 };
 
 struct Jump {
@@ -277,6 +280,9 @@ struct Spelling {
   Span Text;
   /// Code can go right before and after Text, which a macro can prevent.
   bool IsEditable = false;
+  /// It is not editable, but braces can go around it: it has an OpenMP
+  /// directive.
+  bool IsEnclosable = false;
   /// Its neighbours are statements of a block, so more can be added beside it.
   bool IsInBlock = false;
   /// Text starts with a brace and ends with its partner, outside any macro.

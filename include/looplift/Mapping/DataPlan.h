@@ -50,6 +50,8 @@ struct Enclosure {
   const Variable *Array = nullptr;
   /// Where the array is in the object, and the object's size.
   int64_t Offset = 0, Bytes = 0;
+  /// An object that is nothing but its array can be kept like one.
+  bool isJustArray() const { return Bytes == Array->Bytes; }
   friend bool operator==(const Enclosure &, const Enclosure &) = default;
 };
 
@@ -233,8 +235,11 @@ std::variant<DataPlan, Reason> planKeeping(const Module &M, const Region &R,
                                            const KernelPlan &Kernels,
                                            Solver &S);
 
-/// Whether \p Plan maps or copies again and again what a keeper might not.
-bool mayGainByKeeper(const DataPlan &Plan);
+/// Whether \p Plan maps its data again where a keeper would not.
+bool remapsNeedlessly(const DataPlan &Plan);
+/// Whether it has transfers around a whole host loop, which a keeper may
+/// divide.
+bool borrowsForLoops(const DataPlan &Plan);
 
 } // namespace looplift
 

@@ -34,6 +34,8 @@ struct Loan {
     Written,
     /// The block from malloc() that the user's Lvalue points to.
     Allocation,
+    /// Everything, but only if the program ends.
+    AtExit,
   };
   Use Is = Use::Read;
   Form Where = Form::Anywhere;
@@ -98,6 +100,8 @@ struct Foreknowledge {
   /// Code that is not followed cannot reach it.
   bool IsConfined = false;
   bool IsBlank = false;
+  /// It is not blank if one of these leads to the same address.
+  std::vector<const Variable *> Others = {};
 };
 
 /// What Dead leads to when a region ends is not needed, unless one of Live

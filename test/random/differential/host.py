@@ -113,7 +113,7 @@ def _change_size(context: Context, scope: Scope) -> Lines:
 
 
 def _swap(context: Context, scope: Scope) -> Lines:
-    """Swaps two arrays or rotates three, if the region has such."""
+    """Swaps two arrays, rotates three, or assigns one container, if the region has such."""
     movable = [array for array in scope.arrays if array.storage != Storage.GLOBAL_ARRAY]
     groups = [[other for other in movable if other.layout == array.layout] for array in movable]
     group: list[Array] = max(groups, key=len, default=[])
@@ -123,6 +123,8 @@ def _swap(context: Context, scope: Scope) -> Lines:
     context.written.update(ring)
     names = [array.name for array in ring]
     whole = isinstance(ring[0].layout, Container)
+    if isinstance(ring[0].layout, Container) and ring[0].layout.owning and context.dice.chance(0.3):
+        return [f"{names[0]} = {names[1]};"]
     if whole and context.dice.chance(0.5):
         return [f"{one}.swap({other});" for one, other in zip(names, names[1:])]
     if whole or context.setting.cpp and context.dice.chance(0.5):

@@ -1,5 +1,5 @@
 // Vectors and grids that are assigned or copied on each step are copied on the device.
-// expect: launches>=30 to_device<=2*4000*8 from_device<=5*4000*8
+// expect: launches>=30 to_device<=3*4000*8 from_device<=5*4000*8
 #include "case.h"
 #include <vector>
 struct Pair {

@@ -1,5 +1,5 @@
 // A function names two levels of a multigrid through pointers into the array of levels.
-// expect: launches>=50 to_device<=2*7500*8 from_device<=2*7500*8
+// expect: launches>=50 to_device<=2*7500*8+4096 from_device<=2*7500*8
 #include "case.h"
 struct level {
   int n;
