@@ -275,6 +275,13 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
     Declarations.insert(Declarations.begin(), "{");
     Text.surround(Body.spelling().Text, std::move(Declarations), {"}"});
   };
+  if (const Variable *V = L.Unaliased)
+    Text.surround(
+        K.Nest[Shape.Collapse - 1]->body().spelling().Text,
+        {"{", "#ifdef __clang__",
+         "[&](decltype(" + V->Name + ") __restrict " + V->Name + ") {",
+         "#endif"},
+        {"#ifdef __clang__", "}(" + V->Name + ");", "#endif", "}"});
   Lines Added = replaceObjects(L);
   // GCC does not vectorise stand-ins, so they stay outside a simd loop.
   // References to what each lane has its own copy of cannot.

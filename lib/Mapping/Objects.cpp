@@ -76,6 +76,54 @@ bool Attempt::linkGlobals(KernelLaunch &L) {
   return true;
 }
 
+/// LLVM forgets that a loop is `simd` for the loads of some inlined helpers,
+/// and then tests each row for overlap. Finds the one array that such a loop
+/// writes, if it is known to be apart from the others, and all is plain enough
+/// for the loop to go in a lambda.
+static const Variable *findUnaliased(const KernelLaunch &L) {
+  const Kernel &K = *L.Of;
+  const LoopFacts &Facts = K.Facts;
+  if (!K.Shape.Simd || K.Shape.Collapse + 1 != K.Nest.size() ||
+      !Facts.Reductions.empty() || !Facts.Private.empty() ||
+      !L.Globals.empty() || !L.OwnObjects.empty() ||
+      !K.Shape.Order.back()->loop().DeclaresCounter ||
+      llvm::any_of(L.LocalUses, [](const LocalUse &Each) {
+        return Each.Use.Of->Lambda.has_value();
+      }))
+    return nullptr;
+  std::set<const Variable *, ById> Written;
+  std::set<const Variable *, ById> Used;
+  const bool IsUnusual = findIn(K.loop(), [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Variable *V = A ? A->At.Var : nullptr;
+    if (V && A->At.isElement())
+      (A->IsWrite ? Written : Used).insert(V);
+    return At.as<Effect>() ||
+           (V && isOuter(*V, K.loop()) &&
+            (V->IsGlobal || V->Rows || V->Is == Variable::Kind::Array ||
+             (!V->Within &&
+              (V->IsReference || V->Type.Is == ValueType::Kind::Other))));
+  });
+  const Variable *Target =
+      IsUnusual || Written.size() != 1 ? nullptr : *Written.begin();
+  auto IsApart = [&](const Variable *Other) {
+    auto IsPair = [&](const AliasPair &P) {
+      return P.Written == Target && P.Other == Other;
+    };
+    return Other == Target || !mayOverlap(*Target, *Other) ||
+           llvm::any_of(Facts.Aliases, [&](const AliasPair &P) {
+             return IsPair(P) && P.MayBeSame.isFalse();
+           });
+  };
+  const bool IsInStandIn = llvm::any_of(L.StandIns, [&](const StandIn &Object) {
+    return !Object.Around &&
+           llvm::any_of(Object.Fields, [&](const StandIn::Field &F) {
+             return F.Value == Target;
+           });
+  });
+  return IsInStandIn && llvm::all_of(Used, IsApart) ? Target : nullptr;
+}
+
 bool Attempt::findLocals() {
   for (KernelLaunch &L : Result.Launches) {
     // The locals are set just ahead of the kernel.
@@ -93,6 +141,8 @@ bool Attempt::findLocals() {
       return false;
     if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
       return fail(Why->At, Why->Message);
+    if (Index.File.IsCxx11)
+      L.Unaliased = findUnaliased(L);
     if (!placeObjects(L) || !linkGlobals(L))
       return false;
   }

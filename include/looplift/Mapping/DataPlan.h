@@ -160,6 +160,8 @@ struct KernelLaunch {
   std::vector<LocalUse> LocalUses = {};
   std::vector<OwnObject> OwnObjects = {};
   std::vector<LinkedGlobal> Globals = {};
+  /// A pointer in a stand-in that the compiler is told overlaps no other.
+  const Variable *Unaliased = nullptr;
 
   /// Whether \p V is in one of OwnObjects.
   bool isInOwnObject(const Variable &V) const;

@@ -72,8 +72,7 @@ void leaves(int steps, int last) {
   }
 }
 // CHECK-LABEL: region leaves:
-// CHECK: from a[0:64], 512 bytes, {{.*}}: the host may leave the region here
-// CHECK: to a[0:64], 512 bytes, {{.*}}: the host may leave the region here
+// CHECK: from all that kernels have changed, at most once: the host may end the program
 
 void in_place(int n, double *out, const double *in) {
 #pragma looplift offload

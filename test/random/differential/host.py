@@ -62,11 +62,12 @@ def _temporary(context: Context, scope: Scope) -> Lines:
     dice, element = context.dice, context.setting.element
     size, array, name = dice.choice(context.setting.sizes), dice.choice(scope.arrays), context.fresh("work")
     context.written.add(array)
-    start, end = dice.weighted([
+    forms: list[tuple[float, tuple[str, Lines]]] = [
         (1, (f"{element} *{name} = ({element} *)malloc(({size} + 1) * sizeof *{name});",
              [f"free({name});"])),
         (1, (f"{element} {name}[{size} + 1];", [])),
-        (2 * context.setting.cpp, (f"std::vector<{element}> {name}({size} + 1);", []))])
+        (2 * context.setting.cpp, (f"std::vector<{element}> {name}({size} + 1);", []))]
+    start, end = dice.weighted(forms)
     loop = f"for (int w = 0; w < {size}; w++)"
     return braced("", [start, f"{element} *{name}_row = {_row(context, array, Subscript(size, (size,)))};",
                        loop, f"  {name}[w] = {name}_row[w];",
