@@ -46,17 +46,17 @@ void Lowering::libraryArgument(const clang::Expr *Argument, bool MayWrite,
 }
 
 void Lowering::touchAll(const Place &P, clang::QualType T, bool MayWrite,
-                        const clang::Expr *Argument) {
+                        const clang::Expr *E) {
   if (isSelfContained(T) || !T->isIncompleteOrObjectType())
     return;
   const bool Writes = MayWrite && !T.isConstQualified();
   if (const std::optional<Container> C = containerOf(T)) {
     const Place All = allElements(firstElement(P, *C));
-    access(All, C->Element, Argument);
+    access(All, C->Element, E);
     if (Writes && !C->Element.isConstQualified())
       branch(
           truth(Expr::unknown()),
-          [&] { access(All, C->Element, Argument).IsWrite = true; }, [] {});
+          [&] { access(All, C->Element, E).IsWrite = true; }, [] {});
   }
   if (isObjectType(T) && isObject(P)) {
     copy(std::nullopt, P, T, Copy::All);
@@ -66,10 +66,9 @@ void Lowering::touchAll(const Place &P, clang::QualType T, bool MayWrite,
           [] {});
     return;
   }
-  access(P, T, Argument);
+  access(P, T, E);
   if (Writes)
-    branch(
-        truth(Expr::unknown()), [&] { storeLeaf(P, {}, T, Argument); }, [] {});
+    branch(truth(Expr::unknown()), [&] { storeLeaf(P, {}, T, E); }, [] {});
 }
 
 /// Whether \p F is told how many bytes to use, and so takes any kind of data.
