@@ -7,6 +7,8 @@
 #ifndef BENCHMARKS_HARNESS_H
 #define BENCHMARKS_HARNESS_H
 
+#include "real.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>
@@ -30,6 +32,14 @@ static inline int parse_positive(const char *text) {
   return (int)value;
 }
 
+static inline void require_int_subscripts(size_t count) {
+  if (count > INT_MAX) {
+    fprintf(stderr, "%zu elements overflow the solvers' int subscripts\n",
+            count);
+    exit(2);
+  }
+}
+
 static inline struct problem parse_problem(int argc, char **argv, int axes) {
   if (argc != 3) {
     fprintf(stderr, "usage: %s SIZE STEPS\n", argv[0]);
@@ -38,10 +48,7 @@ static inline struct problem parse_problem(int argc, char **argv, int axes) {
   struct problem p = {parse_positive(argv[1]), parse_positive(argv[2]), 1};
   for (int axis = 0; axis < axes; axis++) {
     p.points *= p.n;
-    if (p.points > INT_MAX) {
-      fprintf(stderr, "size %d overflows the solvers' int subscripts\n", p.n);
-      exit(2);
-    }
+    require_int_subscripts(p.points);
   }
   return p;
 }
@@ -74,11 +81,11 @@ static inline double *new_doubles(size_t count, uint32_t seed, double scale) {
   return array;
 }
 
-static inline float *new_floats(size_t count, uint32_t seed, double scale) {
-  float *array = allocate(count * sizeof *array);
+static inline real *new_reals(size_t count, uint32_t seed, double scale) {
+  real *array = allocate(count * sizeof *array);
 #pragma omp parallel for
   for (size_t i = 0; i < count; i++)
-    array[i] = (float)(scale * noise(i, seed));
+    array[i] = (real)(scale * noise(i, seed));
   return array;
 }
 
@@ -131,7 +138,7 @@ static inline void finish_doubles(const char *name, double *array,
   free(array);
 }
 
-static inline void finish_floats(const char *name, float *array, size_t count) {
+static inline void finish_reals(const char *name, real *array, size_t count) {
   struct checksum sum = {0, 0};
   for (size_t i = 0; i < count; i++)
     accumulate(&sum, i, array[i]);

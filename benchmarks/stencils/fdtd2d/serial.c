@@ -1,7 +1,7 @@
 #include "solver.h"
 
-void solve(int n, int steps, double c, double ez[n][n], double hx[n][n],
-           double hy[n][n], const double *source) {
+void solve(int n, int steps, real c, real ez[n][n], real hx[n][n],
+           real hy[n][n], const real *source) {
 #pragma looplift offload
   for (int t = 0; t < steps; t++) {
     for (int i = 0; i < n - 1; i++)

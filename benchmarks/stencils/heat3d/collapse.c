@@ -1,6 +1,6 @@
 #include "solver.h"
 
-void solve(int n, int steps, double r, double *u, double *next) {
+void solve(int n, int steps, real r, real *u, real *next) {
   for (int t = 0; t < steps; t++) {
 #pragma omp target teams distribute parallel for collapse(3)                   \
     map(to : u[0 : n * n * n]) map(tofrom : next[0 : n * n * n])
@@ -12,7 +12,7 @@ void solve(int n, int steps, double r, double *u, double *next) {
                                    u[AT(i, j - 1, k)] + u[AT(i, j + 1, k)] +
                                    u[AT(i, j, k - 1)] + u[AT(i, j, k + 1)]);
 
-    double *old = u;
+    real *old = u;
     u = next;
     next = old;
   }

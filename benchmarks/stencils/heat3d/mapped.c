@@ -1,6 +1,6 @@
 #include "solver.h"
 
-void solve(int n, int steps, double r, double *u, double *next) {
+void solve(int n, int steps, real r, real *u, real *next) {
 #pragma omp target data map(tofrom : u[0 : n * n * n], next[0 : n * n * n])
   for (int t = 0; t < steps; t++) {
 #pragma omp target teams distribute parallel for collapse(3)
@@ -12,7 +12,7 @@ void solve(int n, int steps, double r, double *u, double *next) {
                                    u[AT(i, j - 1, k)] + u[AT(i, j + 1, k)] +
                                    u[AT(i, j, k - 1)] + u[AT(i, j, k + 1)]);
 
-    double *old = u;
+    real *old = u;
     u = next;
     next = old;
   }

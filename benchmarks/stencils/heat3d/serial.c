@@ -1,6 +1,6 @@
 #include "solver.h"
 
-void solve(int n, int steps, double r, double *u, double *next) {
+void solve(int n, int steps, real r, real *u, real *next) {
 #pragma looplift offload
   for (int t = 0; t < steps; t++) {
     for (int i = 1; i < n - 1; i++)
@@ -11,7 +11,7 @@ void solve(int n, int steps, double r, double *u, double *next) {
                                    u[AT(i, j - 1, k)] + u[AT(i, j + 1, k)] +
                                    u[AT(i, j, k - 1)] + u[AT(i, j, k + 1)]);
 
-    double *old = u;
+    real *old = u;
     u = next;
     next = old;
   }
