@@ -3,24 +3,36 @@
 import argparse
 import sys
 import tempfile
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 
+from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, RESULTS_PER_POINT, SPELLING_PROBLEMS
+from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
+from .gpu import find_nvcc
 from .machine import describe_machine
+from .options import add_shared_options, at_least, find_looplift, output_file, some_of
 from .process import BenchmarkError
-from .report import Results, as_json, as_text
-from .speed import FULL_ROUND_INTERVAL, measure_speed
+from .records import as_json
+from .registers import measure_registers
+from .report import as_text
+from .results import Results
+from .roofline import measure_roofline
+from .speed import FULL_ROUND_INTERVAL, measure_speeds
 from .spellings import measure_spellings
-from .suite import ACROSS_FILES, BENCHMARKS, SPELLING_PROBLEMS, SPELLINGS
+from .suite import MAPPED, SPELLINGS, Benchmark, Precision, Scale
 from .toolchain import Toolchain
 from .traffic import measure_traffic
 
-DEFAULT_LOOPLIFT = Path(__file__).resolve().parents[2] / "build" / "bin" / "looplift"
-DEFAULT_ROUNDS = 9
-SCALING = "nests"
-CXX = "spellings"
+DEFAULT_ROUNDS = 5
+PROGRAMS = list(dict.fromkeys(benchmark.name for benchmark in BENCHMARKS))
+SPEED = "speed"
+REGISTERS = "registers"
 BYTES = "bytes"
-NAMES = [*(benchmark.name for benchmark in BENCHMARKS), BYTES, CXX, SCALING]
+CXX = "spellings"
+SCALING = "nests"
+PARTS = [SPEED, REGISTERS, BYTES, CXX, SCALING]
 
 
 def main() -> int:
@@ -28,82 +40,76 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="looplift-benchmarks-") as scratch:
             results = _measure(options, Path(scratch))
-    except BenchmarkError as error:
+        print(as_json(results) if options.json else as_text(results))
+        if options.chart:
+            options.chart.write_text(draw_chart(results))
+    except (BenchmarkError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    print(as_json(results) if options.json else as_text(results))
     return 0
 
 
 def _measure(options: argparse.Namespace, scratch: Path) -> Results:
-    looplift = options.looplift.absolute()
-    if not looplift.is_file():
-        raise BenchmarkError(f"no looplift at {looplift}: build it, or name it with --looplift")
-    names = options.only or NAMES
-    rounds = options.repeat or (1 if options.quick else DEFAULT_ROUNDS)
-    benchmarks = [b.tiny() if options.quick else b for b in BENCHMARKS if b.name in names]
+    def sized(benchmarks: Iterable[Benchmark]) -> list[Benchmark]:
+        return [b.tiny() if options.quick else b for b in benchmarks]
+
+    looplift = find_looplift(options)
     toolchain = Toolchain.ask(looplift)
-    sources = {b.name: b.annotated_source for b in benchmarks}
-    problems = [b.tiny() if options.quick else b for b in SPELLING_PROBLEMS]
-    if CXX in names:
-        sources |= {v.solver: problems[0].folder / v.solver for v in SPELLINGS}
+    names = options.only
+    rounds = options.repeat or (1 if options.quick else DEFAULT_ROUNDS)
+    chosen = [b for b in BENCHMARKS if b.precision in options.precision]
+    timed = sized(b for name in PROGRAMS if name in names for precision in Precision for b in chosen
+                  if (b.name, b.precision) == (name, precision) and b.scale in options.size)
+    copies = sized(b for b in COPIES if timed and b.precision is Precision.DOUBLE and b.scale in options.size)
+    compiled = [b for b in chosen if REGISTERS in names and b.name in RESULTS_PER_POINT and b.scale is Scale.LARGE]
+    counted = sized(b for b in (*BENCHMARKS, *ACROSS_FILES)
+                    if BYTES in names and b.has(MAPPED) and (b.precision, b.scale) == (Precision.DOUBLE, Scale.LARGE))
+    spelt = sized(b for b in SPELLING_PROBLEMS if CXX in names and b.scale in options.size)
+    sources = {b.name: b.annotated_source for b in timed}
+    sources |= {v.solver: b.folder / v.solver for b in spelt for v in SPELLINGS}
+    nvcc = find_nvcc()
     return Results(
         machine=describe_machine(toolchain),
         rounds=rounds,
         quick=options.quick,
-        speeds=[measure_speed(b, toolchain, rounds, scratch) for b in benchmarks],
-        traffic=[measure_traffic(b.tiny() if options.quick else b, toolchain, scratch)
-                 for b in (*BENCHMARKS, *ACROSS_FILES) if BYTES in names],
-        spellings=measure_spellings(problems, toolchain, rounds, scratch) if CXX in names else [],
+        rooflines={b.scale: measure_roofline(b, toolchain, rounds, scratch) for b in copies},
+        speeds=[speed for _, sizes in groupby(timed, lambda b: (b.name, b.precision))
+                for speed in measure_speeds(list(sizes), toolchain, rounds, options.tune, scratch)],
+        kernels=[kernel for b in compiled for kernel in measure_registers(b, looplift, nvcc, scratch)] if nvcc else [],
+        traffic=[measure_traffic(b, toolchain, scratch) for b in counted],
+        spellings=measure_spellings(spelt, toolchain, rounds, scratch) if spelt else [],
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
+        skipped={REGISTERS: "it needs the CUDA toolkit, and nvcc was not found"} if compiled and not nvcc else {},
     )
 
 
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        description="Time looplift's output against serial code, plain OpenMP and always-collapse"
-        " offload, count the bytes that it moves, and measure what translation costs.",
-        epilog="Exits with 1 if a build fails, a checksum differs or no kernel is launched."
-        " A missed target is marked, and does not change the exit status.",
+        description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
+        f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
+        f" time one stencil in three C++ forms ({CXX}), and translate generated regions ({SCALING}).",
+        epilog="Exits with 1 if a build fails or a checksum differs. A missed target and a program that stays on"
+        " the host are marked, and do not change the exit status.",
     )
+    add_shared_options(parser, [*PROGRAMS, *PARTS])
+    parser.add_argument("--size", type=some_of(Scale), default=list(Scale), metavar="large,small",
+                        help="only the problems beyond the cache, or those in it (default: both)")
     parser.add_argument(
-        "--looplift",
-        type=Path,
-        default=DEFAULT_LOOPLIFT,
-        metavar="PATH",
-        help="the translator (default: build/bin/looplift)",
-    )
-    parser.add_argument(
-        "--only",
-        type=_names,
-        action="extend",
-        metavar="NAME,...",
-        help=f"run only these: {', '.join(NAMES)} (the generated regions)",
-    )
-    parser.add_argument(
-        "--repeat",
-        type=_positive,
-        metavar="N",
-        help=f"rounds to measure (default: {DEFAULT_ROUNDS}, or 1 with --quick); serial and the"
-        f" variants on the offload device run in one round out of {FULL_ROUND_INTERVAL}",
-    )
+        "--repeat", type=at_least(1), metavar="N",
+        help=f"rounds to measure (default: {DEFAULT_ROUNDS}, or 1 with --quick); serial, Polly, the variants on the"
+        f" offload device and any that is far behind run in one round out of {FULL_ROUND_INTERVAL}")
+    parser.add_argument("--tune", type=at_least(0), default=0, metavar="SECONDS",
+                        help="the tuner's budget for each program, precision and size (default: 0, no tuned column)")
+    parser.add_argument("--chart", type=output_file, metavar="FILE.svg", help="draw the speeds")
     parser.add_argument("--quick", action="store_true", help="tiny grids, to check that all works")
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
-    return parser.parse_args()
-
-
-def _names(text: str) -> list[str]:
-    names = text.split(",")
-    for name in names:
-        if name not in NAMES:
-            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(NAMES)}")
-    return names
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a positive integer")
-    return int(text)
+    options = parser.parse_args()
+    options.only = options.only or PARTS
+    if SPEED in options.only:
+        options.only = [*options.only, *PROGRAMS]
+    if options.chart and not set(options.only) & set(PROGRAMS):
+        parser.error("--chart needs a program to time")
+    return options

@@ -26,7 +26,8 @@ class Finished:
     peak_megabytes: float
 
 
-def execute(command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> Finished:
+def execute(command: Sequence[str | Path], env: Mapping[str, str] | None = None, cwd: Path | None = None,
+            time_limit: float = TIME_LIMIT_SECONDS) -> Finished:
     """Runs `command` with `env` added to the environment. Raises unless it succeeds."""
     words = [str(word) for word in command]
     environment = {**os.environ, **(env or {})}
@@ -36,10 +37,10 @@ def execute(command: Sequence[str | Path], env: Mapping[str, str] | None = None)
     ):
         start = time.perf_counter()
         try:
-            child = subprocess.Popen(words, stdout=out, stderr=err, env=environment)
+            child = subprocess.Popen(words, stdout=out, stderr=err, env=environment, cwd=cwd)
         except OSError as error:
             raise BenchmarkError(f"cannot run {words[0]}: {error.strerror}") from error
-        watchdog = threading.Timer(TIME_LIMIT_SECONDS, child.kill)
+        watchdog = threading.Timer(time_limit, child.kill)
         watchdog.start()
         try:
             # Unlike Popen.wait, wait4 tells the peak memory of this one child.
@@ -52,7 +53,7 @@ def execute(command: Sequence[str | Path], env: Mapping[str, str] | None = None)
         err.seek(0)
         finished = Finished(out.read(), err.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
     if child.returncode != 0:
-        reason = _describe_failure(child.returncode, seconds)
+        reason = _describe_failure(child.returncode, seconds, time_limit)
         raise BenchmarkError(f"`{shlex.join(words)}` {reason}\n{finished.stderr}".rstrip())
     return finished
 
@@ -61,7 +62,7 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _describe_failure(status: int, seconds: float) -> str:
-    if seconds >= TIME_LIMIT_SECONDS:
-        return f"did not finish in {TIME_LIMIT_SECONDS} s"
+def _describe_failure(status: int, seconds: float, time_limit: float) -> str:
+    if seconds >= time_limit:
+        return f"did not finish in {time_limit:g} s"
     return f"died of signal {-status}" if status < 0 else f"exited with status {status}"

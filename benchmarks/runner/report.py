@@ -1,35 +1,32 @@
-"""Presents the results of a run, as tables or as JSON."""
+"""Presents the results of a run, as tables."""
 
-import json
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
 
 from .cost import Cost, Scaling, Usage
+from .gpu import ARCHITECTURE
+from .registers import Kernel
+from .results import Results
 from .speed import Speed
 from .spellings import Spellings
-from .suite import COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, SERIAL, SPELLINGS, TARGETS
+from .suite import (COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, POLLY, SERIAL, SPELLINGS, TARGETS, TUNED, Benchmark,
+                    Variant)
+from .summary import summarise
 from .toolchain import COMPILER
 from .traffic import Traffic
 
-COLUMNS = (SERIAL, OPENMP, COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE)
+COLUMNS = (SERIAL, OPENMP, POLLY, LOOPLIFT, TUNED)
 MISS = "!"
-
-
-@dataclass(frozen=True)
-class Results:
-    machine: dict[str, str]
-    rounds: int
-    quick: bool
-    speeds: list[Speed]
-    traffic: list[Traffic]
-    spellings: list[Spellings]
-    costs: list[Cost]
-    scaling: Scaling | None
+PROBLEM_HEADINGS = ["benchmark", "precision", "size"]
 
 
 def as_text(results: Results) -> str:
     sections = ["\n".join(f"{key + ':':22}{value}" for key, value in results.machine.items())]
     if results.speeds:
-        sections += [_problems(results.speeds), _speeds(results.speeds)]
+        sections += [_problems(results.speeds), _speeds(results.speeds), _bandwidths(results), _summary(results.speeds)]
+    if on_device := [speed for speed in results.speeds if COLLAPSE in speed.samples]:
+        sections.append(_device_speeds(on_device))
+    if results.kernels:
+        sections.append(_kernels(results.kernels))
     if results.traffic:
         sections.append(_traffic(results.traffic))
     if results.spellings:
@@ -38,27 +35,11 @@ def as_text(results: Results) -> str:
         sections.append(_costs(results.costs))
     if results.scaling:
         sections.append(_scaling(results.scaling))
+    sections += [f"SKIPPED {part}: {reason}" for part, reason in results.skipped.items()]
     sections.append(f"Times are medians. Rounds: {results.rounds}. {MISS} marks a missed target.")
     if results.quick:
         sections.append("At the sizes of --quick, the solvers' times say nothing about speed.")
     return "\n\n".join(sections)
-
-
-def as_json(results: Results) -> str:
-    scaling = results.scaling
-    document = {
-        "machine": results.machine,
-        "rounds": results.rounds,
-        "quick": results.quick,
-        "targets": asdict(TARGETS),
-        "speed": [_speed_record(speed) for speed in results.speeds],
-        "bytes": [{**asdict(each), "ratio": each.ratio, "meets_target": each.meets_target}
-                  for each in results.traffic],
-        "spellings": [_spellings_record(problem) for problem in results.spellings],
-        "translation": [_cost_record(cost) for cost in results.costs],
-        "scaling": _scaling_record(scaling) if scaling else None,
-    }
-    return json.dumps(document, indent=2)
 
 
 def _table(title: str, rows: list[list[str]], text_columns: int = 1) -> str:
@@ -84,26 +65,90 @@ def _usage_cells(usage: Usage, meets_time_target: bool = True) -> list[str]:
     ]
 
 
+def _problem_cells(benchmark: Benchmark) -> list[str]:
+    return [benchmark.name, benchmark.precision, benchmark.scale]
+
+
+def _columns(speeds: list[Speed]) -> list[Variant]:
+    return [variant for variant in COLUMNS if variant in speeds[0].samples]
+
+
 def _problems(speeds: list[Speed]) -> str:
-    rows = [["benchmark", "stencil", "grid", "MiB", "steps"]]
+    rows = [[*PROBLEM_HEADINGS, "program", "time-stepped", "grid", "MiB", "steps"]]
     for b in (speed.benchmark for speed in speeds):
-        grid = f"{b.size}^{b.axes}"
-        rows.append([b.name, b.description, grid, f"{b.mebibytes:.0f}", str(b.steps)])
-    return _table(f"Problems ({COLLAPSE.title} runs {COLLAPSE.max_steps} steps)", rows, 2)
+        rows.append([*_problem_cells(b), b.description, "yes" if b.time_stepped else "no", f"{b.size}^{b.axes}",
+                     f"{b.mebibytes:.0f}", str(b.steps)])
+    return _table("Problems", rows, 5)
+
+
+def _milliseconds(speed: Speed, variant: Variant) -> str:
+    return f"{1000 * speed.seconds_per_step(variant):.3f}"
 
 
 def _speeds(speeds: list[Speed]) -> str:
-    rows = [["benchmark", *(variant.title for variant in COLUMNS), "ratio", "range"]]
+    columns = _columns(speeds)
+    ratios: dict[str, Callable[[Speed], str]] = {
+        "ratio": lambda speed: _marked(f"{speed.ratio():.3f}", speed.meets_target),
+        "range": lambda speed: f"{min(speed.round_ratios()):.2f}-{max(speed.round_ratios()):.2f}",
+    }
+    if TUNED in columns:
+        ratios["tuned ratio"] = lambda speed: f"{speed.ratio(TUNED):.3f}"
+    rows = [[*PROBLEM_HEADINGS, *(variant.title for variant in columns), *ratios, ""]]
     for speed in speeds:
-        times = [f"{1000 * speed.seconds_per_step(variant):.3f}" for variant in COLUMNS]
-        ratio = _marked(f"{speed.ratio:.3f}", speed.meets_target)
-        spread = f"{min(speed.round_ratios):.2f}-{max(speed.round_ratios):.2f}"
-        rows.append([speed.benchmark.name, *times, ratio, spread])
+        rows.append([*_problem_cells(speed.benchmark), *(_milliseconds(speed, variant) for variant in columns),
+                     *(cell(speed) for cell in ratios.values()), "stays on the host" if speed.on_host else ""])
     return (
-        f"{_table('Milliseconds per step (every run matched the serial checksums)', rows)}\n"
-        f"  {COLLAPSE.title} and {LOOPLIFT_DEVICE.title} run on LLVM's CPU offload device.\n"
+        f"{_table('Milliseconds per step (every run matched the serial checksums)', rows, 3)}\n"
         f"  ratio: speed of {LOOPLIFT.title} without copies over {OPENMP.title}, round by round;"
         f" target {TARGETS.speed_ratio:g}."
+    )
+
+
+def _bandwidths(results: Results) -> str:
+    columns = _columns(results.speeds)
+    rows = [[*PROBLEM_HEADINGS, "threaded copy", *(variant.title for variant in columns)]]
+    for speed in results.speeds:
+        figures = [results.rooflines[speed.benchmark.scale], *map(speed.bytes_per_second, columns)]
+        rows.append([*_problem_cells(speed.benchmark), *(f"{figure / 1e9:.1f}" for figure in figures)])
+    return (
+        f"{_table('Effective bandwidth in GB/s, beside the roofline', rows, 3)}\n"
+        "  Counted are the values that each sweep must read and write, once each. Temporal blocking can beat the\n"
+        "  copy, and so can an update in place, since a copy also fetches the lines that it overwrites."
+    )
+
+
+def _summary(speeds: list[Speed]) -> str:
+    rows = [["figure", "variant", "problems", "ratio", "target"]]
+    for figure in summarise(speeds):
+        rows.append([figure.title, figure.variant, str(figure.problems),
+                     _marked(f"{figure.ratio:.3f}", figure.meets_target), f"{figure.target:g}"])
+    return _table("Summary of the problems above", rows, 2)
+
+
+def _device_speeds(speeds: list[Speed]) -> str:
+    columns = (OPENMP, COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE)
+    rows = [[*PROBLEM_HEADINGS, *(variant.title for variant in columns)]]
+    rows += [[*_problem_cells(speed.benchmark), *(_milliseconds(speed, variant) for variant in columns)]
+             for speed in speeds]
+    return (
+        f"{_table('Milliseconds per step, with and without copies', rows, 3)}\n"
+        f"  {COLLAPSE.title} ({COLLAPSE.max_steps} steps) and {LOOPLIFT_DEVICE.title} run on LLVM's CPU offload device."
+    )
+
+
+def _kernels(kernels: list[Kernel]) -> str:
+    rows = [["benchmark", "precision", "variant", "kernel", "registers", "spilled bytes", "PTX per point", "SASS"]]
+    for k in kernels:
+        per_point = "-" if k.instructions_per_point is None else f"{k.instructions_per_point:.1f}"
+        rows.append([k.benchmark, k.precision, k.variant, k.name, str(k.registers), str(k.spilled_bytes), per_point,
+                     str(k.machine_instructions)])
+    return (
+        f"{_table(f'Kernels compiled for {ARCHITECTURE}, and not run', rows, 4)}\n"
+        "  registers, spilled bytes: from ptxas -v; spills are stores plus loads.\n"
+        "  PTX per point: PTX instructions in the innermost loop that stores results (the cheapest, if there are\n"
+        "  several; the whole kernel, if none), over the points that one pass stores. Every branch counts, a\n"
+        "  division counts as one, and the code around the loop does not count.\n"
+        "  SASS: machine instructions in the whole kernel, from the size of its code, with padding."
     )
 
 
@@ -151,41 +196,3 @@ def _scaling(scaling: Scaling) -> str:
         rows.append([str(region.nests), str(region.kernels), *_usage_cells(region.looplift), last])
     title = f"Translation of generated regions (target: ratio at most {TARGETS.scaling_ratio:g})"
     return _table(title, rows, 0)
-
-
-def _speed_record(speed: Speed) -> dict[str, object]:
-    variants = {
-        variant.key: {
-            "steps": variant.steps(speed.benchmark),
-            "seconds_per_step": speed.seconds_per_step(variant),
-            "samples": speed.samples[variant],
-        }
-        for variant in COLUMNS
-    }
-    return {
-        **asdict(speed.benchmark),
-        "variants": variants,
-        "ratio": speed.ratio,
-        "meets_target": speed.meets_target,
-    }
-
-
-def _spellings_record(problem: Spellings) -> dict[str, object]:
-    variants = {
-        variant.key: {"samples": problem.samples[variant], "ratio": problem.ratio(variant)}
-        for variant in SPELLINGS
-    }
-    return {**asdict(problem.benchmark), "variants": variants}
-
-
-def _cost_record(cost: Cost) -> dict[str, object]:
-    return {
-        **asdict(cost),
-        "allowed_seconds": cost.allowed_seconds,
-        "meets_time_target": cost.meets_time_target,
-        "meets_memory_target": cost.looplift.meets_memory_target,
-    }
-
-
-def _scaling_record(scaling: Scaling) -> dict[str, object]:
-    return {**asdict(scaling), "ratio": scaling.ratio, "meets_target": scaling.meets_target}

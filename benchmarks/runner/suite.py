@@ -1,16 +1,23 @@
-"""The benchmarks, the ways each is built, and the targets they are held to."""
+"""What a benchmark is, the ways each is built, and the targets they are held to."""
 
 import enum
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 STENCILS = Path(__file__).resolve().parent.parent / "stencils"
+FLOAT_TOLERANCE = 1e-4
+# Serial code can be dozens of times slower than a blocked nest, so it makes one call in this many.
+SERIAL_CALL_INTERVAL = 16
 
 
 @dataclass(frozen=True)
 class Targets:
     speed_ratio: float = 0.95
     """Least speed of looplift without copies, relative to plain OpenMP."""
+    time_stepped_ratio: float = 1.7
+    """The same for the geometric mean of the time-stepped stencils beyond the cache."""
+    polly_ratio: float = 1.0
+    """The geometric mean of the whole suite, relative to Polly, must be above this."""
     bytes_ratio: float = 1.05
     """Most that a translation may move, relative to hand-placed mappings."""
     compile_factor: float = 2.0
@@ -26,22 +33,56 @@ class Targets:
 TARGETS = Targets()
 
 
+class Precision(enum.StrEnum):
+    """The C type behind `real`."""
+
+    FLOAT = "float"
+    DOUBLE = "double"
+
+    @property
+    def bytes(self) -> int:
+        return 4 if self is Precision.FLOAT else 8
+
+    @property
+    def flag(self) -> str:
+        return f"-DREAL={self}"
+
+
+class Scale(enum.StrEnum):
+    LARGE = "large"
+    SMALL = "small"
+
+    @property
+    def description(self) -> str:
+        return "beyond the cache" if self is Scale.LARGE else "in the cache"
+
+
 @dataclass(frozen=True)
 class Benchmark:
-    """A folder of STENCILS, with main.c and a solver in the file of each Variant.
+    """A folder of STENCILS at one precision and size.
 
-    serial.c may have its loops in kernels.c.
+    The folder has main.c and a solver in the file of each Variant. serial.c may have its loops in
+    kernels.c.
     """
 
     name: str
     description: str
     axes: int
-    bytes_per_point: int
-    """Summed over all grids."""
+    values_held: int
+    """For each point, summed over all grids."""
     size: int
     steps: int
-    tolerance: float = 1e-10
-    """How far a checksum may be from the serial one, relative to the array's norm."""
+    precision: Precision = Precision.DOUBLE
+    scale: Scale = Scale.LARGE
+    values_moved: int = 0
+    """The fewest reads and writes of memory for each point and step, if every sweep starts from memory."""
+    time_stepped: bool = True
+    """Otherwise main.c makes the same call once for each step, and the result does not depend on their number."""
+    double_tolerance: float = 1e-10
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}-{self.precision}-{self.scale}"
 
     @property
     def folder(self) -> Path:
@@ -52,27 +93,24 @@ class Benchmark:
         return self.folder / "serial.c"
 
     @property
+    def tolerance(self) -> float:
+        """How far a checksum may be from the serial one, relative to the array's norm."""
+        return FLOAT_TOLERANCE if self.precision is Precision.FLOAT else self.double_tolerance
+
+    @property
     def mebibytes(self) -> float:
-        return float(self.bytes_per_point * self.size**self.axes) / 2**20
+        return float(self.values_held * self.precision.bytes * self.size**self.axes) / 2**20
+
+    @property
+    def bytes_per_step(self) -> int:
+        return int(self.values_moved * self.precision.bytes * self.size**self.axes)
+
+    def has(self, variant: "Variant") -> bool:
+        return (self.folder / variant.solver).exists()
 
     def tiny(self) -> "Benchmark":
         """Odd numbers leave vector remainders, and end with swapped pointers."""
         return replace(self, size=37, steps=5)
-
-
-BENCHMARKS = (
-    Benchmark("jacobi2d", "2-D 5-point, two sweeps", 2, 16, size=4200, steps=30),
-    Benchmark("heat3d", "3-D 7-point", 3, 16, size=260, steps=50),
-    Benchmark("wave25", "3-D 25-point wave, float", 3, 12, size=300, steps=20, tolerance=1e-5),
-    Benchmark("fdtd2d", "2-D FDTD", 2, 24, size=3400, steps=40),
-    Benchmark("poisson2d", "2-D 5-point with a reduction", 2, 24, size=3400, steps=50),
-)
-
-# Programs whose loops are in another file than their region. Only their bytes are counted.
-ACROSS_FILES = (
-    Benchmark("cg", "conjugate gradients", 2, 32, size=1000, steps=50, tolerance=1e-7),
-    Benchmark("survey", "source, receivers, snapshots", 2, 24, size=1000, steps=100),
-)
 
 
 class Runtime(enum.Enum):
@@ -90,30 +128,29 @@ class Variant:
     solver: str
     runtime: Runtime
     translated: bool = False
+    flags: tuple[str, ...] = ()
     max_steps: int | None = None
     """For a variant that is slow, and whose steps all cost the same."""
 
     def steps(self, benchmark: Benchmark) -> int:
+        if self.runtime is Runtime.NONE and not benchmark.time_stepped:
+            return max(1, benchmark.steps // SERIAL_CALL_INTERVAL)
         return min(benchmark.steps, self.max_steps or benchmark.steps)
 
 
 SERIAL = Variant("serial", "serial", "serial.c", Runtime.NONE)
 OPENMP = Variant("openmp", "plain OpenMP", "openmp.c", Runtime.THREADS)
 LOOPLIFT = Variant("looplift", "looplift", "serial.c", Runtime.THREADS, translated=True)
+TUNED = Variant("tuned", "looplift tuned", "serial.c", Runtime.THREADS, translated=True)
+# Polly calls GCC's OpenMP interface, which the libomp of the other variants also provides.
+POLLY = Variant("polly", "Polly", "serial.c", Runtime.THREADS, flags=("-mllvm", "-polly", "-mllvm", "-polly-parallel"))
 LOOPLIFT_DEVICE = Variant(
     "looplift_device", "looplift+copies", "serial.c", Runtime.DEVICE, translated=True
 )
 COLLAPSE = Variant("collapse", "always-collapse", "collapse.c", Runtime.DEVICE, max_steps=2)
 MAPPED = Variant("mapped", "hand-mapped", "mapped.c", Runtime.DEVICE)
+CUDA = Variant("cuda", "plain CUDA", "cuda.cu", Runtime.DEVICE)
 
-# The order of running. OPENMP and LOOPLIFT are neighbours, so that both meet the same noise.
-VARIANTS = (SERIAL, OPENMP, LOOPLIFT, LOOPLIFT_DEVICE, COLLAPSE)
-
-# One stencil in C++, beyond the cache and within it, where the cost of an access would show.
-SPELLING_PROBLEMS = (
-    Benchmark("spellings", "beyond the cache", 3, 16, size=260, steps=50),
-    Benchmark("spellings", "in the cache", 3, 16, size=64, steps=4000),
-)
 SPELLINGS = tuple(
     Variant(key, title, f"{key}.cpp", Runtime.THREADS, translated=True)
     for key, title in (("pointers", "pointers"), ("vectors", "vectors"), ("grid", "grid class"))

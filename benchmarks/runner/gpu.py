@@ -1,0 +1,25 @@
+"""Finds the CUDA toolkit, and builds the plain CUDA versions."""
+
+import shutil
+from pathlib import Path
+
+from .process import execute
+from .suite import CUDA, Benchmark
+from .toolchain import COMPILER
+
+ARCHITECTURE = "sm_90"
+
+
+def find_nvcc() -> str | None:
+    return shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+
+
+def nvcc_command(nvcc: str, benchmark: Benchmark, architecture: str) -> list[str | Path]:
+    return [nvcc, "-O3", f"-arch={architecture}", benchmark.precision.flag, benchmark.folder / CUDA.solver]
+
+
+def build_cuda(nvcc: str, benchmark: Benchmark, architecture: str, program: Path, scratch: Path) -> None:
+    """The CUDA runtime is linked in, so the program needs only the driver."""
+    main = scratch / f"{benchmark.label}-main.o"
+    execute([COMPILER, "-O3", benchmark.precision.flag, "-c", benchmark.folder / "main.c", "-o", main])
+    execute([*nvcc_command(nvcc, benchmark, architecture), main, "--cudart=static", "-o", program])

@@ -1,0 +1,27 @@
+"""Everything that one run measured."""
+
+from dataclasses import dataclass
+
+from .cost import Cost, Scaling
+from .registers import Kernel
+from .speed import Speed
+from .spellings import Spellings
+from .suite import Scale
+from .traffic import Traffic
+
+
+@dataclass(frozen=True)
+class Results:
+    machine: dict[str, str]
+    rounds: int
+    quick: bool
+    speeds: list[Speed]
+    rooflines: dict[Scale, float]
+    """Bytes per second of a threaded copy."""
+    kernels: list[Kernel]
+    traffic: list[Traffic]
+    spellings: list[Spellings]
+    costs: list[Cost]
+    scaling: Scaling | None
+    skipped: dict[str, str]
+    """The parts that this machine cannot run, and why."""
