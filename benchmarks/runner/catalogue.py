@@ -46,6 +46,8 @@ BENCHMARKS = (
             large=(2600, 2100, 1), small=(540, 420, 128)),
 )
 
+PROGRAMS = tuple(dict.fromkeys(benchmark.name for benchmark in BENCHMARKS))
+
 COPIES = tuple(_timed("copy", "threaded copy", axes=1, held=2, moved=2,
                       large=(35_000_000, 17_500_000, 32), small=(500_000, 250_000, 6000)))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, RESULTS_PER_POINT, SPELLING_PROBLEMS
+from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, PROGRAMS, RESULTS_PER_POINT, SPELLING_PROBLEMS
 from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
 from .gpu import find_nvcc
@@ -26,7 +26,6 @@ from .toolchain import Toolchain
 from .traffic import measure_traffic
 
 DEFAULT_ROUNDS = 5
-PROGRAMS = list(dict.fromkeys(benchmark.name for benchmark in BENCHMARKS))
 SPEED = "speed"
 REGISTERS = "registers"
 BYTES = "bytes"
