@@ -15,7 +15,7 @@ from .toolchain import Toolchain
 CLOSE_VARIANTS = (OPENMP, LOOPLIFT, TUNED)
 # The others take several times as long together, so they join only one round in this many.
 FULL_ROUND_INTERVAL = 5
-# So does a variant that is this many times slower than plain OpenMP, which noise cannot explain.
+# So does a variant that has run this many times slower than plain OpenMP in two rounds, and never better.
 FAR_BEHIND = 4
 
 Samples = dict[Variant, dict[int, float]]
@@ -89,8 +89,9 @@ def _take_turns(benchmark: Benchmark, programs: list[Program], rounds: int) -> S
         return expected[steps]
 
     def is_due(variant: Variant, index: int) -> bool:
-        return index % FULL_ROUND_INTERVAL == 0 or (
-            variant in CLOSE_VARIANTS and samples[variant][0] < FAR_BEHIND * samples[OPENMP][0])
+        behind = [seconds >= FAR_BEHIND * samples[OPENMP][at] for at, seconds in samples[variant].items()]
+        is_far_behind = len(behind) >= 2 and all(behind)
+        return index % FULL_ROUND_INTERVAL == 0 or (variant in CLOSE_VARIANTS and not is_far_behind)
 
     for index in range(rounds):
         progress(f"{benchmark.label}: round {index + 1} of {rounds}")
