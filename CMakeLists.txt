@@ -14,10 +14,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# looplift finds its libraries from its own path, alike in the build folder and once installed.
+set(LOOPLIFT_LIBRARY_FOLDER lib/looplift)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+add_subdirectory(runtime)
 add_subdirectory(lib)
 add_subdirectory(tools/preload)
 add_subdirectory(tools/looplift)

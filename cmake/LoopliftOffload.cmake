@@ -78,17 +78,6 @@ function(_looplift_check_compiler target language)
   set(link_flags "${needed}" PARENT_SCOPE)
 endfunction()
 
-# Adds the tuning database to options, if this looplift reads one.
-function(_looplift_add_tuning target)
-  _looplift_ask(help ${target} cc --help)
-  if(help MATCHES "--tuning=")
-    set(options ${options} "--tuning=${tuning}" PARENT_SCOPE)
-  else()
-    message(WARNING "looplift_offload(${target}): this version of looplift has no tuner, so "
-                    "'${tuning}' is not used and kernels get their default shapes.")
-  endif()
-endfunction()
-
 # Runs at the end of the project. One step finds the calls between the sources of all offloaded targets,
 # and rewrites the plan of each source whose translation they change.
 function(_looplift_add_index)
@@ -129,7 +118,7 @@ function(_looplift_apply target)
   set(tuning_hash "")
   if(tuning)
     file(SHA256 "${tuning}" tuning_hash)
-    _looplift_add_tuning(${target})
+    list(APPEND options "--tuning=${tuning}")
   endif()
   set(linked_elsewhere FALSE)
   if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
@@ -159,6 +148,16 @@ function(_looplift_apply target)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
                  "${tool}" cc --target=${device} -p "${CMAKE_BINARY_DIR}" --indexed ${options} ${launcher})
   endforeach()
+
+  # 'looplift tune --build' puts variants in, which call the runtime. Otherwise nothing of it is linked.
+  if(tuning OR "--variants" IN_LIST options)
+    _looplift_ask(runtime ${target} flags --runtime)
+    string(REGEX REPLACE "^-Wl,-u,[^ ]+" "" runtime "${runtime}")
+    if(has_CXX) # Its own choice of C++ library goes first.
+      string(REPLACE ",-lstdc++" "" runtime "${runtime}")
+    endif()
+    string(APPEND link_flags "${runtime}")
+  endif()
 
   # As libraries, the flags reach the end of a chain of private dependencies under any policy.
   if(linked_elsewhere)
@@ -220,7 +219,7 @@ function(looplift_offload target)
   if(DEFINED arg_TUNING)
     get_filename_component(arg_TUNING "${arg_TUNING}" ABSOLUTE)
     if(NOT EXISTS "${arg_TUNING}" OR IS_DIRECTORY "${arg_TUNING}")
-      message(FATAL_ERROR "${call}: there is no tuning file '${arg_TUNING}'.")
+      message(FATAL_ERROR "${call}: there is no tuning file '${arg_TUNING}'; start with an empty one.")
     endif()
   endif()
 

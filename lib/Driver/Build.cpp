@@ -1,7 +1,6 @@
 #include "looplift/Driver/Build.h"
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Files.h"
-#include "looplift/Driver/Process.h"
 #include "looplift/Driver/Report.h"
 
 using namespace llvm;
@@ -15,13 +14,16 @@ public:
           const std::string &Parent)
       : With(With), Request(Request), Folder(Parent + "/" + Request.Label) {}
 
-  Expected<std::string> build(const Inputs &Program) const {
+  Expected<std::vector<BuildStep>> plan(const Inputs &Program) const {
     if (Error Failure = createFolders(Folder))
       return Failure;
+    std::vector<BuildStep> Steps;
     for (size_t I = 0; I < Program.Sources.size(); ++I)
-      if (Error Failure = compile(Program.Sources[I], I))
+      if (Error Failure =
+              compile(Program.Sources[I], I).moveInto(Steps.emplace_back()))
         return Failure;
-    return link(Program);
+    Steps.push_back(link(Program));
+    return Steps;
   }
 
 private:
@@ -29,7 +31,7 @@ private:
     return Folder + "/" + std::to_string(Index) + ".o";
   }
 
-  Error compile(const SourceJob &Job, size_t Index) const {
+  Expected<BuildStep> compile(const SourceJob &Job, size_t Index) const {
     Words Arguments = {"-c", "-o", object(Index),
                        languageOf(Job) == Language::Cxx ? "-xc++" : "-xc",
                        Job.Path};
@@ -41,11 +43,10 @@ private:
                               .moveInto(Means))
         return Failure;
     append(Arguments, Means.Flags);
-    return runCompiler(Arguments, Job.Directory, Means.Environment,
-                       "compile '" + Job.Path + "' for");
+    return step(Arguments, Job.Directory, Means.Environment, object(Index));
   }
 
-  Expected<std::string> link(const Inputs &Program) const {
+  BuildStep link(const Inputs &Program) const {
     std::string Executable = Folder + "/program";
     Words Arguments = {"-o", Executable};
     bool HasCxx = false;
@@ -59,13 +60,11 @@ private:
     if (HasCxx)
       Arguments.emplace_back(With.isClang() ? "--driver-mode=g++" : "-lstdc++");
     Arguments.emplace_back("-lm");
-    if (Error Failure = runCompiler(Arguments, "", {}, "link"))
-      return Failure;
-    return Executable;
+    return step(Arguments, "", {}, Executable);
   }
 
-  Error runCompiler(const Words &Arguments, const std::string &Directory,
-                    const Words &Environment, const Twine &Step) const {
+  BuildStep step(const Words &Arguments, const std::string &Directory,
+                 const Words &Environment, const std::string &Makes) const {
     // A later -O of the user's wins. Without -w, their -Werror would reject our
     // pragmas as unknown.
     Process Command = {.Program = With.Path,
@@ -73,22 +72,12 @@ private:
                        .Directory = Directory,
                        .Environment = {"TMPDIR=" + Folder},
                        .Input = "/dev/null",
-                       .Output = Folder + "/log",
-                       .Errors = Folder + "/log"};
+                       .Output = Makes + ".log",
+                       .Errors = Makes + ".log"};
     append(Command.Environment, Environment);
     append(Command.Arguments, Arguments);
     append(Command.Arguments, Request.Flags);
-    Expected<Outcome> Result = runProcess(Command);
-    if (!Result)
-      return Result.takeError();
-    if (Result->Status == 0)
-      return Error::success();
-    Expected<std::string> Log = readFile(Command.Output);
-    if (!Log)
-      return Log.takeError();
-    errs() << *Log;
-    return failure("cannot " + Step + " the " + Request.Label +
-                   " program: the compiler " + Result->describe());
+    return {Command, Makes};
   }
 
   const Compiler &With;
@@ -98,10 +87,38 @@ private:
 
 } // namespace
 
+Expected<std::vector<BuildStep>> planBuild(const Compiler &With,
+                                           const Inputs &Program,
+                                           const BuildRequest &Request,
+                                           const std::string &Folder) {
+  return Builder(With, Request, Folder).plan(Program);
+}
+
 Expected<std::string> buildProgram(const Compiler &With, const Inputs &Program,
                                    const BuildRequest &Request,
                                    const std::string &Folder) {
-  return Builder(With, Request, Folder).build(Program);
+  Expected<std::vector<BuildStep>> Steps =
+      planBuild(With, Program, Request, Folder);
+  if (!Steps)
+    return Steps.takeError();
+  for (const auto &[Index, Step] : enumerate(*Steps)) {
+    Expected<Outcome> Result = runProcess(Step.Command);
+    if (!Result)
+      return Result.takeError();
+    if (Result->Status == 0)
+      continue;
+    Expected<std::string> Log = readFile(Step.Command.Output);
+    if (!Log)
+      return Log.takeError();
+    errs() << *Log;
+    return failure("cannot " +
+                   (Index < Program.Sources.size()
+                        ? "compile '" + Program.Sources[Index].Path + "' for"
+                        : "link") +
+                   " the " + Request.Label + " program: the compiler " +
+                   Result->describe());
+  }
+  return Steps->back().Makes;
 }
 
 } // namespace looplift

@@ -12,6 +12,7 @@
 #include "looplift/Driver/Report.h"
 #include "looplift/Driver/TargetNames.h"
 #include "looplift/Driver/TemporaryFolder.h"
+#include "looplift/Driver/TunedBuild.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -34,9 +35,9 @@ bool isStandardInput(const CompilerArgument &Argument) {
 
 /// One command of a build. It scans the sources, and runs the command with
 /// their translations if there are regions, and as it was written otherwise.
-class BuildStep {
+class LaunchedStep {
 public:
-  BuildStep(const Invocation &Call, CompilerCommand Command)
+  LaunchedStep(const Invocation &Call, CompilerCommand Command)
       : Call(Call), Command(std::move(Command)), Flags(this->Command.flags()) {}
 
   Expected<int> run() {
@@ -210,6 +211,32 @@ private:
     return Needed;
   }
 
+  /// Those of them that a link lacks, and the runtime if variants call it.
+  Expected<Words> linkFlags(const Compiler &With, const Target &Device,
+                            const Words &Needed) const {
+    Words Missing = missingFlags(Needed, Flags, /*Links=*/true);
+    if (!Tuner && !Call.Translate.Tuning.HasVariants)
+      return Missing;
+    if (Tuner && With.isClang() && Device.Device == Target::Kind::Nvidia)
+      append(Missing, PtxasReportFlags);
+    Expected<Words> Runtime = runtimeFlags();
+    if (Runtime)
+      Runtime->insert(Runtime->begin(), Missing.begin(), Missing.end());
+    return Runtime;
+  }
+
+  /// A tuner that runs the build has the last word on its kernels.
+  Expected<TranslateOptions> optionsFor(const Target &Device) const {
+    Expected<TranslateOptions> Options = translateOptions(Call, Device);
+    if (!Options || !Tuner)
+      return Options;
+    Options->Tuning.Stored = nullptr;
+    Options->Tuning.HasVariants = true;
+    if (Error Failure = orderedVariants(*Tuner).moveInto(Options->Tuning.Only))
+      return Failure;
+    return Options;
+  }
+
   /// Whether the command links anything that may have come from regions.
   bool linksOtherCode() const {
     return Command.Does == Goal::Link && !turnsOpenMPOff(Flags) &&
@@ -224,8 +251,11 @@ private:
     // Any other compiler cannot have built a region.
     if (linksOtherCode())
       if (auto With = expectedToOptional(findCompiler(Command.Program))) {
-        Words Missing = missingFlags(neededFlags(*With, device(*With)), Flags,
-                                     /*Links=*/true);
+        const Target Device = device(*With);
+        Words Missing;
+        if (Error Failure = linkFlags(*With, Device, neededFlags(*With, Device))
+                                .moveInto(Missing))
+          return Failure;
         Line.insert(Line.begin() + Command.FirstArgument, Missing.begin(),
                     Missing.end());
       }
@@ -252,6 +282,9 @@ private:
       SourceJob Job = jobFor(Command.Arguments[Index], Folder);
       if (const auto Found = Others.find(Index); Found != Others.end())
         Job.Others = Found->second;
+      if (Error Failure =
+              Tuner ? noteSource(*Tuner, {Job, Options}) : Error::success())
+        return Failure;
       if (std::optional<Translation> Result = translate(Job, Options, errs()))
         What.Translations[Index] = replacementsFor(Job, *Result);
     }
@@ -288,12 +321,13 @@ private:
     Target Device = device(What.With);
     Words Needed = neededFlags(What.With, Device);
     What.CompileFlags = missingFlags(Needed, Flags, /*Links=*/false);
-    What.LinkFlags = missingFlags(Needed, Flags, /*Links=*/true);
+    if (Error Failure =
+            linkFlags(What.With, Device, Needed).moveInto(What.LinkFlags))
+      return Failure;
 
-    TranslateOptions Options = Call.Translate;
-    Options.LineDirectives = true;
-    if (Call.Choice != Invocation::TargetChoice::Named)
-      Options.For = Device;
+    TranslateOptions Options;
+    if (Error Failure = optionsFor(Device).moveInto(Options))
+      return Failure;
     // Interrupts wait while there is a folder, so it is made as late as can be.
     if (!Input)
       if (Error Failure = translateAll(What, Options, ""))
@@ -312,6 +346,7 @@ private:
   const Invocation &Call;
   const CompilerCommand Command;
   const Words Flags;
+  const std::optional<std::string> Tuner = tunerFolder();
   Words ReadingFlags;
   /// Standard input, if it is one of the sources.
   std::optional<std::string> Input;
@@ -334,7 +369,7 @@ Expected<int> ccCommand(const Invocation &Call) {
   });
   if (IsNested || Command.Does == Goal::Other)
     return becomeProcess(Call.Launched);
-  return BuildStep(Call, std::move(Command)).run();
+  return LaunchedStep(Call, std::move(Command)).run();
 }
 
 } // namespace looplift

@@ -2,8 +2,10 @@
 #include "Flag.h"
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Report.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -77,6 +79,30 @@ Words withoutOtherStandard(const Words &Flags, Language Kept) {
     return F.is(options::OPT_std_EQ) &&
            StringRef(F.Value).contains("++") != (Kept == Language::Cxx);
   });
+}
+
+Words codeShapingFlags(const Words &Flags) {
+  // One build names the device, the output and its own affairs where another
+  // does not.
+  const Regex Shapes("^-(O|m|f|D|U)");
+  const Regex Incidental(
+      "^-(f(no-)?(openmp|offload|diagnostics|color|ansi|message|error-limit|"
+      "max-errors|pic|PIC|pie|PIE|visibility|.*prefix-map|syntax-only|pch|"
+      "cf-protection|stack-protector|time-trace)|DLOOPLIFT_INTERNAL|"
+      "D.*_EXPORTS$)");
+  std::set<std::string> Found;
+  // It is what looplift's own builds have when they are given none.
+  std::string Level = "-O2";
+  for (const Flag &F : parseFlags(Flags)) {
+    const std::string Word = join(F.Spelling, "");
+    if (Word.starts_with("-O"))
+      Level = Word;
+    else if (Shapes.match(Word) && !Incidental.match(Word))
+      Found.insert(Word);
+  }
+  Words Result{Level};
+  Result.insert(Result.end(), Found.begin(), Found.end());
+  return Result;
 }
 
 Words withoutUnknownToClang(const Words &Flags, Words &Dropped) {

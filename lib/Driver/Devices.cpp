@@ -42,14 +42,6 @@ std::string nvidiaArchitectures() {
   return Listed;
 }
 
-StringRef mostTellingLine(StringRef Log) {
-  for (StringRef Line : split(Log, '\n'))
-    if ((Line.contains("error") || Line.contains("fatal")) &&
-        !Line.contains("Consult"))
-      return Line.trim();
-  return Log.trim().split('\n').first;
-}
-
 Error runStep(StringRef Subject, Process Step, const std::string &Folder) {
   Step.Input = "/dev/null";
   Step.Output = Step.Errors = Folder + "/log";

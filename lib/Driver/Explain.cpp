@@ -86,6 +86,7 @@ private:
                   {"collapse", K.Shape.Collapse},
                   {"order", std::move(Order)},
                   {"simd", K.Shape.Simd},
+                  {"tuned", text(K.Tuning)},
                   {"private", std::move(Private)},
                   {"lastprivate", std::move(Last)},
                   {"reductions", std::move(Reductions)}};
@@ -202,6 +203,8 @@ std::string verdictText(const Object &Loop) {
     });
     for (const Value &Line : *K->getArray("atomic_lines"))
       Text += llvm::formatv("; atomic update on line {0}", Line).str();
+    if (!field(*K, "tuned").empty())
+      Text += "; tuned to " + field(*K, "tuned");
     return Text;
   }
   std::string Text =

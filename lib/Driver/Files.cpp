@@ -2,6 +2,7 @@
 #include "looplift/Driver/Interrupts.h"
 #include "looplift/Driver/Report.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <fcntl.h>
 #include <filesystem>
@@ -93,6 +94,11 @@ std::string absolutePath(StringRef Path) {
   std::error_code NoCurrentFolder;
   fs::path Absolute = fs::absolute(Path.str(), NoCurrentFolder);
   return NoCurrentFolder ? Path.str() : Absolute.string();
+}
+
+std::string libraryFolder() {
+  const fs::path Own = sys::fs::getMainExecutable(nullptr, nullptr);
+  return Own.parent_path().parent_path() / LOOPLIFT_LIBRARY_FOLDER;
 }
 
 Error checkReadable(const std::string &Path) {

@@ -1,6 +1,7 @@
 #include "looplift/Driver/Commands.h"
 #include "looplift/Driver/Preparation.h"
 #include "looplift/Driver/Report.h"
+#include "looplift/Driver/TunedBuild.h"
 
 using namespace llvm;
 
@@ -15,6 +16,12 @@ Expected<int> flagsCommand(const Invocation &Call) {
     Flags = setupFor(Call, *With, deviceFor(Call, *With)).Flags;
   } else if (Call.Translate.StrictFP) {
     Flags = {StrictFPFlag};
+  }
+  if (Call.WantsRuntime) {
+    Expected<Words> Runtime = runtimeFlags();
+    if (!Runtime)
+      return Runtime.takeError();
+    append(Flags, *Runtime);
   }
   outs() << joinWords(Flags) << '\n';
   return ExitDone;

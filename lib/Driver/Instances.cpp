@@ -27,6 +27,26 @@ static bool areAlike(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
          }));
 }
 
+/// Whether no test picks out \p Plan, which then shares the last branch.
+static bool isLeftOver(const Module &File, const RegionPlan &Plan) {
+  const Span Text = Plan.Of->Text;
+  return Text.empty() || !File.canRepeat(Text) || !File.IsCxx17 ||
+         !Plan.Of->In || Plan.Of->In->Test.empty();
+}
+
+bool canShareText(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
+  std::vector<std::string> LeftOver;
+  for (const RegionPlan &Plan : Plans)
+    if (Plans.size() > 1 && isLeftOver(File, Plan))
+      LeftOver.push_back(regionText(File, Plan));
+  return llvm::all_equal(LeftOver);
+}
+
+std::string whyNoBranches(const Module &File) {
+  return File.IsCxx17 ? "no test can tell them apart"
+                      : "choosing between them takes C++17";
+}
+
 std::vector<RegionPlan>
 planInstances(const Module &File,
               llvm::ArrayRef<std::unique_ptr<Region>> Versions,
@@ -54,23 +74,13 @@ planInstances(const Module &File,
       areAlike(File, General))
     return General;
 
-  // Otherwise each gets a branch. Those that no test picks out share the last.
-  const Span Text = Exact.front().Of->Text;
-  const bool CanBranch = !Text.empty() && File.canRepeat(Text) && File.IsCxx17;
-  auto IsLeftOver = [&](const RegionPlan &P) {
-    return !CanBranch || P.Of->In->Test.empty();
-  };
-  std::vector<std::string> LeftOver;
-  for (const RegionPlan &P : llvm::make_filter_range(Exact, IsLeftOver))
-    LeftOver.push_back(regionText(File, P));
-  if (!llvm::all_equal(LeftOver))
-    for (RegionPlan &P : llvm::make_filter_range(Exact, IsLeftOver))
-      keepOnHost(
-          P,
-          {std::string(
-               "the instantiations of its template need different code, and ") +
-           (File.IsCxx17 ? "no test can tell them apart"
-                         : "choosing between them takes C++17")});
+  // Otherwise each gets a branch.
+  if (!canShareText(File, Exact))
+    for (RegionPlan &P : Exact)
+      if (isLeftOver(File, P))
+        keepOnHost(P, {"the instantiations of its template need different "
+                       "code, and " +
+                       whyNoBranches(File)});
   return Exact;
 }
 

@@ -16,6 +16,11 @@ planInstances(const Module &File,
 /// Replaces \p Plan by one that changes nothing, and says \p Why.
 void keepOnHost(RegionPlan &Plan, const Reason &Why);
 
+/// Whether one text can hold \p Plans, the instantiations of one region.
+bool canShareText(const Module &File, llvm::ArrayRef<RegionPlan> Plans);
+/// Why it cannot, if it cannot.
+std::string whyNoBranches(const Module &File);
+
 } // namespace looplift
 
 #endif

@@ -1,6 +1,7 @@
 #include "looplift/Driver/Pipeline.h"
 #include "Explain.h"
 #include "Program.h"
+#include "Tuned.h"
 #include "looplift/Frontend/Frontend.h"
 #include "llvm/Support/thread.h"
 #include <set>
@@ -51,12 +52,12 @@ static std::optional<Translation> runStages(const SourceJob &Job,
                                             llvm::raw_ostream &Diagnostics) {
   std::vector<Module> Files =
       parse({Job.Path, Job.Flags, Job.Directory, std::nullopt,
-             Diagnostics.has_colors(), Job.Others},
+             Diagnostics.has_colors(), Job.Others, Options.Tuning.isUsed()},
             Diagnostics);
   if (Files.empty())
     return std::nullopt;
   Solver S;
-  const std::vector<FilePlan> Plans = planProgram(
+  std::vector<FilePlan> Plans = planProgram(
       Files, S, {Options.For, Options.StrictFP},
       [&](const Module &File) -> std::string {
         if (File.HeaderPath.empty())
@@ -70,13 +71,15 @@ static std::optional<Translation> runStages(const SourceJob &Job,
         });
         return Inclusions > 1 ? "its header is included more than once" : "";
       });
+  Translation Result;
+  if (Options.Tuning.isUsed())
+    Result.Tunable = applyTuning(Plans, Job, Options);
   bool Succeeded = true;
   for (const FilePlan &Plan : Plans)
     Succeeded &= report(Plan, Options, Diagnostics);
   if (!Succeeded)
     return std::nullopt;
 
-  Translation Result;
   std::vector<std::string> Texts = emit(Plans, Options.LineDirectives);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {

@@ -6,6 +6,8 @@
 #include "looplift/Driver/Project.h"
 #include "looplift/Driver/Report.h"
 #include "looplift/Driver/TargetNames.h"
+#include "looplift/Driver/TunedBuild.h"
+#include "looplift/Runtime/Choice.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -15,11 +17,13 @@ namespace {
 
 using TargetChoice = Invocation::TargetChoice;
 
-Expected<std::vector<Translation>>
-translateAll(ArrayRef<SourceJob> Jobs, const TranslateOptions &Options) {
+Expected<std::vector<Translation>> translateAll(ArrayRef<SourceJob> Jobs,
+                                                const TranslateOptions &Options,
+                                                raw_ostream &Diagnostics) {
   std::vector<Translation> Results;
   for (const SourceJob &Job : Jobs)
-    if (std::optional<Translation> Result = translate(Job, Options, errs()))
+    if (std::optional<Translation> Result =
+            translate(Job, Options, Diagnostics))
       Results.push_back(std::move(*Result));
   if (Results.size() != Jobs.size())
     return reportedFailure();
@@ -79,11 +83,35 @@ OffloadSetup setupFor(const Invocation &Call, const Compiler &With,
   return Setup;
 }
 
+Expected<TranslateOptions>
+translateOptions(const Invocation &Call, const std::optional<Target> &Device) {
+  TranslateOptions Options = Call.Translate;
+  if (Device) {
+    Options.LineDirectives = true;
+    Options.Tuning.Device = Device->Name;
+    if (Call.Choice != TargetChoice::Named)
+      Options.For = *Device;
+  }
+  if (Call.TuningPath.empty())
+    return Options;
+  auto Stored = std::make_shared<tuning::Database>();
+  if (const std::string Problem = Stored->load(Call.TuningPath);
+      !Problem.empty())
+    return failure(Problem);
+  // Results are for the shapes of a target, so they bring it with them.
+  if (!Device && Call.Choice == TargetChoice::Default)
+    Options.For = parseTarget(tuning::likelyTarget(*Stored)).value_or(Target());
+  Options.Tuning.Stored = std::move(Stored);
+  return Options;
+}
+
 Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
   Expected<Inputs> Files = resolveInputs(Call.Input);
   if (!Files)
     return Files.takeError();
-  TranslateOptions Options = Call.Translate;
+  TranslateOptions Options;
+  if (Error Failure = translateOptions(Call, std::nullopt).moveInto(Options))
+    return Failure;
   if (Call.Choice == TargetChoice::Native) {
     Expected<Compiler> With = findCompiler(Call.CompilerName);
     if (!With)
@@ -92,38 +120,54 @@ Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
   }
   if (Error Failure = introduce(Files->Sources, Files->Database))
     return Failure;
-  return translateAll(Files->Sources, Options);
+  return translateAll(Files->Sources, Options, errs());
 }
 
-Expected<PreparedProgram> prepareProgram(const Invocation &Call) {
+Error translateProgram(PreparedProgram &Program, raw_ostream &Diagnostics) {
+  auto Translations =
+      translateAll(Program.Files.Sources, Program.Options, Diagnostics);
+  if (!Translations)
+    return Translations.takeError();
+  Program.Texts.clear();
+  Program.Tunable.clear();
+  Program.Kernels = 0;
+  for (auto [Job, Result] : zip_equal(Program.Files.Sources, *Translations)) {
+    Program.Texts.push_back(replacementsFor(Job, Result));
+    Program.Kernels += Result.Kernels;
+    append_range(Program.Tunable, Result.Tunable);
+  }
+  return Error::success();
+}
+
+Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {
   PreparedProgram Program;
   if (Error Failure = resolveInputs(Call.Input).moveInto(Program.Files))
     return Failure;
   if (Error Failure = findCompiler(Call.CompilerName).moveInto(Program.With))
     return Failure;
-  Target Device = deviceFor(Call, Program.With);
-  if (Error Failure = checkPresent(Device))
+  Program.Device = deviceFor(Call, Program.With);
+  if (Error Failure = Runs ? checkPresent(Program.Device) : Error::success())
     return Failure;
-  Program.Setup = setupFor(Call, Program.With, Device);
+  Program.Setup = setupFor(Call, Program.With, Program.Device);
+  if (Call.Translate.Tuning.HasVariants) {
+    Expected<Words> Runtime = runtimeFlags();
+    if (!Runtime)
+      return Runtime.takeError();
+    append(Program.Files.Link, *Runtime);
+  }
   if (Program.With.isClang())
     dropFlagsUnknownToClang(Program.Files.Sources);
   for (SourceJob &Job : Program.Files.Sources)
     Job.Flags =
         withoutPrecompiledHeaders(Job.Flags, Program.With.Path, Job.Directory);
 
-  TranslateOptions Options = Call.Translate;
-  Options.LineDirectives = true;
-  if (Call.Choice != TargetChoice::Named)
-    Options.For = Device;
+  if (Error Failure =
+          translateOptions(Call, Program.Device).moveInto(Program.Options))
+    return Failure;
   if (Error Failure = introduce(Program.Files.Sources))
     return Failure;
-  auto Translations = translateAll(Program.Files.Sources, Options);
-  if (!Translations)
-    return Translations.takeError();
-  for (auto [Job, Result] : zip_equal(Program.Files.Sources, *Translations)) {
-    Program.Texts.push_back(replacementsFor(Job, Result));
-    Program.Kernels += Result.Kernels;
-  }
+  if (Error Failure = translateProgram(Program, errs()))
+    return Failure;
   if (Program.Kernels == 0)
     reportWarning("no kernel was generated, so nothing is offloaded");
   return Program;

@@ -4,6 +4,7 @@
 #include "looplift/Driver/Report.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 #include <array>
@@ -45,7 +46,8 @@ std::vector<char *> nullTerminated(Words &List) {
 
 // llvm::sys::ExecuteAndWait can neither change directory nor connect a pipe,
 // and does not tell which signal killed the child.
-Expected<pid_t> spawn(const Process &What, int InputPipe, int OutputPipe) {
+Expected<pid_t> spawn(const Process &What, int InputPipe, int OutputPipe,
+                      bool HasOwnGroup = false) {
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
   auto Destroy =
@@ -70,12 +72,18 @@ Expected<pid_t> spawn(const Process &What, int InputPipe, int OutputPipe) {
   append(Arguments, What.Arguments);
   Words Environment = environmentWith(What.Environment);
   outs().flush();
+  posix_spawnattr_t Attributes;
+  posix_spawnattr_init(&Attributes);
+  auto Release = make_scope_exit([&] { posix_spawnattr_destroy(&Attributes); });
+  posix_spawnattr_setflags(&Attributes,
+                           HasOwnGroup ? POSIX_SPAWN_SETPGROUP : 0);
   pid_t Child = 0;
-  if (int Code = posix_spawnp(&Child, What.Program.c_str(), &Actions, nullptr,
-                              nullTerminated(Arguments).data(),
+  if (int Code = posix_spawnp(&Child, What.Program.c_str(), &Actions,
+                              &Attributes, nullTerminated(Arguments).data(),
                               nullTerminated(Environment).data()))
     return failure("cannot run '" + What.Program + "': " + sys::StrError(Code));
-  DeferredInterrupts::forwardTo(Child);
+  if (!HasOwnGroup)
+    DeferredInterrupts::forwardTo(Child);
   return Child;
 }
 
@@ -155,6 +163,43 @@ Expected<Outcome> runProcess(const Process &What) {
   return Result;
 }
 
+Expected<std::unique_ptr<Background>> Background::start(const Process &What) {
+  Expected<pid_t> Child =
+      spawn(What, NoDescriptor, NoDescriptor, /*HasOwnGroup=*/true);
+  if (!Child)
+    return Child.takeError();
+  return std::make_unique<Background>(*Child);
+}
+
+Background::~Background() {
+  kill(-Child, SIGKILL);
+  waitFor(Child);
+}
+
+// It is left a zombie, so that nothing else can get the number of its group.
+std::optional<Outcome> Background::ending(double Seconds) const {
+  constexpr int Milliseconds = 10;
+  for (double Waited = 0;; Waited += Milliseconds / 1000.0) {
+    siginfo_t Info = {};
+    waitid(P_PID, Child, &Info, WEXITED | WNOHANG | WNOWAIT);
+    if (Info.si_pid != 0)
+      return Info.si_code == CLD_EXITED
+                 ? Outcome{Info.si_status}
+                 : Outcome{SignalStatusBase + Info.si_status, Info.si_status};
+    if (Waited >= Seconds)
+      return std::nullopt;
+    poll(nullptr, 0, Milliseconds);
+  }
+}
+
+StringRef mostTellingLine(StringRef Log) {
+  for (StringRef Line : split(Log, '\n'))
+    if ((Line.contains("error") || Line.contains("fatal")) &&
+        !Line.contains("Consult"))
+      return Line.trim();
+  return Log.trim().split('\n').first;
+}
+
 Error becomeProcess(Words Command) {
   outs().flush();
   execvp(Command.front().c_str(), nullTerminated(Command).data());
@@ -162,12 +207,14 @@ Error becomeProcess(Words Command) {
 }
 
 std::optional<std::string> askProgram(const std::string &Program,
-                                      const Words &Arguments) {
+                                      const Words &Arguments,
+                                      const std::string &Directory) {
   std::array<int, 2> Ends;
   if (pipe2(Ends.data(), O_CLOEXEC) != 0)
     return std::nullopt;
   Process Question = {.Program = Program,
                       .Arguments = Arguments,
+                      .Directory = Directory,
                       .Input = "/dev/null",
                       .Errors = "/dev/null"};
   std::optional<pid_t> Child =

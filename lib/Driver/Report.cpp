@@ -12,9 +12,10 @@ Error failure(const Twine &Message) {
 Error reportedFailure() { return failure(""); }
 
 void reportError(Error Failure) {
-  std::string Message = toString(std::move(Failure));
-  if (!Message.empty())
-    WithColor::error(errs(), "looplift") << Message << '\n';
+  handleAllErrors(std::move(Failure), [](const ErrorInfoBase &Each) {
+    if (!Each.message().empty())
+      WithColor::error(errs(), "looplift") << Each.message() << '\n';
+  });
 }
 
 void reportWarning(const Twine &Message) {

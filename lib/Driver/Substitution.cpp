@@ -130,11 +130,8 @@ Error checkPreloading(const Compiler &Gcc, const Words &Environment,
 // it prints. So a small library redirects its preprocessor's open().
 Expected<Substitution> forGcc(const Compiler &Gcc, ArrayRef<Replacement> Files,
                               const std::string &Folder) {
-  SmallString<256> Libraries(sys::fs::getMainExecutable(nullptr, nullptr));
-  sys::path::append(Libraries, "../../" LOOPLIFT_PRELOAD_FOLDER);
-  sys::path::remove_dots(Libraries, /*remove_dot_dot=*/true);
-  if (Error Failure =
-          checkReadable((Libraries + "/" LOOPLIFT_PRELOAD_LIBRARY).str()))
+  const std::string Libraries = libraryFolder();
+  if (Error Failure = checkReadable(Libraries + "/" LOOPLIFT_PRELOAD_LIBRARY))
     return failure(toString(std::move(Failure)) +
                    "; looplift needs it to build with GCC");
   for (const Replacement &File : Files)

@@ -111,6 +111,8 @@ void Editor::writeLine(const Line &L, const std::string &Indent) {
     return;
   }
   const bool IsDirective = llvm::StringRef(L.Text).starts_with("#");
+  if (L.Text.starts_with("#line "))
+    PresumedLine = 0;
   const size_t Own = L.Text.find_first_not_of(' ');
   std::string Lead = Indent;
   llvm::StringRef Rest = L.Text;

@@ -1,5 +1,6 @@
 #include "Helpers.h"
 #include "KeeperText.h"
+#include "TrialText.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -332,6 +333,9 @@ std::string Helpers::text(bool Guarded) const {
         {Owner, "OWNER", OwnerText},
         {OwnerCxx, "AT_END", OwnerCxxText},
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
+        {Trial, "TRIAL", TrialText},
+        {TrialRows, "TRIAL_ROWS", TrialRowsText},
+        {Teams, "TEAMS", TeamsText},
         {Point, "POINT", PointText},
         {Member, "MEMBER", MemberText},
         {StandIn, "STAND_IN", StandInText},

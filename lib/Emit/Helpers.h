@@ -12,6 +12,7 @@ struct Helpers {
   bool Rows = false, BorrowRows = false, Point = false;
   bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,
        Owner = false, Free = false, Mirror = false, Exit = false;
+  bool Trial = false, TrialRows = false, Teams = false;
   /// Some are called only under one compiler.
   bool MayBeUnused = false;
   /// The linker's names of functions that use the keeper: those of other files

@@ -129,9 +129,7 @@ void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
   }
 }
 
-/// The kernel's facts, with each of its own objects in place of that object's
-/// members.
-static LoopFacts withWholeObjects(const KernelLaunch &L) {
+LoopFacts withWholeObjects(const KernelLaunch &L) {
   LoopFacts Facts = L.Of->Facts;
   llvm::erase_if(Facts.Private,
                  [&](const Variable *V) { return L.isInOwnObject(*V); });
@@ -152,9 +150,8 @@ static LoopFacts withWholeObjects(const KernelLaunch &L) {
 }
 
 /// \p Maps are the clauses that belong to the target construct alone.
-static Lines directives(const Kernel &K, const LoopFacts &Facts,
-                        const std::string &Maps) {
-  const KernelShape &Shape = K.Shape;
+static Lines directives(const Kernel &K, const KernelShape &Shape,
+                        const LoopFacts &Facts, const std::string &Maps) {
   std::vector<std::string> Private = namesOf(Facts.Private);
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
     if (const Variable &Counter = *Level->counting()->Counter->Var;
@@ -180,7 +177,8 @@ static Lines directives(const Kernel &K, const LoopFacts &Facts,
       std::string(" distribute parallel for") +
       (Shape.Simd && Shape.Collapse == K.Nest.size() ? " simd" : "") +
       Optional("collapse(",
-               Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "");
+               Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "") +
+      Optional("schedule(", Shape.Schedule);
   const std::string Sizes = Optional("num_teams(", Shape.Teams) +
                             Optional("thread_limit(", Shape.Threads);
   const std::string Copies = clause("private(", Private) +
@@ -249,9 +247,9 @@ void Writer::declareReductions(const Kernel &K, const LoopFacts &Facts,
 }
 
 /// Edits what is inside the kernel, and returns all the text that it has added.
-Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
+Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
+                        Lines &Before) {
   const Kernel &K = *L.Of;
-  const KernelShape &Shape = K.Shape;
   auto Open = [&](const Stmt &Level, Lines Declarations) {
     if (Declarations.empty())
       return;
@@ -275,7 +273,9 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
     Declarations.insert(Declarations.begin(), "{");
     Text.surround(Body.spelling().Text, std::move(Declarations), {"}"});
   };
-  if (const Variable *V = L.Unaliased)
+  if (const Variable *V = L.Unaliased;
+      V && Shape.Simd && Shape.Collapse + 1 == K.Nest.size() &&
+      Shape.Order.back()->loop().DeclaresCounter)
     Text.surround(
         K.Nest[Shape.Collapse - 1]->body().spelling().Text,
         {"{", "#ifdef __clang__",
@@ -329,6 +329,8 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
   if (Shape.Simd && Shape.Collapse < K.Nest.size())
     Vectorise(*K.Nest.back(), withWholeObjects(L));
   for (const VectorLoop &V : K.VectorLoops) {
+    if (!Shape.InnerSimd)
+      break;
     Vectorise(*V.Loop, V.Facts);
     rewriteHeader(*V.Loop, *V.Loop, nullptr);
   }
@@ -339,13 +341,22 @@ Lines Writer::writeBody(const KernelLaunch &L, Lines &Before) {
 
 void Writer::writeKernel(const KernelLaunch &L) {
   const Kernel &K = *L.Of;
+  if (K.loop().spelling().IsExpression)
+    encloseExpression(K.loop());
+  if (K.Tried)
+    writeTrial(L);
+  if (!K.Smaller.empty())
+    writeSizeTests(L);
+  writeShape(L, K.Shape);
+}
+
+void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
+  const Kernel &K = *L.Of;
   const LoopFacts Facts = withWholeObjects(L);
   Lines Before;
   Lines After;
   Lines Unlink;
-  if (K.loop().spelling().IsExpression)
-    encloseExpression(K.loop());
-  Lines Using = writeBody(L, Before);
+  Lines Using = writeBody(L, Shape, Before);
   Lines Link;
   linkGlobals(L, Link, Unlink);
   Lines Shadows;
@@ -381,7 +392,11 @@ void Writer::writeKernel(const KernelLaunch &L) {
     After.emplace_back("}");
     NeedsBraces = false;
   }
-  const Lines Directives = directives(K, Facts, captureClauses(L, Facts));
+  Lines Directives = directives(K, Shape, Facts, captureClauses(L, Facts));
+  if (Shape.Line != 0)
+    Directives.insert(Directives.begin(),
+                      "#line " + std::to_string(Shape.Line));
+  Used.Teams |= Shape.Teams.starts_with("looplift_teams(");
   llvm::append_range(Using, Directives);
   llvm::append_range(Using, llvm::concat<Line>(Before, After));
   const Lines Defined = definitions(Using, &K);

@@ -74,12 +74,25 @@ private:
 
   // Kernels.cpp
   void writeKernel(const KernelLaunch &L);
-  Lines writeBody(const KernelLaunch &L, Lines &Before);
+  void writeShape(const KernelLaunch &L, const KernelShape &Shape);
+  Lines writeBody(const KernelLaunch &L, const KernelShape &Shape,
+                  Lines &Before);
   std::string captureClauses(const KernelLaunch &L, const LoopFacts &Facts);
   void declareReductions(const Kernel &K, const LoopFacts &Facts,
                          Lines &Before);
   static void keepStartValues(const LoopFacts &Facts, Lines &Before,
                               Lines &After);
+
+  // Trials.cpp
+  /// Moves results between the user's variables and those of the runtime.
+  struct TrialCopies {
+    Lines Declarations, In, Out;
+  };
+  Line copyInShape(const KernelLaunch &L, const KernelShape &Shape);
+  /// These two leave a last branch open for the kernel in its own shape.
+  void writeSizeTests(const KernelLaunch &L);
+  void writeTrial(const KernelLaunch &L);
+  Lines listMemory(const KernelLaunch &L, TrialCopies &Copies);
 
   // Algorithms.cpp
   /// Returns the text that it has written.
@@ -114,6 +127,9 @@ Lines defineParts(const Module &File, const Region &Of,
 /// Defines all of them, as constants.
 Lines defineParts(const Module &File, const Region &Of,
                   llvm::ArrayRef<Line> Code, Helpers &Used);
+/// The kernel's facts, with each of its own objects in place of that object's
+/// members.
+LoopFacts withWholeObjects(const KernelLaunch &L);
 /// \p Code after \p Definitions, in a block if there are any.
 Lines inBlockWith(Lines Definitions, Lines Code);
 /// Stops a build in which the macros that \p Of relies on have other values.

@@ -1,4 +1,5 @@
 // Calls that are loops over arrays: the standard algorithms, memcpy and memset.
+#include "Fingerprint.h"
 #include "Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -203,6 +204,8 @@ void Lowering::spellAlgorithm(const clang::CallExpr &E,
                               Stmt &Node) {
   Loop &L = std::get<Loop>(Node.Node);
   Spelling &Whole = *Node.Source;
+  if (File.Text.HasFingerprints)
+    L.Fingerprint = fingerprintOf(E, *Site.Function, File);
   describeBody(Form, File.Tokens, Text);
   L.Header = File.Tokens.ownText(E.getCallee()->getSourceRange());
   if (Form.Start)

@@ -1,5 +1,6 @@
 #include "CallGraph.h"
 #include "Confinement.h"
+#include "Fingerprint.h"
 #include "Lowering.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -231,6 +232,8 @@ void Lowering::statement(const clang::Stmt *S, bool IsInBlock) {
                                    inCallee() ? TemporaryScope : &Node);
   inside(Node, [&] { contents(Bare, Node); });
 
+  if (Loop *L = Node.as<Loop>(); L && Node.Source && File.Text.HasFingerprints)
+    L->Fingerprint = fingerprintOf(*Bare, *Site.Function, File);
   const auto Range = inCallee() ? std::nullopt : File.tokensOf(S);
   if (Loop *L = Node.as<Loop>(); L && Range && Node.Source)
     for (const Span Hint : File.Tokens.hintsBefore(Range->first))

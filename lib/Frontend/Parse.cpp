@@ -197,6 +197,7 @@ std::vector<Module> parse(const ParseInput &Input,
                    const std::vector<Pragma> &Pragmas, Module Main) {
     HasWork = !Pragmas.empty() || !Input.Others.Called.empty();
     Result.clear();
+    Main.HasFingerprints = Input.WantsFingerprints;
     if (HasWork && !hasErrors(Compiler))
       Result = findRegions(Compiler.getASTContext(), Tokens, Pragmas,
                            Input.Others, std::move(Main));

@@ -155,7 +155,10 @@ private:
     for (Source &In : Sources)
       if (&In.File.Tokens == &Log)
         return In;
-    return Sources.emplace_back(Context, Log, Pragmas, Calls, Module());
+    Module Header;
+    Header.HasFingerprints = Sources.front().Result.HasFingerprints;
+    return Sources.emplace_back(Context, Log, Pragmas, Calls,
+                                std::move(Header));
   }
 
   void

@@ -42,6 +42,7 @@ private:
   bool groupAccesses(std::vector<Group> &Groups);
   bool mapGroup(const Group &G);
   bool findCaptures(const Kernel &K);
+  void findUses(KernelLaunch &L) const;
   bool settleCaptures();
 
   // Directions.cpp

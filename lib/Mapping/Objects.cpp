@@ -83,10 +83,8 @@ bool Attempt::linkGlobals(KernelLaunch &L) {
 static const Variable *findUnaliased(const KernelLaunch &L) {
   const Kernel &K = *L.Of;
   const LoopFacts &Facts = K.Facts;
-  if (!K.Shape.Simd || K.Shape.Collapse + 1 != K.Nest.size() ||
-      !Facts.Reductions.empty() || !Facts.Private.empty() ||
+  if (!Facts.Reductions.empty() || !Facts.Private.empty() ||
       !L.Globals.empty() || !L.OwnObjects.empty() ||
-      !K.Shape.Order.back()->loop().DeclaresCounter ||
       llvm::any_of(L.LocalUses, [](const LocalUse &Each) {
         return Each.Use.Of->Lambda.has_value();
       }))

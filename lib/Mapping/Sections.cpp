@@ -169,6 +169,29 @@ bool Attempt::mapGroup(const Group &G) {
   return true;
 }
 
+void Attempt::findUses(KernelLaunch &L) const {
+  const Kernel &K = *L.Of;
+  std::map<const Variable *, std::vector<const Access *>, ById> Accesses;
+  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
+    if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
+      Accesses[A.At.Var].push_back(&A);
+  });
+  const bool HasLoops = findIn(K.Nest.back()->body(),
+                               [](const Stmt &At) { return At.as<Loop>(); });
+  for (const auto &[V, All] : Accesses) {
+    const size_t Writes = llvm::count_if(All, std::mem_fn(&Access::IsWrite));
+    unsigned Passes = (Writes > 0 ? 1 : 0) + (Writes < All.size() ? 1 : 0);
+    for (const Variable *Origin : Pointers.of(*V, K.loop())) {
+      if (!Result.section(Origin))
+        continue;
+      SectionUse &Use = L.Uses[Origin];
+      Use.IsWritten |= Writes > 0;
+      Use.PerIteration += HasLoops || Passes == 0 ? 0 : All.size();
+      Use.Passes += std::exchange(Passes, 0);
+    }
+  }
+}
+
 bool Attempt::findCaptures(const Kernel &K) {
   KernelLaunch Own{&K, {}};
   auto IsPrivate = [&](const Variable *V) {
@@ -219,6 +242,7 @@ bool Attempt::findCaptures(const Kernel &K) {
           {V, IsMapped ? From.front() : nullptr, IsAtStart ? nullptr : Base});
     return false;
   });
+  findUses(Own);
   Result.Launches.push_back(std::move(Own));
   return !Fails;
 }

@@ -11,6 +11,11 @@ static Expr lengthOf(const Counting &C) {
 
 Expr runsAtAll(const Counting &C) { return atLeast(lengthOf(C), 0); }
 
+Expr tripCount(const Counting &C) {
+  const Expr Stride = withoutProvisos(C.Stride);
+  return truncDiv(lengthOf(C) + Stride, Stride);
+}
+
 Expr finalCounter(const Counting &C) {
   const Expr Stride = withoutProvisos(C.Stride);
   const Expr Start = withoutProvisos(C.Start);
@@ -302,14 +307,8 @@ private:
   }
 
   void judgeInside(Kernel &K) {
-    const KernelShape &Shape = K.Shape;
-    for (const auto &[Level, L] : llvm::enumerate(Shape.Order)) {
-      const bool IsLast = Level + 1 == Shape.Order.size();
-      Verdicts[L] = {L, Level < Shape.Collapse ? Verdict::Collapsed
-                        : IsLast && Shape.Simd ? Verdict::Vectorised
-                                               : Verdict::InKernel};
-    }
-    Verdicts[Shape.Order.front()].Is = Verdict::Kernel;
+    for (const Stmt *L : K.Nest)
+      Verdicts[L] = {L, verdictIn(K.Shape, *L)};
     forEach<Loop>(K.Nest.back()->body(), [&](const Stmt &L, const Loop &) {
       if (!L.Source)
         return;
@@ -401,7 +400,8 @@ private:
     }
     Deepest = std::max<unsigned>(Deepest, K.Nest.size());
     Pinned.Collapse = std::min<unsigned>(Pinned.Collapse, K.Nest.size());
-    K.Shape = chooseShape(K, Pinned, Options.For);
+    K.Pinned = Pinned;
+    K.Shape = chooseShape(K, Options.For);
     if (IsSerial)
       K.Shape = {K.Nest, 0, false, {}, {}};
     judgeInside(K);

@@ -45,8 +45,16 @@ bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
          });
 }
 
-/// Whether the headers of \p Nest can trade places as text.
-static bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
+LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L) {
+  using Kind = LoopVerdict::Kind;
+  const size_t Level = llvm::find(Shape.Order, &L) - Shape.Order.begin();
+  return Level == 0                               ? Kind::Kernel
+         : Level < Shape.Collapse                 ? Kind::Collapsed
+         : &L == Shape.Order.back() && Shape.Simd ? Kind::Vectorised
+                                                  : Kind::InKernel;
+}
+
+bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
   return llvm::all_of(Nest, [&](const Stmt *L) {
     const Variable &Counter = *L->counting()->Counter->Var;
     auto IsHiddenByCounter = [&](const Stmt &S) {
@@ -59,8 +67,8 @@ static bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
   });
 }
 
-KernelShape chooseShape(const Kernel &K, const Pins &Pinned,
-                        const Target &For) {
+KernelShape chooseShape(const Kernel &K, const Target &For) {
+  const Pins &Pinned = K.Pinned;
   const auto Depth = static_cast<unsigned>(K.Nest.size());
   KernelShape Shape{K.Nest, Pinned.Collapse ? Pinned.Collapse : Depth, false,
                     Pinned.Teams, Pinned.Threads};

@@ -6,8 +6,14 @@
 
 namespace looplift {
 
-/// \p Pinned overrides the defaults; its collapse depth is within the nest's.
-KernelShape chooseShape(const Kernel &K, const Pins &Pinned, const Target &For);
+/// Kernel::Pinned overrides the defaults.
+KernelShape chooseShape(const Kernel &K, const Target &For);
+
+/// What becomes of \p L, one of the loops of \p Shape.
+LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L);
+
+/// Whether the headers of \p Nest can trade places as text.
+bool canReorder(llvm::ArrayRef<const Stmt *> Nest);
 
 /// Whether a compiler can be expected to vectorise the parallel loop \p L.
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts);

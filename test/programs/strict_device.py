@@ -60,7 +60,7 @@ def call(command: Command, environment: Mapping[str, str] | None = None) -> Outc
         return (output or b"").decode(errors="replace")
 
     try:
-        done = subprocess.run(command, capture_output=True, timeout=HANG_SECONDS,
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=HANG_SECONDS,
                               env={**os.environ, **(environment or {})})
     except subprocess.TimeoutExpired as hang:
         return Outcome(None, text(hang.stdout), text(hang.stderr))

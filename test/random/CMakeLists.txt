@@ -3,4 +3,8 @@ add_test(NAME random
          COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run
                  --looplift $<TARGET_FILE:looplift> --seed 1 --count 200 --min-offloaded=60
                  --keep ${CMAKE_CURRENT_BINARY_DIR}/failures)
-set_tests_properties(random PROPERTIES PROCESSORS 2)
+add_test(NAME random.tuned
+         COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run
+                 --looplift $<TARGET_FILE:looplift> --seed 1 --count 6 --tune --min-offloaded=60
+                 --keep ${CMAKE_CURRENT_BINARY_DIR}/failures)
+set_tests_properties(random random.tuned PROPERTIES PROCESSORS 2)

@@ -9,9 +9,8 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-constexpr StringRef ReservedCommands[] = {"tune"};
-constexpr StringRef ReservedOptions[] = {"--tuning", "--budget", "--instrument",
-                                         "--mpi",    "--auto",   "--from-omp"};
+constexpr StringRef ReservedOptions[] = {"--instrument", "--mpi", "--auto",
+                                         "--from-omp"};
 
 Error unavailable(StringRef Name) {
   return failure("'" + Name + "' is not available in this version of looplift");
@@ -116,8 +115,6 @@ private:
       Files.push_back(Word.str());
       return Error::success();
     }
-    if (is_contained(ReservedCommands, Word))
-      return unavailable(Word);
     if (Word == "help") {
       Result.Help = true;
       return Error::success();
@@ -125,11 +122,36 @@ private:
     return failure("unknown command '" + Word + "'" + suggestion(Word, Names));
   }
 
+  Error validateTuning() const {
+    const Invocation &Call = Result.Call;
+    const TuneRequest &Tune = Call.Tune;
+    const bool HasFiles = !Call.Input.Files.empty();
+    if (Call.TuningPath.empty())
+      return failure("'tune' needs '--tuning=DB', the file for its results");
+    if (!Tune.Build.empty() && Tune.Run.empty())
+      return failure("'--build' needs '--run'");
+    if (Tune.Run.empty())
+      return HasFiles || !Tune.Page.empty() || !Tune.T4.empty()
+                 ? Error::success()
+                 : failure("'tune' needs source files, or '--run'");
+    if (HasFiles || Call.Input.CompilerFlags)
+      return failure("'--run' takes the place of files and compiler flags");
+    for (const Option *Used : Given)
+      if (is_contained({"--target", "--compiler", "--no-copies", "--strict-fp",
+                        "--require-offload", "--compile-only", "-p"},
+                       Used->Name))
+        return failure("'" + Used->Name +
+                       "' does not go with '--run': the build decides that");
+    return Error::success();
+  }
+
   Error validate() const {
     const Command &What = *Result.What;
     const Invocation &Call = Result.Call;
     for (const Option *Used : Given)
-      if (!(Used->Commands & What.Bit))
+      if (none_of(options(), [&](const Option &Row) {
+            return Row.Name == Used->Name && (Row.Commands & What.Bit);
+          }))
         return failure("'" + Used->Name + "' does not apply to " +
                        describe(What));
     if (Call.NoCopies && isGpu(Call.Translate.For))
@@ -150,6 +172,8 @@ private:
     } else if (What.Takes == Operands::None) {
       if (!Files.empty() || Call.Input.CompilerFlags)
         return failure(describe(What) + " takes no files or compiler flags");
+    } else if (What.Takes == Operands::OptionalFiles) {
+      return validateTuning();
     } else if (Files.empty()) {
       return failure("no input file");
     } else if (What.Takes == Operands::OneFile && Files.size() > 1) {

@@ -39,7 +39,8 @@ void printHelp(const Command &What, raw_ostream &Out) {
   }
   printOptions(What, Out);
   if (What.Takes != Operands::None && What.Takes != Operands::Flags)
-    Out << "\nThe default target is portable, but native for run, check and "
+    Out << "\nThe default target is portable, but native for run, check, tune "
+           "and "
            "cc.\n";
   if (IsOverview)
     Out << "Exit status: 0 done; 1 an error in the input, or a failed check; "

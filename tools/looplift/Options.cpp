@@ -12,8 +12,8 @@ namespace {
 
 constexpr unsigned Translate = 1U << 0, Explain = 1U << 1, Run = 1U << 2,
                    Check = 1U << 3, Flags = 1U << 4, Doctor = 1U << 5,
-                   Cc = 1U << 6, Index = 1U << 7;
-constexpr unsigned WithFiles = Translate | Explain | Run | Check;
+                   Cc = 1U << 6, Index = 1U << 7, Tune = 1U << 8;
+constexpr unsigned WithFiles = Translate | Explain | Run | Check | Tune;
 
 constexpr Command AllCommands[] = {
     {"", Translate, Operands::OneFile,
@@ -38,6 +38,16 @@ constexpr Command AllCommands[] = {
      "Builds a program as written and as translated, runs both on the same\n"
      "input, compares their exit statuses and output, and shows both times.",
      checkCommand},
+    {"tune", Tune, Operands::OptionalFiles,
+     "[options] FILE... [--args='...']... --tuning=DB [-- COMPILER_FLAGS]\n"
+     "       looplift tune [options] --build=COMMAND --run=COMMAND --tuning=DB",
+     "find the fastest shape of each kernel, on the program's own data",
+     "Stops the program at each kernel that matters, times variants of it "
+     "there,\n"
+     "and keeps the results in DB. The same command resumes. Each --args is "
+     "one\n"
+     "problem size. With no program, it only writes --report and --t4.",
+     tuneCommand},
     {"cc", Cc, Operands::CommandLine, "[options] COMPILER ARGS...",
      "translate inside a build, as a compiler launcher",
      "Runs Clang or GCC with the regions of its sources and their headers\n"
@@ -86,7 +96,44 @@ Error setTolerance(double &Tolerance, StringRef Text) {
 Error setRelativeTolerance(Invocation &Call, StringRef Text) {
   // Whoever names a tolerance means that one, and no other allowance.
   Call.Rules.AllowLastDigit = false;
-  return setTolerance(Call.Rules.Relative, Text);
+  Error Failure = setTolerance(Call.Rules.Relative, Text);
+  Call.Tune.How.Relative = Call.Rules.Relative;
+  return Failure;
+}
+
+Error setAbsoluteTolerance(Invocation &Call, StringRef Text) {
+  Error Failure = setTolerance(Call.Rules.Absolute, Text);
+  Call.Tune.How.Absolute = Call.Rules.Absolute;
+  return Failure;
+}
+
+Error setSeconds(double &Seconds, StringRef Text) {
+  if (!to_float(Text, Seconds) || !std::isfinite(Seconds) || Seconds <= 0)
+    return failure("expected a positive number of seconds");
+  return Error::success();
+}
+
+Error setCount(unsigned &Count, StringRef Text) {
+  if (!to_integer(Text, Count, 10) || Count == 0)
+    return failure("expected a positive integer");
+  return Error::success();
+}
+
+Error setStrategy(Invocation &Call, StringRef Name) {
+  constexpr StringRef Names[] = {"guided", "random", "exhaustive"};
+  const StringRef *Found = find(Names, Name);
+  if (Found == std::end(Names))
+    return failure("expected guided, random or exhaustive" +
+                   suggestion(Name, Names));
+  Call.Tune.Search.By = static_cast<tuning::Strategy>(Found - Names);
+  return Error::success();
+}
+
+Error setCache(Invocation &Call, StringRef State) {
+  if (State != "cold" && State != "warm")
+    return failure("expected cold or warm");
+  Call.Tune.How.IsCold = State == "cold";
+  return Error::success();
 }
 
 Error addIgnoredLines(Invocation &Call, StringRef Pattern) {
@@ -102,6 +149,7 @@ Error addProgramArguments(Invocation &Call, StringRef Text) {
   if (!Split)
     return Split.takeError();
   append(Call.ProgramArguments, *Split);
+  Call.Tune.Problems.push_back(*Split);
   return Error::success();
 }
 
@@ -131,33 +179,75 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef) {
        return set(C.Translate.RequireOffload, true);
      }},
-    {"--line-directives", "", WithFiles,
+    {"--line-directives", "", WithFiles & ~Tune,
      "emit #line directives that name the original file",
      [](Invocation &C, StringRef) {
        return set(C.Translate.LineDirectives, true);
      }},
     {"--json", "", Explain, "print one JSON object",
      [](Invocation &C, StringRef) { return set(C.JSON, true); }},
-    {"--args", "WORDS", Run | Check,
+    {"--args", "WORDS", Run | Check | Tune,
      "the program's arguments, quoted as in a shell", addProgramArguments},
     {"--compiler", "PATH", WithFiles | Flags | Doctor,
      "the Clang or GCC that builds the output (default: Clang 19)",
      [](Invocation &C, StringRef V) { return set(C.CompilerName, V.str()); }},
-    {"--no-copies", "", Run | Check | Cc | Flags | Doctor,
+    {"--no-copies", "", Run | Check | Tune | Cc | Flags | Doctor,
      "run kernels on the CPU in the host's own memory",
      [](Invocation &C, StringRef) { return set(C.NoCopies, true); }},
     {"--rtol", "X", Check,
      "relative tolerance (default: 1e-6, or one in the last digit)",
      setRelativeTolerance},
     {"--atol", "X", Check, "absolute tolerance (default: 0)",
-     [](Invocation &C, StringRef V) {
-       return setTolerance(C.Rules.Absolute, V);
-     }},
+     setAbsoluteTolerance},
     {"--ignore", "REGEX", Check, "skip the lines that match, such as timings",
      addIgnoredLines},
-    {"--runtime", "", Flags,
-     "add the flags of looplift's own library: the output needs none",
-     [](Invocation &, StringRef) -> Error { return Error::success(); }},
+    {"--runtime", "", Flags, "add the flags that link looplift's own library",
+     [](Invocation &C, StringRef) { return set(C.WantsRuntime, true); }},
+    {"--tuning", "DB", WithFiles | Cc, "the file of tuning results",
+     [](Invocation &C, StringRef V) { return set(C.TuningPath, V.str()); }},
+    {"--variants", "", Translate | Run | Check | Cc,
+     "build in each kernel's variants, for LOOPLIFT_TUNE=online",
+     [](Invocation &C, StringRef) {
+       return set(C.Translate.Tuning.HasVariants, true);
+     }},
+    {"--budget", "SECONDS", Tune,
+     "stop after about this long (default: 60, unless exhaustive)",
+     [](Invocation &C, StringRef V) { return setSeconds(C.Tune.Seconds, V); }},
+    {"--evaluations", "N", Tune, "measure this many configurations in all",
+     [](Invocation &C, StringRef V) {
+       return setCount(C.Tune.Evaluations, V);
+     }},
+    {"--strategy", "NAME", Tune, "guided (the default), random or exhaustive",
+     setStrategy},
+    {"--seed", "N", Tune, "for another random order (default: 1)",
+     [](Invocation &C, StringRef V) {
+       return setCount(C.Tune.Search.Seed, V);
+     }},
+    {"--cache", "STATE", Tune,
+     "cold, which flushes it before each run (the default), or warm", setCache},
+    {"--rtol", "X", Tune,
+     "relative tolerance (default: 1e-9, and 1e-4 for float)",
+     setRelativeTolerance},
+    {"--atol", "X", Tune,
+     "absolute tolerance (default: that of an array's largest value)",
+     setAbsoluteTolerance},
+    {"--timeout", "SECONDS", Tune,
+     "when a variant has hung (default: by the serial loop's time)",
+     [](Invocation &C, StringRef V) { return setSeconds(C.Tune.Timeout, V); }},
+    {"--jobs", "N", Tune, "compilers to run at once (default: one a core)",
+     [](Invocation &C, StringRef V) { return setCount(C.Tune.Jobs, V); }},
+    {"--build", "COMMAND", Tune,
+     "a shell command that recompiles a project through looplift",
+     [](Invocation &C, StringRef V) { return set(C.Tune.Build, V.str()); }},
+    {"--run", "COMMAND", Tune, "a shell command that runs it; --args are added",
+     [](Invocation &C, StringRef V) { return set(C.Tune.Run, V.str()); }},
+    {"--compile-only", "", Tune,
+     "record registers and spills, which needs no GPU",
+     [](Invocation &C, StringRef) { return set(C.Tune.OnlyCompiles, true); }},
+    {"--report", "FILE", Tune, "write the results as one HTML page",
+     [](Invocation &C, StringRef V) { return set(C.Tune.Page, V.str()); }},
+    {"--t4", "FILE", Tune, "write the results in the T4 JSON format",
+     [](Invocation &C, StringRef V) { return set(C.Tune.T4, V.str()); }},
 };
 
 } // namespace

@@ -14,6 +14,7 @@ enum class Operands : std::uint8_t {
   Flags,
   OneFile,
   Files,
+  OptionalFiles,
   /// Another program and its arguments. looplift's options end where it starts.
   CommandLine
 };
@@ -28,6 +29,7 @@ struct Command {
   llvm::Expected<int> (*Run)(const Invocation &);
 };
 
+/// One name may have a row for each of several commands, which differ in help.
 struct Option {
   llvm::StringRef Name;
   /// What help calls the value; empty if the option takes none.

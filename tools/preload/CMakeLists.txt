@@ -4,10 +4,8 @@ target_compile_definitions(looplift-preload PRIVATE _GNU_SOURCE)
 target_compile_options(looplift-preload PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
 target_link_options(looplift-preload PRIVATE -fno-sanitize=all)
 
-# looplift finds it from its own path, alike in the build folder and once installed.
-set(folder lib/looplift)
-set_target_properties(looplift-preload PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-install(TARGETS looplift-preload DESTINATION ${folder})
+set_target_properties(looplift-preload PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LOOPLIFT_LIBRARY_FOLDER})
+install(TARGETS looplift-preload DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
 target_compile_definitions(loopliftDriver PRIVATE
-  LOOPLIFT_PRELOAD_FOLDER="${folder}"
   LOOPLIFT_PRELOAD_LIBRARY="$<TARGET_FILE_NAME:looplift-preload>")

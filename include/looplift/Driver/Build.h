@@ -3,6 +3,7 @@
 #define LOOPLIFT_DRIVER_BUILD_H
 
 #include "looplift/Driver/Inputs.h"
+#include "looplift/Driver/Process.h"
 #include "looplift/Driver/Substitution.h"
 
 namespace looplift {
@@ -16,6 +17,18 @@ struct BuildRequest {
   /// all.
   std::vector<std::vector<Replacement>> Replacements;
 };
+
+/// One run of the compiler. All that it prints goes to Command.Output.
+struct BuildStep {
+  Process Command;
+  std::string Makes;
+};
+/// Writes what the compiler will read under \p Folder. Returns a step for each
+/// source, in any order or at once, and then the link.
+llvm::Expected<std::vector<BuildStep>> planBuild(const Compiler &With,
+                                                 const Inputs &Program,
+                                                 const BuildRequest &Request,
+                                                 const std::string &Folder);
 
 /// Builds \p Program under \p Folder, and returns the executable's path. Prints
 /// the compiler's messages only if it fails.

@@ -5,9 +5,25 @@
 #include "looplift/Driver/Inputs.h"
 #include "looplift/Driver/OutputComparison.h"
 #include "looplift/Driver/Pipeline.h"
+#include "looplift/Runtime/Search.h"
 #include <cstdint>
 
 namespace looplift {
+
+/// The options that only 'tune' has.
+struct TuneRequest {
+  /// The program's arguments for each problem size.
+  std::vector<Words> Problems;
+  /// Shell commands, for a project.
+  std::string Build, Run;
+  tuning::SearchOptions Search;
+  tuning::Method How;
+  /// Zero for the default.
+  double Seconds = 0, Timeout = 0;
+  unsigned Evaluations = 0, Jobs = 0;
+  bool OnlyCompiles = false;
+  std::string Page, T4;
+};
 
 /// The options of every command. Each reads the ones that it accepts.
 struct Invocation {
@@ -28,6 +44,10 @@ struct Invocation {
   Words Launched;
   /// The build brings the index up to date before it compiles.
   bool IsIndexed = false;
+  /// The tuning database.
+  std::string TuningPath;
+  TuneRequest Tune;
+  bool WantsRuntime = false;
 };
 
 /// Each returns looplift's exit status, or an error that is yet to be reported.
@@ -36,6 +56,7 @@ llvm::Expected<int> translateCommand(const Invocation &Call);
 llvm::Expected<int> explainCommand(const Invocation &Call);
 llvm::Expected<int> runCommand(const Invocation &Call);
 llvm::Expected<int> checkCommand(const Invocation &Call);
+llvm::Expected<int> tuneCommand(const Invocation &Call);
 llvm::Expected<int> ccCommand(const Invocation &Call);
 llvm::Expected<int> indexCommand(const Invocation &Call);
 llvm::Expected<int> flagsCommand(const Invocation &Call);

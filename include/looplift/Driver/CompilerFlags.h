@@ -36,6 +36,9 @@ Words withoutLanguage(const Words &Flags);
 /// Drops each -std that is meant for the language other than \p Kept.
 Words withoutOtherStandard(const Words &Flags, Language Kept);
 
+/// Those that may change how fast a kernel is, in one spelling and order.
+Words codeShapingFlags(const Words &Flags);
+
 /// Drops the flags that Clang would reject as unknown, such as GCC's own, and
 /// appends them to \p Dropped.
 Words withoutUnknownToClang(const Words &Flags, Words &Dropped);

@@ -11,6 +11,9 @@ namespace looplift {
 /// \p Path from the root. Keeps "..", which may lead back through a link.
 std::string absolutePath(llvm::StringRef Path);
 
+/// Where the libraries are that come with this looplift.
+std::string libraryFolder();
+
 /// Fails if \p Path is missing, unreadable or a directory.
 llvm::Error checkReadable(const std::string &Path);
 

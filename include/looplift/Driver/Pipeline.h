@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_DRIVER_PIPELINE_H
 #define LOOPLIFT_DRIVER_PIPELINE_H
 
+#include "looplift/Driver/TuningOptions.h"
 #include "looplift/IR/Calls.h"
 #include "looplift/IR/Target.h"
 #include "llvm/Support/JSON.h"
@@ -36,6 +37,7 @@ struct TranslateOptions {
   /// The caller has no use for Translation::Headers, so regions in headers get
   /// a warning.
   bool OnlyMainFile = false;
+  TuningOptions Tuning = {};
 };
 
 /// A header of the project that holds regions.
@@ -52,6 +54,8 @@ struct Translation {
   std::vector<TranslatedHeader> Headers;
   unsigned Regions = 0;
   unsigned Kernels = 0;
+  /// Empty unless tuning is in use.
+  std::vector<tuning::KernelInfo> Tunable;
   /// What `explain` prints for this file, as text and as one JSON object.
   std::string Explanation;
   llvm::json::Value ExplanationJSON = nullptr;

@@ -17,6 +17,11 @@ Target deviceFor(const Invocation &Call, const Compiler &With);
 OffloadSetup setupFor(const Invocation &Call, const Compiler &With,
                       const Target &Device);
 
+/// The options of \p Call, with its tuning database read, for a build on
+/// \p Device if there is one.
+llvm::Expected<TranslateOptions>
+translateOptions(const Invocation &Call, const std::optional<Target> &Device);
+
 /// Translates every source, so that all their errors are printed, for the
 /// target that \p Call names: portable by default.
 llvm::Expected<std::vector<Translation>>
@@ -26,15 +31,23 @@ translateInputs(const Invocation &Call);
 struct PreparedProgram {
   Compiler With;
   OffloadSetup Setup;
+  Target Device;
   Inputs Files;
+  TranslateOptions Options;
   /// The translation of each of Files.Sources, with its headers.
   std::vector<std::vector<Replacement>> Texts;
   unsigned Kernels = 0;
+  std::vector<tuning::KernelInfo> Tunable;
 };
 
 /// Picks the compiler and the device, native by default, and translates for
-/// them. Fails if the device is not in this machine.
-llvm::Expected<PreparedProgram> prepareProgram(const Invocation &Call);
+/// them. If it \p Runs, fails unless the device is in this machine.
+llvm::Expected<PreparedProgram> prepareProgram(const Invocation &Call,
+                                               bool Runs = true);
+
+/// Translates \p Program anew, by its options.
+llvm::Error translateProgram(PreparedProgram &Program,
+                             llvm::raw_ostream &Diagnostics);
 
 /// Each builds \p Program under \p Folder, and returns the way to start it.
 llvm::Expected<Process> buildSerial(const Invocation &Call,

@@ -41,13 +41,34 @@ struct Outcome {
 /// is interrupted.
 llvm::Expected<Outcome> runProcess(const Process &What);
 
+/// A program that runs beside looplift, in a process group of its own, so that
+/// the terminal's signals do not reach it. The group is killed with this.
+class Background {
+public:
+  static llvm::Expected<std::unique_ptr<Background>> start(const Process &What);
+  explicit Background(int Child) : Child(Child) {}
+  Background(const Background &) = delete;
+  Background &operator=(const Background &) = delete;
+  ~Background();
+
+  /// How it has ended, if it does within \p Seconds.
+  std::optional<Outcome> ending(double Seconds = 0) const;
+
+private:
+  int Child;
+};
+
+/// The line of a compiler's or a program's output that best says what failed.
+llvm::StringRef mostTellingLine(llvm::StringRef Log);
+
 /// Turns this process into \p Command, a program and its arguments. Returns
 /// only if that cannot be started.
 llvm::Error becomeProcess(Words Command);
 
 /// The trimmed standard output of a program, if it exists and succeeds.
 std::optional<std::string> askProgram(const std::string &Program,
-                                      const Words &Arguments = {});
+                                      const Words &Arguments = {},
+                                      const std::string &Directory = {});
 
 } // namespace looplift
 

@@ -16,6 +16,7 @@ struct ParseInput {
   std::optional<std::string> Text = {};
   bool ShowsColors = false;
   Neighbours Others = {};
+  bool WantsFingerprints = false;
 };
 
 /// Parses \p Input and lowers its regions and the functions that regions call.

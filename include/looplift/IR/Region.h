@@ -101,6 +101,8 @@ struct Module {
   bool StartsInBraces = false;
   bool IsCxx = false, IsCxx11 = false, IsCxx17 = false;
   bool HasExceptions = false;
+  /// Loop::Fingerprint is set. Only tuning needs it.
+  bool HasFingerprints = false;
   /// The program's behaviour depends on __LINE__.
   bool UsesLineNumbers = false;
   /// Where definitions can go ahead of all code.

@@ -211,6 +211,8 @@ struct Loop {
   /// Another tool's hints, such as `#pragma unroll`, ahead of the loop.
   std::vector<Span> Hints;
   LoopPragma Pragma;
+  /// Identifies its code across edits elsewhere; see Module::HasFingerprints.
+  uint64_t Fingerprint = 0;
 
   /// It is the `do ... while (0)` of a macro.
   bool runsOnce() const { return TestsLast && Condition.isFalse(); }

@@ -152,6 +152,16 @@ struct LinkedGlobal {
   std::vector<StandIn::Field> Pointers;
 };
 
+/// What one launch does with a section, which the tuner needs to know.
+struct SectionUse {
+  bool IsWritten = false;
+  /// Once for reading and once for writing. Of the sections that a swapped
+  /// pointer may lead to, only one counts.
+  unsigned Passes = 0;
+  /// The accesses in one iteration; 0 if loops make that unknown.
+  unsigned PerIteration = 0;
+};
+
 struct KernelLaunch {
   const Kernel *Of = nullptr;
   std::vector<Capture> Captures;
@@ -160,7 +170,10 @@ struct KernelLaunch {
   std::vector<LocalUse> LocalUses = {};
   std::vector<OwnObject> OwnObjects = {};
   std::vector<LinkedGlobal> Globals = {};
-  /// A pointer in a stand-in that the compiler is told overlaps no other.
+  /// By Section::Array.
+  std::map<const Variable *, SectionUse, ById> Uses = {};
+  /// A pointer in a stand-in that overlaps no other, which the compiler is told
+  /// if the shape has one vectorised loop inside each thread.
   const Variable *Unaliased = nullptr;
 
   /// Whether \p V is in one of OwnObjects.

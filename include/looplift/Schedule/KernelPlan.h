@@ -7,8 +7,8 @@
 
 namespace looplift {
 
-/// Everything about a kernel that is a choice. Defaults and pragmas produce
-/// this value, and nothing else differs between them.
+/// Everything about a kernel that is a choice. Defaults, pragmas and the tuner
+/// produce this value, and nothing else differs between them.
 struct KernelShape {
   /// The loops of Kernel::Nest from outermost to innermost, as they will run.
   std::vector<const Stmt *> Order;
@@ -18,7 +18,33 @@ struct KernelShape {
   bool Simd = false;
   /// C expressions; empty to leave the choice to the runtime.
   std::string Teams, Threads;
+  /// The inside of a schedule clause, if there is one.
+  std::string Schedule = {};
+  /// Whether Kernel::VectorLoops run on vector units.
+  bool InnerSimd = true;
+  /// The line that the compiler is to give the directive; 0 for its own.
+  unsigned Line = 0;
 };
+
+/// A shape for launches of fewer iterations than Below.
+struct SizedShape {
+  int64_t Below = 0;
+  KernelShape Shape;
+};
+
+/// The shapes that the runtime may try in place of a kernel's own.
+struct Trial {
+  /// A tuning::KernelInfo, as text.
+  std::string Description;
+  std::map<unsigned, KernelShape> Variants = {};
+  unsigned Knobs = 0;
+};
+/// The locals in which a variant finds what the runtime has chosen.
+inline constexpr const char *TrialTeams = "looplift_try_teams";
+inline constexpr const char *TrialThreads = "looplift_try_threads";
+inline std::string knobName(unsigned Index) {
+  return "looplift_knob" + std::to_string(Index);
+}
 
 /// A loop inside a kernel's body that runs on vector units.
 struct VectorLoop {
@@ -34,8 +60,14 @@ struct Kernel {
   LoopFacts Facts;
   /// The loops of Nest whose counters are read after the kernel.
   std::vector<const Stmt *> LiveCounters;
+  Pins Pinned;
   KernelShape Shape;
   std::vector<VectorLoop> VectorLoops;
+  /// Smallest first.
+  std::vector<SizedShape> Smaller;
+  /// What a tuning database has chosen, in words.
+  std::string Tuning;
+  std::optional<Trial> Tried;
 
   const Stmt &loop() const { return *Nest.front(); }
 };
@@ -89,6 +121,8 @@ bool skipsElements(const Access &A, const Stmt &L);
 
 /// The value that a counter has when its loop ends.
 Expr finalCounter(const Counting &C);
+/// How often the loop runs; not positive if it does not.
+Expr tripCount(const Counting &C);
 /// The condition that the loop runs at all.
 Expr runsAtAll(const Counting &C);
 

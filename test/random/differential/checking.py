@@ -11,7 +11,7 @@ from strict_device import Failure, call, clang_for, gcc_for, must
 from .program import Program, owners
 
 HARNESS = Path(__file__).resolve().parent.parent
-_FLAGS = ["-ffp-contract=off", f"-I{HARNESS}"]
+FLAGS = ["-ffp-contract=off", f"-I{HARNESS}"]
 _SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 
 
@@ -85,10 +85,12 @@ class Checker:
 
     def __init__(self, looplift: str, folder: Path) -> None:
         self._looplift = looplift
+        self._options: list[str] = []
         self._device = strict_device.build(folder)
+        self._environments = [strict_device.ENVIRONMENT]
         self._harness = folder / "harness.o"
         must("build the harness",
-             ["clang-19", "-O2", *_FLAGS, "-c", HARNESS / "harness.c", "-o", self._harness])
+             ["clang-19", "-O2", *FLAGS, "-c", HARNESS / "harness.c", "-o", self._harness])
 
     def check(self, program: Program, folder: Path) -> list[Verdict]:
         """Leaves the source and its translation in the folder.
@@ -98,13 +100,12 @@ class Checker:
         source = folder / program.file_name
         translated = source.with_stem(f"{source.stem}-translated")
         source.write_text(program.source())
-        diagnostics = must("translate", [self._looplift, f"--target={program.target}", source,
-                                         "-o", translated, "--", *_FLAGS]).stderr
+        diagnostics = must("translate", [self._looplift, f"--target={program.target}", *self._options,
+                                         source, "-o", translated, "--", *FLAGS]).stderr
         if not translated.exists():
             raise Failure("translate: no output file")
-        serial = self._build_and_run(program, source, ["-O0"], {})
-        device = self._build_and_run(program, translated, ["-O1", *self._device],
-                                     strict_device.ENVIRONMENT)
+        serial, = self._build_and_run(program, source, ["-O0"], [{}])
+        devices = self._build_and_run(program, translated, ["-O1", *self._device], self._environments)
 
         # A kernel that never launched is no fault in itself: a guard may have found a dependence.
         lines = owners(source.read_text())
@@ -112,16 +113,17 @@ class Checker:
                      if line <= len(lines)}
         explained |= {owner for owner, line in owners(translated.read_text())
                       if re.search(r"omp target(?! (enter|exit|update|data)\b)", line)}
-        return [_judge(index, serial[index], device[index], index in explained)
+        return [max((_judge(index, serial[index], device[index], index in explained) for device in devices),
+                    key=lambda verdict: verdict.failure is not None)
                 for index in program.indices]
 
     def _build_and_run(self, program: Program, source: Path, flags: list[str],
-                       environment: dict[str, str]) -> dict[int, Run]:
+                       environments: list[dict[str, str]]) -> list[dict[int, Run]]:
         with tempfile.TemporaryDirectory() as work:
             executable = Path(work) / "program"
-            must(f"build {source.name}", [clang_for(source), "-w", *_FLAGS, source, self._harness,
+            must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, self._harness,
                                           *flags, "-lm", "-o", executable])
-            return _run(executable, program, environment)
+            return [_run(executable, program, environment) for environment in environments]
 
 
 class Sanitizer:
@@ -129,7 +131,7 @@ class Sanitizer:
 
     def __init__(self, folder: Path) -> None:
         self._harness = folder / "harness.o"
-        must("build the harness", ["gcc", "-O1", *_FLAGS, *_SANITIZERS, "-c",
+        must("build the harness", ["gcc", "-O1", *FLAGS, *_SANITIZERS, "-c",
                                    HARNESS / "harness.c", "-o", self._harness])
 
     def check(self, program: Program, folder: Path) -> list[Verdict]:
@@ -137,7 +139,7 @@ class Sanitizer:
         source.write_text(program.source())
         with tempfile.TemporaryDirectory() as work:
             executable = Path(work) / "program"
-            must("build", [gcc_for(source), "-w", *_FLAGS, *_SANITIZERS, source, self._harness,
+            must("build", [gcc_for(source), "-w", *FLAGS, *_SANITIZERS, source, self._harness,
                            "-lm", "-o", executable])
             runs = _run(executable, program, {"ASAN_OPTIONS": "detect_leaks=0"})
         return [Verdict(index, failure=run.failure) for index, run in runs.items()]

@@ -18,7 +18,8 @@ from pathlib import Path
 from strict_device import Failure
 
 from .checking import Checker, Sanitizer, Verdict
-from .program import Program, programs
+from .program import REGIONS_PER_PROGRAM, Program, programs
+from .tuning import TuningChecker
 
 
 class Campaign:
@@ -27,7 +28,7 @@ class Campaign:
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self._args = args
         self._checker: Sanitizer | Checker = (
-            Sanitizer(folder) if args.sanitize else Checker(args.looplift, folder))
+            Sanitizer(folder) if args.sanitize else (TuningChecker if args.tune else Checker)(args.looplift, folder))
         self._kept: Path = args.keep or Path(tempfile.gettempdir()) / f"{folder.name}-failures"
 
     def check(self, program: Program) -> list[Verdict]:
@@ -68,6 +69,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
+        mode += ["--tune"] if self._args.tune else []
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -91,6 +93,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--min-offloaded", type=float, default=0, metavar="PERCENT",
                         help="fail if a smaller share of the regions launches a kernel")
+    parser.add_argument("--tune", action="store_true",
+                        help="check variants and the tuner, on one region of each program's worth")
     parser.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")
@@ -121,8 +125,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="looplift-random-") as folder:
         campaign = Campaign(args, Path(folder))
         with ThreadPoolExecutor(args.jobs) as pool:
+            step = REGIONS_PER_PROGRAM if args.tune else 1
             batches = pool.map(campaign.check,
-                               programs(args.seed, range(args.first, args.first + args.count)))
+                               programs(args.seed, range(args.first, args.first + args.count * step, step)))
             verdicts = [verdict for batch in batches for verdict in batch]
     enough = args.sanitize or _enough_offloaded(verdicts, args.min_offloaded)
     failed = sum(verdict.failure is not None for verdict in verdicts)

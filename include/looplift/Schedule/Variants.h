@@ -1,0 +1,29 @@
+// The shapes that a kernel may take, under the names that the tuner uses.
+#ifndef LOOPLIFT_SCHEDULE_VARIANTS_H
+#define LOOPLIFT_SCHEDULE_VARIANTS_H
+
+#include "looplift/Runtime/Space.h"
+#include "looplift/Schedule/KernelPlan.h"
+
+namespace looplift {
+
+/// Every legal shape of \p K, which threads share out, within what the user has
+/// pinned. The caller adds the file, the flags and the device.
+tuning::KernelInfo describeKernel(const Kernel &K, const Target &For);
+
+/// The shape of \p C, with its launch sizes written out.
+KernelShape shapeOf(const Kernel &K, const tuning::Config &C, long Processors);
+
+/// The shape of one of KernelInfo::Variants, which takes its launch sizes and
+/// knobs from the trial at run time.
+KernelShape openShapeOf(const Kernel &K, const tuning::Config &Variant);
+
+/// The iterations of each loop of the nest, as they are written.
+std::vector<Expr> lengthsOf(const Kernel &K);
+
+/// Gives \p K, a kernel of \p Plan, another shape, and its loops new verdicts.
+void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,178 @@
+#include "looplift/Schedule/Variants.h"
+#include "Shape.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+
+namespace looplift {
+
+using tuning::Config;
+
+static const std::string &counterName(const Stmt &L) {
+  return L.counting()->Counter->Var->Name;
+}
+
+static bool hasSimd(const Kernel &K, const KernelShape &Shape) {
+  return Shape.Simd || (Shape.InnerSimd && !K.VectorLoops.empty());
+}
+
+static Config configOf(const Kernel &K, const Stmt *Innermost,
+                       unsigned Collapse, bool Simd) {
+  Config C{{{"collapse", std::to_string(Collapse)}}};
+  if (Innermost != K.Nest.back())
+    C.Values["innermost"] = counterName(*Innermost);
+  if (Simd)
+    C.Values["simd"] = "on";
+  return C;
+}
+
+/// The loop that is written last, and those that walk memory as well as the
+/// best.
+static std::vector<const Stmt *> innermostChoices(const Kernel &K,
+                                                  const Target &For) {
+  const Stmt *Best = K.Shape.Order.back();
+  std::vector<const Stmt *> Choices{Best};
+  if (For.Device == Target::Kind::Portable || !canReorder(K.Nest) ||
+      (K.Pinned.Collapse && K.Pinned.Collapse < K.Nest.size()))
+    return Choices;
+  const Stmt &Body = K.Nest.back()->body();
+  for (const Stmt *L : K.Nest)
+    if (L != Best &&
+        (L == K.Nest.back() || contiguity(*L, Body) >= contiguity(*Best, Body)))
+      Choices.push_back(L);
+  return Choices;
+}
+
+static bool reordersSums(const Kernel &K) {
+  auto Rounds = [](ReductionOp Op, const ValueType &Type) {
+    return !Type.isIntegral() && Op <= ReductionOp::Multiply;
+  };
+  auto HasSum = [&](const LoopFacts &Facts) {
+    return !Facts.Atomics.empty() ||
+           llvm::any_of(Facts.Reductions,
+                        [&](const Reduction &R) {
+                          return Rounds(R.Op, R.At.Var->Type);
+                        }) ||
+           llvm::any_of(Facts.ArrayReductions, [&](const ReductionClause &R) {
+             return Rounds(R.Op, R.Var->Type);
+           });
+  };
+  return HasSum(K.Facts) ||
+         llvm::any_of(K.VectorLoops,
+                      [&](const VectorLoop &V) { return HasSum(V.Facts); });
+}
+
+tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
+  tuning::KernelInfo Info;
+  const Pins &Pinned = K.Pinned;
+  Info.Code = llvm::utohexstr(
+      llvm::xxh3_64bits(llvm::formatv("{0} {1} {2} {3} {4}",
+                                      K.loop().loop().Fingerprint,
+                                      K.Nest.size(), Pinned.Collapse,
+                                      Pinned.Teams, Pinned.Threads)
+                            .str()),
+      /*LowerCase=*/true, /*Width=*/16);
+  Info.Name = K.Name;
+  for (const Stmt *L : K.Nest)
+    Info.Counters.push_back(counterName(*L));
+  Info.Default =
+      configOf(K, K.Shape.Order.back(), K.Shape.Collapse, hasSimd(K, K.Shape));
+  Info.PinsTeams = !Pinned.Teams.empty();
+  Info.PinsThreads = !Pinned.Threads.empty();
+  Info.Reorders = reordersSums(K);
+
+  std::vector<bool> SimdChoices{false};
+  if (suitsVectorUnits(*K.Nest.back(), K.Facts) || !K.VectorLoops.empty())
+    SimdChoices.push_back(true);
+  const bool IsGpu =
+      For.Device == Target::Kind::Nvidia || For.Device == Target::Kind::Amd;
+  std::vector<std::string> Schedules{"", "static"};
+  // A GPU's threads cannot wait for a queue, and LLVM loses last values under
+  // a dynamic schedule in teams.
+  if (!IsGpu && K.Facts.LastPrivate.empty())
+    Schedules.emplace_back("dynamic");
+  for (const std::string &Schedule : Schedules)
+    for (const Stmt *Innermost : innermostChoices(K, For))
+      for (unsigned Collapse = 1; Collapse <= K.Nest.size(); ++Collapse)
+        for (const bool Simd : SimdChoices) {
+          if (Pinned.Collapse && Collapse != Pinned.Collapse)
+            continue;
+          Config Variant = configOf(K, Innermost, Collapse, Simd);
+          if (!Schedule.empty())
+            Variant.Values.insert(
+                {{"schedule", Schedule}, {"chunk", IsGpu ? "2|8" : "4|64"}});
+          Info.Variants.push_back(std::move(Variant));
+        }
+  return Info;
+}
+
+std::vector<Expr> lengthsOf(const Kernel &K) {
+  std::vector<Expr> Lengths;
+  for (const Stmt *L : K.Nest)
+    Lengths.push_back(tripCount(*L->counting()));
+  return Lengths;
+}
+
+/// All of the shape but what is set at launch.
+static KernelShape codeShapeOf(const Kernel &K, const Config &C) {
+  KernelShape Shape{
+      K.Nest, static_cast<unsigned>(tuning::resolveSize(C["collapse"], 0)),
+      false, K.Pinned.Teams, K.Pinned.Threads};
+  const auto Last = llvm::find_if(Shape.Order, [&](const Stmt *L) {
+    return counterName(*L) == C["innermost"];
+  });
+  if (Last != Shape.Order.end())
+    std::rotate(Last, Last + 1, Shape.Order.end());
+  Shape.InnerSimd = !C["simd"].empty();
+  Shape.Simd = Shape.InnerSimd && suitsVectorUnits(*K.Nest.back(), K.Facts);
+  return Shape;
+}
+
+KernelShape shapeOf(const Kernel &K, const Config &C, long Processors) {
+  KernelShape Shape = codeShapeOf(K, C);
+  if (!C["schedule"].empty())
+    Shape.Schedule = C["schedule"] + ", " + C["chunk"];
+  const long Threads = tuning::resolveSize(C["threads"], Processors);
+  if (Threads > 0)
+    Shape.Threads = std::to_string(Threads);
+  if (const long Teams = tuning::resolveSize(C["teams"], Processors); Teams > 0)
+    Shape.Teams = std::to_string(Teams);
+  if (C["teams"] == "cover" && Threads > 0) {
+    Expr Shared = 1;
+    for (const Stmt *L : llvm::ArrayRef(Shape.Order).take_front(Shape.Collapse))
+      Shared = Shared * tripCount(*L->counting());
+    // The count has to be positive, and to fit an int.
+    const Expr Teams = truncDiv(Shared + (Threads - 1), Threads);
+    if (!Teams.hasUnknown())
+      Shape.Teams = Teams.constant() ? std::to_string(std::clamp<int64_t>(
+                                           Teams.constantTerm(), 1, INT32_MAX))
+                                     : "looplift_teams(" + toC(Teams) + ")";
+  }
+  return Shape;
+}
+
+KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
+  KernelShape Shape = codeShapeOf(K, Variant);
+  if (!Variant["schedule"].empty())
+    Shape.Schedule = Variant["schedule"] + ", " + knobName(0);
+  if (Shape.Teams.empty())
+    Shape.Teams = TrialTeams;
+  if (Shape.Threads.empty())
+    Shape.Threads = TrialThreads;
+  return Shape;
+}
+
+void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape) {
+  K.Shape = std::move(Shape);
+  for (LoopVerdict &V : Plan.Verdicts)
+    if (llvm::is_contained(K.Nest, V.Loop))
+      V.Is = verdictIn(K.Shape, *V.Loop);
+    else if (llvm::any_of(K.VectorLoops, [&](const VectorLoop &Inner) {
+               return Inner.Loop == V.Loop;
+             }))
+      V.Is = K.Shape.InnerSimd ? LoopVerdict::Kind::Vectorised
+                               : LoopVerdict::Kind::InKernel;
+}
+
+} // namespace looplift
