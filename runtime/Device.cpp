@@ -91,6 +91,10 @@ static long cpuCacheBytes() {
   return Largest * std::max<long>(Caches.size(), 1);
 }
 
+long cacheBytesOfACore() {
+  return cpuCacheBytes() / std::max(sysconf(_SC_NPROCESSORS_CONF), 1L);
+}
+
 Device findDevice(const std::string &Target, int Index) {
   const bool IsAny = Target == "portable";
   if (IsAny || kindOf(Target) == "sm")

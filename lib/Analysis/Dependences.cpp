@@ -20,12 +20,7 @@ public:
 
   /// Takes the last subscript of each reference apart by \p Shape.
   Independence run(const Layout &Shape) {
-    if (Shape.Strides.size() > 1)
-      for (Reference &R : References) {
-        const std::vector<Expr> Split = Shape.split(R.Indices.back(), M);
-        R.Indices.pop_back();
-        llvm::append_range(R.Indices, Split);
-      }
+    split(Shape);
     Independence Result = pairs();
     if (Shape.Strides.size() == 1 || Result.When.isFalse())
       return Result;
@@ -39,7 +34,24 @@ public:
     return Result;
   }
 
+  Indexing indexing(const Layout &Shape) {
+    split(Shape);
+    Indexing Result{{}, Shape.Strides.size() > 1 ? rowsAreApart(Shape) : 1};
+    for (const Reference &R : References)
+      Result.Indices.push_back(R.Indices);
+    return Result;
+  }
+
 private:
+  void split(const Layout &Shape) {
+    if (Shape.Strides.size() > 1)
+      for (Reference &R : References) {
+        const std::vector<Expr> Split = Shape.split(R.Indices.back(), M);
+        R.Indices.pop_back();
+        llvm::append_range(R.Indices, Split);
+      }
+  }
+
   bool isInner(const Name &N) const {
     return N.Is == Role::Free ||
            (N.Loop && N.Loop != &L && L.contains(*N.Loop));
@@ -138,11 +150,15 @@ private:
 
 /// Fields stacked in one block, as in f[size + i * n + j], differ by a fixed
 /// amount that no counter multiplies. Makes that the outermost stride.
-std::optional<Layout>
-withFieldStride(Layout Shape, llvm::ArrayRef<Expr> Subscripts, const Model &M) {
+/// \p InRows looks for it among the whole rows, as in f[(q * n + i) * n + j].
+std::optional<Layout> withFieldStride(Layout Shape,
+                                      llvm::ArrayRef<Expr> Subscripts,
+                                      const Model &M, bool InRows = false) {
   auto Leftover = [&](const Expr &Subscript) {
-    const Expr Fixed = fixedPart(Shape.split(Subscript, M).back(), M);
-    return Fixed - Fixed.constantTerm();
+    const std::vector<Expr> Indices = Shape.split(Subscript, M);
+    const Expr Fixed = fixedPart(InRows ? Indices.front() : Indices.back(), M);
+    return (Fixed - Fixed.constantTerm()) *
+           (InRows ? Shape.Strides.front() : 1);
   };
   std::vector<Expr> Gaps;
   const Expr Counter = Expr::unknown();
@@ -157,6 +173,27 @@ withFieldStride(Layout Shape, llvm::ArrayRef<Expr> Subscripts, const Model &M) {
 }
 
 } // namespace
+
+std::vector<Indexing> indexings(const Stmt &L, llvm::ArrayRef<Reach> Accesses,
+                                Model &M) {
+  std::vector<Reference> References;
+  std::vector<Expr> Flat;
+  for (const auto &[At, Subscripts] : Accesses) {
+    References.push_back({At, At->as<Access>(),
+                          Subscripts.empty() ? M.subscripts(*At) : Subscripts});
+    Flat.push_back(References.back().Indices.back());
+  }
+  const Layout Shape = Layout::of(Flat, M);
+  std::vector<Indexing> Result{
+      DependenceTest(L, References, M).indexing(Shape)};
+  for (const bool InRows : {true, false})
+    if (const std::optional<Layout> Stacked =
+            withFieldStride(Shape, Flat, M, InRows))
+      Result.push_back(DependenceTest(L, References, M).indexing(*Stacked));
+  llvm::erase_if(Result,
+                 [](const Indexing &Each) { return Each.When.isFalse(); });
+  return Result;
+}
 
 Independence testIndependence(const Stmt &L,
                               llvm::ArrayRef<const Stmt *> Accesses, Model &M) {

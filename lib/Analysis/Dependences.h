@@ -3,6 +3,7 @@
 #define LOOPLIFT_LIB_ANALYSIS_DEPENDENCES_H
 
 #include "Layout.h"
+#include "looplift/Analysis/Skew.h"
 
 namespace looplift {
 
@@ -22,6 +23,17 @@ struct Independence {
 /// \p M views \p L inside its loops.
 Independence testIndependence(const Stmt &L,
                               llvm::ArrayRef<const Stmt *> Accesses, Model &M);
+
+/// Accesses to one array, each with an index for every dimension.
+struct Indexing {
+  std::vector<std::vector<Expr>> Indices;
+  /// The condition under which different indices are different elements.
+  Expr When = 1;
+};
+
+/// The ways to tell the dimensions of \p Accesses apart, throughout \p L.
+std::vector<Indexing> indexings(const Stmt &L, llvm::ArrayRef<Reach> Accesses,
+                                Model &M);
 
 } // namespace looplift
 

@@ -7,15 +7,8 @@
 
 namespace looplift {
 
-static unsigned depthUnder(const Stmt &S) {
-  unsigned Deepest = 0;
-  for (const auto &Child : S.Children)
-    Deepest = std::max(Deepest, depthUnder(*Child));
-  return Deepest + (S.as<Loop>() ? 1 : 0);
-}
-
 static unsigned nestDepth(const Stmt &L) {
-  unsigned Depth = depthUnder(L);
+  unsigned Depth = loopDepth(L);
   for (const Stmt *S = L.Parent; S; S = S->Parent)
     Depth += S->as<Loop>() ? 1 : 0;
   return Depth;
@@ -54,7 +47,7 @@ static bool isPlainStart(const Place &First) {
          });
 }
 
-static std::optional<Reason> headerObstacle(const Stmt &L) {
+std::optional<Reason> headerObstacle(const Stmt &L) {
   const Loop &Form = L.loop();
   const Counting *C = L.counting();
   if (!C || !Form.WhyUncounted.empty())

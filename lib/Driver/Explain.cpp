@@ -1,4 +1,5 @@
 #include "Explain.h"
+#include "ExplainLoops.h"
 #include "ExplainTransfers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -31,7 +32,7 @@ public:
       Result["reason"] = text(Plan.Of->Unsupported->Message);
     Array Loops;
     for (const LoopVerdict &V : Plan.Kernels.Verdicts)
-      Loops.push_back(loop(V, Plan.Kernels));
+      Loops.push_back(loop(V, Plan));
     Array Residencies;
     for (const Residency &R : Plan.Data.Residencies)
       Residencies.push_back(residency(R));
@@ -59,7 +60,7 @@ private:
     return Object{{"line", Source.line(At)}, {"column", Source.column(At)}};
   }
 
-  Object kernel(const Kernel &K) const {
+  Object kernel(const Kernel &K, const DataPlan &Data) const {
     Array Order;
     for (const Stmt *L : K.Shape.Order)
       Order.push_back(text(L->loop().Library
@@ -81,7 +82,7 @@ private:
     Array Atomics;
     for (const Stmt *Update : K.Facts.Atomics)
       Atomics.push_back(Source.line(Update->At));
-    return Object{{"name", text(K.Name)},
+    Object Result{{"name", text(K.Name)},
                   {"atomic_lines", std::move(Atomics)},
                   {"collapse", K.Shape.Collapse},
                   {"order", std::move(Order)},
@@ -90,9 +91,17 @@ private:
                   {"private", std::move(Private)},
                   {"lastprivate", std::move(Last)},
                   {"reductions", std::move(Reductions)}};
+    Array Changes;
+    for (const std::string &Change : describeRestructuring(Source, K, Data))
+      Changes.push_back(text(Change));
+    if (!Changes.empty())
+      Result["restructured"] = std::move(Changes);
+    if (K.Shape.IsRewritten)
+      Result["fragments"] = K.Fragments.size();
+    return Result;
   }
 
-  Object loop(const LoopVerdict &V, const KernelPlan &Plan) const {
+  Object loop(const LoopVerdict &V, const RegionPlan &Plan) const {
     static constexpr std::array Names{"kernel",    "collapsed", "simd",
                                       "in-kernel", "launches",  "host"};
     Object Result = located(V.Loop->At);
@@ -113,9 +122,10 @@ private:
     }
     if (V.Is == LoopVerdict::Kind::Kernel)
       Result["kernel"] = kernel(
-          *std::prev(llvm::partition_point(Plan.Kernels, [&](const Kernel &K) {
-            return K.loop().Id <= V.Loop->Id;
-          })));
+          *std::prev(llvm::partition_point(
+              Plan.Kernels.Kernels,
+              [&](const Kernel &K) { return K.loop().Id <= V.Loop->Id; })),
+          Plan.Data);
     return Result;
   }
 
@@ -127,6 +137,35 @@ private:
     if (!C.File.empty())
       Result["file"] = utf8(C.File);
     return Result;
+  }
+
+  Array timeLoops(const Residency &R) const {
+    Array Loops;
+    for (const BlockedLoop &B : R.Blocked) {
+      Object One = located(B.loop().At);
+      Array Slopes;
+      for (const SkewedLevel &Level : B.Shifts.Levels)
+        Slopes.push_back(Level.Slope);
+      Array Guards;
+      for (const Expr &Test : B.Shifts.Requires)
+        Guards.push_back(text(toC(Test)));
+      for (const auto &[A, Other] : B.Apart)
+        Guards.push_back(
+            text("'" + A->Name + "' and '" + Other->Name + "' do not overlap"));
+      One["kernel"] = text(B.Whole->Name);
+      One["slopes"] = std::move(Slopes);
+      One["guards"] = std::move(Guards);
+      One["tuned"] = text(B.Whole->Tuning);
+      Loops.push_back(std::move(One));
+    }
+    for (const auto &[Time, Why] : R.NotBlocked) {
+      Object One = located(Time->At);
+      One["reason"] = text(Why.Message);
+      One["reason_line"] =
+          Source.line(Why.Notes.empty() ? Time->At : Why.Notes.front().At);
+      Loops.push_back(std::move(One));
+    }
+    return Loops;
   }
 
   Object residency(const Residency &R) const {
@@ -150,6 +189,13 @@ private:
                   {"last_line", Source.line(Code.End - 1)},
                   {"guards", std::move(Guards)},
                   {"transfers", explainTransfers(Source, Of, R)}};
+    if (!R.Blocked.empty() || !R.NotBlocked.empty())
+      Result["time_loops"] = timeLoops(R);
+    Array Stored;
+    for (const auto &[V, Why] : R.NotContracted)
+      Stored.push_back(Object{{"array", text(V->Name)}, {"reason", Why}});
+    if (!Stored.empty())
+      Result["not_contracted"] = std::move(Stored);
     if (R.WhyRepeated)
       Result["repeated_because"] = text(R.WhyRepeated->Message);
     return Result;
@@ -189,9 +235,11 @@ std::string verdictText(const Object &Loop) {
     std::string Text = "kernel " + field(*K, "name") + " over " +
                        joined(*K, "order", ", ") + "; collapse(" +
                        field(*K, "collapse") + ")";
-    if (Loop.get("reason"))
+    if (K->get("fragments"))
+      Text = "kernel " + field(*K, "name") + ", in new loops";
+    else if (Loop.get("reason"))
       return "kernel " + field(*K, "name") + ": " + field(Loop, "reason");
-    if (field(*K, "simd") == "true")
+    if (field(*K, "simd") == "true" && !K->get("fragments"))
       Text += " simd";
     for (const char *Clause : {"private", "lastprivate"})
       if (!K->getArray(Clause)->empty())
@@ -205,6 +253,8 @@ std::string verdictText(const Object &Loop) {
       Text += llvm::formatv("; atomic update on line {0}", Line).str();
     if (!field(*K, "tuned").empty())
       Text += "; tuned to " + field(*K, "tuned");
+    if (K->get("restructured"))
+      Text += "\n    " + joined(*K, "restructured", "\n    ");
     return Text;
   }
   std::string Text =
@@ -236,6 +286,25 @@ void printCall(const Object &Call, llvm::raw_ostream &OS) {
      << '\n';
 }
 
+void printTimeLoop(const Object &Loop, llvm::raw_ostream &OS) {
+  OS << "    line " << field(Loop, "line") << ": ";
+  const Array *Slopes = Loop.getArray("slopes");
+  if (!Slopes) {
+    OS << "not blocked in time: " << field(Loop, "reason") << " (line "
+       << field(Loop, "reason_line") << ")\n";
+    return;
+  }
+  OS << "blocked in time as kernel " << field(Loop, "kernel")
+     << "; each step shifts its rows by " << Slopes->front();
+  if (Slopes->size() > 1)
+    OS << " and its columns by " << Slopes->back();
+  if (!field(Loop, "tuned").empty())
+    OS << "; tuned to " << field(Loop, "tuned");
+  if (!Loop.getArray("guards")->empty())
+    OS << "\n      if " << joined(Loop, "guards", "\n      and ");
+  OS << '\n';
+}
+
 void printResidency(const Object &R, llvm::raw_ostream &OS) {
   OS << "  data on the device for lines " << field(R, "first_line") << '-'
      << field(R, "last_line") << '\n';
@@ -244,6 +313,11 @@ void printResidency(const Object &R, llvm::raw_ostream &OS) {
        << field(R, "repeated_because") << '\n';
   if (!R.getArray("guards")->empty())
     OS << "    offloaded if " << joined(R, "guards", "\n      and ") << '\n';
+  forEachIn(R, "not_contracted", [&](const Object &Scratch) {
+    OS << "    '" << field(Scratch, "array")
+       << "' is not contracted: " << field(Scratch, "reason") << '\n';
+  });
+  forEachIn(R, "time_loops", [&](const Object &L) { printTimeLoop(L, OS); });
   forEachIn(R, "transfers", [&](const Object &T) { printTransfer(T, OS); });
 }
 

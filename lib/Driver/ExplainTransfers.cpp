@@ -53,9 +53,11 @@ public:
     const std::string Out =
         IsOwn ? In : "when the region ends, or the host needs it";
     for (const Section &Part : R.Sections)
-      add(Code.Begin, Part.CopiesIn ? "to" : "alloc",
-          rangeOf(*Part.Array, hull(Part.Mapped)), In,
-          Part.CopiesIn ? "kernels may need its contents" : Part.WhyNotCopied);
+      if (!Part.IsContracted)
+        add(Code.Begin, Part.CopiesIn ? "to" : "alloc",
+            rangeOf(*Part.Array, hull(Part.Mapped)), In,
+            Part.CopiesIn ? "kernels may need its contents"
+                          : Part.WhyNotCopied);
     for (const RowSection &Part : R.Rows)
       add(Code.Begin, "to", rowsOf(*Part.Table), In,
           "kernels may need their contents");

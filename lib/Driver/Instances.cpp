@@ -27,17 +27,10 @@ static bool areAlike(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
          }));
 }
 
-/// Whether no test picks out \p Plan, which then shares the last branch.
-static bool isLeftOver(const Module &File, const RegionPlan &Plan) {
-  const Span Text = Plan.Of->Text;
-  return Text.empty() || !File.canRepeat(Text) || !File.IsCxx17 ||
-         !Plan.Of->In || Plan.Of->In->Test.empty();
-}
-
 bool canShareText(const Module &File, llvm::ArrayRef<RegionPlan> Plans) {
   std::vector<std::string> LeftOver;
   for (const RegionPlan &Plan : Plans)
-    if (Plans.size() > 1 && isLeftOver(File, Plan))
+    if (Plans.size() > 1 && !canBranchOn(File, *Plan.Of))
       LeftOver.push_back(regionText(File, Plan));
   return llvm::all_equal(LeftOver);
 }
@@ -74,10 +67,10 @@ planInstances(const Module &File,
       areAlike(File, General))
     return General;
 
-  // Otherwise each gets a branch.
+  // Otherwise each gets a branch. Those that no test picks out share the last.
   if (!canShareText(File, Exact))
     for (RegionPlan &P : Exact)
-      if (isLeftOver(File, P))
+      if (!canBranchOn(File, *P.Of))
         keepOnHost(P, {"the instantiations of its template need different "
                        "code, and " +
                        whyNoBranches(File)});

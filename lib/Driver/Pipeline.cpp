@@ -47,6 +47,16 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   return !Failed;
 }
 
+/// Tiles for the last level beat those for a core's own cache, whose rows are
+/// too short to be prefetched.
+static long tileBytesFor(const TranslateOptions &Options) {
+  // A virtual machine is told of all of a cache that it shares with others.
+  constexpr long Least = 1 << 20, Most = 4 << 20;
+  return Options.For.Device != Target::Kind::Cpu || Options.KeepsLoops
+             ? 0
+             : std::clamp(tuning::cacheBytesOfACore(), Least, Most);
+}
+
 static std::optional<Translation> runStages(const SourceJob &Job,
                                             const TranslateOptions &Options,
                                             llvm::raw_ostream &Diagnostics) {
@@ -58,7 +68,9 @@ static std::optional<Translation> runStages(const SourceJob &Job,
     return std::nullopt;
   Solver S;
   std::vector<FilePlan> Plans = planProgram(
-      Files, S, {Options.For, Options.StrictFP},
+      Files, S,
+      {Options.For, Options.StrictFP, tileBytesFor(Options),
+       Options.KeepsLoops},
       [&](const Module &File) -> std::string {
         if (File.HeaderPath.empty())
           return {};

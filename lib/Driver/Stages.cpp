@@ -28,7 +28,10 @@ static RegionPlan settle(RegionPlan Plan, Solver &S,
 }
 
 RegionPlan planRegion(const Module &File, const Region &R, bool NeedsKeeper,
-                      Solver &S, const ScheduleOptions &Options) {
+                      Solver &S, ScheduleOptions Options) {
+  // New loops name types and sizes, which instantiations do not share.
+  if (!File.IsC89 && (!R.In || canBranchOn(File, R)))
+    Options.File = &File;
   const KernelPlan Kernels = planKernels(R, {}, S, Options);
   auto WithKeeper = [&] {
     return settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {

@@ -9,12 +9,22 @@
 namespace looplift {
 namespace {
 
+bool hasOwnLaunch(const Kernel &K, const DataPlan &Data) {
+  return llvm::none_of(Data.Residencies, [&](const Residency &R) {
+    return llvm::any_of(R.Launches, [&](const KernelLaunch &L) {
+      return L.Of == &K && (L.Produces || L.JoinsNext || L.JoinsPrevious ||
+                            !L.OnHost.empty());
+    });
+  });
+}
+
 /// One thread has no shape to choose. The rest could not be measured.
-bool canTune(const Kernel &K) {
+bool canTune(const Kernel &K, const DataPlan &Data) {
   auto IsBitField = [](const Variable *V) {
     return V->Within && !V->Within->Offset;
   };
-  return K.Shape.Collapse > 0 && llvm::all_of(lengthsOf(K), isNameable) &&
+  return (K.Shape.Collapse > 0 || K.Shape.IsRewritten) &&
+         hasOwnLaunch(K, Data) && llvm::all_of(lengthsOf(K), isNameable) &&
          llvm::none_of(K.Facts.Reductions,
                        [&](const Reduction &R) {
                          return R.At.isVariable() && IsBitField(R.At.Var);
@@ -33,10 +43,14 @@ public:
 
   std::vector<tuning::KernelInfo> run(llvm::MutableArrayRef<FilePlan> Files) {
     for (const FilePlan &File : Files)
-      for (const RegionPlan &Plan : File.Regions)
+      for (const RegionPlan &Plan : File.Regions) {
         for (const Kernel &K : Plan.Kernels.Kernels)
-          if (canTune(K))
+          if (canTune(K, Plan.Data))
             Codes.push_back(describeKernel(K, Options.For).Code);
+        for (const Residency &R : Plan.Data.Residencies)
+          for (const BlockedLoop &B : R.Blocked)
+            Codes.push_back(describeBlocks(*B.Whole).Code);
+      }
     for (FilePlan &File : Files)
       for (llvm::MutableArrayRef<RegionPlan> Rest = File.Regions;
            !Rest.empty();) {
@@ -58,8 +72,11 @@ private:
     for (RegionPlan &Plan : Same) {
       Untuned.push_back(Same.size() > 1 ? Plan.Kernels : KernelPlan());
       for (Kernel &K : Plan.Kernels.Kernels)
-        if (canTune(K))
+        if (canTune(K, Plan.Data))
           tune(File, Plan.Kernels, K);
+      for (Residency &R : Plan.Data.Residencies)
+        for (BlockedLoop &B : R.Blocked)
+          tune(File, Plan.Kernels, B);
     }
     if (canShareText(File, Same))
       return;
@@ -93,8 +110,21 @@ private:
     return Asked.Device.empty() ? Options.For.Name : Asked.Device;
   }
 
-  void useStored(KernelPlan &Plan, Kernel &K, tuning::KernelInfo &Info) {
-    const tuning::Choice Chosen =
+  tuning::KernelInfo placed(tuning::KernelInfo Info, const Module &File) const {
+    Info.File = llvm::sys::path::filename(File.Source.path());
+    Info.Flags = Flags;
+    Info.Target = target();
+    return Info;
+  }
+
+  /// What the kernel \p K is to use, if not its default. Notes that in \p K.
+  tuning::Choice choiceFor(KernelPlan &Plan, Kernel &K,
+                           const tuning::KernelInfo &Info) {
+    if (Asked.Fixed && Asked.Fixed->Code == Info.Code)
+      return {{{Asked.Fixed->Use}}, Asked.Fixed->Processors};
+    if (!Asked.Stored)
+      return {};
+    tuning::Choice Chosen =
         tuning::choose(*Asked.Stored, Info, device(), Codes);
     if (!Chosen.WhyStale.empty())
       Plan.Diagnostics.push_back(
@@ -103,21 +133,14 @@ private:
            "the tuning results for this kernel are stale: " + Chosen.WhyStale,
            {{K.loop().At, "it keeps its default shape until 'looplift tune' "
                           "runs again"}}});
-    for (const tuning::SizeRange &Range : Chosen.Ranges) {
-      KernelShape Shape = Range.Use == Info.Default
-                              ? K.Shape
-                              : shapeOf(K, Range.Use, Chosen.Processors);
-      K.Tuning += Range.Use.text();
-      if (Range.Below > 0) {
-        const auto Below = static_cast<int64_t>(Range.Below);
-        K.Tuning += " below " + std::to_string(Below) + " iterations, else ";
-        K.Smaller.push_back({Below, std::move(Shape)});
-        continue;
-      }
-      K.Tuning += Chosen.IsBorrowed ? ", as on other devices of its kind" : "";
-      reshape(Plan, K, std::move(Shape));
-      Info.Default = Range.Use;
-    }
+    for (const tuning::SizeRange &Range : Chosen.Ranges)
+      K.Tuning +=
+          Range.Use.text() +
+          (Range.Below > 0 ? " below " + tuning::numberText(Range.Below) +
+                                 " iterations, else "
+           : Chosen.IsBorrowed ? ", as on other devices of its kind"
+                               : "");
+    return Chosen;
   }
 
   void addVariants(Kernel &K, const tuning::KernelInfo &Info) const {
@@ -138,16 +161,38 @@ private:
   }
 
   void tune(const Module &File, KernelPlan &Plan, Kernel &K) {
-    tuning::KernelInfo Info = describeKernel(K, Options.For);
-    Info.File = llvm::sys::path::filename(File.Source.path());
-    Info.Flags = Flags;
-    Info.Target = target();
-    if (Asked.Fixed && Asked.Fixed->Code == Info.Code)
-      reshape(Plan, K, shapeOf(K, Asked.Fixed->Use, Asked.Fixed->Processors));
-    if (Asked.Stored)
-      useStored(Plan, K, Info);
+    tuning::KernelInfo Info = placed(describeKernel(K, Options.For), File);
+    const tuning::Choice Chosen = choiceFor(Plan, K, Info);
+    for (const tuning::SizeRange &Range : Chosen.Ranges) {
+      KernelShape Shape = Range.Use == Info.Default
+                              ? K.Shape
+                              : shapeOf(K, Range.Use, Chosen.Processors);
+      if (Range.Below > 0) {
+        K.Smaller.push_back(
+            {static_cast<int64_t>(Range.Below), std::move(Shape)});
+      } else {
+        reshape(Plan, K, std::move(Shape));
+        Info.Default = Range.Use;
+      }
+    }
     if (Asked.HasVariants)
       addVariants(K, Info);
+    Found.push_back(std::move(Info));
+  }
+
+  /// Its sizes are all set at launch, so one text serves every configuration.
+  void tune(const Module &File, KernelPlan &Plan, BlockedLoop &B) {
+    tuning::KernelInfo Info = placed(describeBlocks(*B.Whole), File);
+    Info.Reorders = B.Reorders;
+    const tuning::Choice Chosen = choiceFor(Plan, *B.Whole, Info);
+    for (const auto &[Use, Below] : Chosen.Ranges) {
+      B.Sizes.push_back({static_cast<int64_t>(Below),
+                         tuning::resolveSize(Use["steps"], 0),
+                         tuning::resolveSize(Use["tile"], 0)});
+      Info.Default = Use;
+    }
+    if (Asked.HasVariants)
+      B.Whole->Tried = Trial{Info.record().line()};
     Found.push_back(std::move(Info));
   }
 

@@ -45,7 +45,8 @@ Error noteSource(const std::string &Folder, const BuiltSource &Source) {
       .add("directory",
            absolutePath(Job.Directory.empty() ? "." : Job.Directory))
       .add("target", Source.Options.For.Name)
-      .add("strict", Source.Options.StrictFP);
+      .add("strict", Source.Options.StrictFP)
+      .add("keep-loops", Source.Options.KeepsLoops);
   for (const std::string &Flag : Job.Flags)
     Note.add("flag", Flag);
   for (const auto &[Symbol, Runs] : Job.Others.Called)
@@ -68,6 +69,7 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
     New.Job = {Note.text("path"), Note.all("flag"), Note.text("directory")};
     New.Options.For = parseTarget(Note.text("target")).value_or(Target());
     New.Options.StrictFP = Note.number("strict") != 0;
+    New.Options.KeepsLoops = Note.number("keep-loops") != 0;
     for (const auto &[Symbol, Runs] : zip(Note.all("called"), Note.all("runs")))
       New.Job.Others.Called[Symbol] = frequencyFrom(
           static_cast<int>(tuning::parseNumber(Runs).value_or(0)));

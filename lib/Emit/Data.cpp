@@ -25,7 +25,7 @@ void Writer::surround(StmtRun Code, Lines Before, Lines After,
 /// Sections and guards hold the values of macros as numbers, so a build with
 /// other values must stop.
 bool Writer::holdsNumbers() const {
-  return R.isGuarded() ||
+  return R.isGuarded() || !R.Blocked.empty() ||
          llvm::any_of(
              R.Steps,
              [](const HostStep &Step) {
@@ -38,7 +38,8 @@ bool Writer::holdsNumbers() const {
                         return !Part.isWholeArray() || !Part.CopiesIn;
                       }) ||
          llvm::any_of(R.Launches, [](const KernelLaunch &L) {
-           return !L.Of->LiveCounters.empty();
+           return !L.Of->LiveCounters.empty() || L.Of->Reused ||
+                  !L.Of->Fragments.empty() || L.Produces;
          });
 }
 
@@ -70,7 +71,7 @@ Lines Writer::dataDirectives(const char *Directive, const char *Copying,
   std::vector<std::string> Rest;
   Lines Result;
   for (const Section &Part : R.Sections) {
-    if (Skips(Part))
+    if (Skips(Part) || Part.IsContracted)
       continue;
     // An empty section that points into another would upset its reference
     // count, and so decide whether it is copied back.
@@ -155,7 +156,7 @@ Lines Writer::leave(const Transfer *Pause) {
         return Pause ? Part.IsWritten : Part.CopiesOut;
       });
   for (const Section &Part : R.Sections)
-    if (!Pause && Part.MayBeLeftOver)
+    if (!Pause && Part.MayBeLeftOver && !Part.IsContracted)
       llvm::append_range(Result, leaveUnlessLeftOver(Part));
   if (R.MayOverlap)
     Result.emplace_back("looplift_join(" + spanList(Pause) + ", 0);");
@@ -195,10 +196,19 @@ void Writer::write() {
   }
   // The outermost lines depend on the spans that the inner ones turn out to
   // use, so they are added last and marked as outermost.
+  for (const BlockedLoop &B : R.Blocked)
+    writeBlocked(B);
   for (const HostStep &Step : R.Steps)
     surround(Step.Code, transfers(Step.Before), transfers(Step.After), false);
-  for (const KernelLaunch &L : R.Launches)
-    writeKernel(L);
+  for (llvm::ArrayRef<KernelLaunch> Rest = R.Launches; !Rest.empty();) {
+    const size_t Count =
+        Rest.take_while(std::mem_fn(&KernelLaunch::JoinsNext)).size() + 1;
+    if (Count == 1)
+      writeKernel(Rest.front());
+    else
+      writeShared(Rest.take_front(Count));
+    Rest = Rest.drop_front(Count);
+  }
 
   const bool IsKept = R.Is == Residency::Kind::Kept;
   Lines Before = enter(nullptr);

@@ -56,6 +56,20 @@ void Editor::replace(Span Text, std::string With) {
   Edits.push_back({Text, {2, 0, 0}, {}, {}, std::move(With)});
 }
 
+void Editor::overwrite(Span Text, std::string With) {
+  llvm::erase_if(Edits, [&](const Edit &E) {
+    return !E.Replaced.empty() && Text.covers(E.Replaced);
+  });
+  replace(Text, std::move(With));
+}
+
+std::shared_ptr<Editor> Editor::part(Span Text) const {
+  auto Result = std::make_shared<Editor>(*this);
+  llvm::erase_if(Result->Edits,
+                 [&](const Edit &E) { return !Text.covers(E.Replaced); });
+  return Result;
+}
+
 void Editor::surround(Span Text, Lines Before, Lines After, Layer At) {
   const int64_t Count = (static_cast<int64_t>(At) * (int64_t{1} << 32)) +
                         static_cast<int64_t>(Edits.size());

@@ -46,6 +46,10 @@ public:
   void surround(Span Text, Lines Before, Lines After,
                 Layer At = Layer::InOrder);
   void replace(Span Text, std::string With);
+  /// The same, in place of all edits inside \p Text.
+  void overwrite(Span Text, std::string With);
+  /// An editor with only the replacements inside \p Text, for a copy of it.
+  std::shared_ptr<Editor> part(Span Text) const;
   /// Also removes the line, if nothing else is on it.
   void remove(Span Text);
   /// Puts \p Text, with \\n for line endings, ahead of all code.

@@ -1,5 +1,7 @@
 #include "Helpers.h"
+#include "BlockText.h"
 #include "KeeperText.h"
+#include "NestText.h"
 #include "TrialText.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -313,6 +315,8 @@ std::string markerName(const std::string &Symbol) {
 }
 
 std::string Helpers::text(bool Guarded) const {
+  const std::string Blocks =
+      llvm::formatv(TileBytesText, TileBytes).str() + BlocksText;
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
        {std::tuple<bool, const char *, const char *>{Span || Launch, "SPAN",
@@ -335,6 +339,14 @@ std::string Helpers::text(bool Guarded) const {
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
         {Trial, "TRIAL", TrialText},
         {TrialRows, "TRIAL_ROWS", TrialRowsText},
+        {Extremes || Threads || Boxes || TileBytes > 0, "EXTREMES",
+         ExtremesText},
+        {Threads || TileBytes > 0, "THREADS", ThreadsText},
+        {Vectors, "VECTORS", VectorsText},
+        {Boxes, "BOXES", BoxesText},
+        {TeamNumbers, "TEAM_NUMBERS", TeamNumbersText},
+        {Cached, "CACHED", CachedText},
+        {TileBytes > 0, "BLOCKS", Blocks.c_str()},
         {Teams, "TEAMS", TeamsText},
         {Point, "POINT", PointText},
         {Member, "MEMBER", MemberText},

@@ -13,6 +13,10 @@ struct Helpers {
   bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,
        Owner = false, Free = false, Mirror = false, Exit = false;
   bool Trial = false, TrialRows = false, Teams = false;
+  bool Extremes = false, Threads = false, Vectors = false, Boxes = false,
+       TeamNumbers = false, Cached = false;
+  /// Set if a time loop is blocked.
+  long TileBytes = 0;
   /// Some are called only under one compiler.
   bool MayBeUnused = false;
   /// The linker's names of functions that use the keeper: those of other files

@@ -53,7 +53,7 @@ static std::vector<std::string> namesOf(llvm::ArrayRef<const Variable *> List) {
 }
 
 std::string Writer::captureClauses(const KernelLaunch &L,
-                                   const LoopFacts &Facts) {
+                                   const LoopFacts &Facts, bool MapsSums) {
   std::vector<std::string> ByValue;
   std::vector<std::string> To;
   std::vector<std::string> ToFrom;
@@ -63,7 +63,7 @@ std::string Writer::captureClauses(const KernelLaunch &L,
     if (Last.Var->Is != Variable::Kind::Array)
       ToFrom.push_back(Last.Var->Name);
   for (const Reduction &Sum : Facts.Reductions)
-    if (L.Of->Shape.Collapse == 0 && Sum.At.isVariable())
+    if (MapsSums && Sum.At.isVariable())
       ToFrom.push_back(Sum.At.Var->Name);
   for (const Capture &C : L.Captures) {
     const std::string Name = C.IsShadowed ? localName(*C.Var) : C.Var->Name;
@@ -149,41 +149,53 @@ LoopFacts withWholeObjects(const KernelLaunch &L) {
   return Facts;
 }
 
-/// \p Maps are the clauses that belong to the target construct alone.
-static Lines directives(const Kernel &K, const KernelShape &Shape,
-                        const LoopFacts &Facts, const std::string &Maps) {
-  std::vector<std::string> Private = namesOf(Facts.Private);
-  for (const Stmt *Level : llvm::drop_begin(Shape.Order, Shape.Collapse))
-    if (const Variable &Counter = *Level->counting()->Counter->Var;
-        isOuter(Counter, K.loop()))
-      Private.push_back(Counter.Name);
-  const bool IsSplit = findIn(K.loop(), [](const Stmt &At) {
-    return At.as<Effect>() && At.as<Effect>()->NeedsSplitDirective;
-  });
-  if (Shape.Collapse == 0) {
-    Lines Single{"#pragma omp target" + clause("private(", Private) + Maps};
-    if (IsSplit)
-      Single.emplace_back("#pragma omp parallel num_threads(1)");
-    return Single;
-  }
+static std::string optionalClause(const char *Opening,
+                                  const std::string &Value) {
+  return Value.empty() ? "" : clause(Opening, Value);
+}
+
+std::string launchSizes(const KernelShape &Shape) {
+  return optionalClause("num_teams(", Shape.Teams) +
+         optionalClause("thread_limit(", Shape.Threads);
+}
+
+std::string copyClauses(const LoopFacts &Facts) {
   std::vector<std::string> Last;
   Last.reserve(Facts.LastPrivate.size());
   for (const LastValue &Value : Facts.LastPrivate)
     Last.push_back(Value.Var->Name);
-  auto Optional = [](const char *Opening, const std::string &Value) {
-    return Value.empty() ? "" : clause(Opening, Value);
-  };
+  return clause("private(", namesOf(Facts.Private)) +
+         clause("lastprivate(", Last) + reductionClauses(Facts);
+}
+
+/// \p Maps are the clauses that belong to the target construct alone.
+static Lines directives(const Kernel &K, const KernelShape &Shape,
+                        LoopFacts Facts, const std::string &Maps) {
+  const unsigned Collapse = Shape.IsFlat ? 0 : Shape.Collapse;
+  for (const Stmt *Level : llvm::drop_begin(Shape.Order, Collapse))
+    if (isOuter(counterOf(*Level), K.loop()))
+      Facts.Private.push_back(&counterOf(*Level));
+  const bool IsSplit = findIn(K.loop(), [](const Stmt &At) {
+    return At.as<Effect>() && At.as<Effect>()->NeedsSplitDirective;
+  });
+  if (Shape.Collapse == 0) {
+    Lines Single{"#pragma omp target" +
+                 clause("private(", namesOf(Facts.Private)) + Maps};
+    if (IsSplit)
+      Single.emplace_back("#pragma omp parallel num_threads(1)");
+    return Single;
+  }
   const std::string Loop =
       std::string(" distribute parallel for") +
       (Shape.Simd && Shape.Collapse == K.Nest.size() ? " simd" : "") +
-      Optional("collapse(",
-               Shape.Collapse > 1 ? std::to_string(Shape.Collapse) : "") +
-      Optional("schedule(", Shape.Schedule);
-  const std::string Sizes = Optional("num_teams(", Shape.Teams) +
-                            Optional("thread_limit(", Shape.Threads);
-  const std::string Copies = clause("private(", Private) +
-                             clause("lastprivate(", Last) +
-                             reductionClauses(Facts);
+      optionalClause("collapse(",
+                     Collapse > 1 ? std::to_string(Collapse) : "") +
+      optionalClause("schedule(", Shape.Schedule);
+  const std::string Sizes = launchSizes(Shape);
+  const std::string Copies = copyClauses(Facts);
+  if (Shape.Patches == KernelShape::Patch::Staged)
+    return {"#pragma omp target teams" + Sizes + Maps,
+            "#pragma omp parallel" + Copies};
   if (IsSplit)
     return {"#pragma omp target teams" + Sizes + reductionClauses(Facts) + Maps,
             "#pragma omp" + Loop + Copies};
@@ -246,9 +258,24 @@ void Writer::declareReductions(const Kernel &K, const LoopFacts &Facts,
   }
 }
 
+/// The parts that the edited statements of \p L name, one to a line.
+Lines Writer::namesUsedBy(const KernelLaunch &L) const {
+  Lines Names;
+  for (const LocalUse &Each : L.LocalUses)
+    if (!L.standIn(*Each.Use.Of))
+      Names.emplace_back(Each.Use.Of->Name);
+  for (const StandIn &Object : L.StandIns)
+    if (Object.Around)
+      Names.emplace_back(Object.Around->Value->Name);
+  for (const FusedValue &Value : L.Fused)
+    append(Names, namesUsedBy(R.Launches[Value.Producer]));
+  return Names;
+}
+
 /// Edits what is inside the kernel, and returns all the text that it has added.
 Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
-                        Lines &Before) {
+                        Lines &Before, const Headers &Given,
+                        Respellings Elements) {
   const Kernel &K = *L.Of;
   auto Open = [&](const Stmt &Level, Lines Declarations) {
     if (Declarations.empty())
@@ -274,7 +301,8 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
     Text.surround(Body.spelling().Text, std::move(Declarations), {"}"});
   };
   if (const Variable *V = L.Unaliased;
-      V && Shape.Simd && Shape.Collapse + 1 == K.Nest.size() &&
+      V && Shape.Simd && Shape.Collapse > 0 &&
+      Shape.Collapse + 1 == K.Nest.size() &&
       Shape.Order.back()->loop().DeclaresCounter)
     Text.surround(
         K.Nest[Shape.Collapse - 1]->body().spelling().Text,
@@ -295,12 +323,16 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
   Open(RefersToLanes ? *K.Nest.back()
                      : *K.Nest[std::max(Shape.Collapse, 1U) - 1],
        Added);
-  for (const LocalUse &Each : L.LocalUses)
-    if (!L.standIn(*Each.Use.Of))
-      Added.emplace_back(Each.Use.Of->Name);
-  for (const StandIn &Object : L.StandIns)
-    if (Object.Around)
-      Added.emplace_back(Object.Around->Value->Name);
+  append(Added, namesUsedBy(L));
+  if (!L.Fused.empty()) {
+    Lines Values = quietly();
+    append(Values, indented(fusedValues(L, Elements)));
+    append(Added, Values);
+    Values.insert(Values.begin(), "{");
+    Text.surround(K.Nest.back()->body().spelling().Text, std::move(Values),
+                  {EndQuietly, "}"});
+  }
+  respell(Text, Elements);
   if (const std::optional<RangeElement> &Range = K.Nest.back()->loop().Range) {
     std::string Element = Range->First.Var->Name;
     for (const Expr &Subscript : Range->First.Subscripts)
@@ -316,6 +348,8 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
   for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
     if (At->loop().Library)
       llvm::append_range(Added, writeAlgorithm(*At, Before));
+    else if (const auto Own = Given.find(As); Own != Given.end())
+      replaceHeader(*At, Own->second);
     else
       Added.emplace_back(rewriteHeader(*At, *As, &Before));
 
@@ -341,6 +375,12 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
 
 void Writer::writeKernel(const KernelLaunch &L) {
   const Kernel &K = *L.Of;
+  if (L.Produces) {
+    Text.replace(K.loop().spelling().Text,
+                 format("/* '{0}' is worked out where it is read. */",
+                        Of.inUserTerms(L.Produces->At.Var->Name)));
+    return;
+  }
   if (K.loop().spelling().IsExpression)
     encloseExpression(K.loop());
   if (K.Tried)
@@ -350,13 +390,88 @@ void Writer::writeKernel(const KernelLaunch &L) {
   writeShape(L, K.Shape);
 }
 
+Reuse Writer::readsOf(const KernelLaunch &L) const {
+  Reuse Reads = L.Of->Reused.value_or(Reuse{});
+  auto IsGone = [&](const Access *A) {
+    const Section *Part = R.section(A->At.Var);
+    return Part && Part->IsContracted;
+  };
+  auto IsOfGone = [&](const Window &W) { return IsGone(W.Centre); };
+  llvm::erase_if(Reads.Columns, IsOfGone);
+  llvm::erase_if(Reads.Planes, IsOfGone);
+  llvm::erase_if(Reads.Cached, IsGone);
+  Reads.Tables = L.Tables;
+  return Reads;
+}
+
+/// Uses the variables that only the user's own headers and subscripts may name.
+static Lines stillUsed(const Stmt &L) {
+  std::set<const Variable *, ById> Read;
+  forEach<Access>(L, [&](const Stmt &, const Access &A) {
+    const Variable *V = A.At.Var;
+    if (A.At.isVariable() && isOuter(*V, L) && A.Type.isIntegral() &&
+        !V->Within && !V->IsTemporary && !V->IsGlobal)
+      Read.insert(V);
+  });
+  std::string Text;
+  for (const Variable *V : Read)
+    Text += (Text.empty() ? "(void)" : ", (void)") + V->Name;
+  return Text.empty() ? Lines{} : Lines{Text + ";"};
+}
+
+Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
+                            Lines &Before, Lines &Using) {
+  const Kernel &K = *L.Of;
+  const LoopFacts Facts = withWholeObjects(L);
+  Lines Directives = directives(K, Shape, Facts,
+                                captureClauses(L, Facts, Shape.Collapse == 0));
+  if (Shape.Line != 0)
+    Directives.insert(Directives.begin(),
+                      "#line " + std::to_string(Shape.Line));
+  if (!Shape.IsRewritten && !Shape.IsFlat) {
+    Using = writeBody(L, Shape, Before);
+    return {Directives, {}};
+  }
+  if (!R.isGuarded())
+    append(Before, stillUsed(K.loop()));
+  Wrapping Result;
+  bool IsCopied = true;
+  if (Shape.IsRewritten) {
+    Result.Open = writeFragments(L, Shape);
+    Using = namesUsedBy(L);
+    for (const Fragment &F : K.Fragments)
+      for (const Access *A :
+           F.Tiled ? F.Tiled->Broadcast : std::vector<const Access *>{})
+        Using.emplace_back(elementAt(*A));
+  } else {
+    Headers None;
+    for (const Stmt *Level : K.Nest)
+      None[Level] = "";
+    const Reuse Reads = readsOf(L);
+    const Respellings Elements = useReads(Shape, Reads, Used);
+    Using = writeBody(L, Shape, Before, None, Elements);
+    for (const auto &[A, New] : Elements)
+      Using.emplace_back(New);
+    Result = flatLaunch(Shape.Order, Shape, Reads, Directives, Used);
+    IsCopied = !Elements.empty() || !Reads.Tables.empty();
+  }
+  if (IsCopied) {
+    Lines Quiet = quietly();
+    Quiet.insert(Quiet.begin(), "{");
+    Result.Open.insert(Result.Open.begin(), Quiet.begin(), Quiet.end());
+    append(Result.Close, {EndQuietly, "}"});
+  }
+  return Result;
+}
+
 void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   const Kernel &K = *L.Of;
   const LoopFacts Facts = withWholeObjects(L);
   Lines Before;
   Lines After;
   Lines Unlink;
-  Lines Using = writeBody(L, Shape, Before);
+  Lines Using;
+  const Wrapping Loops = writeLoops(L, Shape, Before, Using);
   Lines Link;
   linkGlobals(L, Link, Unlink);
   Lines Shadows;
@@ -392,17 +507,13 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
     After.emplace_back("}");
     NeedsBraces = false;
   }
-  Lines Directives = directives(K, Shape, Facts, captureClauses(L, Facts));
-  if (Shape.Line != 0)
-    Directives.insert(Directives.begin(),
-                      "#line " + std::to_string(Shape.Line));
   Used.Teams |= Shape.Teams.starts_with("looplift_teams(");
-  llvm::append_range(Using, Directives);
+  llvm::append_range(Using, Loops.Open);
   llvm::append_range(Using, llvm::concat<Line>(Before, After));
   const Lines Defined = definitions(Using, &K);
   Before.insert(Before.begin(), Defined.begin(), Defined.end());
   surround(K.loop(), Before, After, NeedsBraces || !Defined.empty());
-  Text.surround(K.loop().spelling().Text, Directives, {});
+  Text.surround(K.loop().spelling().Text, Loops.Open, Loops.Close);
 }
 
 } // namespace looplift

@@ -25,8 +25,24 @@ testText(const Stmt &L, llvm::function_ref<std::string(const Expr &)> Spell) {
   return Counter.Name + (C.Downward ? " >= " : " < ") + Limit;
 }
 
-/// A header for \p L that names no object. Adds what it needs to \p Before.
-std::string Writer::newHeader(const Stmt &L, Lines &Before) const {
+std::string headerBetween(const Stmt &L, const std::string &First,
+                          const std::string &End, bool Declares) {
+  const Variable &Counter = counterOf(L);
+  // An empty range may lie outside the counter's type.
+  const std::string Last = Counter.Type.IsSigned && Counter.Type.Bits >= 32
+                               ? End
+                               : format("looplift_max({0}, {1})", First, End);
+  return format("for ({0}{1} = ({2})({3}); {1} < ({2})({4}); ++{1})",
+                Declares ? Counter.Type.Name + " " : "", Counter.Name,
+                Counter.Type.Name, First, Last);
+}
+
+std::string counterAt(const Stmt &L, const std::string &Value) {
+  return format("{0} {1} __attribute__((unused)) = ({0})({2});",
+                counterOf(L).Type.Name, counterOf(L).Name, Value);
+}
+
+std::string newHeader(const Stmt &L, Lines &Before) {
   const Counting &C = *L.counting();
   const Variable &Counter = *C.Counter->Var;
   auto Spell = [&](const Expr &E, const char *Role) {
@@ -68,17 +84,26 @@ std::string Writer::headerText(const Stmt &L, Span Part) const {
   return Result + File.Source.slice({Done, Part.End}).str();
 }
 
+void Writer::replaceHeader(const Stmt &L, const std::string &Header) {
+  for (const Span Hint : L.loop().Hints)
+    Text.remove(Hint);
+  if (Header.empty())
+    Text.remove(L.loop().Header);
+  else
+    Text.replace(L.loop().Header, Header);
+}
+
 /// Gives the loop \p At the header of \p As. Without \p Before, it is inside a
 /// kernel's body.
 std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,
                                   Lines *Before) {
-  for (const Span Hint : At.loop().Hints)
-    Text.remove(Hint);
   if (Before && needsNewHeader(As)) {
     std::string Header = newHeader(As, *Before);
-    Text.replace(At.loop().Header, Header);
+    replaceHeader(At, Header);
     return Header;
   }
+  for (const Span Hint : At.loop().Hints)
+    Text.remove(Hint);
   if (&At != &As)
     Text.replace(At.loop().Header, headerText(As, As.loop().Header));
   else

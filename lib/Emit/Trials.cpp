@@ -83,21 +83,26 @@ static std::vector<const Variable *> resultsOf(const KernelLaunch &L) {
   return Results;
 }
 
+void Writer::describeMemory(const Variable &V, const Kernel &K,
+                            const std::string &Where, bool IsMapped,
+                            const SectionUse &Use, Lines &Into) const {
+  Into.emplace_back(
+      llvm::formatv("  {{ const looplift_memory looplift_part = {{{0}, {1}, "
+                    "{2}, {3}, {4}, {5}, {6}};",
+                    literal(Of.inUserTerms(V.Name)), Where, realSize(V, K),
+                    Use.IsWritten ? 1 : 0, IsMapped ? 1 : 0, Use.Passes,
+                    Use.PerIteration)
+          .str());
+  Into.emplace_back("    looplift_trial_add(&looplift_try, &looplift_part); }");
+}
+
 /// Tells the runtime what to save, restore and compare.
 Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
   const Kernel &K = *L.Of;
   Lines Result;
   auto Add = [&](const Variable &V, const std::string &Where, bool IsMapped,
                  const SectionUse &Use) {
-    Result.emplace_back(
-        llvm::formatv("  {{ const looplift_memory looplift_part = {{{0}, {1}, "
-                      "{2}, {3}, {4}, {5}, {6}};",
-                      literal(Of.inUserTerms(V.Name)), Where, realSize(V, K),
-                      Use.IsWritten ? 1 : 0, IsMapped ? 1 : 0, Use.Passes,
-                      Use.PerIteration)
-            .str());
-    Result.emplace_back(
-        "    looplift_trial_add(&looplift_try, &looplift_part); }");
+    describeMemory(V, K, Where, IsMapped, Use, Result);
   };
   // The device's copy of a table holds the device's addresses.
   for (const auto &[Array, Use] : L.Uses)
@@ -146,24 +151,22 @@ Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
   return Result;
 }
 
-void Writer::writeTrial(const KernelLaunch &L) {
+Lines Writer::openTrial(const Kernel &K, const std::string &Lengths,
+                        const Lines &Memory, const Lines &Declarations) {
   constexpr size_t PieceLength = 64;
-  const Kernel &K = *L.Of;
   Used.Trial = true;
-  TrialCopies Copies;
-  const Lines Memory = listMemory(L, Copies);
-  Lines Head{"const long looplift_lengths[] = {" + lengthsText(K, ", ") + "};",
-             "looplift_trial looplift_try;"};
+  const Lines Head{"const long looplift_lengths[] = {" + Lengths + "};",
+                   "looplift_trial looplift_try;"};
   Lines Using = Head;
   llvm::append_range(Using, Memory);
   Lines Before = definitions(Using);
   llvm::append_range(Before, Head);
-  if (!Copies.Declarations.empty()) {
+  if (!Declarations.empty()) {
     // A last value need not have been set before.
     Before.insert(Before.end(),
                   {"#pragma GCC diagnostic push",
                    "#pragma GCC diagnostic ignored \"-Wuninitialized\""});
-    llvm::append_range(Before, Copies.Declarations);
+    llvm::append_range(Before, Declarations);
     Before.emplace_back("#pragma GCC diagnostic pop");
   }
   Before.emplace_back(
@@ -189,8 +192,29 @@ void Writer::writeTrial(const KernelLaunch &L) {
                       "looplift_try.knob[{1}];",
                       knobName(I), I)
             .str());
+  return Before;
+}
+
+/// The nests that are fused into \p L, which the serial reference has to run.
+static void addProducers(const Residency &R, const KernelLaunch &L,
+                         std::set<size_t> &Into) {
+  for (const FusedValue &Value : L.Fused)
+    if (Into.insert(Value.Producer).second)
+      addProducers(R, R.Launches[Value.Producer], Into);
+}
+
+void Writer::writeTrial(const KernelLaunch &L) {
+  const Kernel &K = *L.Of;
+  TrialCopies Copies;
+  const Lines Memory = listMemory(L, Copies);
+  Lines Before =
+      openTrial(K, lengthsText(K, ", "), Memory, Copies.Declarations);
   llvm::append_range(Before, Copies.In);
   Before.emplace_back("if (looplift_try.variant < 0) {");
+  std::set<size_t> Producers;
+  addProducers(R, L, Producers);
+  for (const size_t Producer : Producers)
+    llvm::append_range(Before, original(R.Launches[Producer].Of->loop()));
   llvm::append_range(Before, original(K.loop()));
   for (const auto &[Number, Shape] : K.Tried->Variants) {
     Before.emplace_back(

@@ -2,8 +2,7 @@
 #ifndef LOOPLIFT_LIB_EMIT_WRITER_H
 #define LOOPLIFT_LIB_EMIT_WRITER_H
 
-#include "Editor.h"
-#include "Helpers.h"
+#include "Nests.h"
 #include "looplift/Emit/Emit.h"
 #include <set>
 
@@ -75,13 +74,34 @@ private:
   // Kernels.cpp
   void writeKernel(const KernelLaunch &L);
   void writeShape(const KernelLaunch &L, const KernelShape &Shape);
+  /// The headers that some loops get in place of their own.
+  using Headers = std::map<const Stmt *, std::string>;
   Lines writeBody(const KernelLaunch &L, const KernelShape &Shape,
-                  Lines &Before);
-  std::string captureClauses(const KernelLaunch &L, const LoopFacts &Facts);
+                  Lines &Before, const Headers &Given = {},
+                  Respellings Elements = {});
+  std::string captureClauses(const KernelLaunch &L, const LoopFacts &Facts,
+                             bool MapsSums = false);
+  /// Writes the loops of \p L and their directives, but for what it returns.
+  Wrapping writeLoops(const KernelLaunch &L, const KernelShape &Shape,
+                      Lines &Before, Lines &Using);
+  Reuse readsOf(const KernelLaunch &L) const;
+  Lines namesUsedBy(const KernelLaunch &L) const;
   void declareReductions(const Kernel &K, const LoopFacts &Facts,
                          Lines &Before);
   static void keepStartValues(const LoopFacts &Facts, Lines &Before,
                               Lines &After);
+
+  // Fragments.cpp
+  /// Returns the text that takes the place of the loop.
+  Lines writeFragments(const KernelLaunch &L, const KernelShape &Shape);
+  Lines onHost(const Fragment &F, const KernelShape &Shape,
+               llvm::ArrayRef<Capture> Lent);
+
+  // Joining.cpp
+  /// What goes at the start of the body of \p L. Adds the reads of it to
+  /// \p Into.
+  Lines fusedValues(const KernelLaunch &L, Respellings &Into);
+  void writeShared(llvm::ArrayRef<KernelLaunch> Group);
 
   // Trials.cpp
   /// Moves results between the user's variables and those of the runtime.
@@ -94,6 +114,27 @@ private:
   void writeTrial(const KernelLaunch &L);
   Lines listMemory(const KernelLaunch &L, TrialCopies &Copies);
 
+  void describeMemory(const Variable &V, const Kernel &K,
+                      const std::string &Where, bool IsMapped,
+                      const SectionUse &Use, Lines &Into) const;
+  /// Ends inside the loop over the runs that the runtime asks for.
+  Lines openTrial(const Kernel &K, const std::string &Lengths,
+                  const Lines &Memory, const Lines &Declarations);
+
+  // Blocks.cpp
+  void writeBlocked(const BlockedLoop &B);
+  std::string spanInBlocks(const Variable &V);
+  std::string blockingTest(const BlockedLoop &B);
+  Lines epoch(const BlockedLoop &B, Lines &Using);
+  Lines launchBlocks(const BlockedLoop &B, const std::string &Sums,
+                     Lines &Using);
+  Lines stepsOnCopies(const BlockedLoop &B, const std::string &End, bool InTile,
+                      Lines &Using);
+  Lines cutToTile(const BlockedLoop &B, const BlockedStatement &S,
+                  size_t Stage);
+  void sumBySteps(const BlockedLoop &B, const BlockedStatement &S);
+  Lines catchUp(const BlockedLoop &B) const;
+
   // Algorithms.cpp
   /// Returns the text that it has written.
   Lines writeAlgorithm(const Stmt &L, Lines &Before);
@@ -101,8 +142,8 @@ private:
   void encloseExpression(const Stmt &L);
 
   // LoopHeaders.cpp
-  std::string newHeader(const Stmt &L, Lines &Before) const;
   std::string headerText(const Stmt &L, Span Part) const;
+  void replaceHeader(const Stmt &L, const std::string &Header);
   /// Returns the text that it has written anew.
   std::string rewriteHeader(const Stmt &At, const Stmt &As, Lines *Before);
 
@@ -130,6 +171,10 @@ Lines defineParts(const Module &File, const Region &Of,
 /// The kernel's facts, with each of its own objects in place of that object's
 /// members.
 LoopFacts withWholeObjects(const KernelLaunch &L);
+/// The private, lastprivate and reduction clauses.
+std::string copyClauses(const LoopFacts &Facts);
+/// The num_teams and thread_limit clauses.
+std::string launchSizes(const KernelShape &Shape);
 /// \p Code after \p Definitions, in a block if there are any.
 Lines inBlockWith(Lines Definitions, Lines Code);
 /// Stops a build in which the macros that \p Of relies on have other values.

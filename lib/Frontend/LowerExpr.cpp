@@ -237,6 +237,19 @@ Lowering::Value Lowering::value(const clang::Expr *E) {
                                   Context.getTypeSize(T) == 64};
 }
 
+/// Each declaration with a variable length has a type of its own, so even
+/// `double (*old)[n] = u` converts.
+bool Lowering::haveSameRows(clang::QualType A, clang::QualType B) {
+  const auto *One = Context.getAsVariableArrayType(A);
+  const auto *Other = Context.getAsVariableArrayType(B);
+  if (!One || !Other)
+    return Context.hasSameUnqualifiedType(A, B);
+  return One->getSizeExpr() && Other->getSizeExpr() &&
+         sameExpression(One->getSizeExpr(), Other->getSizeExpr(), Context) &&
+         fixedValue(Other->getSizeExpr()) &&
+         haveSameRows(One->getElementType(), Other->getElementType());
+}
+
 Lowering::Value Lowering::cast(const clang::CastExpr &E) {
   const clang::Expr *Operand = E.getSubExpr();
   Value V;
@@ -261,7 +274,9 @@ Lowering::Value Lowering::cast(const clang::CastExpr &E) {
     return pointingTo(castPlace(E, promoted(value(Operand).Pointee)));
   case clang::CK_BitCast:
     if (E.getType()->isPointerType() && Operand->getType()->isPointerType() &&
-        Context.hasSimilarType(E.getType(), Operand->getType()))
+        (Context.hasSimilarType(E.getType(), Operand->getType()) ||
+         haveSameRows(E.getType()->getPointeeType(),
+                      Operand->getType()->getPointeeType())))
       return value(Operand);
     break;
   case clang::CK_IntegralToFloating: {

@@ -95,8 +95,12 @@ Access &Lowering::access(const Place &At, clang::QualType T,
     A.Text = Frames[1].Function->getNameAsString() + "(...)";
   if (E && !inCallee() && E->isLValue() && !At.isVariable() &&
       !T->isArrayType() && E->getObjectKind() == clang::OK_Ordinary &&
-      Context.hasSameUnqualifiedType(E->getType(), T))
+      Context.hasSameUnqualifiedType(E->getType(), T)) {
     A.Lvalue = File.Tokens.ownText(E->getSourceRange());
+    if (A.Lvalue.empty())
+      std::tie(A.InMacro, A.InExpansion) =
+          File.Tokens.expandedText(E->getSourceRange());
+  }
   if (E) {
     const auto Found = Accumulators.find(E->IgnoreParenImpCasts());
     if (Found != Accumulators.end()) {

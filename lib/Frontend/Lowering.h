@@ -169,6 +169,7 @@ private:
   bool neverChanges(const clang::VarDecl &V) const;
   /// \p E as a polynomial of variables that never change, if it is one.
   std::optional<Expr> fixedValue(const clang::Expr *E);
+  bool haveSameRows(clang::QualType A, clang::QualType B);
   void declarations(const clang::DeclStmt &S);
   void declare(const clang::VarDecl &D);
   Variable &declareName(const clang::VarDecl &D, clang::QualType T,

@@ -79,7 +79,7 @@ TokenLogs::TokenLogs(Preprocessor &PP) : PP(PP) {
     if (TokenLog *Log = of(T.getLocation())) {
       Log->Indices[T.getLocation()] = Log->size();
       Log->Tokens.push_back({T.getKind(), T.getIdentifierInfo(),
-                             Log->expansion(T.getLocation())});
+                             Log->expansion(T.getLocation()), T.getLocation()});
     }
     Depth += T.is(tok::l_brace) ? 1 : 0;
     Depth -= T.is(tok::r_brace) && Depth > 0 ? 1 : 0;
@@ -159,6 +159,50 @@ Span TokenLog::ownText(SourceRange Range) const {
                                                     : Span{};
 }
 
+TokenLog::WrittenOut TokenLog::writeOut(unsigned First) const {
+  constexpr size_t MaxBytes = 4000;
+  Expansion Whole{Tokens[First].Text, {}};
+  std::vector<Span> Places;
+  for (unsigned I = First; I < size() && Tokens[I].Text.Begin < Whole.Use.End;
+       ++I) {
+    const Entry &T = Tokens[I];
+    if (T.Text != Whole.Use || Hints.contains(I) ||
+        Whole.Text.size() > MaxBytes ||
+        (T.Word && T.Word->hadMacroDefinition()))
+      return {};
+    const bool Joins = I == First || is(I - 1, tok::l_paren) ||
+                       is(I - 1, tok::l_square) || is(I, tok::r_paren) ||
+                       is(I, tok::r_square) || is(I, tok::l_square);
+    Whole.Text += Joins ? "" : " ";
+    const auto Begin = static_cast<unsigned>(Whole.Text.size());
+    SmallString<32> Buffer;
+    Whole.Text += PP.getSpelling(SM.getSpellingLoc(T.At), Buffer);
+    Places.push_back({Begin, static_cast<unsigned>(Whole.Text.size())});
+  }
+  return {std::make_shared<Expansion>(std::move(Whole)), std::move(Places)};
+}
+
+std::pair<std::shared_ptr<const Expansion>, Span>
+TokenLog::expandedText(SourceRange Range) const {
+  const std::optional<unsigned> First = indexOf(Range.getBegin());
+  const std::optional<unsigned> Last = indexOf(Range.getEnd());
+  if (!First || !Last || Tokens[*First].Text != Tokens[*Last].Text)
+    return {};
+  const auto Start = static_cast<unsigned>(
+      std::partition_point(Tokens.begin(), Tokens.begin() + *First,
+                           [&](const Entry &T) {
+                             return T.Text.End <= Tokens[*First].Text.Begin;
+                           }) -
+      Tokens.begin());
+  const auto [It, IsNew] = Expansions.try_emplace(Start);
+  if (IsNew)
+    It->second = writeOut(Start);
+  const auto &[Whole, Places] = It->second;
+  if (*Last - Start >= Places.size() || *Last < *First)
+    return {};
+  return {Whole, {Places[*First - Start].Begin, Places[*Last - Start].End}};
+}
+
 Span TokenLog::pragmaText(SourceLocation Introducer) const {
   if (Introducer.isMacroID())
     return expansion(Introducer);
@@ -186,6 +230,7 @@ void TokenLog::describeFile(Module &M) const {
     M.Source = SourceText(Entry->getName().str(), SM.getBufferData(File).str());
     M.HeaderPath = SM.getFileManager().getCanonicalName(*Entry);
   }
+  M.IsC89 = !PP.getLangOpts().C99 && !PP.getLangOpts().CPlusPlus;
   M.IsCxx = PP.getLangOpts().CPlusPlus;
   M.IsCxx11 = PP.getLangOpts().CPlusPlus11;
   M.IsCxx17 = PP.getLangOpts().CPlusPlus17;

@@ -37,6 +37,10 @@ public:
   bool standAlone(unsigned First, unsigned Last) const;
   /// The text from one token to another if they stand alone, or else empty.
   Span ownText(clang::SourceRange Range) const;
+  /// The one use of a macro that gives all of \p Range, and that part of it.
+  /// Null if there is none, or if it would mean something else written out.
+  std::pair<std::shared_ptr<const Expansion>, Span>
+  expandedText(clang::SourceRange Range) const;
 
   bool isInFile(clang::SourceLocation Loc) const;
   /// Where \p Loc, or the macro use or `#include` that gave it, is in the file.
@@ -57,7 +61,14 @@ private:
     clang::tok::TokenKind Kind;
     const clang::IdentifierInfo *Word;
     Span Text;
+    clang::SourceLocation At;
   };
+  /// A macro's use, and where each of its tokens is in the text.
+  struct WrittenOut {
+    std::shared_ptr<const Expansion> Whole;
+    std::vector<Span> Tokens;
+  };
+  WrittenOut writeOut(unsigned First) const;
   Span expansion(clang::SourceLocation Loc) const;
 
   clang::Preprocessor &PP;
@@ -66,6 +77,8 @@ private:
   std::vector<Entry> Tokens;
   llvm::DenseMap<clang::SourceLocation, unsigned> Indices;
   llvm::DenseMap<unsigned, std::vector<Span>> Hints;
+  /// By first token.
+  mutable std::map<unsigned, WrittenOut> Expansions;
   /// Text whose directives do nothing that a copy could not do again.
   std::vector<Span> Harmless;
   bool UsesLineNumbers = false;

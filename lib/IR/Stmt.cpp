@@ -107,6 +107,30 @@ bool mayEndEarly(const Stmt &L) {
   });
 }
 
+std::vector<const Stmt *> statementsOf(const Stmt &L) {
+  std::vector<const Stmt *> Found{&L.body()};
+  while (Found.size() == 1) {
+    const Stmt &Only = *Found.front();
+    if (!Only.as<Block>() || (Only.Source && !Only.Source->IsBraced))
+      break;
+    Found.clear();
+    for (const auto &Child : Only.Children)
+      Found.push_back(Child.get());
+  }
+  return Found;
+}
+
+bool hasLoop(StmtRun Code) {
+  return findIn(Code, [](const Stmt &S) { return S.as<Loop>() != nullptr; });
+}
+
+unsigned loopDepth(const Stmt &S) {
+  unsigned Deepest = 0;
+  for (const auto &Child : S.Children)
+    Deepest = std::max(Deepest, loopDepth(*Child));
+  return Deepest + (S.as<Loop>() ? 1 : 0);
+}
+
 const Stmt *perfectlyNestedLoop(const Stmt &L) {
   const Stmt *S = &L.body();
   while (S->as<Block>() && S->Children.size() == 1)

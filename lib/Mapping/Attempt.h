@@ -73,6 +73,19 @@ private:
   void separate(const Variable &A, const Variable &B, const Expr &MayBeSame);
   void settleBounds(const Expr &Given);
 
+  // Fusion.cpp
+  bool fuseLaunches();
+
+  // Launches.cpp
+  bool plansForGpu() const;
+  bool findTables();
+  void passTables(KernelLaunch &L);
+  bool placeLaunches();
+  void lendToFragments(KernelLaunch &L) const;
+
+  // Blocking.cpp
+  bool findBlocking();
+
   // HostCode.cpp
   struct Needs;
   bool planHostCode(llvm::ArrayRef<const Stmt *> Siblings);

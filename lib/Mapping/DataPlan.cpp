@@ -23,6 +23,12 @@ const Section *Residency::section(const Variable *Array) const {
   return Found == Sections.end() ? nullptr : &*Found;
 }
 
+bool Residency::separates(const Variable *A, const Variable *B) const {
+  return llvm::any_of(Separations, [&](const Separation &P) {
+    return P.MayBeSame.isFalse() && std::minmax(P.A, P.B) == std::minmax(A, B);
+  });
+}
+
 bool KernelLaunch::isInOwnObject(const Variable &V) const {
   return llvm::any_of(
       OwnObjects, [&](const OwnObject &Own) { return V.isUnder(*Own.Var); });
@@ -50,7 +56,8 @@ bool Attempt::fail(const Stmt *At, std::string Message) {
 std::optional<Residency> Attempt::run() {
   if (checkText() && findSections() && checkStorage() && findLocals() &&
       (Result.Is != Residency::Kind::Own || planHostCode(Run.statements())) &&
-      findGuard() && settleCaptures())
+      fuseLaunches() && findTables() && findGuard() && settleCaptures() &&
+      placeLaunches() && findBlocking())
     return std::move(Result);
   return std::nullopt;
 }
@@ -181,6 +188,11 @@ anyTransfer(const DataPlan &Plan,
         if (Test(Step, T))
           return true;
   return false;
+}
+
+bool canBranchOn(const Module &File, const Region &R) {
+  return File.IsCxx17 && R.In && !R.In->Test.empty() && !R.Text.empty() &&
+         File.canRepeat(R.Text);
 }
 
 bool remapsNeedlessly(const DataPlan &Plan) {

@@ -243,6 +243,7 @@ bool Attempt::findCaptures(const Kernel &K) {
     return false;
   });
   findUses(Own);
+  Own.IsOnGpu = Index.Plan.Options.For.isGpu();
   Result.Launches.push_back(std::move(Own));
   return !Fails;
 }

@@ -1,5 +1,6 @@
 #include "looplift/Schedule/KernelPlan.h"
 #include "Placement.h"
+#include "Restructure.h"
 #include "Shape.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -50,8 +51,6 @@ bool isMarked(const Stmt &L, LoopPragma::Kind Is) {
   return L.loop().Pragma.Is == Is;
 }
 
-const Variable *counterOf(const Stmt &L) { return L.counting()->Counter->Var; }
-
 bool isDefinedIn(const Expr &E, const Stmt &L) {
   return E.anySymbol(
       [&](const Symbol &S) { return S.DefinedAt && L.contains(*S.DefinedAt); });
@@ -87,6 +86,7 @@ public:
         Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu} {}
 
   KernelPlan run() {
+    Plan.Options = Options;
     visit(*R.Body);
     Placed = placeByData(R, Plan.Kernels, Verdicts);
     if (!Placed.OnHost.empty() || !Placed.OnDevice.empty()) {
@@ -96,6 +96,8 @@ public:
     }
     for (const auto &[Index, K] : llvm::enumerate(Plan.Kernels))
       K.Name = R.Name + "#" + std::to_string(Index + 1);
+    for (const Kernel &K : Plan.Kernels)
+      warnOfSerialWork(K);
     forEach<Loop>(*R.Body, [&](const Stmt &L, const Loop &) {
       if (!L.Source)
         return;
@@ -124,6 +126,14 @@ private:
   void complain(unsigned At, const std::string &Lead, const Reason &Why) {
     Plan.Diagnostics.push_back(
         {Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
+  }
+
+  void warnOfSerialWork(const Kernel &K) {
+    const std::optional<Reason> &Why = facts(K.loop()).Blocker;
+    for (const Fragment &F : K.Fragments)
+      if (Why && F.isSerial() && F.depth() == loopDepth(K.loop()))
+        complain(F.Body.front()->At,
+                 "statement is split off, and runs serially: ", *Why);
   }
 
   /// A loop that launches kernels is doing its job, unless it is parallel or is
@@ -221,7 +231,7 @@ private:
         [&](const Stmt *Part) {
           return findIn(*Part, [&](const Stmt &At) {
             const Access *A = At.as<Access>();
-            if (!A || A->IsWrite || A->At.Var == counterOf(Inner) ||
+            if (!A || A->IsWrite || A->At.Var == &counterOf(Inner) ||
                 !A->At.Var || A->At.Var->IsTemporary)
               return false;
             return findIn(Outermost, [&](const Stmt &Other) {
@@ -336,7 +346,7 @@ private:
               F.Reductions,
               [&](const Reduction &Sum) { return IsPart(Sum.At.Var); }) ||
           !suitsVectorUnits(L, F) || !isCovered(F, K) ||
-          (isOuter(*counterOf(L), L) && Live.isLive(*counterOf(L), L)))
+          (isOuter(counterOf(L), L) && Live.isLive(counterOf(L), L)))
         return;
       V = {&L, Verdict::Vectorised};
       K.VectorLoops.push_back({&L, F});
@@ -375,7 +385,7 @@ private:
       K.Nest.push_back(Inner);
     }
     for (const Stmt *Level : K.Nest) {
-      const Variable *Counter = counterOf(*Level);
+      const Variable *Counter = &counterOf(*Level);
       if (isOuter(*Counter, L) && Live.isLive(*Counter, L))
         K.LiveCounters.push_back(Level);
       llvm::erase(K.Facts.Private, Counter);
@@ -408,8 +418,49 @@ private:
     if (IsSerial)
       Verdicts[&L].Why = {"one thread runs it, so that a whole array need not "
                           "move for a few of its elements"};
+    else
+      adaptToTarget(K);
     Plan.Kernels.push_back(std::move(K));
     return std::nullopt;
+  }
+
+  void adaptToTarget(Kernel &K) {
+    improve(K, Options, Live, S);
+    if (Options.restructures() && Options.For.isGpu() && canFlatten(K)) {
+      const Reuse &Found = K.Reused.emplace(findReuse(K));
+      K.Shape.IsFlat =
+          !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
+      K.Shape.Marches = K.Shape.IsFlat && !Found.Columns.empty();
+    }
+    if (K.Shape.IsRewritten)
+      forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
+        Verdicts[&L] = {&L, verdictIn(K.Fragments, L)};
+      });
+    Verdicts[&K.loop()].Is = Verdict::Kernel;
+  }
+
+  /// Tries other loops for \p L, whose kernels so far start at \p First.
+  bool rewrite(const Stmt &L, size_t First) {
+    if (!Options.restructures() || Refused.contains(&L) ||
+        Placed.OnHost.contains(&L) || !facts(L).Blocker || R.Pinned.Collapse ||
+        !R.Pinned.Teams.empty() || !R.Pinned.Threads.empty() ||
+        launchesByCall(L) || findObstacle(L, Analysis))
+      return false;
+    const bool LeavesWork = findIn(L.body(), [&](const Stmt &At) {
+      return At.as<Loop>() && At.Source && Verdicts[&At].Is == Verdict::Host;
+    });
+    std::optional<Kernel> K =
+        restructure(L, llvm::ArrayRef(Plan.Kernels).drop_front(First),
+                    LeavesWork, Options, Live, S);
+    if (!K)
+      return false;
+    forEach<Loop>(L, [&](const Stmt &Inner, const Loop &) {
+      Verdicts[&Inner] = {&Inner, verdictIn(K->Fragments, Inner)};
+    });
+    Verdicts[&L].Is = Verdict::Kernel;
+    Plan.Kernels.resize(First);
+    Plan.Kernels.push_back(std::move(*K));
+    return true;
   }
 
   void visit(const Stmt &At) {
@@ -421,7 +472,7 @@ private:
     const size_t Before = Plan.Kernels.size();
     for (const auto &Child : At.Children)
       visit(*Child);
-    if (!Why)
+    if (!Why || rewrite(At, Before))
       return;
     const auto Inside = llvm::drop_begin(Plan.Kernels, Before);
     if (llvm::all_of(Inside, [](const Kernel &K) {
@@ -443,7 +494,8 @@ private:
         if (gainsLittleFromReordering(
                 K, {&*Inside.begin(), Plan.Kernels.size() - Before}) &&
             !isMarked(K.loop(), LoopPragma::Kind::Parallel) &&
-            K.Shape.Teams.empty() && K.Shape.Threads.empty()) {
+            K.Shape.Teams.empty() && K.Shape.Threads.empty() &&
+            K.Fragments.empty()) {
           K.Shape = {K.Nest, 0, false, {}, {}};
           Verdicts[&K.loop()].Why = {
               "one thread keeps the order of its sum, in no more time than a "

@@ -3,10 +3,6 @@
 
 namespace looplift {
 
-static bool hasLoops(const Stmt &Body) {
-  return findIn(Body, [](const Stmt &S) { return S.as<Loop>() != nullptr; });
-}
-
 int contiguity(const Stmt &L, const Stmt &Body) {
   const Symbol &Counter = *L.counting()->Counter;
   int Score = 0;
@@ -29,8 +25,15 @@ int contiguity(const Stmt &L, const Stmt &Body) {
   return Score;
 }
 
+int contiguity(const Stmt &L, llvm::ArrayRef<const Stmt *> Body) {
+  int Score = 0;
+  for (const Stmt *S : Body)
+    Score += contiguity(L, *S);
+  return Score;
+}
+
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
-  return !hasLoops(L.body()) && !L.loop().CallsMathLibrary &&
+  return !hasLoop(L.body()) && !L.loop().CallsMathLibrary &&
          L.spelling().IsEditable && Facts.LastPrivate.empty() &&
          Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
          llvm::none_of(Facts.Private,
@@ -52,6 +55,16 @@ LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L) {
          : Level < Shape.Collapse                 ? Kind::Collapsed
          : &L == Shape.Order.back() && Shape.Simd ? Kind::Vectorised
                                                   : Kind::InKernel;
+}
+
+LoopVerdict::Kind verdictIn(llvm::ArrayRef<Fragment> Parts, const Stmt &L) {
+  return llvm::any_of(Parts,
+                      [&](const Fragment &F) {
+                        return llvm::is_contained(F.Shared, &L) ||
+                               (F.Waves && llvm::is_contained(F.Body, &L));
+                      })
+             ? LoopVerdict::Kind::Collapsed
+             : LoopVerdict::Kind::InKernel;
 }
 
 bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
@@ -88,7 +101,7 @@ KernelShape chooseShape(const Kernel &K, const Target &For) {
   if (For.Device != Target::Kind::Cpu)
     return Shape;
   // Recovering collapsed counters takes a division, so do it once for each row.
-  if (!Pinned.Collapse && Depth > 1 && !hasLoops(Innermost.body()) &&
+  if (!Pinned.Collapse && Depth > 1 && !hasLoop(Innermost.body()) &&
       Innermost.spelling().IsEditable)
     Shape.Collapse = Depth - 1;
   Shape.Simd = suitsVectorUnits(Innermost, K.Facts);

@@ -12,6 +12,9 @@ KernelShape chooseShape(const Kernel &K, const Target &For);
 /// What becomes of \p L, one of the loops of \p Shape.
 LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L);
 
+/// The same for a loop of a kernel that runs as \p Parts.
+LoopVerdict::Kind verdictIn(llvm::ArrayRef<Fragment> Parts, const Stmt &L);
+
 /// Whether the headers of \p Nest can trade places as text.
 bool canReorder(llvm::ArrayRef<const Stmt *> Nest);
 
@@ -21,6 +24,7 @@ bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts);
 /// Positive if the accesses under \p Body mostly move by single elements as
 /// \p L counts.
 int contiguity(const Stmt &L, const Stmt &Body);
+int contiguity(const Stmt &L, llvm::ArrayRef<const Stmt *> Body);
 
 } // namespace looplift
 

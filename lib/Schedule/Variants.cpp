@@ -44,7 +44,7 @@ static std::vector<const Stmt *> innermostChoices(const Kernel &K,
   return Choices;
 }
 
-static bool reordersSums(const Kernel &K) {
+bool reordersSums(const Kernel &K) {
   auto Rounds = [](ReductionOp Op, const ValueType &Type) {
     return !Type.isIntegral() && Op <= ReductionOp::Multiply;
   };
@@ -61,6 +61,57 @@ static bool reordersSums(const Kernel &K) {
   return HasSum(K.Facts) ||
          llvm::any_of(K.VectorLoops,
                       [&](const VectorLoop &V) { return HasSum(V.Facts); });
+}
+
+static const char *formOf(const Kernel &K) {
+  auto Has = [&](auto Member) {
+    return llvm::any_of(K.Fragments, [&](const Fragment &F) {
+      return (F.*Member).has_value();
+    });
+  };
+  return Has(&Fragment::Waves)    ? "wavefront"
+         : Has(&Fragment::Tiled)  ? "product"
+         : Has(&Fragment::Jammed) ? "strips"
+                                  : "split";
+}
+
+/// Knobs go by the order of their names, which is also that of openShapeOf().
+static Config rewrittenVariant(const Kernel &K, const Target &For) {
+  const std::string Form = formOf(K);
+  Config C{{{"form", Form}}};
+  if (Form == "wavefront")
+    C.Values.insert(
+        {{"height", For.isGpu() ? "1|2|4|8" : "8|16|32|64"},
+         {"width", For.isGpu() ? "1|2|4|8" : "16|64|256|1024|4096"}});
+  else if (Form == "product")
+    C.Values.insert({{"height", "64|128|256"}, {"width", "32|64|128|256"}});
+  else if (Form == "strips")
+    C.Values.insert({"width", "4|8|64|256|1024"});
+  return C;
+}
+
+static void addFlatVariants(const Kernel &K, const Reuse &Reads,
+                            std::vector<Config> &Into) {
+  const size_t Depth = K.Nest.size();
+  const size_t Before = Into.size();
+  Config Flat = configOf(K, K.Shape.Order.back(), Depth, false);
+  Flat.Values["counter"] = "flat";
+  Into.push_back(Flat);
+  auto Vary = [&](const char *Name, const char *Value, size_t End) {
+    for (size_t I = Before; I < End; ++I) {
+      Into.push_back(Into[I]);
+      Into.back().Values[Name] = Value;
+    }
+  };
+  if (!Reads.Columns.empty())
+    Vary("march", "4|16|64", Into.size());
+  // In two dimensions, threads that march have no rows to share.
+  if (Depth >= 2 && K.Facts.LastPrivate.empty())
+    Vary("patch", "tiled", Depth == 2 ? Before + 1 : Into.size());
+  if (!Reads.Planes.empty())
+    Vary("patch", "staged", Before + 1);
+  if (!Reads.Cached.empty())
+    Vary("reads", "cached", Into.size());
 }
 
 tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
@@ -81,12 +132,23 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
   Info.PinsTeams = !Pinned.Teams.empty();
   Info.PinsThreads = !Pinned.Threads.empty();
   Info.Reorders = reordersSums(K);
+  if (K.Shape.IsFlat)
+    Info.Default.Values["counter"] = "flat";
+  if (K.Shape.Marches)
+    Info.Default.Values["march"] = "auto";
+  if (K.Shape.IsRewritten) {
+    Info.Default = {{{"form", formOf(K)}}};
+    Info.Variants.push_back(rewrittenVariant(K, For));
+  }
+  if (K.Shape.Collapse == 0) {
+    Info.PinsTeams = Info.PinsThreads = !For.isGpu();
+    return Info;
+  }
 
   std::vector<bool> SimdChoices{false};
   if (suitsVectorUnits(*K.Nest.back(), K.Facts) || !K.VectorLoops.empty())
     SimdChoices.push_back(true);
-  const bool IsGpu =
-      For.Device == Target::Kind::Nvidia || For.Device == Target::Kind::Amd;
+  const bool IsGpu = For.isGpu();
   std::vector<std::string> Schedules{"", "static"};
   // A GPU's threads cannot wait for a queue, and LLVM loses last values under
   // a dynamic schedule in teams.
@@ -104,6 +166,23 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
                 {{"schedule", Schedule}, {"chunk", IsGpu ? "2|8" : "4|64"}});
           Info.Variants.push_back(std::move(Variant));
         }
+  if (K.Reused)
+    addFlatVariants(K, *K.Reused, Info.Variants);
+  return Info;
+}
+
+tuning::KernelInfo describeBlocks(const Kernel &Whole) {
+  tuning::KernelInfo Info;
+  Info.Code =
+      llvm::utohexstr(Whole.loop().loop().Fingerprint, /*LowerCase=*/true,
+                      /*Width=*/16);
+  Info.Name = Whole.Name;
+  Info.Counters = {"steps", "rows", "columns"};
+  Info.Default = {{{"blocks", "on"}}};
+  Info.Variants = {{{{"blocks", "on"},
+                     {"steps", "1|2|4|8|16"},
+                     {"tile", "256|512|1024|2048|4096|8192|16384"}}}};
+  Info.PinsTeams = Info.PinsThreads = true;
   return Info;
 }
 
@@ -124,6 +203,15 @@ static KernelShape codeShapeOf(const Kernel &K, const Config &C) {
   });
   if (Last != Shape.Order.end())
     std::rotate(Last, Last + 1, Shape.Order.end());
+  Shape.IsRewritten = !C["form"].empty();
+  if (Shape.IsRewritten)
+    Shape.Collapse = K.Shape.Collapse;
+  Shape.IsFlat = !C["counter"].empty();
+  Shape.Marches = !C["march"].empty();
+  Shape.Patches = C["patch"] == "staged"  ? KernelShape::Patch::Staged
+                  : C["patch"] == "tiled" ? KernelShape::Patch::Tiled
+                                          : KernelShape::Patch::None;
+  Shape.CachesReads = !C["reads"].empty();
   Shape.InnerSimd = !C["simd"].empty();
   Shape.Simd = Shape.InnerSimd && suitsVectorUnits(*K.Nest.back(), K.Facts);
   return Shape;
@@ -133,6 +221,8 @@ KernelShape shapeOf(const Kernel &K, const Config &C, long Processors) {
   KernelShape Shape = codeShapeOf(K, C);
   if (!C["schedule"].empty())
     Shape.Schedule = C["schedule"] + ", " + C["chunk"];
+  Shape.Height = C[Shape.Marches ? "march" : "height"];
+  Shape.Width = C["width"];
   const long Threads = tuning::resolveSize(C["threads"], Processors);
   if (Threads > 0)
     Shape.Threads = std::to_string(Threads);
@@ -156,6 +246,10 @@ KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
   KernelShape Shape = codeShapeOf(K, Variant);
   if (!Variant["schedule"].empty())
     Shape.Schedule = Variant["schedule"] + ", " + knobName(0);
+  if (Shape.Marches || !Variant["height"].empty())
+    Shape.Height = knobName(0);
+  if (!Variant["width"].empty())
+    Shape.Width = knobName(Shape.Height.empty() ? 0 : 1);
   if (Shape.Teams.empty())
     Shape.Teams = TrialTeams;
   if (Shape.Threads.empty())
@@ -166,7 +260,12 @@ KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
 void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape) {
   K.Shape = std::move(Shape);
   for (LoopVerdict &V : Plan.Verdicts)
-    if (llvm::is_contained(K.Nest, V.Loop))
+    if (!K.Fragments.empty() && K.loop().contains(*V.Loop) &&
+        V.Loop != &K.loop() &&
+        (K.Shape.IsRewritten || !llvm::is_contained(K.Nest, V.Loop)))
+      V.Is = K.Shape.IsRewritten ? verdictIn(K.Fragments, *V.Loop)
+                                 : LoopVerdict::Kind::InKernel;
+    else if (llvm::is_contained(K.Nest, V.Loop))
       V.Is = verdictIn(K.Shape, *V.Loop);
     else if (llvm::any_of(K.VectorLoops, [&](const VectorLoop &Inner) {
                return Inner.Loop == V.Loop;

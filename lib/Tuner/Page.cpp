@@ -132,7 +132,10 @@ void writeMap(const Entry &E, raw_ostream &OS) {
   for (const auto &[Order, Variant] : Rows) {
     Config Rest = Variant;
     Rest.Values.erase("collapse");
-    OS << "<tr><th>" << escaped("collapse=" + Order.front() + " " + Rest.text())
+    OS << "<tr><th>"
+       << escaped(
+              (Order.front().empty() ? "" : "collapse=" + Order.front() + " ") +
+              Rest.text())
        << "</th>";
     for (const auto &[Threads, Teams] : Columns) {
       Config C = Variant;

@@ -138,7 +138,8 @@ private:
       return failure("'--run' takes the place of files and compiler flags");
     for (const Option *Used : Given)
       if (is_contained({"--target", "--compiler", "--no-copies", "--strict-fp",
-                        "--require-offload", "--compile-only", "-p"},
+                        "--require-offload", "--keep-loops", "--compile-only",
+                        "-p"},
                        Used->Name))
         return failure("'" + Used->Name +
                        "' does not go with '--run': the build decides that");

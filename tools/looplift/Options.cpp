@@ -174,6 +174,11 @@ constexpr Option AllOptions[] = {
     {"--strict-fp", "", WithFiles | Cc | Flags,
      "keep the order of floating-point operations",
      [](Invocation &C, StringRef) { return set(C.Translate.StrictFP, true); }},
+    {"--keep-loops", "", WithFiles | Cc,
+     "keep the loops as they are written, whatever the target",
+     [](Invocation &C, StringRef) {
+       return set(C.Translate.KeepsLoops, true);
+     }},
     {"--require-offload", "", WithFiles | Cc,
      "make a loop that stays on the host an error",
      [](Invocation &C, StringRef) {

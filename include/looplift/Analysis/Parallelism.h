@@ -68,6 +68,9 @@ LoopFacts analyzeLoop(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
 std::optional<Reason> findObstacle(const Stmt &L,
                                    const AnalysisOptions &Options);
 
+/// Those that lie in its header alone.
+std::optional<Reason> headerObstacle(const Stmt &L);
+
 /// Whether the header of \p L has to be written anew for a kernel, as it names
 /// an object.
 bool needsNewHeader(const Stmt &L);

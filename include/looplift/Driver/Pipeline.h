@@ -31,6 +31,8 @@ struct TranslateOptions {
   Target For;
   bool StrictFP = false;
   bool RequireOffload = false;
+  /// Loops are not restructured, whatever the target.
+  bool KeepsLoops = false;
   /// Emit #line directives, so that __FILE__, __LINE__ and the compiler's
   /// messages name the user's file when the output is built from elsewhere.
   bool LineDirectives = false;

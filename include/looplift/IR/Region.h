@@ -99,6 +99,8 @@ struct Module {
   std::string HeaderPath;
   /// It is included inside braces, so it cannot hold definitions of ours.
   bool StartsInBraces = false;
+  /// A `for` cannot declare its counter.
+  bool IsC89 = false;
   bool IsCxx = false, IsCxx11 = false, IsCxx17 = false;
   bool HasExceptions = false;
   /// Loop::Fingerprint is set. Only tuning needs it.

@@ -46,6 +46,12 @@ struct Place {
 Expr distance(const Place &First, const Place &End);
 bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B);
 
+/// One use of a macro, written out.
+struct Expansion {
+  Span Use;
+  std::string Text;
+};
+
 struct Access {
   Place At;
   ValueType Type;
@@ -85,6 +91,10 @@ struct Access {
   std::string Text = {};
   /// The region's own text for this one element, if its address can be taken.
   Span Lvalue = {};
+  /// If a macro spells it instead: that use, and the element's part of its
+  /// text.
+  std::shared_ptr<const Expansion> InMacro = {};
+  Span InExpansion = {};
 };
 
 /// Text in the region that names an object or one of its parts. A kernel cannot
@@ -402,6 +412,15 @@ bool jumpsOutOf(const Stmt &S, StmtRun Run);
 bool mayEndEarly(const Stmt &L);
 /// The loop that is the whole body of the loop \p L, or null.
 const Stmt *perfectlyNestedLoop(const Stmt &L);
+/// The statements in the body of the loop \p L, without the braces around them.
+std::vector<const Stmt *> statementsOf(const Stmt &L);
+bool hasLoop(StmtRun Code);
+/// The depth of the deepest nest in \p S, counting \p S itself.
+unsigned loopDepth(const Stmt &S);
+/// The counter of \p L, a loop that counts.
+inline const Variable &counterOf(const Stmt &L) {
+  return *L.counting()->Counter->Var;
+}
 
 } // namespace looplift
 

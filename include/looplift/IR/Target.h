@@ -12,6 +12,8 @@ struct Target {
   Kind Device = Kind::Portable;
   /// As --target spells it: "portable", "cpu", "sm_90", "gfx90a".
   std::string Name = "portable";
+
+  bool isGpu() const { return Device == Kind::Nvidia || Device == Kind::Amd; }
 };
 
 } // namespace looplift

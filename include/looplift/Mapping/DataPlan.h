@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_MAPPING_DATAPLAN_H
 #define LOOPLIFT_MAPPING_DATAPLAN_H
 
+#include "looplift/Mapping/Blocking.h"
 #include "looplift/Mapping/Keeping.h"
 #include "looplift/Schedule/KernelPlan.h"
 
@@ -21,6 +22,8 @@ struct Section {
   bool IsTable = false;
   /// It is not copied back if it ends as one of Residency::Leftovers.
   bool MayBeLeftOver = false;
+  /// Fusion has left no use for it, so it is not mapped after all.
+  bool IsContracted = false;
   /// Why it is not copied in, if it is not.
   std::string WhyNotCopied;
   /// The bounds, if one formula gives them throughout the residency.
@@ -162,6 +165,15 @@ struct SectionUse {
   unsigned PerIteration = 0;
 };
 
+/// An element of a scratch array that a kernel works out for itself.
+struct FusedValue {
+  /// The index in Residency::Launches of the nest that would have stored it.
+  size_t Producer = 0;
+  /// That nest's iteration less the kernel's own, in the order of their shapes.
+  std::vector<int64_t> Offsets;
+  std::vector<const Access *> Reads;
+};
+
 struct KernelLaunch {
   const Kernel *Of = nullptr;
   std::vector<Capture> Captures;
@@ -175,6 +187,16 @@ struct KernelLaunch {
   /// A pointer in a stand-in that overlaps no other, which the compiler is told
   /// if the shape has one vectorised loop inside each thread.
   const Variable *Unaliased = nullptr;
+  bool IsOnGpu = false;
+  std::vector<FusedValue> Fused = {};
+  /// If it is fused into others and never launched: its one store.
+  const Access *Produces = nullptr;
+  /// Those of Reuse::Tables that the host passes by value.
+  std::vector<Table> Tables = {};
+  /// By index, the serial fragments that the host runs, and what it borrows.
+  std::map<size_t, std::vector<Capture>> OnHost = {};
+  /// It shares a launch with its neighbour.
+  bool JoinsNext = false, JoinsPrevious = false;
 
   /// Whether \p V is in one of OwnObjects.
   bool isInOwnObject(const Variable &V) const;
@@ -222,10 +244,17 @@ struct Residency {
   /// Outer steps come before the ones inside them.
   std::vector<HostStep> Steps;
   std::vector<KernelLaunch> Launches;
+  /// The loops around its kernels that are blocked, and those that cannot be.
+  std::vector<BlockedLoop> Blocked;
+  std::vector<std::pair<const Stmt *, Reason>> NotBlocked;
+  /// Why some scratch arrays are not contracted.
+  std::map<const Variable *, std::string, ById> NotContracted;
   /// Why it does not extend over the loop around it, if there is one.
   std::optional<Reason> WhyRepeated;
 
   const Section *section(const Variable *Array) const;
+  /// Whether the guard tests that the two sections do not overlap at all.
+  bool separates(const Variable *A, const Variable *B) const;
   bool isGuarded() const {
     return !Guard.empty() || !Separations.empty() || !Distinct.empty() ||
            TestsAtRegionStart;
@@ -249,6 +278,9 @@ DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
 std::variant<DataPlan, Reason> planKeeping(const Module &M, const Region &R,
                                            const KernelPlan &Kernels,
                                            Solver &S);
+
+/// Whether the instantiation \p R can have a branch, and so a text, of its own.
+bool canBranchOn(const Module &File, const Region &R);
 
 /// Whether \p Plan maps its data again where a keeper would not.
 bool remapsNeedlessly(const DataPlan &Plan);

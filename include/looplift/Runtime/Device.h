@@ -39,6 +39,9 @@ std::string kindOf(std::string_view Target);
 /// of that kind have. "portable" is the first NVIDIA GPU, or else the CPU.
 Device findDevice(const std::string &Target, int Index = 0);
 
+/// Its share of the last level, on this machine.
+long cacheBytesOfACore();
+
 /// What the CUDA driver says of one GPU, if there is a driver and that GPU.
 std::optional<Device> findNvidiaDevice(int Index);
 

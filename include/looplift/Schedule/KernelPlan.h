@@ -4,6 +4,7 @@
 
 #include "looplift/Analysis/Parallelism.h"
 #include "looplift/IR/Target.h"
+#include "looplift/Schedule/Reuse.h"
 
 namespace looplift {
 
@@ -24,6 +25,24 @@ struct KernelShape {
   bool InnerSimd = true;
   /// The line that the compiler is to give the directive; 0 for its own.
   unsigned Line = 0;
+
+  /// Kernel::Fragments run in place of the loops as they are written.
+  bool IsRewritten = false;
+  /// C expressions for the sizes of their tiles and strips; empty for those of
+  /// the cost model.
+  std::string Height = {}, Width = {};
+
+  /// One 32-bit counter stands for all the loops. The rest need that.
+  bool IsFlat = false;
+  /// A thread takes several iterations of the outermost loop, as many as Height
+  /// says, with Reuse::Columns in registers.
+  bool Marches = false;
+  /// A team covers a patch of the two innermost loops. It may first load
+  /// Reuse::Planes into its own memory.
+  enum class Patch : std::uint8_t { None, Tiled, Staged };
+  Patch Patches = Patch::None;
+  /// Reuse::Cached go through the read-only cache.
+  bool CachesReads = false;
 };
 
 /// A shape for launches of fewer iterations than Below.
@@ -63,6 +82,10 @@ struct Kernel {
   Pins Pinned;
   KernelShape Shape;
   std::vector<VectorLoop> VectorLoops;
+  /// Another way to run it. Where Nest is not parallel, it is the only one.
+  std::vector<Fragment> Fragments;
+  /// Set if a GPU can run it flat.
+  std::optional<Reuse> Reused;
   /// Smallest first.
   std::vector<SizedShape> Smaller;
   /// What a tuning database has chosen, in words.
@@ -88,16 +111,27 @@ struct LoopVerdict {
   std::optional<Reason> Why = {};
 };
 
+struct ScheduleOptions {
+  Target For;
+  bool StrictFP = false;
+  /// The cache that one thread can count on; 0 if time loops are not blocked.
+  long TileBytes = 0;
+  /// The user wants the loops as they are written, whatever the target.
+  bool KeepsLoops = false;
+  /// The file of the region, if it can take loops of ours.
+  const Module *File = nullptr;
+
+  bool restructures() const {
+    return File && !KeepsLoops && For.Device != Target::Kind::Portable;
+  }
+};
+
 struct KernelPlan {
   /// Both in source order.
   std::vector<Kernel> Kernels;
   std::vector<LoopVerdict> Verdicts;
   std::vector<Diagnostic> Diagnostics;
-};
-
-struct ScheduleOptions {
-  Target For;
-  bool StrictFP = false;
+  ScheduleOptions Options;
 };
 
 /// Loops that a later stage could not make kernels of.

@@ -11,12 +11,19 @@ namespace looplift {
 /// pinned. The caller adds the file, the flags and the device.
 tuning::KernelInfo describeKernel(const Kernel &K, const Target &For);
 
+/// The same for a blocked time loop, which is the one loop of \p Whole. Its
+/// knobs are the steps in a block, and the kibibytes in a tile.
+tuning::KernelInfo describeBlocks(const Kernel &Whole);
+
 /// The shape of \p C, with its launch sizes written out.
 KernelShape shapeOf(const Kernel &K, const tuning::Config &C, long Processors);
 
 /// The shape of one of KernelInfo::Variants, which takes its launch sizes and
 /// knobs from the trial at run time.
 KernelShape openShapeOf(const Kernel &K, const tuning::Config &Variant);
+
+/// Whether the shape of \p K decides the order of floating-point sums.
+bool reordersSums(const Kernel &K);
 
 /// The iterations of each loop of the nest, as they are written.
 std::vector<Expr> lengthsOf(const Kernel &K);

@@ -20,6 +20,10 @@ From the parts to the whole:
   functions   the function, method or template around a region, and its arguments
   region      one region, and the table that harness.c calls it by
   program     many regions in one file
+  steps       time loops for temporal blocking
+  restructured  nests for fission, wavefronts, products, fusion and the forms of GPU kernels
+  solvers     those two, many in one file
+  tuning      the same checks for variants and the tuner
   checking    translates, builds, runs and compares
   cli         options and the report
 

@@ -64,7 +64,7 @@ def _difference(want: str, got: str) -> str | None:
     return None
 
 
-def _judge(index: int, serial: Run, device: Run, explained: bool) -> Verdict:
+def _failure(serial: Run, device: Run, explained: bool) -> str | None:
     activity = strict_device.activity(device.log)
     failure: str | None
     if serial.failure:
@@ -77,7 +77,7 @@ def _judge(index: int, serial: Run, device: Run, explained: bool) -> Verdict:
         failure = f"{activity.left_mapped} mappings left behind"
     if not failure and not activity.launches and not explained:
         failure = "no kernel and no warning"
-    return Verdict(index, activity.launches > 0, failure)
+    return failure
 
 
 class Checker:
@@ -92,6 +92,9 @@ class Checker:
         must("build the harness",
              ["clang-19", "-O2", *FLAGS, "-c", HARNESS / "harness.c", "-o", self._harness])
 
+    def _objects(self, program: Program) -> list[Path]:
+        return [] if program.has_main else [self._harness]
+
     def check(self, program: Program, folder: Path) -> list[Verdict]:
         """Leaves the source and its translation in the folder.
 
@@ -105,7 +108,7 @@ class Checker:
         if not translated.exists():
             raise Failure("translate: no output file")
         serial, = self._build_and_run(program, source, ["-O0"], [{}])
-        devices = self._build_and_run(program, translated, ["-O1", *self._device], self._environments)
+        devices = self._build_and_run(program, translated, ["-O1", *program.flags, *self._device], self._environments)
 
         # A kernel that never launched is no fault in itself: a guard may have found a dependence.
         lines = owners(source.read_text())
@@ -113,15 +116,16 @@ class Checker:
                      if line <= len(lines)}
         explained |= {owner for owner, line in owners(translated.read_text())
                       if re.search(r"omp target(?! (enter|exit|update|data)\b)", line)}
-        return [max((_judge(index, serial[index], device[index], index in explained) for device in devices),
-                    key=lambda verdict: verdict.failure is not None)
+        return [Verdict(index, program.launched(index, translated.read_text(), devices[0][index].log),
+                        next(filter(None, (_failure(serial[index], device[index], index in explained)
+                                           for device in devices)), None))
                 for index in program.indices]
 
     def _build_and_run(self, program: Program, source: Path, flags: list[str],
                        environments: list[dict[str, str]]) -> list[dict[int, Run]]:
         with tempfile.TemporaryDirectory() as work:
             executable = Path(work) / "program"
-            must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, self._harness,
+            must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, *self._objects(program),
                                           *flags, "-lm", "-o", executable])
             return [_run(executable, program, environment) for environment in environments]
 
@@ -139,7 +143,7 @@ class Sanitizer:
         source.write_text(program.source())
         with tempfile.TemporaryDirectory() as work:
             executable = Path(work) / "program"
-            must("build", [gcc_for(source), "-w", *FLAGS, *_SANITIZERS, source, self._harness,
-                           "-lm", "-o", executable])
+            must("build", [gcc_for(source), "-w", *FLAGS, *_SANITIZERS, source,
+                           *([] if program.has_main else [self._harness]), "-lm", "-o", executable])
             runs = _run(executable, program, {"ASAN_OPTIONS": "detect_leaks=0"})
         return [Verdict(index, failure=run.failure) for index, run in runs.items()]

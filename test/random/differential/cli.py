@@ -19,6 +19,7 @@ from strict_device import Failure
 
 from .checking import Checker, Sanitizer, Verdict
 from .program import REGIONS_PER_PROGRAM, Program, programs
+from .solvers import SOLVERS_PER_PROGRAM, Nests, TimeLoops, solvers
 from .tuning import TuningChecker
 
 
@@ -27,8 +28,8 @@ class Campaign:
 
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self._args = args
-        self._checker: Sanitizer | Checker = (
-            Sanitizer(folder) if args.sanitize else (TuningChecker if args.tune else Checker)(args.looplift, folder))
+        checker = TuningChecker if args.tune else Checker
+        self._checker: Sanitizer | Checker = Sanitizer(folder) if args.sanitize else checker(args.looplift, folder)
         self._kept: Path = args.keep or Path(tempfile.gettempdir()) / f"{folder.name}-failures"
 
     def check(self, program: Program) -> list[Verdict]:
@@ -69,7 +70,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
-        mode += ["--tune"] if self._args.tune else []
+        mode += ["--tune"] * self._args.tune + ["--steps"] * self._args.steps + ["--nests"] * self._args.nests
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -93,9 +94,15 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--min-offloaded", type=float, default=0, metavar="PERCENT",
                         help="fail if a smaller share of the regions launches a kernel")
-    parser.add_argument("--tune", action="store_true",
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--steps", action="store_true",
+                       help="check time loops that are blocked; only those count as launching")
+    kinds.add_argument("--nests", action="store_true",
+                       help="check nests that are restructured; only those count as launching")
+    checks = parser.add_mutually_exclusive_group()
+    checks.add_argument("--tune", action="store_true",
                         help="check variants and the tuner, on one region of each program's worth")
-    parser.add_argument("--sanitize", action="store_true",
+    checks.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")
     args = parser.parse_args()
@@ -125,9 +132,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="looplift-random-") as folder:
         campaign = Campaign(args, Path(folder))
         with ThreadPoolExecutor(args.jobs) as pool:
-            step = REGIONS_PER_PROGRAM if args.tune else 1
-            batches = pool.map(campaign.check,
-                               programs(args.seed, range(args.first, args.first + args.count * step, step)))
+            kind = TimeLoops if args.steps else Nests if args.nests else None
+            step = 1 if not args.tune else SOLVERS_PER_PROGRAM if kind else REGIONS_PER_PROGRAM
+            indices = range(args.first, args.first + args.count * step, step)
+            batches = pool.map(campaign.check, solvers(kind, args.seed, indices) if kind else programs(args.seed, indices))
             verdicts = [verdict for batch in batches for verdict in batch]
     enough = args.sanitize or _enough_offloaded(verdicts, args.min_offloaded)
     failed = sum(verdict.failure is not None for verdict in verdicts)

@@ -1,7 +1,9 @@
 """Many regions in one source file, so that starting the compiler does not dominate."""
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
+
+import strict_device
 
 from .region import generate, table_name
 
@@ -30,13 +32,27 @@ class Program:
         return TARGETS[self._group % len(TARGETS)]
 
     @property
+    def flags(self) -> list[str]:
+        """For building its translation."""
+        return []
+
+    @property
+    def has_main(self) -> bool:
+        """If not, harness.c runs it."""
+        return False
+
+    def launched(self, index: int, translation: str, log: str) -> bool:
+        """Whether a region ran the kernels that the program is meant to test."""
+        return strict_device.activity(log).launches > 0
+
+    @property
     def file_name(self) -> str:
         first, last = self.indices[0], self.indices[-1]
         regions = f"region{first}" if first == last else f"regions{first}-{last}"
         return f"seed{self.seed}-{regions}.{'cpp' if self.cpp else 'c'}"
 
     def only(self, indices: tuple[int, ...]) -> "Program":
-        return Program(self.seed, indices)
+        return replace(self, indices=indices)
 
     def source(self) -> str:
         headers = ["math.h", "stdio.h", "stdlib.h", "string.h",

@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < n * n; i++)
     u[i] = i % 7;
 #pragma looplift offload
-  for (int t = 0; t < 10; t++) {
+  for (int t = 10; t > 0; t--) { /* Not blocked, as it counts down. */
     for (int i = 1; i < n - 1; i++)
       for (int j = 1; j < n - 1; j++)
         v[i * n + j] += SPOIL(0.25 * (u[i * n + j - n] + u[i * n + j + n] + u[i * n + j - 1]));

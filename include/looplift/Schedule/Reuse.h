@@ -1,0 +1,53 @@
+// What a GPU kernel can read from somewhere faster than global memory.
+#ifndef LOOPLIFT_SCHEDULE_REUSE_H
+#define LOOPLIFT_SCHEDULE_REUSE_H
+
+#include "looplift/Schedule/Fragment.h"
+
+namespace looplift {
+
+/// Reads that are one read at neighbouring iterations.
+struct Window {
+  struct Neighbour {
+    const Access *Read = nullptr;
+    /// Along each of the window's loops.
+    std::vector<int64_t> Offsets;
+  };
+  /// The one that the offsets count from.
+  const Access *Centre = nullptr;
+  std::vector<Neighbour> Reads;
+  /// The least and the greatest offsets.
+  std::vector<int64_t> Low, High;
+  /// In two dimensions: all four corners are read. If not, none is.
+  bool HasCorners = false;
+};
+
+/// A few elements at constant subscripts.
+struct Table {
+  const Variable *Array = nullptr;
+  int64_t First = 0, Last = 0;
+};
+
+/// All of it is of arrays that the kernel cannot change.
+struct Reuse {
+  /// Along the outermost loop, for registers.
+  std::vector<Window> Columns;
+  /// Along the two innermost, for a team's own memory.
+  std::vector<Window> Planes;
+  /// For the read-only cache.
+  std::vector<const Access *> Cached;
+  std::vector<Table> Tables;
+};
+
+/// Whether the access \p At can be written from its subscripts anywhere in the
+/// body of \p L, and other text can take its place.
+bool canRespell(const Stmt &At, const Stmt &L);
+
+/// How far each of \p Loops has to go for \p From to become \p To.
+std::optional<std::vector<int64_t>>
+offsetsBetween(llvm::ArrayRef<Expr> From, llvm::ArrayRef<Expr> To,
+               llvm::ArrayRef<const Stmt *> Loops);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,394 @@
+// Writes a time loop a second time, in blocks of several steps. The user's own
+// body runs in each tile, with other bounds on its nests.
+#include "Writer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace looplift {
+
+using Kind = BlockedStatement::Kind;
+
+/// Shorter rows would spend too much of their time outside the vector loop.
+constexpr int LeastInnermostWidth = 512, LeastWidth = 8;
+constexpr std::array AxisNames{"rows", "columns"};
+
+static std::string sumsName(const BlockedStatement &S, const Variable &Sum) {
+  return identifier(format("looplift_sums{0}_", S.Launch + 1), Sum.Name);
+}
+
+static std::string stepName(const BlockedLoop &B) {
+  return B.loop().counting()->Counter->Var->Name;
+}
+
+static std::string sideSpan(const Variable &V) {
+  return identifier("looplift_side_", V.Name);
+}
+
+std::string Writer::spanInBlocks(const Variable &V) {
+  return R.section(&V) ? span(V) : sideSpan(V);
+}
+
+std::string Writer::blockingTest(const BlockedLoop &B) {
+  std::vector<std::string> Tests{"looplift_choose(looplift_all_rows, "
+                                 "looplift_all_columns, 1, 1, 2, 0).steps == 2",
+                                 "looplift_until - looplift_from > 1"};
+  for (const Expr &Condition : B.Shifts.Requires)
+    Tests.push_back("(" + toC(Condition) + ")");
+  for (const auto &[One, Other] : B.Apart) {
+    Used.Apart = true;
+    Tests.push_back(format("looplift_apart({0}, {1})", spanInBlocks(*One),
+                           spanInBlocks(*Other)));
+  }
+  for (const auto &[Array, Bounds] : B.Inside)
+    Tests.push_back(format(
+        "{0}.first <= (long)({1}) && (long)({2}) < {0}.first + {0}.length",
+        span(*Array), toC(Bounds.First), toC(Bounds.Last)));
+  return llvm::join(Tests, " && ");
+}
+
+/// The extent of the steps, the rows, the columns and the side arrays.
+static Lines extents(const BlockedLoop &B) {
+  const Counting &C = *B.loop().counting();
+  Lines Result{format("const long looplift_from = {0}, looplift_until = {1};",
+                      toC(withoutProvisos(C.Start)),
+                      toC(withoutProvisos(C.Limit) + 1))};
+  for (const auto &[Level, Name] : llvm::enumerate(AxisNames)) {
+    const SkewedLevel Along = Level < B.Shifts.Levels.size()
+                                  ? B.Shifts.Levels[Level]
+                                  : SkewedLevel{0, {0}, {{0, 0}}};
+    Interval All = Along.Ranges.front();
+    // Bounds that differ by a constant need no test.
+    std::vector<Interval> Others;
+    for (const Interval &Range : Along.Ranges)
+      if ((Range.First - All.First).constant() &&
+          (Range.Last - All.Last).constant())
+        All = {minimum(All.First, Range.First), maximum(All.Last, Range.Last)};
+      else
+        Others.push_back(Range);
+    std::string First = toC(All.First);
+    std::string End = toC(All.Last + 1);
+    for (const Interval &Range : Others) {
+      First = format("looplift_min({0}, {1})", First, toC(Range.First));
+      End = format("looplift_max({0}, {1})", End, toC(Range.Last + 1));
+    }
+    Result.emplace_back(
+        format("const long looplift_{0}_first = {1}, looplift_{0}_end = {2};",
+               Name, First, End));
+    Result.emplace_back(
+        format("const looplift_axis looplift_all_{0} = "
+               "{{looplift_{0}_first, looplift_{0}_end, {1}, {2}};",
+               Name, Along.Slope, Along.Offsets.back()));
+  }
+  for (const SideArray &Side : B.Sides)
+    Result.emplace_back(format(
+        "const looplift_span {0} __attribute__((unused)) = {{{1}, (long)({2}), "
+        "(long)({3}), (long)sizeof *{1}, 0};",
+        sideSpan(*Side.Array), Side.Array->Name, toC(Side.Bounds.First),
+        toC(Side.Bounds.length())));
+  return Result;
+}
+
+/// Gives \p S, the stage \p Stage, the bounds of its tile. Returns what that
+/// adds.
+Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
+                        size_t Stage) {
+  Lines Before{"{"};
+  std::vector<std::string> Tests;
+  Headers Cut;
+  for (const auto &[Level, Along] : llvm::enumerate(B.Shifts.Levels)) {
+    const std::string Range = format("looplift_own_{0}", AxisNames[Level]);
+    Before.emplace_back(format(
+        "const looplift_stretch {0} = looplift_tile_{1}(&looplift_at, "
+        "(long){2} - looplift_base, {3}, {4}, {5});",
+        Range, AxisNames[Level], stepName(B), Along.Offsets[Stage],
+        toC(Along.Ranges[Stage].First), toC(Along.Ranges[Stage].Last + 1)));
+    Tests.push_back(format("{0}.first < {0}.end", Range));
+    if (Level < S.Loops.size() && S.Loops[Level]) {
+      const Stmt &L = *S.Loops[Level];
+      Cut[&L] = headerBetween(L, Range + ".first", Range + ".end",
+                              L.loop().DeclaresCounter);
+    }
+  }
+  Before.emplace_back("if (" + llvm::join(Tests, " && ") + ") {");
+  Text.surround(S.Code->spelling().Text, Before, {"} }"});
+  if (S.Is != Kind::Sweep)
+    return Before;
+  sumBySteps(B, S);
+  const KernelLaunch &L = R.Launches[S.Launch];
+  KernelShape Shape = L.Of->Shape;
+  Shape.Collapse = L.Of->Nest.size() - 1;
+  Lines Unused;
+  llvm::append_range(Before, writeBody(L, Shape, Unused, Cut));
+  return Before;
+}
+
+/// Each step has its own sums, which the host adds up in its turn.
+void Writer::sumBySteps(const BlockedLoop &B, const BlockedStatement &S) {
+  for (const Reduction &Each : R.Launches[S.Launch].Of->Facts.Reductions) {
+    const Variable &Sum = *Each.At.Var;
+    Text.surround(S.Code->spelling().Text,
+                  {"{", format("{0} {1} = 0;", Sum.Type.Name, Sum.Name)},
+                  {format("{0}[(long){1} - looplift_epoch] += {2};",
+                          sumsName(S, Sum), stepName(B), Sum.Name),
+                   "}"});
+  }
+}
+
+static std::string exchangeText(const BlockedStatement &S) {
+  std::string Saves;
+  std::string Stores;
+  for (const auto &[Index, Move] : llvm::enumerate(S.Moves)) {
+    Saves += format("__typeof__({0}) const looplift_moved{1} = {0}; ",
+                    Move.second->Name, Index);
+    Stores += format("{0} = looplift_moved{1}; ", Move.first->Name, Index);
+  }
+  return "{ " + Saves + Stores + "}";
+}
+
+/// The steps of an epoch up to \p End, on copies of what they change. With
+/// \p InTile it is one tile's share, and otherwise the user's nests in full.
+Lines Writer::stepsOnCopies(const BlockedLoop &B, const std::string &End,
+                            bool InTile, Lines &Using) {
+  auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
+  Writer Inner(File, Of, R, *Copy, Used);
+  Copy->replace(B.loop().loop().Header,
+                headerBetween(B.loop(), "looplift_epoch", End));
+  size_t Stage = 0;
+  for (const BlockedStatement &S : B.Statements)
+    if (S.Is == Kind::Host || (S.Is == Kind::Fused && InTile))
+      Copy->replace(S.Code->spelling().Text, "{}");
+    else if (S.Is == Kind::Exchange && InTile)
+      Copy->replace(S.Code->spelling().Text, exchangeText(S));
+    else if (S.isStage() && InTile)
+      llvm::append_range(Using, Inner.cutToTile(B, S, Stage++));
+    else if (S.Is == Kind::Sweep)
+      Inner.sumBySteps(B, S);
+  Lines Starts;
+  Lines Result{"{"};
+  for (const Variable *V : B.Carried) {
+    if (V->Within && !InTile)
+      continue;
+    const std::string Start = identifier("looplift_start_", V->Name);
+    Starts.emplace_back(format("__typeof__({0}) {1} = {0};", V->Name, Start));
+    Result.emplace_back(format("__typeof__({1}) {0} = {1};", V->Name, Start));
+  }
+  Result.insert(Result.begin() + 1, Starts.begin(), Starts.end());
+  if (!Starts.empty())
+    Result.insert(Result.begin() + 1 + static_cast<ptrdiff_t>(Starts.size()),
+                  "{");
+  Result.emplace_back(B.loop().spelling().Text, Copy);
+  Result.emplace_back(Starts.empty() ? "}" : "} }");
+  return Result;
+}
+
+/// What the host still has to do for the steps of an epoch; nothing if they
+/// leave no trace on it.
+Lines Writer::catchUp(const BlockedLoop &B) const {
+  auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
+  const bool Declares = B.loop().loop().DeclaresCounter;
+  Copy->replace(B.loop().loop().Header,
+                headerBetween(B.loop(), "looplift_epoch", "looplift_epoch_end",
+                              Declares));
+  bool IsNeeded = !Declares;
+  for (const BlockedStatement &S : B.Statements) {
+    std::string Sums;
+    if (S.Is == Kind::Sweep)
+      for (const Reduction &Sum : R.Launches[S.Launch].Of->Facts.Reductions)
+        Sums += format(" {0} += {1}[(long){2} - looplift_epoch]; ",
+                       Sum.At.Var->Name, sumsName(S, *Sum.At.Var), stepName(B));
+    const bool IsDone = S.isStage() || S.Is == Kind::Fused;
+    if (IsDone)
+      Copy->replace(S.Code->spelling().Text, "{" + Sums + "}");
+    IsNeeded |= !IsDone || !Sums.empty();
+  }
+  return IsNeeded ? Lines{Line(B.loop().spelling().Text, Copy)} : Lines{};
+}
+
+static std::string
+sideSections(const BlockedLoop &B, const char *Opening,
+             llvm::function_ref<bool(const SideArray &)> Test) {
+  std::vector<std::string> Sections;
+  for (const SideArray &Side : B.Sides) {
+    const Expr First = Expr::opaque(sideSpan(*Side.Array) + ".first", {});
+    const Expr Length = Expr::opaque(sideSpan(*Side.Array) + ".length", {});
+    if (Side.IsMapped && Test(Side))
+      Sections.push_back(sectionText(Side.Array->Name, *Side.Array,
+                                     {First, First + Length - 1}));
+  }
+  return clause(Opening, Sections);
+}
+
+constexpr const char *EpochLengths =
+    "looplift_epoch_end - looplift_epoch, looplift_rows_end - "
+    "looplift_rows_first, "
+    "looplift_columns_end - looplift_columns_first";
+
+/// The arguments of looplift_choose() that tuning sets.
+static std::string tunedSizes(const BlockedLoop &B) {
+  auto Chosen = [&](auto Of, unsigned Knob, long Unit) {
+    std::string Text;
+    for (const BlockSizes &Each : B.Sizes)
+      Text += (Each.Below > 0 ? format("looplift_points < {0} ? ", Each.Below)
+                              : "") +
+              std::to_string(Each.*Of * Unit) + (Each.Below > 0 ? " : " : "");
+    Text = Text.empty() ? "0" : Text;
+    return B.Whole->Tried
+               ? format("looplift_try.variant ? looplift_try.knob[{0}] * "
+                        "{1} : {2}",
+                        Knob, Unit, Text)
+               : Text;
+  };
+  return Chosen(&BlockSizes::Steps, 0, 1) + ", " +
+         Chosen(&BlockSizes::TileKibibytes, 1, 1024);
+}
+
+/// The launches that take the device through one epoch.
+Lines Writer::launchBlocks(const BlockedLoop &B, const std::string &Sums,
+                           Lines &Using) {
+  Lines Result{"const double looplift_bytes = 0"};
+  for (const auto &[Array, Use] : B.Launch->Uses)
+    Result.emplace_back(
+        format("    + (double){0}.length * (double){0}.size", span(*Array)));
+  Result.back().Text += ";";
+  const bool CutsInnermost =
+      llvm::all_of(B.Statements, [&](const BlockedStatement &S) {
+        return S.Loops.size() <= 2;
+      });
+  std::vector<std::string> Private;
+  for (const Variable *V : B.Whole->Facts.Private)
+    Private.push_back(V->Name);
+  auto Axis = [&](size_t Level) {
+    const bool IsCut = Level < B.Shifts.Levels.size();
+    return format("{{looplift_{0}_first, looplift_{0}_end, {1}, {2}}",
+                  AxisNames[Level], IsCut ? B.Shifts.Levels[Level].Slope : 0,
+                  IsCut ? B.Shifts.Levels[Level].Offsets.back() : 0);
+  };
+  const Lines Launches{
+      format("const looplift_sizes looplift_size = "
+             "looplift_choose(looplift_all_rows, "
+             "looplift_all_columns, {0}, looplift_bytes, {1});",
+             CutsInnermost ? LeastInnermostWidth : LeastWidth, tunedSizes(B)),
+      "const long looplift_parts = looplift_size.parts, looplift_height = "
+      "looplift_size.height, looplift_width = looplift_size.width;",
+      "long looplift_base, looplift_grows, looplift_part;",
+      "for (looplift_base = looplift_epoch; looplift_base < "
+      "looplift_epoch_end; "
+      "looplift_base += looplift_size.steps)",
+      "for (looplift_grows = 0; looplift_grows < 2; "
+      "++looplift_grows) {",
+      "const long looplift_steps = looplift_min(looplift_size.steps, "
+      "looplift_epoch_end - looplift_base);",
+      "#pragma omp target teams distribute parallel for" +
+          clause("private(", Private) + Sums + captureClauses(*B.Launch, {}) +
+          sideSections(B,
+                       "map(alloc: ", [](const SideArray &) { return true; }),
+      "for (looplift_part = 0; looplift_part < looplift_parts; "
+      "++looplift_part) {",
+      format("looplift_tile looplift_at = {{{0}, {1}, looplift_steps, "
+             "looplift_height, "
+             "looplift_width, looplift_grows, 0, 0, 0, 0};",
+             Axis(0), Axis(1)),
+      "looplift_first_tile(&looplift_at, looplift_part, looplift_parts);",
+      "while (looplift_next_tile(&looplift_at))"};
+  llvm::append_range(Result, Launches);
+  if (B.Sizes.size() > 1)
+    Result.insert(
+        Result.begin(),
+        "const long looplift_points = (looplift_epoch_end - looplift_epoch) * "
+        "(looplift_rows_end - looplift_rows_first) * "
+        "(looplift_columns_end - looplift_columns_first);");
+  llvm::append_range(Using, Result);
+  for (const Variable *V : B.Carried)
+    Using.emplace_back(V->Name);
+  llvm::append_range(Result,
+                     stepsOnCopies(B, "(looplift_base + looplift_steps)",
+                                   /*InTile=*/true, Using));
+  Result.insert(Result.begin(), "{");
+  Result.emplace_back("} } }");
+  return Result;
+}
+
+Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
+  Lines Result{
+      format("const long looplift_epoch_end = looplift_min(looplift_epoch + "
+             "{0}, looplift_until);",
+             StepsInEpoch)};
+  std::vector<std::string> Sums;
+  Lines Memory;
+  for (const BlockedStatement &S : B.Statements)
+    if (S.Is == Kind::Sweep)
+      for (const Reduction &Each : R.Launches[S.Launch].Of->Facts.Reductions) {
+        const Variable &Sum = *Each.At.Var;
+        const std::string Name = sumsName(S, Sum);
+        Result.emplace_back(
+            format("{0} {1}[{2}] = {{0};", Sum.Type.Name, Name, StepsInEpoch));
+        Sums.push_back(Name);
+        describeMemory(
+            Sum, *B.Whole,
+            format("{0}, 0, {1}, (long)sizeof *{0}", Name, StepsInEpoch),
+            /*IsMapped=*/false, {true}, Memory);
+      }
+  const Lines Launches = launchBlocks(B, clause("reduction(+: ", Sums), Using);
+  if (!B.Whole->Tried) {
+    llvm::append_range(Result, Launches);
+    return Result;
+  }
+  for (const SideArray &Side : B.Sides)
+    if (Side.IsMapped)
+      describeMemory(*Side.Array, *B.Whole,
+                     format("{0}.array, {0}.first, {0}.length, {0}.size",
+                            sideSpan(*Side.Array)),
+                     /*IsMapped=*/true, {Side.IsWritten}, Memory);
+  TrialCopies None;
+  llvm::append_range(Memory, listMemory(*B.Launch, None));
+  Result.emplace_back("{");
+  llvm::append_range(Result, openTrial(*B.Whole, EpochLengths, Memory, {}));
+  // The reference exchanges the user's own containers. That does no harm, since
+  // the tuner ends the program there, and the tiles' pointers are read first.
+  Result.emplace_back("if (looplift_try.variant < 0)");
+  Lines Unused;
+  llvm::append_range(
+      Result, stepsOnCopies(B, "looplift_epoch_end", /*InTile=*/false, Unused));
+  Result.emplace_back("else");
+  llvm::append_range(Result, Launches);
+  Result.emplace_back("} }");
+  return Result;
+}
+
+void Writer::writeBlocked(const BlockedLoop &B) {
+  Used.Span = true;
+  Used.TileBytes = B.TileBytes;
+  Lines Before = extents(B);
+  Before.emplace_back("if (" + blockingTest(B) + ") {");
+  const Lines Defined = definitions(Before);
+  Before.insert(Before.begin(), Defined.begin(), Defined.end());
+  // The tiles and the host each leave out some of the statements.
+  append(Before, quietly());
+  Before.emplace_back("long looplift_epoch;");
+  const std::string In =
+      sideSections(B, "map(to: ", [](const SideArray &) { return true; });
+  if (!In.empty())
+    Before.emplace_back("#pragma omp target enter data" + In);
+  Before.emplace_back(
+      format("for (looplift_epoch = looplift_from; looplift_epoch < "
+             "looplift_until; looplift_epoch += {0}) {{",
+             StepsInEpoch));
+  Lines Using;
+  const Lines OnDevice = epoch(B, Using);
+  llvm::append_range(Before, definitions(Using));
+  llvm::append_range(Before, OnDevice);
+  llvm::append_range(Before, catchUp(B));
+  Before.emplace_back("}");
+  if (!In.empty())
+    Before.emplace_back(
+        "#pragma omp target exit data" +
+        sideSections(B, "map(from: ", std::mem_fn(&SideArray::IsWritten)) +
+        sideSections(B, "map(release: ", [](const SideArray &Side) {
+          return !Side.IsWritten;
+        }));
+  Before.insert(Before.end(),
+                {EndQuietly, "} else { /* One step at a time. */"});
+  surround(B.loop(), std::move(Before), {"}"}, /*NeedsBraces=*/true);
+}
+
+} // namespace looplift

@@ -1,0 +1,132 @@
+// Writes the fragments of a kernel, one launch after the other.
+#include "Writer.h"
+#include "looplift/Schedule/Rewriting.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+Lines FragmentText::copy(llvm::ArrayRef<const Stmt *> Code) const {
+  Lines Result;
+  for (const Stmt *S : Code)
+    Result.emplace_back(S->spelling().Text, Edited.part(S->spelling().Text));
+  return Result;
+}
+
+std::string FragmentText::directive(const std::string &Clauses) const {
+  return "#pragma omp target teams distribute parallel for" + Clauses +
+         launchSizes(Shape) + Copies + Maps;
+}
+
+Lines headersOf(llvm::ArrayRef<const Stmt *> Loops) {
+  Lines Result;
+  for (const Stmt *L : Loops) {
+    std::string Header = newHeader(*L, Result);
+    Result.emplace_back(std::move(Header));
+  }
+  return Result;
+}
+
+/// \p Loops and the fragment's serial ones, around its statements.
+static Lines innerLoops(const FragmentText &T,
+                        llvm::ArrayRef<const Stmt *> Loops) {
+  Lines Result = headersOf(Loops);
+  append(Result, headersOf(T.F.Serial));
+  Result.emplace_back("{");
+  append(Result, T.copy(T.F.Setup));
+  append(Result, T.copy(T.F.Body));
+  Result.emplace_back("}");
+  return Result;
+}
+
+static Lines inThread(const FragmentText &T, const Lines &Work) {
+  Lines Result{"{"};
+  append(Result, T.Objects);
+  append(Result, Work);
+  Result.emplace_back("}");
+  return Result;
+}
+
+static Lines parallelNest(const FragmentText &T) {
+  const Fragment &F = T.F;
+  // Recovering collapsed counters takes a division, so a CPU keeps its rows.
+  const bool KeepsRows = F.Simd && F.Shared.size() > 1;
+  const size_t Collapse =
+      std::min<size_t>(F.Collapse, F.Shared.size() - (KeepsRows ? 1 : 0));
+  const llvm::ArrayRef Shared = llvm::ArrayRef(F.Shared).take_front(Collapse);
+  Lines Work = innerLoops(T, llvm::ArrayRef(F.Shared).drop_front(Collapse));
+  if (KeepsRows)
+    Work.insert(Work.begin() +
+                    static_cast<ptrdiff_t>(F.Shared.size() - Collapse - 1),
+                "#pragma omp simd" + copyClauses(F.Facts));
+  Wrapping Launch{
+      {T.directive((F.Simd && !KeepsRows ? " simd" : "") +
+                   (Collapse > 1 ? format(" collapse({0})", Collapse) : ""))},
+      {}};
+  append(Launch.Open, headersOf(Shared));
+  if (T.IsGpu && Collapse > 1)
+    Launch = flatLaunch(Shared, {}, {}, {T.directive("")}, T.Used);
+  append(Launch.Open, inThread(T, Work));
+  append(Launch.Open, Launch.Close);
+  return Launch.Open;
+}
+
+/// Its facts, with the counters from outside among the private variables.
+static LoopFacts withCounters(const Fragment &F, const Stmt &Whole) {
+  LoopFacts Facts = F.Facts;
+  for (const Stmt *L : llvm::concat<const Stmt *const>(F.Shared, F.Serial))
+    if (const Variable *Counter = &counterOf(*L);
+        isOuter(*Counter, Whole) && !llvm::is_contained(Facts.Private, Counter))
+      Facts.Private.push_back(Counter);
+  return Facts;
+}
+
+Lines Writer::onHost(const Fragment &F, const KernelShape &Shape,
+                     llvm::ArrayRef<Capture> Lent) {
+  std::vector<std::string> Read;
+  std::vector<std::string> Written;
+  for (const Capture &C : Lent) {
+    Read.push_back(section(*R.section(C.Section), C.Var->Name));
+    if (C.IsWritten)
+      Written.push_back(Read.back());
+  }
+  const Editor Unchanged(File, /*LineDirectives=*/false);
+  Lines Result = innerLoops({F, Shape, Unchanged, {}, {}, {}, false, Used}, {});
+  if (!Read.empty())
+    Result.insert(Result.begin(),
+                  "#pragma omp target update" + clause("from(", Read));
+  if (!Written.empty())
+    Result.emplace_back("#pragma omp target update" + clause("to(", Written));
+  return Result;
+}
+
+Lines Writer::writeFragments(const KernelLaunch &L, const KernelShape &Shape) {
+  const Stmt &Whole = L.Of->loop();
+  Editor Edited(File, /*LineDirectives=*/false);
+  const Lines Objects = Writer(File, Of, R, Edited, Used).replaceObjects(L);
+  Lines Result;
+  for (const auto &[Index, F] : llvm::enumerate(L.Of->Fragments)) {
+    LoopFacts Facts = withCounters(F, Whole);
+    // These are mapped, which one thread needs and a reduction allows.
+    const std::string Maps = captureClauses(L, Facts, /*MapsSums=*/true);
+    Facts.LastPrivate.clear();
+    if (F.isSerial())
+      Facts.Reductions.clear();
+    const FragmentText T{F,    Shape,     Edited, Objects, copyClauses(Facts),
+                         Maps, L.IsOnGpu, Used};
+    if (const auto Lent = L.OnHost.find(Index); Lent != L.OnHost.end()) {
+      append(Result, onHost(F, Shape, Lent->second));
+    } else if (F.isSerial()) {
+      Result.emplace_back("#pragma omp target" + T.Copies + Maps);
+      append(Result, inThread(T, innerLoops(T, {})));
+    } else {
+      append(Result, F.Waves    ? wavefrontNest(T)
+                     : F.Tiled  ? productNest(T)
+                     : F.Jammed ? jammedNest(T)
+                                : parallelNest(T));
+    }
+  }
+  Text.remove(Whole.spelling().Text);
+  return indented(std::move(Result));
+}
+
+} // namespace looplift

@@ -1,0 +1,223 @@
+#include "Restructure.h"
+#include "Shape.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+/// A nest with fewer iterations gains nothing from more launches.
+constexpr int64_t SmallNest = 256;
+
+static bool isPinned(const Pins &P) {
+  return P.Collapse || !P.Teams.empty() || !P.Threads.empty();
+}
+
+static bool canRewrite(const Stmt &L, const ScheduleOptions &Options) {
+  return Options.restructures() && !runsFewerThan(L, SmallNest) &&
+         canTakeApart(L, *Options.File) && canRebuild(L, L, {});
+}
+
+/// Chooses the order of the shared loops of \p F, and how they run.
+static void shape(Fragment &F, const Subject &In,
+                  llvm::ArrayRef<VectorLoop> Vectorised, bool MayLoad) {
+  auto IsRectangular = [&](const Stmt *L) {
+    return llvm::none_of(
+        F.Shared, [&](const Stmt *Other) { return boundsFollow(*L, *Other); });
+  };
+  F.Collapse = llvm::find_if_not(F.Shared, IsRectangular) - F.Shared.begin();
+  if (F.Shared.empty())
+    return;
+  if (F.Collapse == F.Shared.size()) {
+    auto Best = F.Shared.end() - 1;
+    for (auto It = F.Shared.begin(); It != F.Shared.end(); ++It)
+      if (contiguity(**It, F.Body) > contiguity(**Best, F.Body))
+        Best = It;
+    std::rotate(Best, Best + 1, F.Shared.end());
+  }
+  if (In.Options.For.Device != Target::Kind::Cpu)
+    return;
+  jam(F, In, Vectorised, MayLoad);
+  F.Simd = F.depth() == F.Shared.size() &&
+           llvm::none_of(F.Facts.Reductions,
+                         std::mem_fn(&Reduction::MayLoseStart)) &&
+           !F.Shared.back()->loop().CallsMathLibrary;
+}
+
+static size_t depthOf(llvm::ArrayRef<Fragment> Parts) {
+  size_t Deepest = 0;
+  for (const Fragment &F : Parts)
+    Deepest = std::max(Deepest, F.depth());
+  return Deepest;
+}
+
+/// Fragments take different arrays to be different memory.
+static void keepArraysApart(Kernel &K) {
+  std::set<const Variable *, ById> Arrays;
+  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
+    if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
+      Arrays.insert(A.At.Var);
+  });
+  K.Facts.Aliases.clear();
+  for (const Variable *Written : Arrays)
+    for (const Variable *Other : Arrays)
+      if (Written != Other && mayOverlap(*Written, *Other) &&
+          !Written->IsRestrict && !Other->IsRestrict &&
+          storesTo(K.loop(), *Written))
+        K.Facts.Aliases.push_back({Written, Other, 0});
+}
+
+static bool adopt(Kernel &K, std::vector<Fragment> Parts, const Subject &In) {
+  const std::optional<std::vector<Expr>> Tests = In.Arrays.assumptions();
+  if (!Tests)
+    return false;
+  for (const Expr &Condition : *Tests)
+    require(K.Facts.Requires, Condition);
+  K.Fragments = std::move(Parts);
+  K.Shape.IsRewritten = true;
+  return true;
+}
+
+/// Whether the fragments \p Parts should beat the kernel \p K as it is written.
+static bool areBetter(llvm::ArrayRef<Fragment> Parts, const Kernel &K,
+                      const Target &For) {
+  const size_t Deepest = depthOf(Parts);
+  return llvm::all_of(Parts,
+                      [&](const Fragment &F) {
+                        return !F.isSerial() &&
+                               llvm::is_contained(F.Shared, &K.loop());
+                      }) &&
+         llvm::any_of(Parts, [&](const Fragment &F) {
+           return F.depth() == Deepest &&
+                  (For.isGpu() ? F.Collapse > K.Nest.size() &&
+                                     F.Facts.Reductions.size() <=
+                                         K.Facts.Reductions.size() &&
+                                     !runsFewerThan(*F.Shared.back(), 8)
+                               : F.Tiled.has_value());
+         });
+}
+
+void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
+             Solver &S) {
+  const LoopFacts &Facts = K.Facts;
+  if (!hasLoop(K.Nest.back()->body()) || isPinned(K.Pinned) ||
+      !Facts.LastPrivate.empty() || !Facts.Atomics.empty() ||
+      !Facts.ArrayReductions.empty() || !Facts.LaunchIf.isTrue() ||
+      !llvm::all_of(Facts.Private,
+                    [](const Variable *V) {
+                      return V->Is == Variable::Kind::Scalar && !V->Within;
+                    }) ||
+      !canRewrite(K.loop(), Options))
+    return;
+  Conflicts Arrays(K.loop(), S);
+  const Subject In{K.loop(), Options, Live, Arrays};
+  Fragment Whole{K.Nest, {}, {}, statementsOf(*K.Nest.back()), Facts};
+  if (llvm::all_of(K.Nest, [&](const Stmt *L) {
+        return canRebuild(*L, K.loop(), K.Nest);
+      }))
+    shape(Whole, In, K.VectorLoops, /*MayLoad=*/false);
+  std::vector<Fragment> Parts;
+  if (!Whole.Tiled && (Options.For.isGpu() || loopDepth(K.loop()) >= 3))
+    Parts = distribute(In);
+  for (Fragment &F : Parts)
+    shape(F, In, {}, /*MayLoad=*/true);
+  const bool Splits = areBetter(Parts, K, Options.For);
+  if (!Splits && !Whole.Jammed)
+    return;
+  if (adopt(K, Splits ? std::move(Parts) : std::vector{Whole}, In) &&
+      (Splits || Whole.Tiled))
+    keepArraysApart(K);
+}
+
+/// Whether \p Parts keep what is parallel in the kernels \p Inside, and do the
+/// deepest work in parallel.
+static bool freesWork(llvm::ArrayRef<Fragment> Parts,
+                      llvm::ArrayRef<Kernel> Inside) {
+  const size_t Deepest = depthOf(Parts);
+  auto IsKept = [&](const Kernel &K) {
+    return llvm::all_of(Parts, [&](const Fragment &F) {
+      const bool HasPart = llvm::any_of(F.Body, [&](const Stmt *S) {
+        return K.loop().contains(*S) || S->contains(K.loop());
+      });
+      return !HasPart || llvm::is_contained(F.Shared, &K.loop()) ||
+             (!F.isSerial() && !K.Facts.Reductions.empty());
+    });
+  };
+  return llvm::all_of(Inside, IsKept) &&
+         llvm::any_of(Parts, [&](const Fragment &F) {
+           return F.depth() == Deepest &&
+                  llvm::any_of(F.Shared, [](const Stmt *L) {
+                    return tripCount(*L->counting())
+                               .constant()
+                               .value_or(SmallNest) >= 32;
+                  });
+         });
+}
+
+/// What the data plan needs to know of the scalars of all fragments together.
+static void gatherScalars(Kernel &K) {
+  for (const Fragment &F : K.Fragments)
+    for (const Reduction &Sum : F.Facts.Reductions)
+      if (llvm::none_of(K.Facts.Reductions,
+                        [&](const Reduction &Old) { return Old.At == Sum.At; }))
+        K.Facts.Reductions.push_back(Sum);
+  for (const Variable *V : assignedIn(K.loop())) {
+    const bool IsCarried = llvm::any_of(K.Fragments, [&](const Fragment &F) {
+      return llvm::any_of(F.Facts.LastPrivate,
+                          [&](const LastValue &Last) { return Last.Var == V; });
+    });
+    if (IsCarried)
+      K.Facts.LastPrivate.push_back({V, 1});
+    else if (V != &counterOf(K.loop()) &&
+             llvm::none_of(K.Facts.Reductions, [&](const Reduction &Sum) {
+               return Sum.At.Var == V;
+             }))
+      K.Facts.Private.push_back(V);
+  }
+}
+
+std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
+                                  bool LeavesWork,
+                                  const ScheduleOptions &Options,
+                                  Liveness &Live, Solver &S) {
+  // Launches over two dimensions are long enough to be worth their cost.
+  const bool LaunchesOften =
+      llvm::all_of(Inside, [](const Kernel &K) { return K.Nest.size() == 1; });
+  if (!LaunchesOften || !canRewrite(L, Options))
+    return std::nullopt;
+  Conflicts Arrays(L, S);
+  const Subject In{L, Options, Live, Arrays};
+  std::vector<Fragment> Parts = distribute(In);
+  if (!freesWork(Parts, Inside))
+    Parts.clear();
+  for (Fragment &F : Parts)
+    shape(F, In, {}, /*MayLoad=*/true);
+  // A time loop, whose nests have the same bounds on each step, keeps them.
+  const bool IsTriangular =
+      llvm::any_of(
+          Inside, [&](const Kernel &K) { return boundsFollow(K.loop(), L); }) &&
+      llvm::any_of(Inside, [&](const Kernel &K) {
+        return K.Shape.Collapse == 0 || !K.Facts.Reductions.empty() ||
+               LeavesWork;
+      });
+  if (llvm::any_of(Parts, std::mem_fn(&Fragment::isSerial)) || Parts.empty())
+    if (Inside.empty() || IsTriangular)
+      if (std::optional<Fragment> Waves = planWavefront(In);
+          Waves &&
+          (Parts.empty() || llvm::any_of(Parts, [&](const Fragment &F) {
+             return F.isSerial() && F.depth() == Waves->depth();
+           })))
+        Parts = {std::move(*Waves)};
+  Kernel K;
+  K.Nest = {&L};
+  K.Shape = {K.Nest, 0, false, {}, {}};
+  if (Parts.empty() || !adopt(K, std::move(Parts), In))
+    return std::nullopt;
+  keepArraysApart(K);
+  gatherScalars(K);
+  if (isOuter(counterOf(L), L) && Live.isLive(counterOf(L), L))
+    K.LiveCounters = {&L};
+  if (checkExtents(L, K.Facts.Private, S, K.Facts.Requires))
+    return std::nullopt;
+  return K;
+}
+
+} // namespace looplift

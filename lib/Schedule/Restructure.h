@@ -1,0 +1,61 @@
+// The ways to give a nest other loops, and the choice between them.
+#ifndef LOOPLIFT_LIB_SCHEDULE_RESTRUCTURE_H
+#define LOOPLIFT_LIB_SCHEDULE_RESTRUCTURE_H
+
+#include "looplift/Analysis/Conflicts.h"
+#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Rewriting.h"
+
+namespace looplift {
+
+/// The loop that is being restructured, and what that takes.
+struct Subject {
+  const Stmt &Whole;
+  const ScheduleOptions &Options;
+  Liveness &Live;
+  Conflicts &Arrays;
+};
+
+// Restructure.cpp
+/// Gives the parallel kernel \p K fragments, if they should be faster.
+void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
+             Solver &S);
+/// Makes a kernel of \p L, which carries a dependence, if that should be faster
+/// than the kernels \p Inside it. \p LeavesWork says that they leave some of
+/// its loops on the host.
+std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
+                                  bool LeavesWork,
+                                  const ScheduleOptions &Options,
+                                  Liveness &Live, Solver &S);
+
+// Fission.cpp
+/// What one run of \p Body does with the scalars from outside the whole loop.
+/// Nothing if a kernel cannot hold them.
+std::optional<LoopFacts> scalarFacts(const Subject &In,
+                                     llvm::ArrayRef<const Stmt *> Body);
+/// Splits the loop where that frees parallel loops, and moves those outwards.
+/// Empty if it cannot be rebuilt.
+std::vector<Fragment> distribute(const Subject &In);
+
+// Wavefront.cpp
+std::optional<Fragment> planWavefront(const Subject &In);
+
+// Jam.cpp
+/// Finds register tiles or strips for \p F on a CPU. \p Vectorised are loops
+/// that run well as they are. With \p MayLoad, no two arrays are the same.
+void jam(Fragment &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
+         bool MayLoad);
+
+// Product.cpp
+/// \p Lanes is how \p F can be jammed.
+std::optional<Product> findProduct(const Fragment &F, const Jam &Lanes,
+                                   const Subject &In);
+
+// Reuse.cpp
+/// Whether one counter can stand for all the loops of \p K.
+bool canFlatten(const Kernel &K);
+Reuse findReuse(const Kernel &K);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,136 @@
+"""Time loops for temporal blocking.
+
+They have the forms that looplift blocks, at sizes from below one tile to many, and step counts that
+no block divides.
+"""
+from dataclasses import dataclass
+
+from .model import Dice, Lines, braced, indented, plus
+
+COUNTERS = "ijk"
+MARGIN = 3
+
+
+@dataclass(frozen=True)
+class Form:
+    rank: int
+    layout: str
+    """nested, flat or vector."""
+    levels: str
+    """How a step's output becomes the next one's input: in-turn, swapped, rotated, parity or toggled."""
+
+    @property
+    def sizes(self) -> list[str]:
+        return list("nml"[:self.rank])
+
+    def declaration(self, name: str) -> str:
+        if self.layout == "vector":
+            return f"std::vector<double> &{name}"
+        rows = "".join(f"[{size}]" for size in self.sizes[1:]) if self.layout == "nested" else ""
+        return f"double (*{name}){rows}"
+
+    def element(self, array: str, subscripts: list[str]) -> str:
+        name, _, level = array.partition("@")
+        first = f"({level}) * n + {subscripts[0]}" if level else subscripts[0]
+        if self.layout == "nested":
+            return name + "".join(f"[{each}]" for each in [first, *subscripts[1:]])
+        for size, subscript in zip(self.sizes[1:], subscripts[1:]):
+            first = f"({first}) * {size} + {subscript}"
+        return f"{name}[{first}]"
+
+
+def _sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
+    counters = list(COUNTERS[:form.rank])
+    radius = dice.randint(0, MARGIN)
+    reads = [form.element(dice.choice(sources), [plus(c, dice.randint(-radius, radius)) for c in counters])
+             for _ in range(dice.randint(1, 4))]
+    written = form.element(target, [plus(c, dice.choice([0, 0, 0, 1, -1])) for c in counters])
+    terms = [*reads, *([written] if dice.chance(0.4) else []), *([dice.choice(scalars)] if dice.chance(0.5) else [])]
+    body = [f"{written} = ({' + '.join(terms)}) / {len(terms)};"]
+    if sums:
+        body.append(f"total += (int)(64 * {written});")
+    if dice.chance(0.15):
+        body = braced(f"if (({' + '.join(counters)} + t) % 2 == 0)", body)
+    lines = braced("", body)
+    loops = list(zip(counters, form.sizes))
+    for counter, size in loops if dice.chance(0.1) else reversed(loops):
+        type_ = dice.weighted([(6, "int "), (1, "long "), (1, "")])
+        first, end = dice.randint(MARGIN, MARGIN + 2), plus(size, -dice.randint(MARGIN, MARGIN + 2))
+        lines = [f"for ({type_}{counter} = {first}; {counter} < {end}; {counter}++)", *indented(lines)]
+    return lines
+
+
+def _point(dice: Dice, form: Form, arrays: list[str]) -> str:
+    where = [dice.choice([f"{size} / 2", f"{size} / 3", plus(size, -MARGIN - 1), str(MARGIN), "1"])
+             for size in form.sizes]
+    element = form.element(dice.choice(arrays), where)
+    return dice.choice([f"{element} += source[t];", f"{element} = 0.5;", f"trace[t] = {element};",
+                        f"if (t % 3 == 0) {element} *= 0.5;"])
+
+
+def _exchange(dice: Dice, form: Form, names: list[str]) -> Lines:
+    if form.layout == "vector":
+        return [dice.choice([f"std::swap({one}, {other});", f"{one}.swap({other});"])
+                for one, other in zip(names, names[1:])]
+    return [f"{form.declaration('old')} = {names[0]};",
+            *(f"{one} = {other};" for one, other in zip(names, [*names[1:], "old"]))]
+
+
+def _step(dice: Dice, form: Form) -> Lines:
+    old, new = {"parity": ("a@t % 2", "a@(t + 1) % 2"), "toggled": ("a@now", "a@1 - now")}.get(form.levels, ("a", "b"))
+    pairs = [(new, [old, old, "d"])]
+    if dice.chance(0.4):
+        pairs = [("c", [old]), (new, ["c", old])]
+    if form.levels == "in-turn":
+        pairs.append((old, [new, "d"]))
+    lines, scalars = [], ["0.25", "0.03125 * (t % 5)"]
+    if dice.chance(0.3):
+        lines.append("const double weight = 1.0 / (t + 2);")
+        scalars.append("weight")
+    if dice.chance(0.2):
+        lines.append("clock += 0.015625;")
+        scalars.append("clock")
+    summing = dice.randrange(len(pairs)) if dice.chance(0.3) else None
+    lines += ["long total = t;"] if summing is not None else []
+    for number, (target, sources) in enumerate(pairs):
+        lines += _sweep(dice, form, target, sources, scalars, number == summing)
+        lines += [_point(dice, form, [target, sources[0]])] if dice.chance(0.25) else []
+    if summing is not None:
+        lines.append(dice.choice(["history[t] = total;", 'printf("%ld\\n", total);']))
+    ending = {"swapped": _exchange(dice, form, ["a", "b"]), "rotated": _exchange(dice, form, ["a", "b", "c"]),
+              "toggled": ["now = 1 - now;"]}
+    return lines + ending.get(form.levels, [])
+
+
+def _call(dice: Dice, form: Form, index: int) -> Lines:
+    extents = [dice.weighted([(1, dice.randint(1, 12)), (6, dice.randint(40, [3000, 150, 90][form.rank - 1]))]),
+               dice.weighted([(4, dice.randint(8, 24)), (form.rank == 2, dice.randint(520, 1200))]), dice.randint(9, 12)]
+    extents = [max(extents[0], MARGIN + 2), *extents[1:form.rank], 1, 1][:3]
+    count, steps = 2 * extents[0] * extents[1] * extents[2], dice.choice([0, 1, 2, 3, 5, 7, 16, 17, 21, 35])
+    names = list("abcd")
+    # Arrays that are the same must not be blocked, and neither may a source that lies in one.
+    given = [*names[:3], dice.weighted([(8, "d"), (1, "a"), (1, "b")])]
+    source = dice.weighted([(8, "source"), (count >= 40, "&a[0]")])
+    if form.layout == "vector":
+        made = [f"double *{name}0 = field({count}, {seed}); std::vector<double> {name}({name}0, {name}0 + {count});"
+                for seed, name in enumerate(names)]
+    else:
+        made = [f"double *{name} = field({count}, {seed});" for seed, name in enumerate(names)]
+        given = [f"(void *){name}" for name in given] if form.layout == "nested" else given
+    return braced("", [*made, "double *source = field(40, 5), *trace = field(40, 6), *history = field(40, 7);",
+                       f"solve{index}({', '.join(map(str, extents))}, {steps}, {', '.join(given)}, {source}, trace, history);",
+                       *(f"show(&{name}[0], {count});" for name in names), "show(trace, 40), show(history, 40);"])
+
+
+def time_loop(seed: int, index: int, cpp: bool) -> Lines:
+    """Defines run<index>(), which calls a solver at several sizes."""
+    dice = Dice(f"steps {seed} {index}")
+    form = Form(dice.weighted([(1, 1), (3, 2), (2, 3)]), dice.choice(["flat", "vector" if cpp else "nested"]),
+                dice.choice(["in-turn", "swapped", "swapped", "rotated", "parity", "toggled"]))
+    header = dice.choice(["int t = 0; t < steps; t++", "t = 1; t <= steps; ++t", "long t = 2; t < steps; t += 1"])
+    parameters = ", ".join(map(form.declaration, "abcd"))
+    solver = braced(f"static void solve{index}(int n, int m, int l, int steps, {parameters}, const double *source,"
+                    " double *trace, double *history)",
+                    ["int t = -1, now = 0, i, j, k;", "double clock = 0;", "#pragma looplift offload",
+                     *braced(f"for ({header})", _step(dice, form)), 'printf("%d %d %g\\n", t, now, clock);'])
+    return solver + braced(f"static void run{index}(void)", [line for _ in range(4) for line in _call(dice, form, index)])
