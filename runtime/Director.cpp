@@ -115,9 +115,15 @@ void Director::planRotation(Visit &V, const Size &Lengths) {
   constexpr size_t Stride = 7919;
   const KernelInfo &Kernel = *V.Of->Kernel;
   Entry Unused{Kernel.Code, Kernel.Flags, *On, Lengths};
-  const std::vector<Config> Space = feasibleSpace(Kernel, Unused);
-  V.Planned = launchOf(Space[++Rotations * Stride % Space.size()], Kernel, *On,
-                       Lengths);
+  std::map<unsigned, std::vector<Config>> ByVariant;
+  for (const Config &C : feasibleSpace(Kernel, Unused))
+    ByVariant[Kernel.variantOf(C).value_or(0)].push_back(C);
+  // The variants take turns, from the last, which is least like the default.
+  const std::vector<Config> &Own =
+      std::next(ByVariant.rbegin(), V.Of->Launches % std::ssize(ByVariant))
+          ->second;
+  V.Planned =
+      launchOf(Own[++Rotations * Stride % Own.size()], Kernel, *On, Lengths);
 }
 
 void Director::planOnline(Visit &V, const looplift_device &Calls,

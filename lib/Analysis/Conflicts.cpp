@@ -9,14 +9,15 @@ namespace looplift {
 
 class Conflicts::Relations {
 public:
-  Relations(const Stmt &L, Solver &S) : L(L), M(S, L, Model::View::InLoops) {
+  Relations(const Stmt &L, Solver &S, bool Compares)
+      : L(L), M(S, L, Model::View::InLoops) {
     llvm::MapVector<const Variable *, std::vector<Reach>> Arrays;
     forEach<Access>(L.body(), [&](const Stmt &At, const Access &A) {
       if (A.At.isElement() && isOuter(*A.At.Var, L))
         Arrays[A.At.Var].push_back({&At, M.subscripts(At)});
     });
     for (const auto &[V, All] : Arrays)
-      if (llvm::any_of(All, std::mem_fn(&Reach::isWrite)))
+      if (Compares && llvm::any_of(All, std::mem_fn(&Reach::isWrite)))
         index(All);
   }
 
@@ -115,8 +116,8 @@ private:
   std::map<std::pair<Runs, Runs>, isl::set> Between;
 };
 
-Conflicts::Conflicts(const Stmt &L, Solver &S) : S(S) {
-  S.attempt([&] { Known = std::make_unique<Relations>(L, S); });
+Conflicts::Conflicts(const Stmt &L, Solver &S, bool Compares) : S(S) {
+  S.attempt([&] { Known = std::make_unique<Relations>(L, S, Compares); });
 }
 
 Conflicts::~Conflicts() = default;

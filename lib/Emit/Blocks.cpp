@@ -106,7 +106,7 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
     if (Level < S.Loops.size() && S.Loops[Level]) {
       const Stmt &L = *S.Loops[Level];
       Cut[&L] = headerBetween(L, Range + ".first", Range + ".end",
-                              L.loop().DeclaresCounter);
+                              L.loop().DeclaresCounter, S.IsWide);
     }
   }
   Before.emplace_back("if (" + llvm::join(Tests, " && ") + ") {");
@@ -119,6 +119,11 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
   Shape.Collapse = L.Of->Nest.size() - 1;
   Lines Unused;
   llvm::append_range(Before, writeBody(L, Shape, Unused, Cut));
+  if (S.Interleaves && Shape.Simd)
+    Text.surround(L.Of->Nest.back()->spelling().Text,
+                  {"#ifdef __clang__", "#pragma clang loop interleave_count(4)",
+                   "#endif"},
+                  {});
   return Before;
 }
 
@@ -243,8 +248,8 @@ static std::string tunedSizes(const BlockedLoop &B) {
 }
 
 /// The launches that take the device through one epoch.
-Lines Writer::launchBlocks(const BlockedLoop &B, const std::string &Sums,
-                           Lines &Using) {
+Lines Writer::launchBlocks(const BlockedLoop &B,
+                           llvm::ArrayRef<std::string> Sums, Lines &Using) {
   Lines Result{"const double looplift_bytes = 0"};
   for (const auto &[Array, Use] : B.Launch->Uses)
     Result.emplace_back(
@@ -269,20 +274,24 @@ Lines Writer::launchBlocks(const BlockedLoop &B, const std::string &Sums,
              "looplift_all_columns, {0}, looplift_bytes, {1});",
              CutsInnermost ? LeastInnermostWidth : LeastWidth, tunedSizes(B)),
       "const long looplift_parts = looplift_size.parts, looplift_height = "
-      "looplift_size.height, looplift_width = looplift_size.width;",
-      "long looplift_base, looplift_grows, looplift_part;",
-      "for (looplift_base = looplift_epoch; looplift_base < "
-      "looplift_epoch_end; "
-      "looplift_base += looplift_size.steps)",
-      "for (looplift_grows = 0; looplift_grows < 2; "
-      "++looplift_grows) {",
-      "const long looplift_steps = looplift_min(looplift_size.steps, "
-      "looplift_epoch_end - looplift_base);",
-      "#pragma omp target teams distribute parallel for" +
-          clause("private(", Private) + Sums + captureClauses(*B.Launch, {}) +
+      "looplift_size.height, looplift_width = looplift_size.width, "
+      "looplift_block = looplift_size.steps;",
+      "#pragma omp target parallel" + clause("private(", Private) +
+          clause("reduction(+: ", Sums) + clause("map(tofrom: ", Sums) +
+          captureClauses(*B.Launch, {}) +
           sideSections(B,
                        "map(alloc: ", [](const SideArray &) { return true; }),
-      "for (looplift_part = 0; looplift_part < looplift_parts; "
+      "for (long looplift_base = looplift_epoch; looplift_base < "
+      "looplift_epoch_end; looplift_base += looplift_block)",
+      format("for (long looplift_grows = 0; looplift_grows < {0}; "
+             "++looplift_grows) {{",
+             B.Shifts.Levels.front().Offsets.back() > 0
+                 ? "2"
+                 : "looplift_min(looplift_block, 2)"),
+      "const long looplift_steps = looplift_min(looplift_block, "
+      "looplift_epoch_end - looplift_base);",
+      "#pragma omp for schedule(static)",
+      "for (long looplift_part = 0; looplift_part < looplift_parts; "
       "++looplift_part) {",
       format("looplift_tile looplift_at = {{{0}, {1}, looplift_steps, "
              "looplift_height, "
@@ -328,7 +337,7 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
             format("{0}, 0, {1}, (long)sizeof *{0}", Name, StepsInEpoch),
             /*IsMapped=*/false, {true}, Memory);
       }
-  const Lines Launches = launchBlocks(B, clause("reduction(+: ", Sums), Using);
+  const Lines Launches = launchBlocks(B, Sums, Using);
   if (!B.Whole->Tried) {
     llvm::append_range(Result, Launches);
     return Result;

@@ -23,14 +23,15 @@ Lines Writer::fusedValues(const KernelLaunch &L, Respellings &Into) {
     for (const auto &[Level, Offset] : llvm::enumerate(Value.Offsets)) {
       const Stmt &Own = *L.Of->Shape.Order[Level];
       const Stmt &Other = *From.Of->Shape.Order[Level];
-      const std::string &Type = counterOf(Other).Type.Name;
+      const bool IsWide = From.Of->HasWideCounters;
+      const std::string Type = IsWide ? "long" : counterOf(Other).Type.Name;
       const std::string At = format("looplift_there{0}", Level + 1);
       Result.emplace_back(format(
           "const {0} {1} = ({0})(({0}){2}{3});", Type, At, counterOf(Own).Name,
           Offset == 0
               ? ""
               : format(" {0} {1}", Offset > 0 ? '+' : '-', std::abs(Offset))));
-      Counters.emplace_back(counterAt(Other, At));
+      Counters.emplace_back(counterAt(Other, At, IsWide));
     }
     append(Result, Counters);
     Editor Body(File, /*LineDirectives=*/false);

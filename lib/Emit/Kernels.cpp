@@ -350,6 +350,10 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
       llvm::append_range(Added, writeAlgorithm(*At, Before));
     else if (const auto Own = Given.find(As); Own != Given.end())
       replaceHeader(*At, Own->second);
+    else if (K.HasWideCounters)
+      replaceHeader(
+          *At,
+          Added.emplace_back(newHeader(*As, Before, /*IsWide=*/true)).Text);
     else
       Added.emplace_back(rewriteHeader(*At, *As, &Before));
 
@@ -373,9 +377,29 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
   return Added;
 }
 
+/// Uses the variables that only the user's own headers and subscripts may name.
+static Lines stillUsed(const Stmt &L) {
+  std::set<const Variable *, ById> Read;
+  forEach<Access>(L, [&](const Stmt &, const Access &A) {
+    const Variable *V = A.At.Var;
+    if (A.At.isVariable() && isOuter(*V, L) && A.Type.isIntegral() &&
+        !V->Within && !V->IsTemporary && !V->IsGlobal)
+      Read.insert(V);
+  });
+  std::string Text;
+  for (const Variable *V : Read)
+    Text += (Text.empty() ? "(void)" : ", (void)") + V->Name;
+  return Text.empty() ? Lines{} : Lines{Text + ";"};
+}
+
 void Writer::writeKernel(const KernelLaunch &L) {
   const Kernel &K = *L.Of;
   if (L.Produces) {
+    Lines Uses = stillUsed(K.loop());
+    if (const Variable &Array = *L.Produces->At.Var; !Array.Within)
+      Uses.emplace_back("(void)" + Array.Name + ";");
+    if (!R.isGuarded())
+      Text.surround(K.loop().spelling().Text, std::move(Uses), {});
     Text.replace(K.loop().spelling().Text,
                  format("/* '{0}' is worked out where it is read. */",
                         Of.inUserTerms(L.Produces->At.Var->Name)));
@@ -404,21 +428,6 @@ Reuse Writer::readsOf(const KernelLaunch &L) const {
   return Reads;
 }
 
-/// Uses the variables that only the user's own headers and subscripts may name.
-static Lines stillUsed(const Stmt &L) {
-  std::set<const Variable *, ById> Read;
-  forEach<Access>(L, [&](const Stmt &, const Access &A) {
-    const Variable *V = A.At.Var;
-    if (A.At.isVariable() && isOuter(*V, L) && A.Type.isIntegral() &&
-        !V->Within && !V->IsTemporary && !V->IsGlobal)
-      Read.insert(V);
-  });
-  std::string Text;
-  for (const Variable *V : Read)
-    Text += (Text.empty() ? "(void)" : ", (void)") + V->Name;
-  return Text.empty() ? Lines{} : Lines{Text + ";"};
-}
-
 Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
                             Lines &Before, Lines &Using) {
   const Kernel &K = *L.Of;
@@ -428,12 +437,13 @@ Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
   if (Shape.Line != 0)
     Directives.insert(Directives.begin(),
                       "#line " + std::to_string(Shape.Line));
-  if (!Shape.IsRewritten && !Shape.IsFlat) {
+  const bool KeepsLoops = !Shape.IsRewritten && !Shape.IsFlat;
+  if (!R.isGuarded() && (!KeepsLoops || K.HasWideCounters))
+    append(Before, stillUsed(K.loop()));
+  if (KeepsLoops) {
     Using = writeBody(L, Shape, Before);
     return {Directives, {}};
   }
-  if (!R.isGuarded())
-    append(Before, stillUsed(K.loop()));
   Wrapping Result;
   bool IsCopied = true;
   if (Shape.IsRewritten) {

@@ -26,8 +26,11 @@ testText(const Stmt &L, llvm::function_ref<std::string(const Expr &)> Spell) {
 }
 
 std::string headerBetween(const Stmt &L, const std::string &First,
-                          const std::string &End, bool Declares) {
+                          const std::string &End, bool Declares, bool IsWide) {
   const Variable &Counter = counterOf(L);
+  if (IsWide)
+    return format("for (long {0} = {1}; {0} < {2}; ++{0})", Counter.Name, First,
+                  End);
   // An empty range may lie outside the counter's type.
   const std::string Last = Counter.Type.IsSigned && Counter.Type.Bits >= 32
                                ? End
@@ -37,12 +40,13 @@ std::string headerBetween(const Stmt &L, const std::string &First,
                 Counter.Type.Name, First, Last);
 }
 
-std::string counterAt(const Stmt &L, const std::string &Value) {
+std::string counterAt(const Stmt &L, const std::string &Value, bool IsWide) {
   return format("{0} {1} __attribute__((unused)) = ({0})({2});",
-                counterOf(L).Type.Name, counterOf(L).Name, Value);
+                IsWide ? "long" : counterOf(L).Type.Name, counterOf(L).Name,
+                Value);
 }
 
-std::string newHeader(const Stmt &L, Lines &Before) {
+std::string newHeader(const Stmt &L, Lines &Before, bool IsWide) {
   const Counting &C = *L.counting();
   const Variable &Counter = *C.Counter->Var;
   auto Spell = [&](const Expr &E, const char *Role) {
@@ -61,7 +65,9 @@ std::string newHeader(const Stmt &L, Lines &Before) {
                                : Counter.Name + (C.Downward ? " -= " : " += ") +
                                      Spell(C.Stride, "_step");
   return llvm::formatv("for ({0}{1} = {2}; {3}; {4})",
-                       L.loop().DeclaresCounter ? Counter.Type.Name + " " : "",
+                       IsWide                     ? "long "
+                       : L.loop().DeclaresCounter ? Counter.Type.Name + " "
+                                                  : "",
                        Counter.Name, Start, Test, Step);
 }
 

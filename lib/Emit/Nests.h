@@ -19,14 +19,16 @@ inline void append(Lines &To, const Lines &More) {
 /// A value of type `long` that the translation has defined.
 inline Expr local(const std::string &Name) { return Expr::opaque(Name, {}); }
 
-// LoopHeaders.cpp
+// LoopHeaders.cpp. With IsWide, each declares the counter as a `long`.
 /// A header for \p L that names no object. Adds what it needs to \p Before.
-std::string newHeader(const Stmt &L, Lines &Before);
+std::string newHeader(const Stmt &L, Lines &Before, bool IsWide = false);
 /// A header for \p L, which counts up by one, over [First, End).
 std::string headerBetween(const Stmt &L, const std::string &First,
-                          const std::string &End, bool Declares = true);
+                          const std::string &End, bool Declares = true,
+                          bool IsWide = false);
 /// Declares the counter of \p L.
-std::string counterAt(const Stmt &L, const std::string &Value);
+std::string counterAt(const Stmt &L, const std::string &Value,
+                      bool IsWide = false);
 
 // Respelling.cpp
 using Respellings = std::vector<std::pair<const Access *, std::string>>;

@@ -144,8 +144,10 @@ private:
           return T.F.Jammed->Repeated.contains(S);
         }))
       return;
-    append(Out, {headerBetween(Rows, "looplift_top", "looplift_bottom"),
-                 ownColumns("looplift_left", "looplift_right") + " {"});
+    Out.emplace_back(headerBetween(Rows, "looplift_top", "looplift_bottom"));
+    if (llvm::none_of(Code, [](const Stmt *S) { return hasLoop(*S); }))
+      Out.emplace_back("#pragma omp simd");
+    Out.emplace_back(ownColumns("looplift_left", "looplift_right") + " {");
     append(Out, laneText(T, Setup, Code,
                          [&](const Variable &) { return sumText(); }));
     Out.emplace_back("}");
@@ -204,11 +206,13 @@ private:
     const std::string Move = Loads ? format("  {0} = {1};", Edge, sumText())
                                    : format("  {0} = {1};", sumText(), Edge);
     const std::string EachRow =
-        headerBetween(Rows, "looplift_row", "looplift_row_end");
+        headerBetween(Rows, "looplift_row", "looplift_row_end",
+                      /*Declares=*/true, /*IsWide=*/true);
     append(Out, {"if (looplift_is_whole) {", EachRow + " {", "#pragma omp simd",
                  eachLane() + " {",
-                 counterAt(Columns, "looplift_column + looplift_lane"), Move,
-                 "} }", "} else {"});
+                 counterAt(Columns, "looplift_column + looplift_lane",
+                           /*IsWide=*/true),
+                 Move, "} }", "} else {"});
     if (Loads)
       Out.emplace_back(
           "__builtin_memset(looplift_edge, 0, sizeof looplift_edge);");
@@ -254,10 +258,11 @@ private:
         format("for (int looplift_v = 0; looplift_v < {0}; ++looplift_v)",
                TileRows * TileVectors)};
     move(/*Loads=*/true);
+    prefetch();
     append(Out, EachVector);
     append(Out, {"  looplift_held[looplift_v] = ((looplift_vector "
                  "*)looplift_edge)[looplift_v];",
-                 eachTerm() + " {"});
+                 "#pragma GCC unroll 4", eachTerm() + " {"});
     append(Out, EachVector);
     append(Out, {"{",
                  format("const long looplift_own = looplift_min(looplift_row + "
@@ -269,6 +274,35 @@ private:
     Out.emplace_back("  ((looplift_vector *)looplift_edge)[looplift_v] = "
                      "looplift_held[looplift_v];");
     move(/*Loads=*/false);
+    Out.emplace_back("}");
+  }
+
+  /// The sums of the tile below, and a share of its factors, should be on their
+  /// way: their rows are too short for the hardware to notice.
+  void prefetch() {
+    const Expr Row = local("looplift_below");
+    append(
+        Out,
+        {format("for (long looplift_below = looplift_row_end; looplift_below < "
+                "looplift_min(looplift_row_end + {0}, looplift_bottom); "
+                "++looplift_below) {{",
+                TileRows)});
+    if (Sum.At.isElement())
+      Out.emplace_back(
+          format("__builtin_prefetch(&{0}, 1);",
+                 elementAt(Sum, {{&Rows, Row},
+                                 {&Columns, local("looplift_column")}})));
+    for (const Access *A : P.Broadcast)
+      for (const char *Line : {"0", "1"})
+        Out.emplace_back(format(
+            "__builtin_prefetch(&{0});",
+            elementAt(
+                *A,
+                {{&Rows, Row},
+                 {P.Depth,
+                  local(format("looplift_min(looplift_near + (2 * "
+                               "looplift_panel + {0}) * {1}, looplift_far - 1)",
+                               Line, 512 / Sum.Type.Bits))}})));
     Out.emplace_back("}");
   }
 

@@ -8,7 +8,8 @@
 namespace looplift {
 namespace {
 
-constexpr int BandRows = 8;
+/// Enough to cover the latency of a store and a few sums after it.
+constexpr int BandRows = 12;
 
 class WaveWriter {
 public:
@@ -19,31 +20,33 @@ public:
     T.Used.Extremes = true;
     T.Used.Threads |= !T.IsGpu;
     measure();
-    const std::string EachWave =
-        "for (long looplift_wave = 0; looplift_wave < "
-        "looplift_down + looplift_across - 1; ++looplift_wave) {";
     if (T.IsGpu)
       append(
           Out,
-          {EachWave,
+          {"for (long looplift_wave = 0; looplift_wave < looplift_down + "
+           "looplift_across - 1; ++looplift_wave) {",
            "const long looplift_first = looplift_max(0, looplift_wave - "
            "looplift_down + 1), looplift_end = looplift_min(looplift_across, "
            "looplift_wave + 1);",
            T.directive(""),
            "for (long looplift_strip = looplift_first; looplift_strip < "
-           "looplift_end; ++looplift_strip) {"});
+           "looplift_end; ++looplift_strip) {",
+           "const long looplift_level = looplift_wave - looplift_strip;"});
     else
-      // A thread keeps its columns, and so its cache, from wave to wave.
+      // A thread keeps its columns, and follows its neighbour down them.
       append(Out,
-             {"#pragma omp target parallel" + T.Copies + T.Maps, EachWave,
-              "#pragma omp for schedule(static, 1)",
+             {"#pragma omp target parallel for ordered(2) schedule(static, 1)" +
+                  T.Copies + T.Maps,
               "for (long looplift_strip = 0; looplift_strip < looplift_across; "
-              "++looplift_strip) {",
-              "if (looplift_strip > looplift_wave) continue;"});
+              "++looplift_strip)",
+              "for (long looplift_level = 0; looplift_level < looplift_down; "
+              "++looplift_level) {",
+              "#pragma omp ordered depend(sink: looplift_strip - 1, "
+              "looplift_level)"});
     append(
         Out,
-        {"const long looplift_top = looplift_rows_first + (looplift_wave - "
-         "looplift_strip) * looplift_height;",
+        {"const long looplift_top = looplift_rows_first + looplift_level * "
+         "looplift_height;",
          "const long looplift_bottom = looplift_min(looplift_top + "
          "looplift_height, looplift_rows_end);",
          "const long looplift_left = looplift_columns_first + looplift_strip * "
@@ -53,13 +56,15 @@ public:
       inBands();
     else
       rowByRow();
-    Out.emplace_back("} } }");
+    append(Out, T.IsGpu ? Lines{"} } }"}
+                        : Lines{"#pragma omp ordered depend(source)", "} }"});
     return std::move(Out);
   }
 
 private:
-  static std::string counterFor(const Stmt &L, const Expr &Position) {
-    return counterAt(L, toC(L.counting()->Downward ? -Position : Position));
+  std::string counterFor(const Stmt &L, const Expr &Position) const {
+    return counterAt(L, toC(L.counting()->Downward ? -Position : Position),
+                     W.HasWideCounters);
   }
 
   /// The least, or greatest, skewed column in the first and the last row.
@@ -86,8 +91,9 @@ private:
   void measure() {
     const std::string AllColumns =
         "looplift_columns_end - looplift_columns_first";
-    std::string Height = T.IsGpu ? (W.IsHeavy ? "1" : "4") : "16";
-    std::string Width = Height;
+    std::string Height =
+        T.IsGpu ? (W.IsHeavy ? "1" : "4") : std::to_string(BandRows);
+    std::string Width = T.IsGpu ? Height : "16";
     if (!T.IsGpu && !W.IsHeavy)
       Width = W.IsRectangular && W.Skew == 0
                   ? format("looplift_max(64, looplift_pieces({0}, "

@@ -126,7 +126,7 @@ private:
   std::string spanInBlocks(const Variable &V);
   std::string blockingTest(const BlockedLoop &B);
   Lines epoch(const BlockedLoop &B, Lines &Using);
-  Lines launchBlocks(const BlockedLoop &B, const std::string &Sums,
+  Lines launchBlocks(const BlockedLoop &B, llvm::ArrayRef<std::string> Sums,
                      Lines &Using);
   Lines stepsOnCopies(const BlockedLoop &B, const std::string &End, bool InTile,
                       Lines &Using);

@@ -289,12 +289,24 @@ private:
     return Levels;
   }
 
+  static bool isShort(const KernelLaunch &L) {
+    constexpr size_t MostAccesses = 10;
+    size_t Count = 0;
+    forEach<Access>(L.Of->loop(), [&](const Stmt &, const Access &A) {
+      Count += A.At.isElement() ? 1 : 0;
+    });
+    return Count <= MostAccesses;
+  }
+
   bool skew() {
     std::vector<StepStage> Stages;
     for (BlockedStatement &S : Result.Statements)
       if (S.Is == Kind::Sweep) {
         const KernelLaunch &L = Data.Launches[S.Launch];
         S.Loops = levelsOf(*L.Of);
+        S.IsWide = L.Of->Nest.size() > 1 &&
+                   canWiden(L.Of->Nest, &L.Of->Nest.back()->body());
+        S.Interleaves = L.Of->Nest.size() == 2 && isShort(L);
         Stages.push_back({S.Code, S.Loops});
         addUses(L, *L.Of, nullptr, std::vector<int64_t>(L.Of->Nest.size()));
       } else if (S.Is == Kind::Point) {
@@ -401,7 +413,8 @@ private:
 } // namespace
 
 bool Attempt::findBlocking() {
-  if (Index.Plan.Options.TileBytes == 0 || Result.Is != Residency::Kind::Own)
+  if (Index.Plan.Options.TileBytes == 0 || Index.File.IsC89 ||
+      Result.Is != Residency::Kind::Own)
     return true;
   std::vector<const Stmt *> Loops;
   for (const Kernel &K : Kernels) {

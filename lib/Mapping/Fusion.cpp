@@ -262,6 +262,12 @@ bool Attempt::fuseLaunches() {
       Result.NotContracted.try_emplace(&Array, Why);
       continue;
     }
+    // The guard then tests that none of these subscripts wraps around.
+    forEach<Access>(Run, [&](const Stmt &At, const Access &A) {
+      if (A.At.isElement() &&
+          (A.At.Var == &Array || Kernels[Producer].loop().contains(At)))
+        Analysis.footprint(&At, std::nullopt);
+    });
     for (Section &Part : Result.Sections) {
       Part.IsContracted |= Part.Array == &Array;
       // What the body reads is now read later, and beside other writes.

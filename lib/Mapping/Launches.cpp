@@ -10,7 +10,8 @@ constexpr int64_t OneTeam = 8192;
 
 /// A table goes by value if the host's copy is sure to be right.
 void Attempt::passTables(KernelLaunch &L) {
-  if (!L.Of->Reused)
+  // A body that it has taken in may read other elements of the table.
+  if (!L.Of->Reused || !L.Fused.empty() || L.Produces)
     return;
   for (const Table &Small : L.Of->Reused->Tables) {
     const Section *Part = Result.section(Small.Array);

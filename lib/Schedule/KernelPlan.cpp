@@ -427,11 +427,17 @@ private:
   void adaptToTarget(Kernel &K) {
     improve(K, Options, Live, S);
     if (Options.restructures() && Options.For.isGpu() && canFlatten(K)) {
-      const Reuse &Found = K.Reused.emplace(findReuse(K));
+      Reuse &Found = K.Reused.emplace(findReuse(K));
+      if (!Found.Cached.empty() || !Found.Columns.empty() ||
+          !Found.Planes.empty())
+        if (!assumeExactSubscripts(K, S))
+          Found = {};
       K.Shape.IsFlat =
           !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
       K.Shape.Marches = K.Shape.IsFlat && !Found.Columns.empty();
     }
+    K.HasWideCounters =
+        Options.restructures() && !Options.For.isGpu() && gainsByWidening(K);
     if (K.Shape.IsRewritten)
       forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
         Verdicts[&L] = {&L, verdictIn(K.Fragments, L)};

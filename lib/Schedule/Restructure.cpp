@@ -65,12 +65,28 @@ static void keepArraysApart(Kernel &K) {
         K.Facts.Aliases.push_back({Written, Other, 0});
 }
 
-static bool adopt(Kernel &K, std::vector<Fragment> Parts, const Subject &In) {
-  const std::optional<std::vector<Expr>> Tests = In.Arrays.assumptions();
-  if (!Tests)
-    return false;
-  for (const Expr &Condition : *Tests)
+static bool assume(Kernel &K, Conflicts &Arrays) {
+  const std::optional<std::vector<Expr>> Tests = Arrays.assumptions();
+  for (const Expr &Condition : Tests.value_or(std::vector<Expr>{}))
     require(K.Facts.Requires, Condition);
+  return Tests.has_value();
+}
+
+bool assumeExactSubscripts(Kernel &K, Solver &S) {
+  if (!findIn(K.loop(), [](const Stmt &At) {
+        const Access *A = At.as<Access>();
+        return A && llvm::any_of(A->At.Subscripts, [](const Expr &E) {
+                 return withoutProvisos(E) != E;
+               });
+      }))
+    return true;
+  Conflicts Arrays(K.loop(), S, /*Compares=*/false);
+  return assume(K, Arrays);
+}
+
+static bool adopt(Kernel &K, std::vector<Fragment> Parts, const Subject &In) {
+  if (!assume(K, In.Arrays))
+    return false;
   K.Fragments = std::move(Parts);
   K.Shape.IsRewritten = true;
   return true;

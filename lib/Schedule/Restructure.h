@@ -20,6 +20,8 @@ struct Subject {
 /// Gives the parallel kernel \p K fragments, if they should be faster.
 void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
              Solver &S);
+/// Makes \p K test that none of its subscripts wraps around, if it can.
+bool assumeExactSubscripts(Kernel &K, Solver &S);
 /// Makes a kernel of \p L, which carries a dependence, if that should be faster
 /// than the kernels \p Inside it. \p LeavesWork says that they leave some of
 /// its loops on the host.
@@ -50,6 +52,9 @@ void jam(Fragment &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
 /// \p Lanes is how \p F can be jammed.
 std::optional<Product> findProduct(const Fragment &F, const Jam &Lanes,
                                    const Subject &In);
+
+// Widening.cpp
+bool gainsByWidening(const Kernel &K);
 
 // Reuse.cpp
 /// Whether one counter can stand for all the loops of \p K.

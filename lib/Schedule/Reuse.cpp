@@ -128,7 +128,7 @@ public:
     });
     std::vector<const Access *> Certain;
     for (const auto &[V, All] : Reads) {
-      if (!isUnchanged(*V, Reads) || addTable(*V, All))
+      if (storesTo(Body, *V) || addTable(*V, All) || !isUnchanged(*V, Reads))
         continue;
       for (const Stmt *At : All) {
         const Access &A = *At->as<Access>();

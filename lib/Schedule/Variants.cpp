@@ -81,7 +81,7 @@ static Config rewrittenVariant(const Kernel &K, const Target &For) {
   Config C{{{"form", Form}}};
   if (Form == "wavefront")
     C.Values.insert(
-        {{"height", For.isGpu() ? "1|2|4|8" : "8|16|32|64"},
+        {{"height", For.isGpu() ? "1|2|4|8" : "12|24|48|96"},
          {"width", For.isGpu() ? "1|2|4|8" : "16|64|256|1024|4096"}});
   else if (Form == "product")
     C.Values.insert({{"height", "64|128|256"}, {"width", "32|64|128|256"}});

@@ -128,6 +128,10 @@ std::optional<Fragment> planWavefront(const Subject &In) {
     return std::nullopt;
   F.Facts = *Facts;
   Waves.Skew = *Skew;
+  Waves.HasWideCounters = !In.Options.For.isGpu() && F.Setup.empty() &&
+                          llvm::all_of(Waves.Cells, [&](const Cell &C) {
+                            return C.Loop && canWiden({&Rows, C.Loop}, C.Body);
+                          });
   F.Waves = std::move(Waves);
   return F;
 }

@@ -12,7 +12,8 @@ namespace looplift {
 /// to the caller.
 class Conflicts {
 public:
-  Conflicts(const Stmt &L, Solver &S);
+  /// Without \p Compares, only assumptions() may be called.
+  Conflicts(const Stmt &L, Solver &S, bool Compares = true);
   Conflicts(const Conflicts &) = delete;
   Conflicts &operator=(const Conflicts &) = delete;
   ~Conflicts();

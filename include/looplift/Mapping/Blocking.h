@@ -38,6 +38,9 @@ struct BlockedStatement {
   size_t Launch = 0;
   /// For a sweep: as in StepStage.
   std::vector<const Stmt *> Loops = {};
+  /// For a sweep: its counters are `long`, and its body is short enough for
+  /// four vectors to go through it at once.
+  bool IsWide = false, Interleaves = false;
   /// For an exchange: each pointer, and the one whose old value it gets.
   std::vector<std::pair<const Variable *, const Variable *>> Moves = {};
 

@@ -50,6 +50,8 @@ struct Wavefront {
   bool IsRectangular = false;
   /// A point has loops of its own.
   bool IsHeavy = false;
+  /// As in Kernel.
+  bool HasWideCounters = false;
 };
 
 /// Part or all of a loop's statements. Fragments run one after the other.

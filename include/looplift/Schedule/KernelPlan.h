@@ -84,6 +84,9 @@ struct Kernel {
   std::vector<VectorLoop> VectorLoops;
   /// Another way to run it. Where Nest is not parallel, it is the only one.
   std::vector<Fragment> Fragments;
+  /// Its `int` counters only make flat subscripts, and are declared `long`. A
+  /// compiler then need not test each row for overflow.
+  bool HasWideCounters = false;
   /// Set if a GPU can run it flat.
   std::optional<Reuse> Reused;
   /// Smallest first.

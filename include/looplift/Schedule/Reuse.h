@@ -22,7 +22,8 @@ struct Window {
   bool HasCorners = false;
 };
 
-/// A few elements at constant subscripts.
+/// A few elements at constant subscripts. Whether another array may overlap
+/// them is left to the data plan.
 struct Table {
   const Variable *Array = nullptr;
   int64_t First = 0, Last = 0;

@@ -44,6 +44,10 @@ bool accesses(const Stmt &Code, const Variable &V);
 /// Whether \p Code writes an element of \p Array.
 bool storesTo(const Stmt &Code, const Variable &Array);
 
+/// Whether the run \p Code means the same if \p Loops have `long` counters.
+bool canWiden(llvm::ArrayRef<const Stmt *> Loops,
+              llvm::ArrayRef<const Stmt *> Code);
+
 /// Whether a translation can declare a variable of \p Type.
 bool isPlainNumber(const ValueType &Type);
 

@@ -104,7 +104,7 @@ class Checker:
         translated = source.with_stem(f"{source.stem}-translated")
         source.write_text(program.source())
         diagnostics = must("translate", [self._looplift, f"--target={program.target}", *self._options,
-                                         source, "-o", translated, "--", *FLAGS]).stderr
+                                         *program.options, source, "-o", translated, "--", *FLAGS]).stderr
         if not translated.exists():
             raise Failure("translate: no output file")
         serial, = self._build_and_run(program, source, ["-O0"], [{}])

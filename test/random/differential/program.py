@@ -32,6 +32,11 @@ class Program:
         return TARGETS[self._group % len(TARGETS)]
 
     @property
+    def options(self) -> list[str]:
+        """For translating it."""
+        return []
+
+    @property
     def flags(self) -> list[str]:
         """For building its translation."""
         return []

@@ -179,7 +179,7 @@ def _chain(w: Writer) -> Lines:
 
 def _call(w: Writer, index: int, longest: int) -> Lines:
     dice = w.dice
-    sizes = [dice.weighted([(1, dice.randint(0, 6)), (5, dice.randint(7, longest // 2)), (3, longest - dice.randint(0, 9))])
+    sizes = [dice.weighted([(1, dice.randint(1, 6)), (5, dice.randint(7, longest // 2)), (3, longest - dice.randint(0, 9))])
              for _ in SIZES]
     side = max(*sizes, MARGIN + 1) + 2 * MARGIN
     count = side ** w.rank

@@ -66,7 +66,7 @@ class TimeLoops(Solvers):
         """Only a launch of blocks counts, since one step at a time gives the right answer too."""
         lines = owners(translation)
         return any(lines[int(number) - 1][0] == index
-                   and "looplift_part" in " ".join(line for _, line in lines[int(number):int(number) + 12])
+                   and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
 
 
@@ -75,6 +75,10 @@ class Nests(Solvers):
     @property
     def target(self) -> str:
         return ("cpu", "cpu", "sm_90", "cpu", "sm_90")[self._group % 5]
+
+    @property
+    def options(self) -> list[str]:
+        return ["--strict-fp"]
 
     @property
     def flags(self) -> list[str]:

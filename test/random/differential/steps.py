@@ -41,7 +41,7 @@ class Form:
 
 def _sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
     counters = list(COUNTERS[:form.rank])
-    radius = dice.randint(0, MARGIN)
+    radius = dice.choice([0, 1, 1, 1, 2, MARGIN])
     reads = [form.element(dice.choice(sources), [plus(c, dice.randint(-radius, radius)) for c in counters])
              for _ in range(dice.randint(1, 4))]
     written = form.element(target, [plus(c, dice.choice([0, 0, 0, 1, -1])) for c in counters])
@@ -61,11 +61,24 @@ def _sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: lis
 
 
 def _point(dice: Dice, form: Form, arrays: list[str]) -> str:
-    where = [dice.choice([f"{size} / 2", f"{size} / 3", plus(size, -MARGIN - 1), str(MARGIN), "1"])
+    where = [dice.weighted([(6, f"{size} / 2"), (4, f"{size} / 3"), (1, plus(size, -MARGIN - 1)), (1, "1")])
              for size in form.sizes]
     element = form.element(dice.choice(arrays), where)
     return dice.choice([f"{element} += source[t];", f"{element} = 0.5;", f"trace[t] = {element};",
                         f"if (t % 3 == 0) {element} *= 0.5;"])
+
+
+def _edge(dice: Dice, form: Form, array: str) -> Lines:
+    """A nest over one face of the grid."""
+    counters = list(COUNTERS[:form.rank])
+    axis = dice.randrange(form.rank)
+    places = dice.choice([("2", "3"), (plus(form.sizes[axis], -3), plus(form.sizes[axis], -4))])
+    outer, inner = (form.element(array, [*counters[:axis], place, *counters[axis + 1:]]) for place in places)
+    lines = [f"{outer} = {dice.choice([inner, '0.125 * (t % 3)'])};"]
+    for counter, size in reversed(list(zip(counters, form.sizes))):
+        if counter != counters[axis]:
+            lines = [f"for (int {counter} = 2; {counter} < {size} - 2; {counter}++)", *indented(lines)]
+    return lines
 
 
 def _exchange(dice: Dice, form: Form, names: list[str]) -> Lines:
@@ -95,6 +108,7 @@ def _step(dice: Dice, form: Form) -> Lines:
     for number, (target, sources) in enumerate(pairs):
         lines += _sweep(dice, form, target, sources, scalars, number == summing)
         lines += [_point(dice, form, [target, sources[0]])] if dice.chance(0.25) else []
+        lines += _edge(dice, form, target) if form.rank > 1 and dice.chance(0.25) else []
     if summing is not None:
         lines.append(dice.choice(["history[t] = total;", 'printf("%ld\\n", total);']))
     ending = {"swapped": _exchange(dice, form, ["a", "b"]), "rotated": _exchange(dice, form, ["a", "b", "c"]),

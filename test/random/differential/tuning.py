@@ -27,7 +27,8 @@ class TuningChecker(Checker):
         # No GPU is needed for the shapes that suit any.
         target = "cpu" if program.target == "cpu" else "portable"
         tuned = call([self._looplift, "tune", folder / program.file_name, *self._objects(program),
-                      f"--target={target}", f"--tuning={folder / 'tuning.db'}", f"--args={program.indices[0]}", "--strategy=random",
+                      *program.options, f"--target={target}",
+                      f"--tuning={folder / 'tuning.db'}", f"--args={program.indices[0]}", "--strategy=random",
                       "--evaluations=12", "--cache=warm", "--rtol=0", "--atol=0", "--jobs=1", "--", "-O1", *FLAGS],
                      {"XDG_CACHE_HOME": str(folder / "cache"), "OMP_WAIT_POLICY": "passive"})
         if tuned.status != 0 and NOTHING_TO_TUNE.search(tuned.stderr):
