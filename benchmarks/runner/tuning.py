@@ -109,7 +109,8 @@ def main() -> int:
     options = _parse_options()
     scale = Scale.SMALL if options.record else Scale.LARGE
     subjects = [Subject(options.looplift.absolute(), each, options.start) for each in BENCHMARKS
-                if each.name in (options.names or PROGRAMS) and (each.precision, each.scale) == (options.precision, scale)]
+                if each.name in (options.names or PROGRAMS)
+                and (each.precision, each.scale) == (options.precision, scale)]
     if not options.record:
         print(f"{'benchmark':10} {'start':9} {'ms a step':>10} {'tuned':>10} {'gain':>8}  (! misses its target)")
     status = 0

@@ -44,6 +44,9 @@ static std::string describe(const Fragment &F, bool IsOnHost) {
   llvm::append_range(All, F.Serial);
   if (!llvm::is_sorted(All, ById()))
     Text += ", by interchange";
+  if (F.HasTiles)
+    return Text + "; in tiles of " +
+           counters(llvm::ArrayRef(F.Shared).take_back(2));
   if (F.Tiled)
     return Text + "; the sum over " + counters(F.Tiled->Depth) +
            " runs in cache and register tiles";

@@ -70,6 +70,36 @@ static Lines parallelNest(const FragmentText &T) {
   return Launch.Open;
 }
 
+static Lines tiledNest(const FragmentText &T) {
+  // The lines of two arrays then fit in the first cache.
+  constexpr const char *Side = "32";
+  T.Used.Extremes = true;
+  const llvm::ArrayRef<const Stmt *> Shared = T.F.Shared;
+  Lines Result{"{",
+               format("const long looplift_step1 = {0}, looplift_step2 = {1};",
+                      T.Shape.Height.empty() ? Side : T.Shape.Height,
+                      T.Shape.Width.empty() ? Side : T.Shape.Width),
+               T.directive(format(" collapse({0})", Shared.size()))};
+  Lines Work;
+  for (const auto &[Index, L] : llvm::enumerate(Shared.take_back(2))) {
+    const Interval All = positionsOf(*L);
+    const std::string First = format("looplift_tile{0}", Index + 1);
+    const std::string Step = format("looplift_step{0}", Index + 1);
+    Result.emplace_back(format("for (long {0} = {1}; {0} < {2}; {0} += {3})",
+                               First, toC(All.First), toC(All.Last + 1), Step));
+    if (Index == 1 && T.F.Simd)
+      Work.emplace_back("#pragma omp simd" + copyClauses(T.F.Facts));
+    Work.emplace_back(headerBetween(*L, First,
+                                    format("looplift_min({0} + {1}, {2})",
+                                           First, Step, toC(All.Last + 1))));
+  }
+  append(Work, innerLoops(T, {}));
+  append(Result, headersOf(Shared.drop_back(2)));
+  append(Result, inThread(T, Work));
+  Result.emplace_back("}");
+  return Result;
+}
+
 /// Its facts, with the counters from outside among the private variables.
 static LoopFacts withCounters(const Fragment &F, const Stmt &Whole) {
   LoopFacts Facts = F.Facts;
@@ -119,10 +149,11 @@ Lines Writer::writeFragments(const KernelLaunch &L, const KernelShape &Shape) {
       Result.emplace_back("#pragma omp target" + T.Copies + Maps);
       append(Result, inThread(T, innerLoops(T, {})));
     } else {
-      append(Result, F.Waves    ? wavefrontNest(T)
-                     : F.Tiled  ? productNest(T)
-                     : F.Jammed ? jammedNest(T)
-                                : parallelNest(T));
+      append(Result, F.Waves      ? wavefrontNest(T)
+                     : F.Tiled    ? productNest(T)
+                     : F.Jammed   ? jammedNest(T)
+                     : F.HasTiles ? tiledNest(T)
+                                  : parallelNest(T));
     }
   }
   Text.remove(Whole.spelling().Text);

@@ -87,8 +87,7 @@ private:
            L.OwnObjects.empty() && L.StandIns.empty() &&
            llvm::all_of(K.Nest, [&](const Stmt *Level) {
              return canRebuild(*Level, K.loop(), {}, /*KeepsBody=*/true) &&
-                    !Level->counting()->Downward &&
-                    withoutProvisos(Level->counting()->Stride) == 1;
+                    countsUpByOne(*Level);
            });
   }
 

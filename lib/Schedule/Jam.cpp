@@ -130,8 +130,7 @@ void jam(Fragment &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
   const Stmt &Lanes = *F.Shared.back();
   Jammer Search(F, In, MayLoad);
   std::optional<Jam> Found = Search.run();
-  if (!Found || Lanes.counting()->Downward ||
-      withoutProvisos(Lanes.counting()->Stride) != 1)
+  if (!Found || !countsUpByOne(Lanes))
     return;
   F.Tiled = findProduct(F, *Found, In);
   const Stmt &Inner = *Search.Innermost;

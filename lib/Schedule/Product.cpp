@@ -114,10 +114,7 @@ std::optional<Product> findProduct(const Fragment &F, const Jam &Lanes,
   const Statements Body = F.Serial.empty() ? statementsOf(*P.Depth) : F.Body;
   const std::optional<Interval> Filled = rowsWithColumns(Rows, *F.Shared[1]);
   if (Body.size() != 1 || !Filled || boundsFollow(*P.Depth, Rows) ||
-      llvm::any_of(std::array{&Rows, P.Depth}, [](const Stmt *L) {
-        return L->counting()->Downward ||
-               withoutProvisos(L->counting()->Stride) != 1;
-      }))
+      !countsUpByOne(Rows) || !countsUpByOne(*P.Depth))
     return std::nullopt;
   P.Update = Body.front();
   P.Rows = *Filled;

@@ -111,17 +111,54 @@ static bool areBetter(llvm::ArrayRef<Fragment> Parts, const Kernel &K,
          });
 }
 
+/// A transposition needs tiles. A nest in three dimensions may gain by them,
+/// which is left to the tuner.
+static void tile(Kernel &K, const ScheduleOptions &Options) {
+  if (Options.For.Device != Target::Kind::Cpu || K.Nest.size() < 2 ||
+      !K.Facts.Reductions.empty())
+    return;
+  const Statements &Order = K.Shape.Order;
+  const Stmt &Rows = *Order[Order.size() - 2];
+  const Stmt &Columns = *Order.back();
+  const Stmt &Body = K.Nest.back()->body();
+  const bool Transposes = findIn(Body, [&](const Stmt &At) {
+    return At.as<Access>() && contiguity(Columns, At) < 0 &&
+           contiguity(Rows, At) > 0;
+  });
+  const bool MayFuse = findIn(Body, [](const Stmt &At) {
+    return At.as<Access>() && At.as<Access>()->At.Var->IsScratch;
+  });
+  if ((!Transposes && (Order.size() != 3 || MayFuse)) || !countsUpByOne(Rows) ||
+      !countsUpByOne(Columns) || !canRewrite(K.loop(), Options) ||
+      !llvm::all_of(
+          Order, [&](const Stmt *L) { return canRebuild(*L, K.loop(), {}); }))
+    return;
+  K.Fragments = {{Order,
+                  {},
+                  {},
+                  statementsOf(*K.Nest.back()),
+                  K.Facts,
+                  static_cast<unsigned>(Order.size()),
+                  K.Shape.Simd,
+                  true}};
+  K.Shape.IsRewritten = Transposes;
+}
+
 void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
              Solver &S) {
   const LoopFacts &Facts = K.Facts;
-  if (!hasLoop(K.Nest.back()->body()) || isPinned(K.Pinned) ||
+  if (!Options.restructures() || isPinned(K.Pinned) ||
       !Facts.LastPrivate.empty() || !Facts.Atomics.empty() ||
       !Facts.ArrayReductions.empty() || !Facts.LaunchIf.isTrue() ||
-      !llvm::all_of(Facts.Private,
-                    [](const Variable *V) {
-                      return V->Is == Variable::Kind::Scalar && !V->Within;
-                    }) ||
-      !canRewrite(K.loop(), Options))
+      !llvm::all_of(Facts.Private, [](const Variable *V) {
+        return V->Is == Variable::Kind::Scalar && !V->Within;
+      }))
+    return;
+  if (!hasLoop(K.Nest.back()->body())) {
+    tile(K, Options);
+    return;
+  }
+  if (!canRewrite(K.loop(), Options))
     return;
   Conflicts Arrays(K.loop(), S);
   const Subject In{K.loop(), Options, Live, Arrays};

@@ -273,15 +273,10 @@ private:
       llvm::erase(From, N.Read);
   }
 
-  static bool countsUp(const Stmt *L) {
-    return !L->counting()->Downward &&
-           withoutProvisos(L->counting()->Stride) == 1;
-  }
-
   void findWindows(const std::vector<const Access *> &Certain) {
     int64_t Held = 0;
     for (std::vector<const Access *> Left = Certain;
-         countsUp(Order.front()) && !Left.empty();) {
+         countsUpByOne(*Order.front()) && !Left.empty();) {
       Window W = around(*Left.front(), Left, Order.front());
       drop(Left, W);
       const int64_t Bytes =
@@ -290,8 +285,8 @@ private:
         Result.Columns.push_back(std::move(W));
     }
     const llvm::ArrayRef<const Stmt *> Plane = Order.take_back(2);
-    if (!llvm::all_of(Plane, countsUp) || !K.Facts.Reductions.empty() ||
-        !K.Facts.ArrayReductions.empty())
+    if (!countsUpByOne(*Plane[0]) || !countsUpByOne(*Plane[1]) ||
+        !K.Facts.Reductions.empty() || !K.Facts.ArrayReductions.empty())
       return;
     for (std::vector<const Access *> Left = Certain;
          !Left.empty() && Result.Planes.size() < MaxPlanes;) {

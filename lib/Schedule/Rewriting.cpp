@@ -110,6 +110,10 @@ bool canRebuild(const Stmt &L, const Stmt &Whole,
          });
 }
 
+bool countsUpByOne(const Stmt &L) {
+  return !L.counting()->Downward && withoutProvisos(L.counting()->Stride) == 1;
+}
+
 bool boundsFollow(const Stmt &L, const Stmt &Other) {
   const Counting &C = *L.counting();
   return llvm::any_of(

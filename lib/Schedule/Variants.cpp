@@ -69,10 +69,11 @@ static const char *formOf(const Kernel &K) {
       return (F.*Member).has_value();
     });
   };
-  return Has(&Fragment::Waves)    ? "wavefront"
-         : Has(&Fragment::Tiled)  ? "product"
-         : Has(&Fragment::Jammed) ? "strips"
-                                  : "split";
+  return K.Fragments.front().HasTiles ? "tiles"
+         : Has(&Fragment::Waves)      ? "wavefront"
+         : Has(&Fragment::Tiled)      ? "product"
+         : Has(&Fragment::Jammed)     ? "strips"
+                                      : "split";
 }
 
 /// Knobs go by the order of their names, which is also that of openShapeOf().
@@ -85,6 +86,8 @@ static Config rewrittenVariant(const Kernel &K, const Target &For) {
          {"width", For.isGpu() ? "1|2|4|8" : "16|64|256|1024|4096"}});
   else if (Form == "product")
     C.Values.insert({{"height", "64|128|256"}, {"width", "32|64|128|256"}});
+  else if (Form == "tiles")
+    C.Values.insert({{"height", "8|16|32|64"}, {"width", "16|64|4096"}});
   else if (Form == "strips")
     C.Values.insert({"width", "4|8|64|256|1024"});
   return C;
@@ -136,10 +139,10 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
     Info.Default.Values["counter"] = "flat";
   if (K.Shape.Marches)
     Info.Default.Values["march"] = "auto";
-  if (K.Shape.IsRewritten) {
+  if (K.Shape.IsRewritten)
     Info.Default = {{{"form", formOf(K)}}};
+  if (!K.Fragments.empty())
     Info.Variants.push_back(rewrittenVariant(K, For));
-  }
   if (K.Shape.Collapse == 0) {
     Info.PinsTeams = Info.PinsThreads = !For.isGpu();
     return Info;

@@ -6,7 +6,9 @@
 namespace looplift {
 
 static bool isExact(const Expr &E) {
-  return !E.hasUnknown() && withoutProvisos(E) == E;
+  return withoutProvisos(E) == E && !E.any([](const Atom &A) {
+    return A.Is == Atom::Kind::Unknown || A.Is == Atom::Kind::Opaque;
+  });
 }
 
 static bool isFlat(const Expr &E) {

@@ -68,6 +68,8 @@ struct Fragment {
   unsigned Collapse = 0;
   /// The last of Shared runs on vector units.
   bool Simd = false;
+  /// The last two of Shared run in tiles, which are outside all other loops.
+  bool HasTiles = false;
   std::optional<Jam> Jammed = {};
   std::optional<Product> Tiled = {};
   std::optional<Wavefront> Waves = {};

@@ -22,6 +22,8 @@ bool isKnownInside(const Expr &E, const Stmt &Whole,
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody = false);
 
+bool countsUpByOne(const Stmt &L);
+
 /// Whether the bounds of \p L mention the counter of \p Other.
 bool boundsFollow(const Stmt &L, const Stmt &Other);
 

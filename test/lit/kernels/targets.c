@@ -31,10 +31,11 @@ void three_deep(void) {
 // PORTABLE-NEXT: for (int i = 0; i < 64; i++)
 // PORTABLE-NEXT: for (int j = 0; j < 64; j++)
 // PORTABLE-NEXT: for (int k = 0; k < 64; k++)
-// GPU: #pragma omp target teams distribute parallel for collapse(3){{$}}
-// GPU-NEXT: for (int i = 0; i < 64; i++)
-// GPU-NEXT: for (int j = 0; j < 64; j++)
-// GPU-NEXT: for (int k = 0; k < 64; k++)
+// GPU: #pragma omp target teams distribute parallel for{{$}}
+// GPU-NEXT: for (int looplift_item = 0;
+// GPU: int i {{.*}}(looplift_at1);
+// GPU: int j {{.*}}(looplift_at2);
+// GPU: int k {{.*}}(looplift_at3);
 // CPU: #pragma omp target teams distribute parallel for collapse(2){{$}}
 // CPU-NEXT: for (int i = 0; i < 64; i++)
 // CPU-NEXT: for (int j = 0; j < 64; j++)
@@ -50,9 +51,10 @@ void by_columns(void) {
 // PORTABLE: #pragma omp target teams distribute parallel for collapse(2){{$}}
 // PORTABLE-NEXT: for (int j = 0; j < 64; j++)
 // PORTABLE-NEXT: for (int i = 0; i < 64; i++)
-// GPU: #pragma omp target teams distribute parallel for collapse(2){{$}}
-// GPU-NEXT: for (int i = 0; i < 64; i++)
-// GPU-NEXT: for (int j = 0; j < 64; j++)
+// GPU: #pragma omp target teams distribute parallel for{{$}}
+// GPU-NEXT: for (int looplift_item = 0;
+// GPU: int i {{.*}}(looplift_at1);
+// GPU: int j {{.*}}(looplift_at2);
 // CPU: #pragma omp target teams distribute parallel for{{$}}
 // CPU-NEXT: for (int i = 0; i < 64; i++)
 // CPU-NEXT: #pragma omp simd{{$}}

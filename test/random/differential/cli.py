@@ -135,7 +135,8 @@ def main() -> int:
             kind = TimeLoops if args.steps else Nests if args.nests else None
             step = 1 if not args.tune else SOLVERS_PER_PROGRAM if kind else REGIONS_PER_PROGRAM
             indices = range(args.first, args.first + args.count * step, step)
-            batches = pool.map(campaign.check, solvers(kind, args.seed, indices) if kind else programs(args.seed, indices))
+            chosen = solvers(kind, args.seed, indices) if kind else programs(args.seed, indices)
+            batches = pool.map(campaign.check, chosen)
             verdicts = [verdict for batch in batches for verdict in batch]
     enough = args.sanitize or _enough_offloaded(verdicts, args.min_offloaded)
     failed = sum(verdict.failure is not None for verdict in verdicts)

@@ -3,6 +3,7 @@
 Every array is a cube of side p, and every loop keeps MARGIN away from its faces. Many nests have a
 dependence that forbids the transformation that they look like.
 """
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .model import Dice, Lines, braced, indented, plus
@@ -101,7 +102,7 @@ def _product(w: Writer) -> Lines:
     def term() -> str:
         factors = [w.element(dice.choice("aad"), dice.sample(["i", "k"], 2)),
                    w.element(dice.weighted([(6, "b"), (2, "a"), (0.3, "c")]), dice.sample(["k", "j"], 2))]
-        return " * ".join([*factors, *dice.choice([[], [], ["alpha"], ["0.5"], ["(k % 2)"]])])
+        return " * ".join([*factors, *dice.choice(["", "", "alpha", "0.5", "(k%2)"]).split()])
 
     terms = " - ".join(term() for _ in range(dice.weighted([(4, 1), (1, 2)])))
     result = w.element("c", ["i", "j"])
@@ -119,6 +120,16 @@ def _product(w: Writer) -> Lines:
     if order == "kij":
         return w.loop("k", w.loop("i", row, plain=True), plain=True)
     return w.loop("i", [*(w.loop("j", start, plain=True) if start else []), *w.loop("k", row, plain=True)], plain=True)
+
+
+def _transposition(w: Writer) -> Lines:
+    counters = list(COUNTERS[:w.rank])
+    turned = w.near([*counters[:-2], *reversed(counters[-2:])], 1)
+    lines = [f"acc = {w.element(w.dice.weighted([(6, 'd'), (1, 'a')]), turned)};",
+             f"{w.element('a', counters)} = {_mean(['acc', w.element('b', counters)])};"]
+    for counter in reversed(counters):
+        lines = w.loop(counter, lines)
+    return lines
 
 
 def _recurrence(w: Writer) -> Lines:
@@ -161,8 +172,9 @@ def _chain(w: Writer) -> Lines:
         if w.layout == "macro" and dice.chance(0.5):
             reads = [f"BOTH({', '.join(reads[:1] + reads[-1:])})", *reads[1:]]
         name = w.fresh("v")
-        lines += nest(dice.choice([[f"{w.element(target, counters)} = {_mean(reads)};"],
-                                   [f"double {name} = {_mean(reads)};", f"{w.element(target, counters)} = {name};"]]), number)
+        written = w.element(target, counters)
+        lines += nest(dice.choice([[f"{written} = {_mean(reads)};"],
+                                   [f"double {name} = {_mean(reads)};", f"{written} = {name};"]]), number)
     for _ in range(dice.choice([0, 0, 1, 2, 4])):
         axis = dice.randrange(w.rank)
         edge, inner = dice.choice([("2", "3"), (SIZES[axis], f"{SIZES[axis]} - 1")])
@@ -177,10 +189,14 @@ def _chain(w: Writer) -> Lines:
                   lines + nest([f"{w.element('a', counters)} = {w.element('b', counters)};"], 0))
 
 
+_KINDS: list[tuple[float, Callable[[Writer], Lines]]] = [
+    (4, _imperfect), (2, _product), (1, _transposition), (2, _recurrence), (3, _chain)]
+
+
 def _call(w: Writer, index: int, longest: int) -> Lines:
     dice = w.dice
-    sizes = [dice.weighted([(1, dice.randint(1, 6)), (5, dice.randint(7, longest // 2)), (3, longest - dice.randint(0, 9))])
-             for _ in SIZES]
+    sizes = [dice.weighted([(1, dice.randint(1, 6)), (5, dice.randint(7, longest // 2)),
+                            (3, longest - dice.randint(0, 9))]) for _ in SIZES]
     side = max(*sizes, MARGIN + 1) + 2 * MARGIN
     count = side ** w.rank
     made = [f"double *{name} = field({count}, {seed});" for seed, name in enumerate(ARRAYS)]
@@ -190,22 +206,24 @@ def _call(w: Writer, index: int, longest: int) -> Lines:
                 for seed, name in enumerate(ARRAYS)]
     given = [f"(void *){name}" for name in given] if w.layout == "nested" else given
     shown = [name for name in ARRAYS if f"({name}" not in w.clauses and f" {name})" not in w.clauses]
-    return braced("", [*made, f"solve{index}({', '.join(map(str, [*sizes, side]))}, {', '.join(given)}, field(4, 5), 0.75);",
+    arguments = ", ".join([*map(str, sizes), str(side), *given])
+    return braced("", [*made, f"solve{index}({arguments}, field(4, 5), 0.75);",
                        *(f"show(&{name}[0], {count});" for name in shown)])
 
 
 def solver(seed: int, index: int, cpp: bool) -> Lines:
     """Defines run<index>(), which calls a solver at several sizes."""
     dice = Dice(f"nests {seed} {index}")
-    kind = dice.weighted([(4, _imperfect), (2, _product), (2, _recurrence), (3, _chain)])
-    rank = dice.choice([2, 2, 3]) if kind in (_recurrence, _chain) else 2
+    kind = dice.weighted(_KINDS)
+    rank = dice.choice([2, 2, 3]) if kind in (_transposition, _recurrence, _chain) else 2
     layout = dice.weighted([(2, "flat"), (kind != _product, "macro"), (2, "vector" if cpp else "nested")])
     w = Writer(dice, layout, rank)
     region = kind(w)
     parameters = ", ".join(map(w.declaration, ARRAYS))
     longest = 40 if rank == 3 else 90 if kind == _imperfect else 300
     return ["#define EL(array, index) array[index]", "#define BOTH(x, y) (((x) + (y)) / 2)",
-            *braced(f"static void solve{index}(int n, int m, int l, int p, {parameters}, const double *weights, double alpha)",
-                    ["int i, j, k;", "long total = 0;", "double acc;", f"#pragma looplift offload{w.clauses}", *indented(region),
-                     'printf("%ld\\n", total);']),
+            *braced(f"static void solve{index}(int n, int m, int l, int p, {parameters}, const double *weights,"
+                    " double alpha)",
+                    ["int i, j, k;", "long total = 0;", "double acc;", f"#pragma looplift offload{w.clauses}",
+                     *indented(region), 'printf("%ld\\n", total);']),
             *braced(f"static void run{index}(void)", [line for _ in range(3) for line in _call(w, index, longest)])]

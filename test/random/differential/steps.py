@@ -118,7 +118,8 @@ def _step(dice: Dice, form: Form) -> Lines:
 
 def _call(dice: Dice, form: Form, index: int) -> Lines:
     extents = [dice.weighted([(1, dice.randint(1, 12)), (6, dice.randint(40, [3000, 150, 90][form.rank - 1]))]),
-               dice.weighted([(4, dice.randint(8, 24)), (form.rank == 2, dice.randint(520, 1200))]), dice.randint(9, 12)]
+               dice.weighted([(4, dice.randint(8, 24)), (form.rank == 2, dice.randint(520, 1200))]),
+               dice.randint(9, 12)]
     extents = [max(extents[0], MARGIN + 2), *extents[1:form.rank], 1, 1][:3]
     count, steps = 2 * extents[0] * extents[1] * extents[2], dice.choice([0, 1, 2, 3, 5, 7, 16, 17, 21, 35])
     names = list("abcd")
@@ -132,7 +133,8 @@ def _call(dice: Dice, form: Form, index: int) -> Lines:
         made = [f"double *{name} = field({count}, {seed});" for seed, name in enumerate(names)]
         given = [f"(void *){name}" for name in given] if form.layout == "nested" else given
     return braced("", [*made, "double *source = field(40, 5), *trace = field(40, 6), *history = field(40, 7);",
-                       f"solve{index}({', '.join(map(str, extents))}, {steps}, {', '.join(given)}, {source}, trace, history);",
+                       f"solve{index}({', '.join(map(str, extents))}, {steps}, {', '.join(given)}, {source},"
+                       " trace, history);",
                        *(f"show(&{name}[0], {count});" for name in names), "show(trace, 40), show(history, 40);"])
 
 
@@ -147,4 +149,5 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
                     " double *trace, double *history)",
                     ["int t = -1, now = 0, i, j, k;", "double clock = 0;", "#pragma looplift offload",
                      *braced(f"for ({header})", _step(dice, form)), 'printf("%d %d %g\\n", t, now, clock);'])
-    return solver + braced(f"static void run{index}(void)", [line for _ in range(4) for line in _call(dice, form, index)])
+    calls = [line for _ in range(4) for line in _call(dice, form, index)]
+    return solver + braced(f"static void run{index}(void)", calls)

@@ -54,11 +54,23 @@ static void diffuse(void) {
   }
 }
 
-int main(void) {
+static void transpose(void) {
+#pragma looplift offload name("transpose")
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < N; j++)
+      b[i][j] += c[j][i];
+}
+
+int main(int argc, char **argv) {
   for (int i = 0; i < N; i++)
     for (int j = 0; j < N; j++)
       a[i][j] = b[j][i] = c[i][j] = x[j] = (i * 31 + j * 17) % 23;
-  relax(), columns(), mixed(N, x, y), product(), diffuse();
+  void (*const parts[])(void) = {relax, columns, product, diffuse, transpose};
+  for (int part = 0; part < 5; part++)
+    if (argc == 1 || argv[1][0] == '0' + part)
+      parts[part]();
+  if (argc == 1)
+    mixed(N, x, y);
   for (int i = 0; i < N; i++) {
     printf("%a %a\n", x[i], y[i]);
     for (int j = 0; j < N; j++)
