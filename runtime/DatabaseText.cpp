@@ -104,7 +104,8 @@ public:
   }
 
 private:
-  template <typename T> T valid(std::optional<T> Value, const char *Key) {
+  template <typename T>
+  T valid(const std::optional<T> &Value, const char *Key) {
     if (!Value && Problem.empty())
       Problem = std::string("the field '") + Key +
                 (Line->has(Key) ? "' has a bad value" : "' is missing");

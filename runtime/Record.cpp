@@ -8,9 +8,10 @@ namespace looplift::tuning {
 
 std::optional<double> parseNumber(std::string_view Text) {
   double Value = 0;
-  const char *End = Text.data() + Text.size();
-  const auto [Stop, Problem] = std::from_chars(Text.data(), End, Value);
-  if (Problem != std::errc() || Stop != End || !std::isfinite(Value))
+  const auto [Stop, Problem] =
+      std::from_chars(Text.data(), Text.data() + Text.size(), Value);
+  if (Problem != std::errc() || Stop != Text.data() + Text.size() ||
+      !std::isfinite(Value))
     return std::nullopt;
   return Value;
 }

@@ -83,7 +83,8 @@ void Snapshot::keepReference(bool IsOnHost, const Method &How) {
       continue;
     const size_t Lead = leadOf(B.Device);
     const size_t Words = (B.Size - Lead) / sizeof(long);
-    if ((B.Saved = allocateOnDevice(Words)))
+    B.Saved = allocateOnDevice(Words);
+    if (B.Saved)
       copyToDevice(B.Saved.get(), &B.Before[Lead], Words * sizeof(long));
   }
 }

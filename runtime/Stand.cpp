@@ -68,7 +68,9 @@ void Stand::report(double Seconds) {
   }
   if (Doing == Step::Reference) {
     // The flush gets the device's memory first: restoring can do without.
-    if (How.IsCold && !(FlushBuffer = allocateOnDevice(flushWords(On))))
+    if (How.IsCold)
+      FlushBuffer = allocateOnDevice(flushWords(On));
+    if (How.IsCold && !FlushBuffer)
       Current = {Status::Runtime, "the device has no room for the buffer that "
                                   "flushes its cache; try --cache=warm"};
     Current.Spent.Verify +=

@@ -38,7 +38,8 @@ void Tuning::record(const Config &C, Result R) {
   Spent += R.Spent;
   // The compiler's time was counted when it ran.
   Spent.Compile -= R.Spent.Compile;
-  if ((IsStopped |= On.isLost()))
+  IsStopped |= On.isLost();
+  if (IsStopped)
     return;
   if (R.isTimed())
     Overhead = (R.Spent.Flush + R.Spent.Framework) /

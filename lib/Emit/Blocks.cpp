@@ -29,9 +29,10 @@ std::string Writer::spanInBlocks(const Variable &V) {
 }
 
 std::string Writer::blockingTest(const BlockedLoop &B) {
-  std::vector<std::string> Tests{"looplift_choose(looplift_all_rows, "
-                                 "looplift_all_columns, 1, 1, 2, 0).steps == 2",
-                                 "looplift_until - looplift_from > 1"};
+  std::vector<std::string> Tests{
+      ("looplift_choose(looplift_all_rows, "
+       "looplift_all_columns, 1, 1, 2, 0).steps == 2"),
+      "looplift_until - looplift_from > 1"};
   for (const Expr &Condition : B.Shifts.Requires)
     Tests.push_back("(" + toC(Condition) + ")");
   for (const auto &[One, Other] : B.Apart) {
@@ -273,26 +274,26 @@ Lines Writer::launchBlocks(const BlockedLoop &B,
              "looplift_choose(looplift_all_rows, "
              "looplift_all_columns, {0}, looplift_bytes, {1});",
              CutsInnermost ? LeastInnermostWidth : LeastWidth, tunedSizes(B)),
-      "const long looplift_parts = looplift_size.parts, looplift_height = "
-      "looplift_size.height, looplift_width = looplift_size.width, "
-      "looplift_block = looplift_size.steps;",
+      ("const long looplift_parts = looplift_size.parts, looplift_height = "
+       "looplift_size.height, looplift_width = looplift_size.width, "
+       "looplift_block = looplift_size.steps;"),
       "#pragma omp target parallel" + clause("private(", Private) +
           clause("reduction(+: ", Sums) + clause("map(tofrom: ", Sums) +
           captureClauses(*B.Launch, {}) +
           sideSections(B,
                        "map(alloc: ", [](const SideArray &) { return true; }),
-      "for (long looplift_base = looplift_epoch; looplift_base < "
-      "looplift_epoch_end; looplift_base += looplift_block)",
+      ("for (long looplift_base = looplift_epoch; looplift_base < "
+       "looplift_epoch_end; looplift_base += looplift_block)"),
       format("for (long looplift_grows = 0; looplift_grows < {0}; "
              "++looplift_grows) {{",
              B.Shifts.Levels.front().Offsets.back() > 0
                  ? "2"
                  : "looplift_min(looplift_block, 2)"),
-      "const long looplift_steps = looplift_min(looplift_block, "
-      "looplift_epoch_end - looplift_base);",
+      ("const long looplift_steps = looplift_min(looplift_block, "
+       "looplift_epoch_end - looplift_base);"),
       "#pragma omp for schedule(static)",
-      "for (long looplift_part = 0; looplift_part < looplift_parts; "
-      "++looplift_part) {",
+      ("for (long looplift_part = 0; looplift_part < looplift_parts; "
+       "++looplift_part) {"),
       format("looplift_tile looplift_at = {{{0}, {1}, looplift_steps, "
              "looplift_height, "
              "looplift_width, looplift_grows, 0, 0, 0, 0};",

@@ -63,7 +63,7 @@ private:
 
   /// \p Value, which the host works out, as the kernel has it.
   Expr fromHost(const Expr &Value, const char *Role, size_t Level) {
-    const Expr Plain = withoutProvisos(Value);
+    Expr Plain = withoutProvisos(Value);
     if (Plain.constant())
       return Plain;
     Out.emplace_back(

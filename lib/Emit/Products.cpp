@@ -98,12 +98,12 @@ private:
                Waits || IsTriangle ? std::to_string(MostRows)
                                    : format("looplift_max({0}, 1)", AllRows)),
         T.directive(" collapse(2) schedule(dynamic)"),
-        "for (long looplift_top = looplift_rows_first; looplift_top < "
-        "looplift_rows_end; looplift_top += looplift_height)",
-        "for (long looplift_block = looplift_columns_first; looplift_block < "
-        "looplift_columns_end; looplift_block += looplift_width) {",
-        "const long looplift_bottom = looplift_min(looplift_top + "
-        "looplift_height, looplift_rows_end);",
+        ("for (long looplift_top = looplift_rows_first; looplift_top < "
+         "looplift_rows_end; looplift_top += looplift_height)"),
+        ("for (long looplift_block = looplift_columns_first; looplift_block < "
+         "looplift_columns_end; looplift_block += looplift_width) {"),
+        ("const long looplift_bottom = looplift_min(looplift_top + "
+         "looplift_height, looplift_rows_end);"),
         format("const long looplift_left = looplift_max(looplift_block, {0});",
                bound(false, local("looplift_top"), local("looplift_bottom"))),
         format("const long looplift_right = looplift_min(looplift_block + "
@@ -260,8 +260,8 @@ private:
     move(/*Loads=*/true);
     prefetch();
     append(Out, EachVector);
-    append(Out, {"  looplift_held[looplift_v] = ((looplift_vector "
-                 "*)looplift_edge)[looplift_v];",
+    append(Out, {("  looplift_held[looplift_v] = ((looplift_vector "
+                  "*)looplift_edge)[looplift_v];"),
                  "#pragma GCC unroll 4", eachTerm() + " {"});
     append(Out, EachVector);
     append(Out, {"{",

@@ -23,34 +23,35 @@ public:
     if (T.IsGpu)
       append(
           Out,
-          {"for (long looplift_wave = 0; looplift_wave < looplift_down + "
-           "looplift_across - 1; ++looplift_wave) {",
-           "const long looplift_first = looplift_max(0, looplift_wave - "
-           "looplift_down + 1), looplift_end = looplift_min(looplift_across, "
-           "looplift_wave + 1);",
+          {("for (long looplift_wave = 0; looplift_wave < looplift_down + "
+            "looplift_across - 1; ++looplift_wave) {"),
+           ("const long looplift_first = looplift_max(0, looplift_wave - "
+            "looplift_down + 1), looplift_end = looplift_min(looplift_across, "
+            "looplift_wave + 1);"),
            T.directive(""),
-           "for (long looplift_strip = looplift_first; looplift_strip < "
-           "looplift_end; ++looplift_strip) {",
+           ("for (long looplift_strip = looplift_first; looplift_strip < "
+            "looplift_end; ++looplift_strip) {"),
            "const long looplift_level = looplift_wave - looplift_strip;"});
     else
       // A thread keeps its columns, and follows its neighbour down them.
-      append(Out,
-             {"#pragma omp target parallel for ordered(2) schedule(static, 1)" +
-                  T.Copies + T.Maps,
-              "for (long looplift_strip = 0; looplift_strip < looplift_across; "
-              "++looplift_strip)",
-              "for (long looplift_level = 0; looplift_level < looplift_down; "
-              "++looplift_level) {",
-              "#pragma omp ordered depend(sink: looplift_strip - 1, "
-              "looplift_level)"});
-    append(
-        Out,
-        {"const long looplift_top = looplift_rows_first + looplift_level * "
-         "looplift_height;",
-         "const long looplift_bottom = looplift_min(looplift_top + "
-         "looplift_height, looplift_rows_end);",
-         "const long looplift_left = looplift_columns_first + looplift_strip * "
-         "looplift_width;"});
+      append(
+          Out,
+          {"#pragma omp target parallel for ordered(2) schedule(static, 1)" +
+               T.Copies + T.Maps,
+           ("for (long looplift_strip = 0; looplift_strip < looplift_across; "
+            "++looplift_strip)"),
+           ("for (long looplift_level = 0; looplift_level < looplift_down; "
+            "++looplift_level) {"),
+           ("#pragma omp ordered depend(sink: looplift_strip - 1, "
+            "looplift_level)")});
+    append(Out,
+           {("const long looplift_top = looplift_rows_first + looplift_level * "
+             "looplift_height;"),
+            ("const long looplift_bottom = looplift_min(looplift_top + "
+             "looplift_height, looplift_rows_end);"),
+            ("const long looplift_left = looplift_columns_first + "
+             "looplift_strip * "
+             "looplift_width;")});
     append(Out, T.Objects);
     if (!T.IsGpu && W.Cells.size() == 1 && !W.IsHeavy)
       inBands();
@@ -111,8 +112,8 @@ private:
         format("const long looplift_height = {0}, looplift_width = {1};",
                T.Shape.Height.empty() ? Height : T.Shape.Height,
                T.Shape.Width.empty() ? Width : T.Shape.Width),
-        "const long looplift_down = looplift_pieces(looplift_rows_end - "
-        "looplift_rows_first, looplift_height);",
+        ("const long looplift_down = looplift_pieces(looplift_rows_end - "
+         "looplift_rows_first, looplift_height);"),
         format(
             "const long looplift_across = looplift_down ? looplift_pieces({0}, "
             "looplift_width) : 0;",
@@ -198,8 +199,8 @@ private:
              "if (looplift_band_end - looplift_band < {0} || looplift_enter > "
              "looplift_leave) looplift_enter = looplift_leave = looplift_past;",
              BandRows),
-         "for (int looplift_after = 0; looplift_after < 2; ++looplift_after) "
-         "{"});
+         ("for (int looplift_after = 0; looplift_after < 2; ++looplift_after) "
+          "{")});
     openRow(EachRow);
     append(Out, T.copy(T.F.Setup));
     columns(

@@ -281,8 +281,10 @@ private:
       drop(Left, W);
       const int64_t Bytes =
           (W.High[0] - W.Low[0] + 1) * (W.Centre->Type.Bits / 8);
-      if (W.Low != W.High && (Held += Bytes) <= MaxHeldBytes)
-        Result.Columns.push_back(std::move(W));
+      if (W.Low == W.High || Held + Bytes > MaxHeldBytes)
+        continue;
+      Held += Bytes;
+      Result.Columns.push_back(std::move(W));
     }
     const llvm::ArrayRef<const Stmt *> Plane = Order.take_back(2);
     if (!countsUpByOne(*Plane[0]) || !countsUpByOne(*Plane[1]) ||
