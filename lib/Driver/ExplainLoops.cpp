@@ -95,6 +95,11 @@ static Phrases describe(const SourceText &Source, const KernelLaunch &L) {
   else if (K.Shape.Order != K.Nest)
     Result.push_back("interchanged, so that " + counters(K.Shape.Order.back()) +
                      " is innermost");
+  if (K.HasWideCounters && !K.Shape.IsRewritten)
+    Result.emplace_back("its counters are widened to 'long'");
+  if (K.alignsRowsIn(K.Shape))
+    Result.push_back("long rows first align '" +
+                     K.Aligned->Store->At.Var->Name + "' for the vector units");
   if (K.Shape.IsFlat && K.Reused)
     describeReads(L, *K.Reused, Result);
   if (L.JoinsPrevious)

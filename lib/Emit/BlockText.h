@@ -29,13 +29,13 @@ static looplift_sizes looplift_choose(looplift_axis rows, looplift_axis columns,
   room = room ? room : LOOPLIFT_TILE_BYTES;
   cells = (long)((double)room / (bytes / (double)all_rows / (double)all_columns + 1));
   /* Data that is in the cache anyway only saves barriers, so little of it may change threads. */
-  share = steps || bytes > (double)room * (double)s.parts ? 2 : 32;
-  for (s.steps = steps ? steps : share == 2 ? 16 : 4; s.steps > 0; s.steps /= 2) {
+  share = steps || bytes > (double)room * (double)s.parts ? 2 : 6;
+  for (s.steps = steps ? steps : 16; s.steps > 0; s.steps /= 2) {
     const long live = looplift_reach(rows, s.steps + 1) + rows.slope + 1;
     const long wanted = looplift_min(all_columns, looplift_max(least, looplift_reach(columns, s.steps)));
     s.width = looplift_max(cells / live, wanted);
     s.height = looplift_max(1, (cells / looplift_min(s.width, all_columns) - live) / 8);
-    if (share != 2) s.width = all_columns;
+    if (share != 2) s.width = all_columns, s.height = looplift_min(s.height, 32);
     if (s.width >= all_columns) s.width = all_columns + looplift_reach(columns, s.steps);
     if ((s.steps == 1 ? 2 : share) * looplift_reach(rows, s.steps) < all_rows / s.parts &&
         (steps || s.steps == 1 || cells / live >= wanted))

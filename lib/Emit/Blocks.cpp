@@ -16,10 +16,6 @@ static std::string sumsName(const BlockedStatement &S, const Variable &Sum) {
   return identifier(format("looplift_sums{0}_", S.Launch + 1), Sum.Name);
 }
 
-static std::string stepName(const BlockedLoop &B) {
-  return B.loop().counting()->Counter->Var->Name;
-}
-
 static std::string sideSpan(const Variable &V) {
   return identifier("looplift_side_", V.Name);
 }
@@ -101,7 +97,7 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
     Before.emplace_back(format(
         "const looplift_stretch {0} = looplift_tile_{1}(&looplift_at, "
         "(long){2} - looplift_base, {3}, {4}, {5});",
-        Range, AxisNames[Level], stepName(B), Along.Offsets[Stage],
+        Range, AxisNames[Level], counterOf(B.loop()).Name, Along.Offsets[Stage],
         toC(Along.Ranges[Stage].First), toC(Along.Ranges[Stage].Last + 1)));
     Tests.push_back(format("{0}.first < {0}.end", Range));
     if (Level < S.Loops.size() && S.Loops[Level]) {
@@ -118,6 +114,16 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
   const KernelLaunch &L = R.Launches[S.Launch];
   KernelShape Shape = L.Of->Shape;
   Shape.Collapse = L.Of->Nest.size() - 1;
+  if (L.Of->alignsRowsIn(Shape)) {
+    const Stmt *Row = L.Of->Aligned->Loop;
+    Interval Own = positionsOf(*Row);
+    for (const auto &[Name, Along] : llvm::zip(AxisNames, S.Loops))
+      if (Along == Row && Cut.contains(Row))
+        Own = {local(format("looplift_own_{0}.first", Name)),
+               local(format("looplift_own_{0}.end", Name)) - 1};
+    Cut[Row] = alignRows(*L.Of, Own.First, Own.Last + 1,
+                         S.IsWide || L.Of->HasWideCounters, Before);
+  }
   Lines Unused;
   llvm::append_range(Before, writeBody(L, Shape, Unused, Cut));
   if (S.Interleaves && Shape.Simd)
@@ -135,7 +141,7 @@ void Writer::sumBySteps(const BlockedLoop &B, const BlockedStatement &S) {
     Text.surround(S.Code->spelling().Text,
                   {"{", format("{0} {1} = 0;", Sum.Type.Name, Sum.Name)},
                   {format("{0}[(long){1} - looplift_epoch] += {2};",
-                          sumsName(S, Sum), stepName(B), Sum.Name),
+                          sumsName(S, Sum), counterOf(B.loop()).Name, Sum.Name),
                    "}"});
   }
 }
@@ -201,7 +207,8 @@ Lines Writer::catchUp(const BlockedLoop &B) const {
     if (S.Is == Kind::Sweep)
       for (const Reduction &Sum : R.Launches[S.Launch].Of->Facts.Reductions)
         Sums += format(" {0} += {1}[(long){2} - looplift_epoch]; ",
-                       Sum.At.Var->Name, sumsName(S, *Sum.At.Var), stepName(B));
+                       Sum.At.Var->Name, sumsName(S, *Sum.At.Var),
+                       counterOf(B.loop()).Name);
     const bool IsDone = S.isStage() || S.Is == Kind::Fused;
     if (IsDone)
       Copy->replace(S.Code->spelling().Text, "{" + Sums + "}");

@@ -39,8 +39,8 @@ bool Writer::holdsNumbers() const {
                       }) ||
          llvm::any_of(R.Launches, [](const KernelLaunch &L) {
            return !L.Of->LiveCounters.empty() || L.Of->Reused ||
-                  L.Of->HasWideCounters || !L.Of->Fragments.empty() ||
-                  L.Produces;
+                  L.Of->HasWideCounters || L.Of->Aligned ||
+                  !L.Of->Fragments.empty() || L.Produces;
          });
 }
 

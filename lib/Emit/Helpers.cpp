@@ -3,6 +3,7 @@
 #include "KeeperText.h"
 #include "NestText.h"
 #include "TrialText.h"
+#include "looplift/Schedule/KernelPlan.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -317,6 +318,7 @@ std::string markerName(const std::string &Symbol) {
 std::string Helpers::text(bool Guarded) const {
   const std::string Blocks =
       llvm::formatv(TileBytesText, TileBytes).str() + BlocksText;
+  const std::string Alignment = llvm::formatv(AlignedText, AlignedRow);
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
        {std::tuple<bool, const char *, const char *>{Span || Launch, "SPAN",
@@ -339,10 +341,11 @@ std::string Helpers::text(bool Guarded) const {
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
         {Trial, "TRIAL", TrialText},
         {TrialRows, "TRIAL_ROWS", TrialRowsText},
-        {Extremes || Threads || Boxes || TileBytes > 0, "EXTREMES",
+        {Extremes || Threads || Boxes || Aligned || TileBytes > 0, "EXTREMES",
          ExtremesText},
         {Threads || TileBytes > 0, "THREADS", ThreadsText},
-        {Vectors, "VECTORS", VectorsText},
+        {Vectors || Aligned, "VECTORS", VectorsText},
+        {Aligned, "ALIGNED", Alignment.c_str()},
         {Boxes, "BOXES", BoxesText},
         {TeamNumbers, "TEAM_NUMBERS", TeamNumbersText},
         {Cached, "CACHED", CachedText},

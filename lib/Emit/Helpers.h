@@ -14,7 +14,7 @@ struct Helpers {
        Owner = false, Free = false, Mirror = false, Exit = false;
   bool Trial = false, TrialRows = false, Teams = false;
   bool Extremes = false, Threads = false, Vectors = false, Boxes = false,
-       TeamNumbers = false, Cached = false;
+       TeamNumbers = false, Cached = false, Aligned = false;
   /// Set if a time loop is blocked.
   long TileBytes = 0;
   /// Some are called only under one compiler.

@@ -438,16 +438,27 @@ Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
     Directives.insert(Directives.begin(),
                       "#line " + std::to_string(Shape.Line));
   const bool KeepsLoops = !Shape.IsRewritten && !Shape.IsFlat;
-  if (!R.isGuarded() && (!KeepsLoops || K.HasWideCounters))
+  if (!R.isGuarded() &&
+      (!KeepsLoops || K.HasWideCounters || K.alignsRowsIn(Shape)))
     append(Before, stillUsed(K.loop()));
   if (KeepsLoops) {
-    Using = writeBody(L, Shape, Before);
+    Headers Aligned;
+    if (K.alignsRowsIn(Shape)) {
+      const Interval Row = positionsOf(*K.Aligned->Loop);
+      Aligned[K.Aligned->Loop] =
+          alignRows(K, Row.First, Row.Last + 1, K.HasWideCounters, Using);
+    }
+    append(Using, writeBody(L, Shape, Before, Aligned));
     return {Directives, {}};
   }
   Wrapping Result;
   bool IsCopied = true;
   if (Shape.IsRewritten) {
-    Result.Open = writeFragments(L, Shape);
+    for (Line &Each : writeFragments(L, Shape)) {
+      if (Shape.Line != 0 && Each.Text.starts_with("#pragma omp target"))
+        Result.Open.emplace_back("#line " + std::to_string(Shape.Line));
+      Result.Open.push_back(std::move(Each));
+    }
     Using = namesUsedBy(L);
     for (const Fragment &F : K.Fragments)
       for (const Access *A :

@@ -99,6 +99,21 @@ void Writer::replaceHeader(const Stmt &L, const std::string &Header) {
     Text.replace(L.loop().Header, Header);
 }
 
+std::string Writer::alignRows(const Kernel &K, const Expr &First,
+                              const Expr &End, bool IsWide, Lines &Using) {
+  Used.Aligned = true;
+  const auto [Row, Store] = *K.Aligned;
+  Using.emplace_back(format(
+      "for (long looplift_left = {0}, looplift_right = LOOPLIFT_ALIGNED({2}, "
+      "looplift_left, {1}); looplift_left < (long)({1}); looplift_left = "
+      "looplift_right, looplift_right = {1})",
+      toC(First), toC(End),
+      elementAt(*Store, {{Row, local("looplift_left")}})));
+  Text.surround(K.Nest.back()->spelling().Text, {Using.back()}, {});
+  return headerBetween(*Row, "looplift_left", "looplift_right",
+                       Row->loop().DeclaresCounter, IsWide);
+}
+
 /// Gives the loop \p At the header of \p As. Without \p Before, it is inside a
 /// kernel's body.
 std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,

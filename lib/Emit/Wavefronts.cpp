@@ -210,8 +210,9 @@ private:
             "looplift_after ? {0} : looplift_min({0}, looplift_enter - ({1}))",
             end(C), Lag));
     // In the counter's own type, the compiler can step the addresses.
-    const bool IsInt =
-        counterOf(*C.Loop).Type.Name == "int" && !C.Loop->counting()->Downward;
+    const bool IsInt = !W.HasWideCounters &&
+                       counterOf(*C.Loop).Type.Name == "int" &&
+                       !C.Loop->counting()->Downward;
     append(
         Out,
         {"}", "if (!looplift_after)",

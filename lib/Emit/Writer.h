@@ -144,6 +144,10 @@ private:
   // LoopHeaders.cpp
   std::string headerText(const Stmt &L, Span Part) const;
   void replaceHeader(const Stmt &L, const std::string &Header);
+  /// Puts a loop over the two parts of [First, End) around the aligned loop of
+  /// \p K, and returns the header of that one.
+  std::string alignRows(const Kernel &K, const Expr &First, const Expr &End,
+                        bool IsWide, Lines &Using);
   /// Returns the text that it has written anew.
   std::string rewriteHeader(const Stmt &At, const Stmt &As, Lines *Before);
 

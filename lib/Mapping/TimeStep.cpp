@@ -61,7 +61,7 @@ const char *whyNoSweep(const KernelLaunch &L) {
     return "has been given other loops";
   if (K.Shape.Collapse == 0)
     return "runs on one thread";
-  if (K.Pinned.Collapse || !K.Pinned.Teams.empty() || !K.Pinned.Threads.empty())
+  if (isPinned(K.Pinned))
     return "has its shape pinned";
   if (!K.Facts.LastPrivate.empty() || !K.LiveCounters.empty())
     return "leaves a value that is read after it";

@@ -436,8 +436,10 @@ private:
           !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
       K.Shape.Marches = K.Shape.IsFlat && !Found.Columns.empty();
     }
-    K.HasWideCounters =
-        Options.restructures() && !Options.For.isGpu() && gainsByWidening(K);
+    if (Options.restructures() && !Options.For.isGpu()) {
+      K.HasWideCounters = gainsByWidening(K);
+      K.Aligned = findAlignment(K);
+    }
     if (K.Shape.IsRewritten)
       forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
         Verdicts[&L] = {&L, verdictIn(K.Fragments, L)};
@@ -448,8 +450,7 @@ private:
   /// Tries other loops for \p L, whose kernels so far start at \p First.
   bool rewrite(const Stmt &L, size_t First) {
     if (!Options.restructures() || Refused.contains(&L) ||
-        Placed.OnHost.contains(&L) || !facts(L).Blocker || R.Pinned.Collapse ||
-        !R.Pinned.Teams.empty() || !R.Pinned.Threads.empty() ||
+        Placed.OnHost.contains(&L) || !facts(L).Blocker || isPinned(R.Pinned) ||
         launchesByCall(L) || findObstacle(L, Analysis))
       return false;
     const bool LeavesWork = findIn(L.body(), [&](const Stmt &At) {

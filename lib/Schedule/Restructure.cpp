@@ -7,10 +7,6 @@ namespace looplift {
 /// A nest with fewer iterations gains nothing from more launches.
 constexpr int64_t SmallNest = 256;
 
-static bool isPinned(const Pins &P) {
-  return P.Collapse || !P.Teams.empty() || !P.Threads.empty();
-}
-
 static bool canRewrite(const Stmt &L, const ScheduleOptions &Options) {
   return Options.restructures() && !runsFewerThan(L, SmallNest) &&
          canTakeApart(L, *Options.File) && canRebuild(L, L, {});
@@ -36,7 +32,7 @@ static void shape(Fragment &F, const Subject &In,
   if (In.Options.For.Device != Target::Kind::Cpu)
     return;
   jam(F, In, Vectorised, MayLoad);
-  F.Simd = F.depth() == F.Shared.size() &&
+  F.Simd = F.depth() == F.Shared.size() && suitsVectorUnits(F.Facts) &&
            llvm::none_of(F.Facts.Reductions,
                          std::mem_fn(&Reduction::MayLoseStart)) &&
            !F.Shared.back()->loop().CallsMathLibrary;

@@ -56,6 +56,9 @@ std::optional<Product> findProduct(const Fragment &F, const Jam &Lanes,
 // Widening.cpp
 bool gainsByWidening(const Kernel &K);
 
+// Alignment.cpp
+std::optional<Alignment> findAlignment(const Kernel &K);
+
 // Reuse.cpp
 /// Whether one counter can stand for all the loops of \p K.
 bool canFlatten(const Kernel &K);

@@ -34,8 +34,12 @@ int contiguity(const Stmt &L, llvm::ArrayRef<const Stmt *> Body) {
 
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
   return !hasLoop(L.body()) && !L.loop().CallsMathLibrary &&
-         L.spelling().IsEditable && Facts.LastPrivate.empty() &&
-         Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
+         L.spelling().IsEditable && suitsVectorUnits(Facts);
+}
+
+bool suitsVectorUnits(const LoopFacts &Facts) {
+  return Facts.LastPrivate.empty() && Facts.Atomics.empty() &&
+         Facts.ArrayReductions.empty() &&
          llvm::none_of(Facts.Private,
                        [](const Variable *V) {
                          return V->Is == Variable::Kind::Array || V->Within;

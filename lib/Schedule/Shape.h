@@ -20,6 +20,7 @@ bool canReorder(llvm::ArrayRef<const Stmt *> Nest);
 
 /// Whether a compiler can be expected to vectorise the parallel loop \p L.
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts);
+bool suitsVectorUnits(const LoopFacts &Facts);
 
 /// Positive if the accesses under \p Body mostly move by single elements as
 /// \p L counts.

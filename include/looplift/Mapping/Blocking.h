@@ -1,6 +1,6 @@
 // Temporal blocking. Each thread takes a part of the rows through several time
 // steps while they are in its cache, in tiles that lean against the
-// dependences. The parts shrink with each step, and a second launch fills the
+// dependences. The parts shrink with each step, and a second pass fills the
 // wedges between them.
 #ifndef LOOPLIFT_MAPPING_BLOCKING_H
 #define LOOPLIFT_MAPPING_BLOCKING_H

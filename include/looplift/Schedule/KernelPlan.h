@@ -71,6 +71,14 @@ struct VectorLoop {
   LoopFacts Facts;
 };
 
+/// The rows of Loop start with the few iterations that align Store.
+struct Alignment {
+  const Stmt *Loop = nullptr;
+  const Access *Store = nullptr;
+};
+/// Shorter rows lose more by the extra iterations than they gain.
+inline constexpr int64_t AlignedRow = 192;
+
 struct Kernel {
   std::string Name;
   /// The perfectly nested, rectangular, parallel loops, as they are written.
@@ -87,6 +95,7 @@ struct Kernel {
   /// Its `int` counters only make flat subscripts, and are declared `long`. A
   /// compiler then need not test each row for overflow.
   bool HasWideCounters = false;
+  std::optional<Alignment> Aligned;
   /// Set if a GPU can run it flat.
   std::optional<Reuse> Reused;
   /// Smallest first.
@@ -96,6 +105,11 @@ struct Kernel {
   std::optional<Trial> Tried;
 
   const Stmt &loop() const { return *Nest.front(); }
+  bool alignsRowsIn(const KernelShape &Form) const {
+    return Aligned && Form.Simd && !Form.IsRewritten &&
+           Form.Collapse + 1 == Nest.size() &&
+           Form.Order.back() == Aligned->Loop;
+  }
 };
 
 struct LoopVerdict {

@@ -22,6 +22,10 @@ bool isKnownInside(const Expr &E, const Stmt &Whole,
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody = false);
 
+inline bool isPinned(const Pins &P) {
+  return P.Collapse || !P.Teams.empty() || !P.Threads.empty();
+}
+
 bool countsUpByOne(const Stmt &L);
 
 /// Whether the bounds of \p L mention the counter of \p Other.

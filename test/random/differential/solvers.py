@@ -57,7 +57,7 @@ class TimeLoops(Solvers):
 
     @property
     def flags(self) -> list[str]:
-        return [f"-DLOOPLIFT_TILE_BYTES={(2000, 30000, 400000)[self._group % 3]}"]
+        return [f"-DLOOPLIFT_TILE_BYTES={(2000, 30000, 400000)[self._group % 3]}", "-DLOOPLIFT_ALIGNED_ROW=6"]
 
     def _solver(self, index: int) -> Lines:
         return steps.time_loop(self.seed, index, self.cpp)
@@ -83,7 +83,7 @@ class Nests(Solvers):
     @property
     def flags(self) -> list[str]:
         return [f"-DLOOPLIFT_LAUNCH_POINTS={(150, 700, 100000)[self._group % 3]}", "-DLOOPLIFT_BUSY_THREADS=300",
-                "-DLOOPLIFT_TILE_BYTES=30000"]
+                "-DLOOPLIFT_TILE_BYTES=30000", "-DLOOPLIFT_ALIGNED_ROW=6"]
 
     def _solver(self, index: int) -> Lines:
         return restructured.solver(self.seed, index, self.cpp)
