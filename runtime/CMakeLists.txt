@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp memory/*.cpp profile/*.cpp)
 add_library(loopliftRuntime STATIC ${sources})
-target_include_directories(loopliftRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(loopliftRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 # It goes into users' programs and shared libraries, which have no sanitizer's runtime.
 target_compile_options(loopliftRuntime PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
 target_link_libraries(loopliftRuntime PUBLIC ${CMAKE_DL_LIBS})
@@ -9,7 +9,20 @@ set_target_properties(loopliftRuntime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LOOPLIFT_LIBRARY_FOLDER})
 install(TARGETS loopliftRuntime DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
 
-# Translations get the interface as text, and so need no include path.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Trial.inc)
-file(READ Trial.inc interface)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/TrialText.inc CONTENT "R\"(@interface@)\"\n" @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/include/looplift.h ${PROJECT_BINARY_DIR}/include/looplift.h COPYONLY)
+install(FILES ${PROJECT_SOURCE_DIR}/include/looplift.h DESTINATION include)
+
+# NVTX is headers only, so programs gain no dependency on the CUDA Toolkit.
+find_package(CUDAToolkit QUIET)
+find_path(LOOPLIFT_NVTX_INCLUDE nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+if(LOOPLIFT_NVTX_INCLUDE)
+  target_include_directories(loopliftRuntime SYSTEM PRIVATE ${LOOPLIFT_NVTX_INCLUDE})
+  set_source_files_properties(profile/Nvtx.cpp PROPERTIES COMPILE_DEFINITIONS LOOPLIFT_HAS_NVTX)
+endif()
+
+# Translations get the interfaces as text, and so need no include path.
+foreach(name Instrument Trial)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.inc)
+  file(READ ${name}.inc interface)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}Text.inc CONTENT "R\"(@interface@)\"\n" @ONLY)
+endforeach()

@@ -1,27 +1,20 @@
 #include "DeviceMemory.h"
+#include "OpenMP.h"
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
-
-// Whichever OpenMP runtime the program has provides these. LLVM's lacks some in
-// a build without devices.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-[[gnu::weak]] int omp_get_num_devices();
-[[gnu::weak]] int omp_get_default_device();
-[[gnu::weak]] int omp_get_initial_device();
-[[gnu::weak]] void *omp_target_alloc(size_t, int);
-[[gnu::weak]] void omp_target_free(void *, int);
-[[gnu::weak]] int omp_target_memcpy(void *, const void *, size_t, size_t,
-                                    size_t, int, int);
-}
-// NOLINTEND(readability-identifier-naming)
 
 namespace looplift::tuning {
 
 int currentDevice() {
-  return omp_target_memcpy && omp_get_default_device() < omp_get_num_devices()
-             ? omp_get_default_device()
-             : -1;
+  if (!omp_target_memcpy)
+    return -1;
+  // LLVM looks up a symbol each time that it counts, and devices never go away.
+  static std::atomic<int> Count;
+  const int Device = omp_get_default_device();
+  if (Device >= Count)
+    Count = omp_get_num_devices();
+  return Device >= 0 && Device < Count ? Device : -1;
 }
 
 void FreeOnDevice::operator()(long *Block) const {

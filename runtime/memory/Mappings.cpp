@@ -1,0 +1,337 @@
+// OpenMP never counts references to memory that omp_target_associate_ptr has
+// mapped, nor copies it unasked. So the counts are kept here.
+#include "memory/Mappings.h"
+#include "DeviceMemory.h"
+#include "OpenMP.h"
+#include "Process.h"
+#include "memory/Margins.h"
+#include <condition_variable>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace looplift::runtime {
+
+struct MappingTable {
+  struct Entry : Mapping {
+    size_t References = 1;
+    /// A thread is mapping or unmapping it, without the lock.
+    bool IsChanging = true;
+
+    bool holds(const char *Begin, size_t Size) const {
+      return Begin >= HostBegin && Begin + Size <= HostBegin + OnDevice.Size;
+    }
+    char *deviceAddress(const char *Address) const {
+      return OnDevice.Begin + (Address - HostBegin);
+    }
+  };
+
+  /// The first entry that overlaps a range.
+  Entry *find(int Device, const char *Begin, size_t Size) {
+    const auto Found = ByEnd.upper_bound({Device, Begin});
+    return Found != ByEnd.end() && Found->first.first == Device &&
+                   Found->second.HostBegin < Begin + Size
+               ? &Found->second
+               : nullptr;
+  }
+
+  /// The same, once no other thread is changing it.
+  Entry *findSettled(std::unique_lock<std::mutex> &Guard, int Device,
+                     const DataItem &Item) {
+    Entry *Found = nullptr;
+    Changed.wait(Guard, [&] {
+      Found = find(Device, Item.Begin, Item.Size);
+      return !Found || !Found->IsChanging;
+    });
+    return Found;
+  }
+
+  void erase(int Device, const char *End) {
+    const std::lock_guard Guard(Lock);
+    ByEnd.erase({Device, End});
+    Changed.notify_all();
+  }
+
+  std::mutex Lock;
+  std::condition_variable Changed;
+  /// By device, and the end of the host's range.
+  std::map<std::pair<int, const char *>, Entry> ByEnd;
+};
+
+/// Whether a directive copies. OpenMP does not tell its own reference counts,
+/// so of an exit from its memory that is known only afterwards.
+enum class Copying { No, Yes, IfUnmapped };
+
+struct OwnDirectives {
+  struct Open {
+    Copying Copies;
+    EventFacts Facts;
+    std::string Name, File;
+    int Line;
+  };
+  std::vector<Open> Stack;
+};
+
+static bool isWithin(const void *Address, const char *Begin, size_t Size) {
+  return reinterpret_cast<uintptr_t>(Address) -
+             reinterpret_cast<uintptr_t>(Begin) <
+         Size;
+}
+
+template <typename Test> static std::optional<Mapping> findMapping(Test Fits) {
+  MappingTable &Blocks = perProcess<MappingTable>();
+  const std::lock_guard Guard(Blocks.Lock);
+  for (const auto &[Key, Entry] : Blocks.ByEnd)
+    if (!Entry.IsChanging && Fits(Entry.OnDevice))
+      return Entry;
+  return std::nullopt;
+}
+
+std::optional<Mapping> findByHostAddress(int Device, const void *Address) {
+  MappingTable &Blocks = perProcess<MappingTable>();
+  const std::lock_guard Guard(Blocks.Lock);
+  const auto *Found =
+      Blocks.find(Device, static_cast<const char *>(Address), 1);
+  if (!Found || Found->IsChanging)
+    return std::nullopt;
+  return *Found;
+}
+
+std::optional<Mapping> findByDeviceAddress(int Device, const void *Address) {
+  return findMapping([&](const Block &B) {
+    return B.Device == Device && isWithin(Address, B.Begin, B.Size);
+  });
+}
+
+std::optional<Mapping> findByMargin(const void *Address) {
+  return findMapping([&](const Block &B) {
+    return B.HasMargins && !isWithin(Address, B.Begin, B.Size) &&
+           isWithin(Address, B.Base - MarginSize, B.Capacity + 2 * MarginSize);
+  });
+}
+
+std::vector<Mapping> allMappings() {
+  MappingTable &Blocks = perProcess<MappingTable>();
+  const std::lock_guard Guard(Blocks.Lock);
+  std::vector<Mapping> All;
+  for (const auto &[Key, Entry] : Blocks.ByEnd)
+    if (!Entry.IsChanging)
+      All.push_back(Entry);
+  return All;
+}
+
+std::string nameOrBlockName(std::string_view Name, const void *Begin) {
+  if (Name.data())
+    return std::string(Name);
+  const std::optional<Mapping> Holder =
+      findByHostAddress(tuning::currentDevice(), Begin);
+  return Holder ? Holder->OnDevice.Name : "data";
+}
+
+static int actionOf(const DataItem &Item) { return Item.How & LOOPLIFT_DO; }
+
+/// LOOPLIFT_TO, LOOPLIFT_FROM, or 0 if the item never copies.
+static int directionOf(const DataItem &Item) {
+  if (actionOf(Item) != LOOPLIFT_DO_EXIT && (Item.How & LOOPLIFT_TO))
+    return LOOPLIFT_TO;
+  return actionOf(Item) == LOOPLIFT_DO_ENTER ? 0 : Item.How & LOOPLIFT_FROM;
+}
+
+static bool copiesIfPresent(const DataItem &Item) {
+  return directionOf(Item) != 0 &&
+         (actionOf(Item) == LOOPLIFT_DO_UPDATE || (Item.How & LOOPLIFT_ALWAYS));
+}
+
+/// What OpenMP itself would do with the item.
+static Copying copyingByOpenMP(const DataItem &Item, int Device) {
+  if (directionOf(Item) == 0)
+    return Copying::No;
+  if (!omp_target_is_present(Item.Begin, Device))
+    return actionOf(Item) == LOOPLIFT_DO_ENTER ? Copying::Yes : Copying::No;
+  if (!omp_target_is_present(Item.Begin + Item.Size - 1, Device))
+    return Copying::No;
+  if (copiesIfPresent(Item))
+    return Copying::Yes;
+  return actionOf(Item) == LOOPLIFT_DO_EXIT ? Copying::IfUnmapped : Copying::No;
+}
+
+static EventFacts copyFacts(const DataItem &Item, int Device,
+                            const void *DeviceAddress) {
+  return {.Kind = directionOf(Item) == LOOPLIFT_TO ? EventKind::ToDevice
+                                                   : EventKind::FromDevice,
+          .Device = Device,
+          .Bytes = static_cast<double>(Item.Size),
+          .HostAddress = Item.Begin,
+          .DeviceAddress = DeviceAddress};
+}
+
+void beginOwnDirective(DataItem Item) {
+  const int Device = tuning::currentDevice();
+  OwnDirectives::Open New{Device == Host || Item.Size <= 0
+                              ? Copying::No
+                              : copyingByOpenMP(Item, Device),
+                          {},
+                          {},
+                          std::string(Item.Where.File),
+                          Item.Where.Line};
+  const std::optional<Mapping> Ours = findByHostAddress(Device, Item.Begin);
+  if (Ours && New.Copies == Copying::IfUnmapped)
+    New.Copies = Copying::No;
+  if (New.Copies != Copying::No) {
+    New.Name = nameOrBlockName(Item.Where.Name, Item.Begin);
+    Item.Where = {New.Name, New.File, New.Line};
+    New.Facts =
+        copyFacts(Item, Device,
+                  Ours ? Ours->OnDevice.Begin + (Item.Begin - Ours->HostBegin)
+                  : omp_get_mapped_ptr ? omp_get_mapped_ptr(Item.Begin, Device)
+                                       : nullptr);
+    fenceBefore("copy", Item.Where, Device, Item.Run);
+    if (New.Copies == Copying::Yes)
+      beginEvent(Item.Where, New.Facts);
+    else
+      New.Facts.Start = nanoseconds();
+  }
+  perThread<OwnDirectives>().Stack.push_back(std::move(New));
+}
+
+void endOwnDirective() {
+  std::vector<OwnDirectives::Open> &Stack = perThread<OwnDirectives>().Stack;
+  if (Stack.empty())
+    return;
+  const OwnDirectives::Open &Last = Stack.back();
+  if (Last.Copies == Copying::Yes) {
+    endEvent();
+  } else if (Last.Copies == Copying::IfUnmapped &&
+             !omp_target_is_present(Last.Facts.HostAddress,
+                                    Last.Facts.Device)) {
+    beginEvent({Last.Name, Last.File, Last.Line}, Last.Facts);
+    endEvent();
+  }
+  Stack.pop_back();
+}
+
+static void leaveToOpenMP(const DataItem &Item) {
+  const bool IsTimed = isObserved();
+  if (IsTimed)
+    beginOwnDirective(Item);
+  Item.Run(Item.How, Item.Begin, Item.Size);
+  if (IsTimed)
+    endOwnDirective();
+}
+
+static void copyItem(const DataItem &Item, int Device, void *DeviceAddress) {
+  if (directionOf(Item) == 0)
+    return;
+  const ScopedEvent Timed(Item.Where, copyFacts(Item, Device, DeviceAddress));
+  Item.Run(LOOPLIFT_DO_UPDATE | directionOf(Item), Item.Begin, Item.Size);
+}
+
+/// Completes \p Reserved, a new entry.
+static void mapBlock(MappingTable::Entry &Reserved, const DataItem &Item,
+                     int Device) {
+  MappingTable &Blocks = perProcess<MappingTable>();
+  std::optional<Block> New =
+      allocate(Item.Where, Device, Item.Size, Item.Begin);
+  if (!New || omp_target_associate_ptr(Item.Begin, New->Begin, Item.Size, 0,
+                                       Device) != 0) {
+    // What runs at exit must not wait for it.
+    Blocks.erase(Device, Item.Begin + Item.Size);
+    if (New)
+      fail("OpenMP refuses to map '" + New->Name + "'");
+    std::exit(1);
+  }
+  copyItem(Item, Device, New->Begin);
+  const std::lock_guard Guard(Blocks.Lock);
+  Reserved.OnDevice = std::move(*New);
+  Reserved.IsChanging = false;
+  Blocks.Changed.notify_all();
+}
+
+static void unmapBlock(const MappingTable::Entry &Last, const DataItem &Item) {
+  const Block Old = Last.OnDevice;
+  copyItem(Item, Old.Device, Last.deviceAddress(Item.Begin));
+  const bool IsFree =
+      omp_target_disassociate_ptr(Last.HostBegin, Old.Device) == 0;
+  perProcess<MappingTable>().erase(Old.Device, Last.HostBegin + Old.Size);
+  if (IsFree)
+    release(Old, Item.Where, Item.Run);
+}
+
+namespace {
+enum class DataStep { LeaveToOpenMP, Map, Unmap, Reuse };
+} // namespace
+
+static DataStep stepFor(const DataItem &Item, int Device,
+                        const MappingTable::Entry *Found) {
+  // OpenMP also gets what overlaps only in part, to complain in its own way.
+  if (!Found)
+    return actionOf(Item) == LOOPLIFT_DO_ENTER &&
+                   !omp_target_is_present(Item.Begin, Device) &&
+                   !omp_target_is_present(Item.Begin + Item.Size - 1, Device)
+               ? DataStep::Map
+               : DataStep::LeaveToOpenMP;
+  if (!Found->holds(Item.Begin, Item.Size))
+    return DataStep::LeaveToOpenMP;
+  return actionOf(Item) == LOOPLIFT_DO_EXIT && Found->References == 1
+             ? DataStep::Unmap
+             : DataStep::Reuse;
+}
+
+void moveData(DataItem Item) {
+  const int Device = tuning::currentDevice();
+  if (Device == Host || Item.Size <= 0)
+    return;
+  const std::string Name = nameOrBlockName(Item.Where.Name, Item.Begin);
+  // Tasks that run on this thread during a fence may give another location.
+  const std::string File(isObserved() ? Item.Where.File : "");
+  Item.Where.Name = Name;
+  if (!File.empty())
+    Item.Where.File = File;
+
+  MappingTable &Blocks = perProcess<MappingTable>();
+  std::unique_lock Guard(Blocks.Lock);
+  MappingTable::Entry *Found = Blocks.findSettled(Guard, Device, Item);
+  DataStep Step = stepFor(Item, Device, Found);
+  if (isObserved() && Step != DataStep::LeaveToOpenMP &&
+      (Step == DataStep::Reuse ? copiesIfPresent(Item)
+                               : directionOf(Item) != 0)) {
+    // The work that the fence waits for may need this very block.
+    Guard.unlock();
+    fenceBefore("copy", Item.Where, Device, Item.Run);
+    Guard.lock();
+    Found = Blocks.findSettled(Guard, Device, Item);
+    Step = stepFor(Item, Device, Found);
+  }
+
+  switch (Step) {
+  case DataStep::LeaveToOpenMP:
+    Guard.unlock();
+    return leaveToOpenMP(Item);
+  case DataStep::Map:
+    Found = &Blocks.ByEnd[{Device, Item.Begin + Item.Size}];
+    Found->HostBegin = Item.Begin;
+    Guard.unlock();
+    return mapBlock(*Found, Item, Device);
+  case DataStep::Unmap:
+    Found->IsChanging = true;
+    Guard.unlock();
+    return unmapBlock(*Found, Item);
+  case DataStep::Reuse:
+    if (actionOf(Item) == LOOPLIFT_DO_ENTER)
+      ++Found->References;
+    if (!copiesIfPresent(Item)) {
+      Found->References -= actionOf(Item) == LOOPLIFT_DO_EXIT;
+      return;
+    }
+    char *const DeviceAddress = Found->deviceAddress(Item.Begin);
+    Guard.unlock();
+    copyItem(Item, Device, DeviceAddress);
+    // The reference is held during the copy, and may be the last by now.
+    if (actionOf(Item) == LOOPLIFT_DO_EXIT) {
+      Item.How = LOOPLIFT_DO_EXIT;
+      moveData(Item);
+    }
+  }
+}
+
+} // namespace looplift::runtime
