@@ -3,8 +3,18 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <strings.h>
 
 namespace looplift::tuning {
+
+int deviceCount() {
+  // LLVM counts its devices even when it runs nothing on them.
+  static const bool IsDisabled = [] {
+    const char *Policy = std::getenv("OMP_TARGET_OFFLOAD");
+    return Policy && strcasecmp(Policy, "disabled") == 0;
+  }();
+  return omp_target_memcpy && !IsDisabled ? omp_get_num_devices() : 0;
+}
 
 int currentDevice() {
   if (!omp_target_memcpy)
@@ -13,7 +23,7 @@ int currentDevice() {
   static std::atomic<int> Count;
   const int Device = omp_get_default_device();
   if (Device >= Count)
-    Count = omp_get_num_devices();
+    Count = deviceCount();
   return Device >= 0 && Device < Count ? Device : -1;
 }
 

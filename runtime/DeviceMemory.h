@@ -8,6 +8,8 @@
 
 namespace looplift::tuning {
 
+/// The devices that kernels can run on.
+int deviceCount();
 /// OpenMP's default device, or -1 if kernels run in the host's own memory.
 int currentDevice();
 

@@ -1,4 +1,5 @@
 #include "memory/DeviceChoice.h"
+#include "DeviceMemory.h"
 #include "OpenMP.h"
 #include "Process.h"
 #include "Settings.h"
@@ -25,7 +26,7 @@ static void settleDevice(bool IsLastChance) {
     if (__tgt_rtl_init && !IsLastChance)
       __tgt_rtl_init();
     const uint64_t Asked = *settings().Device;
-    const uint64_t Count = omp_target_memcpy ? omp_get_num_devices() : 0;
+    const uint64_t Count = tuning::deviceCount();
     if (Asked < Count) {
       Choice.Chosen = static_cast<int>(Asked);
       Choice.FormerDefault = omp_get_default_device();
