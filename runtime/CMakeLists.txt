@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp memory/*.cpp profile/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp check/*.cpp memory/*.cpp profile/*.cpp)
 add_library(loopliftRuntime STATIC ${sources})
 target_include_directories(loopliftRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 # It goes into users' programs and shared libraries, which have no sanitizer's runtime.
@@ -21,7 +21,7 @@ if(LOOPLIFT_NVTX_INCLUDE)
 endif()
 
 # Translations get the interfaces as text, and so need no include path.
-foreach(name Instrument Trial)
+foreach(name Check Instrument Trial)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.inc)
   file(READ ${name}.inc interface)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}Text.inc CONTENT "R\"(@interface@)\"\n" @ONLY)

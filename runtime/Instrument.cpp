@@ -66,10 +66,6 @@ template <typename Action> static void serveIfObserved(Action Act) noexcept {
     });
 }
 
-static char *bytesAt(const volatile void *Begin) {
-  return static_cast<char *>(const_cast<void *>(Begin));
-}
-
 static Site namedSite(const char *Name, const char *File, int Line) {
   return completeSite(Name ? Name : "unnamed", File, Line);
 }

@@ -34,6 +34,11 @@ template <typename T> T &perThread() {
   return *Object;
 }
 
+/// Translations hand over memory with any qualifiers.
+inline char *bytesAt(const volatile void *Begin) {
+  return static_cast<char *>(const_cast<void *>(Begin));
+}
+
 /// Keeps the shared library that holds this copy of the runtime in memory.
 void stayLoaded();
 

@@ -11,6 +11,7 @@ from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, PROGRAMS, RESULTS_PER_P
 from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
 from .gpu import find_nvcc
+from .instruments import measure_instruments
 from .machine import describe_machine
 from .options import add_shared_options, at_least, find_looplift, output_file, some_of
 from .process import BenchmarkError
@@ -31,7 +32,8 @@ REGISTERS = "registers"
 BYTES = "bytes"
 CXX = "spellings"
 SCALING = "nests"
-PARTS = [SPEED, REGISTERS, BYTES, CXX, SCALING]
+INSTRUMENTS = "instruments"
+PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING]
 
 
 def main() -> int:
@@ -79,6 +81,7 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         kernels=[kernel for b in compiled for kernel in measure_registers(b, looplift, nvcc, scratch)] if nvcc else [],
         traffic=[measure_traffic(b, toolchain, scratch) for b in counted],
         spellings=measure_spellings(spelt, toolchain, rounds, scratch) if spelt else [],
+        instruments=measure_instruments(toolchain, rounds, options.quick, scratch) if INSTRUMENTS in names else None,
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
         skipped={REGISTERS: "it needs the CUDA toolkit, and nvcc was not found"} if compiled and not nvcc else {},
@@ -89,7 +92,8 @@ def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
         f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
-        f" time one stencil in three C++ forms ({CXX}), and translate generated regions ({SCALING}).",
+        f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS}),"
+        f" and translate generated regions ({SCALING}).",
         epilog="Exits with 1 if a build fails or a checksum differs. A missed target and a program that stays on"
         " the host are marked, and do not change the exit status.",
     )

@@ -1,7 +1,7 @@
 """Runs a built benchmark, and reads what it and the offload runtime print."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .process import BenchmarkError, Finished, execute
@@ -46,6 +46,7 @@ class Moved:
 class Program:
     path: Path
     variant: Variant
+    environment: dict[str, str] = field(default_factory=dict)
 
     def run(self, size: int, steps: int) -> Outcome:
         return self._outcome(self._execute(size, steps, {}).stdout)
@@ -76,4 +77,4 @@ class Program:
     def _execute(self, size: int, steps: int, env: dict[str, str]) -> Finished:
         # Without MANDATORY, a device that fails to start falls back on the host in silence.
         offload = "MANDATORY" if self.variant.runtime is Runtime.DEVICE else "DEFAULT"
-        return execute([self.path, str(size), str(steps)], {"OMP_TARGET_OFFLOAD": offload, **env})
+        return execute([self.path, str(size), str(steps)], {"OMP_TARGET_OFFLOAD": offload, **self.environment, **env})

@@ -25,6 +25,7 @@ def as_json(results: Results) -> str:
         "bytes": [{**asdict(each), "ratio": each.ratio, "meets_target": each.meets_target}
                   for each in results.traffic],
         "spellings": [_spellings_record(problem) for problem in results.spellings],
+        "instruments": asdict(results.instruments) if results.instruments else None,
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,
         "skipped": results.skipped,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from .cost import Cost, Scaling, Usage
 from .gpu import ARCHITECTURE
+from .instruments import ENTRIES, Instruments
 from .registers import Kernel
 from .results import Results
 from .speed import Speed
@@ -31,6 +32,8 @@ def as_text(results: Results) -> str:
         sections.append(_traffic(results.traffic))
     if results.spellings:
         sections.append(_spellings(results.spellings))
+    if results.instruments:
+        sections.append(_instruments(results.instruments))
     if results.costs:
         sections.append(_costs(results.costs))
     if results.scaling:
@@ -173,6 +176,20 @@ def _spellings(problems: list[Spellings]) -> str:
         f"{_table('One 3-D stencil in C++, translated, in milliseconds per step', rows)}\n"
         f"  ratio: speed over that with pointers, round by round; target {TARGETS.speed_ratio:g}."
     )
+
+
+def _instruments(found: Instruments) -> str:
+    added, mean = found.nanoseconds_per_launch, found.profiled_mean
+    return _table("With --instrument, on the CPU offload device", [
+        ["figure", "measured", "target"],
+        ["nanoseconds added to a launch, switched off", _marked(f"{added:.1f}", added < TARGETS.launch_nanoseconds),
+         f"{TARGETS.launch_nanoseconds:g}"],
+        *([f"time with the profile over that without, {name}", f"{ratio:.3f}", ""]
+          for name, ratio in found.profiled.items()),
+        ["the same, geometric mean", _marked(f"{mean:.3f}", mean < TARGETS.profiling_ratio),
+         f"{TARGETS.profiling_ratio:g}"],
+        [f"seconds for {ENTRIES} entries of a region over 100 MB, cached", f"{found.cached_seconds:.2f}", ""],
+        ["the same, without the cache", f"{found.uncached_seconds:.2f}", ""]])
 
 
 def _costs(costs: list[Cost]) -> str:

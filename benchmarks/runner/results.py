@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .cost import Cost, Scaling
+from .instruments import Instruments
 from .registers import Kernel
 from .speed import Speed
 from .spellings import Spellings
@@ -21,6 +22,7 @@ class Results:
     kernels: list[Kernel]
     traffic: list[Traffic]
     spellings: list[Spellings]
+    instruments: Instruments | None
     costs: list[Cost]
     scaling: Scaling | None
     skipped: dict[str, str]

@@ -26,6 +26,9 @@ class Targets:
     cxx_compile_factor: float = 1.5
     """The same for C++, with nothing added."""
     peak_megabytes: float = 400.0
+    launch_nanoseconds: float = 100.0
+    """Most that instrumentation may add to a launch while it is switched off."""
+    profiling_ratio: float = 1.02
     scaling_ratio: float = 12.0
     """Most that translating the larger generated region may take, relative to the smaller."""
 
@@ -131,6 +134,8 @@ class Variant:
     flags: tuple[str, ...] = ()
     max_steps: int | None = None
     """For a variant that is slow, and whose steps all cost the same."""
+    options: tuple[str, ...] = ()
+    """For looplift."""
 
     def steps(self, benchmark: Benchmark) -> int:
         if self.runtime is Runtime.NONE and not benchmark.time_stepped:

@@ -63,4 +63,4 @@ def sources(benchmark: Benchmark, variant: Variant) -> list[Path]:
 
 def _options(variant: Variant, tuning: Path | None) -> list[str]:
     no_copies = ["--no-copies"] if variant.runtime is Runtime.THREADS else []
-    return ["--target=cpu", *no_copies, *([f"--tuning={tuning}"] if tuning else [])]
+    return ["--target=cpu", *variant.options, *no_copies, *([f"--tuning={tuning}"] if tuning else [])]

@@ -10,6 +10,7 @@
 #include "looplift/Driver/Preparation.h"
 #include "looplift/Driver/RegionScan.h"
 #include "looplift/Driver/Report.h"
+#include "looplift/Driver/RuntimeFlags.h"
 #include "looplift/Driver/TargetNames.h"
 #include "looplift/Driver/TemporaryFolder.h"
 #include "looplift/Driver/TunedBuild.h"
@@ -211,11 +212,11 @@ private:
     return Needed;
   }
 
-  /// Those of them that a link lacks, and the runtime if variants call it.
+  /// Those of them that a link lacks, and the runtime if translations call it.
   Expected<Words> linkFlags(const Compiler &With, const Target &Device,
                             const Words &Needed) const {
     Words Missing = missingFlags(Needed, Flags, /*Links=*/true);
-    if (!Tuner && !Call.Translate.Tuning.HasVariants)
+    if (!Tuner && !Call.Translate.callsRuntime())
       return Missing;
     if (Tuner && With.isClang() && Device.Device == Target::Kind::Nvidia)
       append(Missing, PtxasReportFlags);
@@ -240,10 +241,11 @@ private:
   /// Whether the command links anything that may have come from regions.
   bool linksOtherCode() const {
     return Command.Does == Goal::Link && !turnsOpenMPOff(Flags) &&
-           any_of(Command.Arguments, [](const CompilerArgument &Each) {
-             return Each.Role == Role::OtherInput ||
-                    Each.Spelling.front().starts_with("-l");
-           });
+           (Call.Translate.Instruments ||
+            any_of(Command.Arguments, [](const CompilerArgument &Each) {
+              return Each.Role == Role::OtherInput ||
+                     Each.Spelling.front().starts_with("-l");
+            }));
   }
 
   Expected<int> passThrough() const {
@@ -361,8 +363,16 @@ private:
 
 } // namespace
 
-Expected<int> ccCommand(const Invocation &Call) {
+Expected<int> ccCommand(const Invocation &Given) {
+  Invocation Call = Given;
   CompilerCommand Command = parseCompilerCommand(Call.Launched);
+  if (Call.Input.FindsRuntimeHeader &&
+      any_of(Command.Arguments, [](const CompilerArgument &Each) {
+        return Each.Role == Role::Source || Each.Role == Role::Header;
+      })) {
+    Call.Launched.push_back(runtimeHeaderFlag());
+    Command = parseCompilerCommand(Call.Launched);
+  }
   // A build may name looplift twice, as its launcher and in its compiler.
   bool IsNested = any_of(Command.Wrappers, [](StringRef Word) {
     return sys::path::filename(Word) == "looplift";

@@ -1,3 +1,4 @@
+#include "KernelCheck.h"
 #include "looplift/Driver/Commands.h"
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Preparation.h"
@@ -29,29 +30,6 @@ Expected<Transcript> record(Process Program) {
   if (Error Failure = readFile(Program.Errors).moveInto(Result.Errors))
     return Failure;
   return Result;
-}
-
-/// Runs both programs, one after the other, on the same input.
-Error recordBoth(Process Serial, Process Offloaded, Transcript &Want,
-                 Transcript &Got) {
-  // Reading all input first would hang on a pipe that nobody closes, so what
-  // the serial program is offered is recorded as it runs.
-  std::string Input;
-  if (isatty(STDIN_FILENO))
-    Serial.Input = "/dev/null";
-  else
-    Serial.InputRecord = &Input;
-  if (Error Failure = record(Serial).moveInto(Want))
-    return Failure;
-  if (Want.End.Signal != 0) {
-    errs() << Want.Errors;
-    return failure("the serial program " + Want.End.describe() +
-                   ", so there is nothing to compare with");
-  }
-  Offloaded.Input = Offloaded.Program + ".in";
-  if (Error Failure = writeFile(Offloaded.Input, Input))
-    return Failure;
-  return record(Offloaded).moveInto(Got);
 }
 
 /// Takes the offload runtime's log of launches out of \p Errors, and counts
@@ -166,36 +144,165 @@ int judge(const Transcript &Want, const Transcript &Got,
   return ExitDone;
 }
 
+bool agree(const Transcript &Want, const Transcript &Got,
+           const ComparisonRules &Rules) {
+  return Got.End.Signal == 0 && Got.End.Status == Want.End.Status &&
+         !compareOutputs(Want.Output, Got.Output, Rules).First &&
+         !compareOutputs(Want.Errors, Got.Errors, Rules).First;
+}
+
+/// The runs of one check, all on the same input. The offloaded program comes
+/// last if all is well, so the files that it writes are whole.
+class Check {
+public:
+  Check(const Invocation &Call, const PreparedProgram &Program,
+        const std::string &Folder)
+      : Call(Call), Program(Program), Folder(Folder), Input(Folder + "/input") {
+  }
+
+  Expected<int> run() {
+    Process Serial, Offloaded;
+    if (Error Failure = buildSerial(Call, Program, Folder).moveInto(Serial))
+      return Failure;
+    if (Error Failure =
+            buildOffloaded(Call, Program, Folder).moveInto(Offloaded))
+      return Failure;
+    if (Call.ComparesKernels && Program.Kernels > 0)
+      if (Error Failure =
+              KernelCheck::build(Call, Program, Folder).moveInto(Kernels))
+        return Failure;
+    if (Error Failure = runSerial(Serial))
+      return Failure;
+    // Comparing is slow, and a wrong annotation mostly shows at once.
+    constexpr double LeastSeconds = 5;
+    if (Kernels)
+      if (Error Failure =
+              runKernels(std::max(LeastSeconds, 2 * Want.End.Seconds)))
+        return Failure;
+    if (Report.Fault)
+      return printFault();
+    if (Error Failure = runOffloaded(Offloaded))
+      return Failure;
+    printKernels();
+    const int Status = judge(Want, Got, Call.Rules);
+    if (Status != ExitDone && Kernels)
+      if (Error Failure = findCause())
+        return Failure;
+    return Status;
+  }
+
+private:
+  Error runSerial(Process Serial) {
+    // Reading all input first would hang on a pipe that nobody closes, so what
+    // the serial program is offered is recorded as it runs.
+    std::string Offered;
+    if (isatty(STDIN_FILENO))
+      Serial.Input = "/dev/null";
+    else
+      Serial.InputRecord = &Offered;
+    append(Serial.Environment, {"LOOPLIFT_PROFILE=0"});
+    if (Error Failure = record(Serial).moveInto(Want))
+      return Failure;
+    if (Want.End.Signal == 0)
+      return writeFile(Input, Offered);
+    errs() << Want.Errors;
+    return failure("the serial program " + Want.End.describe() +
+                   ", so there is nothing to compare with");
+  }
+
+  Error replay(Process Translated, Transcript &Into) const {
+    Translated.Input = Input;
+    append(Translated.Environment, {"LOOPLIFT_FILL=1", "LOOPLIFT_PROFILE=0"});
+    return record(Translated).moveInto(Into);
+  }
+
+  Error runKernels(double Seconds) {
+    Error Failure = replay(Kernels->process(Seconds), Checked);
+    Report = Kernels->takeReport();
+    return Failure;
+  }
+
+  Error runOffloaded(Process Offloaded) {
+    // Only LLVM's runtime keeps a log, and the user may have asked for one.
+    const bool CountsLaunches = Program.Kernels > 0 && Program.With.isClang() &&
+                                !Program.Setup.Environment.empty() &&
+                                !std::getenv("LIBOMPTARGET_INFO");
+    if (CountsLaunches)
+      Offloaded.Environment.emplace_back("LIBOMPTARGET_INFO=16");
+    if (Error Failure = replay(Offloaded, Got))
+      return Failure;
+    printTimes(Program, Want.End, Got.End);
+    if (CountsLaunches && extractLaunches(Got.Errors) == 0)
+      reportWarning("no kernel was launched: the regions were not reached, or "
+                    "failed their run-time tests; "
+                    "'looplift run --profile' says which");
+    return Error::success();
+  }
+
+  int printFault() const {
+    if (Report.Doubt)
+      Kernels->print(*Report.Doubt);
+    Kernels->print(*Report.Fault);
+    return ExitFailed;
+  }
+
+  void printKernels() const {
+    if (!Kernels || !agree(Want, Got, Call.Rules))
+      return;
+    if (!Report.HasEnded && !Report.WasStopped)
+      reportWarning("the kernels were not all compared: that program " +
+                    Checked.End.describe());
+    else if (Report.Launches > 0)
+      outs() << "the kernels match their serial loops: "
+             << (Report.WasStopped ? "the first " : "") << Report.Launches
+             << (Report.Launches == 1 ? " launch" : " launches") << " compared"
+             << (Kernels->isStrict() ? ", on the strict device\n" : "\n");
+  }
+
+  /// No scratch array is junked while kernels are compared. If the output is
+  /// right then, one of them is read after its region.
+  Error findCause() {
+    if (Report.WasStopped)
+      if (Error Failure = runKernels(0))
+        return Failure;
+    if (Report.Fault)
+      printFault();
+    else if (Report.Doubt)
+      Kernels->print(*Report.Doubt);
+    if (Report.Fault || Report.Doubt || !agree(Want, Checked, Call.Rules))
+      return Error::success();
+    for (const KernelFinding &Suspect : Report.Scratches) {
+      if (Error Failure = replay(Kernels->process(0, &Suspect), Checked))
+        return Failure;
+      if (!agree(Want, Checked, Call.Rules))
+        Kernels->print(Suspect);
+    }
+    return Error::success();
+  }
+
+  const Invocation &Call;
+  const PreparedProgram &Program;
+  const std::string &Folder;
+  const std::string Input;
+  std::optional<KernelCheck> Kernels;
+  KernelReport Report;
+  Transcript Want, Got, Checked;
+};
+
 } // namespace
 
-Expected<int> checkCommand(const Invocation &Call) {
+Expected<int> checkCommand(const Invocation &Given) {
+  Invocation Call = Given;
+  Call.Translate.Instruments = Call.Input.FindsRuntimeHeader = true;
   Expected<PreparedProgram> Program = prepareProgram(Call);
   if (!Program)
     return Program.takeError();
-  // Only LLVM's runtime keeps a log, and the user may have asked for one.
-  const bool CountsLaunches = Program->Kernels > 0 && Program->With.isClang() &&
-                              !Program->Setup.Environment.empty() &&
-                              !std::getenv("LIBOMPTARGET_INFO");
-  Transcript Want, Got;
-  auto BuildAndRun = [&](const std::string &Folder) {
-    Expected<Process> Serial = buildSerial(Call, *Program, Folder);
-    if (!Serial)
-      return Serial.takeError();
-    Expected<Process> Offloaded = buildOffloaded(Call, *Program, Folder);
-    if (!Offloaded)
-      return Offloaded.takeError();
-    if (CountsLaunches)
-      Offloaded->Environment.emplace_back("LIBOMPTARGET_INFO=16");
-    return recordBoth(*Serial, *Offloaded, Want, Got);
-  };
-  if (Error Failure = withTemporaryFolder(BuildAndRun))
+  int Status = ExitFailed;
+  if (Error Failure = withTemporaryFolder([&](const std::string &Folder) {
+        return Check(Call, *Program, Folder).run().moveInto(Status);
+      }))
     return Failure;
-  printTimes(*Program, Want.End, Got.End);
-  if (CountsLaunches && extractLaunches(Got.Errors) == 0)
-    reportWarning("no kernel was launched: the regions were not reached, or "
-                  "failed their run-time tests; "
-                  "'looplift explain' lists those");
-  return judge(Want, Got, Call.Rules);
+  return Status;
 }
 
 } // namespace looplift

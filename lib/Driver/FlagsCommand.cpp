@@ -1,7 +1,7 @@
 #include "looplift/Driver/Commands.h"
 #include "looplift/Driver/Preparation.h"
 #include "looplift/Driver/Report.h"
-#include "looplift/Driver/TunedBuild.h"
+#include "looplift/Driver/RuntimeFlags.h"
 
 using namespace llvm;
 
@@ -22,6 +22,7 @@ Expected<int> flagsCommand(const Invocation &Call) {
     if (!Runtime)
       return Runtime.takeError();
     append(Flags, *Runtime);
+    Flags.push_back(runtimeHeaderFlag());
   }
   outs() << joinWords(Flags) << '\n';
   return ExitDone;

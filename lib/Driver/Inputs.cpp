@@ -3,6 +3,7 @@
 #include "looplift/Driver/CompilerFlags.h"
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Report.h"
+#include "looplift/Driver/RuntimeFlags.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -57,6 +58,8 @@ Expected<Inputs> resolveInputs(const InputOptions &Options) {
         jobFor(File, Options, Flags->Compile, Result.Database);
     if (!Job)
       return Job.takeError();
+    if (Options.FindsRuntimeHeader)
+      Job->Flags.push_back(runtimeHeaderFlag());
     Result.Sources.push_back(std::move(*Job));
   }
   if (Result.Sources.empty())

@@ -69,8 +69,8 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   Solver S;
   std::vector<FilePlan> Plans = planProgram(
       Files, S,
-      {Options.For, Options.StrictFP, tileBytesFor(Options),
-       Options.KeepsLoops},
+      {Options.For, Options.StrictFP, tileBytesFor(Options), Options.KeepsLoops,
+       Options.ChecksKernels},
       [&](const Module &File) -> std::string {
         if (File.HeaderPath.empty())
           return {};
@@ -92,7 +92,10 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   if (!Succeeded)
     return std::nullopt;
 
-  std::vector<std::string> Texts = emit(Plans, Options.LineDirectives);
+  std::vector<std::string> Texts = emit(Plans, Options.LineDirectives,
+                                        Options.ChecksKernels ? Probes::Checks
+                                        : Options.Instruments ? Probes::Events
+                                                              : Probes::None);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
     bool IsChanged = !Plan.Of->Pragmas.empty();

@@ -5,8 +5,8 @@
 #include "looplift/Driver/PrecompiledHeaders.h"
 #include "looplift/Driver/Project.h"
 #include "looplift/Driver/Report.h"
+#include "looplift/Driver/RuntimeFlags.h"
 #include "looplift/Driver/TargetNames.h"
-#include "looplift/Driver/TunedBuild.h"
 #include "looplift/Runtime/Choice.h"
 #include "llvm/Support/Path.h"
 
@@ -149,7 +149,7 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {
   if (Error Failure = Runs ? checkPresent(Program.Device) : Error::success())
     return Failure;
   Program.Setup = setupFor(Call, Program.With, Program.Device);
-  if (Call.Translate.Tuning.HasVariants) {
+  if (Call.Translate.callsRuntime()) {
     Expected<Words> Runtime = runtimeFlags();
     if (!Runtime)
       return Runtime.takeError();
@@ -184,9 +184,10 @@ Expected<Process> buildSerial(const Invocation &Call,
 
 Expected<Process> buildOffloaded(const Invocation &Call,
                                  const PreparedProgram &Program,
-                                 const std::string &Folder) {
-  Expected<Process> Built = build(
-      Call, Program, {"offloaded", Program.Setup.Flags, Program.Texts}, Folder);
+                                 const std::string &Folder,
+                                 const std::string &Label) {
+  Expected<Process> Built =
+      build(Call, Program, {Label, Program.Setup.Flags, Program.Texts}, Folder);
   if (Built && Program.Kernels != 0)
     Built->Environment = Program.Setup.Environment;
   return Built;

@@ -15,6 +15,8 @@ Expected<int> runCommand(const Invocation &Call) {
   Outcome Result;
   auto BuildAndRun = [&](const std::string &Folder) {
     Expected<Process> Offloaded = buildOffloaded(Call, *Program, Folder);
+    if (Offloaded && Call.Profiles)
+      Offloaded->Environment.emplace_back("LOOPLIFT_PROFILE=1");
     return Offloaded ? runProcess(*Offloaded).moveInto(Result)
                      : Offloaded.takeError();
   };

@@ -20,18 +20,9 @@ bool hasOwnLaunch(const Kernel &K, const DataPlan &Data) {
 
 /// One thread has no shape to choose. The rest could not be measured.
 bool canTune(const Kernel &K, const DataPlan &Data) {
-  auto IsBitField = [](const Variable *V) {
-    return V->Within && !V->Within->Offset;
-  };
   return (K.Shape.Collapse > 0 || K.Shape.IsRewritten) &&
          hasOwnLaunch(K, Data) && llvm::all_of(lengthsOf(K), isNameable) &&
-         llvm::none_of(K.Facts.Reductions,
-                       [&](const Reduction &R) {
-                         return R.At.isVariable() && IsBitField(R.At.Var);
-                       }) &&
-         llvm::none_of(K.Facts.LastPrivate, [&](const LastValue &Last) {
-           return IsBitField(Last.Var);
-         });
+         !assignsBitField(K);
 }
 
 class Tuner {

@@ -79,15 +79,4 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
   return Sources;
 }
 
-Expected<Words> runtimeFlags() {
-  const std::string Folder = libraryFolder();
-  if (Error Failure = checkReadable(Folder + "/liblooplift-runtime.a"))
-    return failure(toString(std::move(Failure)) +
-                   "; it is part of looplift's installation");
-  // The first makes the linker take the archive before it has seen a call.
-  return Words{"-Wl,-u,looplift_trial_begin", "-L" + Folder,
-               "-llooplift-runtime",
-               "-Wl,--push-state,--as-needed,-lstdc++,-lm,-ldl,--pop-state"};
-}
-
 } // namespace looplift

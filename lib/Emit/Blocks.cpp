@@ -345,7 +345,19 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
             format("{0}, 0, {1}, (long)sizeof *{0}", Name, StepsInEpoch),
             /*IsMapped=*/false, {true}, Memory);
       }
-  const Lines Launches = launchBlocks(B, Sums, Using);
+  auto [Launches,
+        Ending] = kernelEvent(B.Whole->Name, B.loop(), !Sums.empty(), [&] {
+    std::string Step = "0";
+    for (const BlockedStatement &S : B.Statements)
+      if (S.Is == Kind::Sweep)
+        Step += " + " + bytesOf(R.Launches[S.Launch],
+                                /*CountsPoints=*/S.Loops.size() > 1 &&
+                                    !llvm::all_of(S.Loops, std::identity()));
+    return "(double)(looplift_epoch_end - looplift_epoch) * (" + Step + ")";
+  });
+  append(Using, Launches);
+  append(Launches, launchBlocks(B, Sums, Using));
+  append(Launches, Ending);
   if (!B.Whole->Tried) {
     llvm::append_range(Result, Launches);
     return Result;
@@ -366,9 +378,9 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
   Lines Unused;
   llvm::append_range(
       Result, stepsOnCopies(B, "looplift_epoch_end", /*InTile=*/false, Unused));
-  Result.emplace_back("else");
+  Result.emplace_back("else {");
   llvm::append_range(Result, Launches);
-  Result.emplace_back("} }");
+  Result.emplace_back("} } }");
   return Result;
 }
 

@@ -114,23 +114,50 @@ Lines Writer::enter(const Transfer *Pause) {
   Used.Join |= R.MayOverlap;
   if (R.MayOverlap)
     Result.insert(Result.begin(), "looplift_join(" + spanList(Pause) + ", 1);");
+  if (R.MayOverlap && R.Is == Residency::Kind::Own) {
+    const Lines Names = labels();
+    Result.insert(Result.begin(), Names.begin(), Names.end());
+  }
+  for (const Section &Part : R.Sections)
+    if (!Pause && !Part.CopiesIn && R.Is == Residency::Kind::Own)
+      append(Result, noteScratch(File, Of, *Part.Array, Used));
   const Lines Objects =
       objectDirectives("#pragma omp target enter data", "map(to: ");
   Result.insert(Result.begin(), Objects.begin(), Objects.end());
-  if (!R.Rows.empty())
+  if (!R.Rows.empty()) {
+    append(Result, located(File, R.Code.First->At, Used));
+    append(Result, labelRows());
     Result.emplace_back("looplift_map_rows(&looplift_mapped, 1);");
+  }
   for (const Section &Part : R.Sections)
     Used.Untrivial |= !Part.Array->Type.IsTrivial;
   return Result;
+}
+
+static std::string endsAs(const Leftover &Each, const Section &Part) {
+  return "((const void *)" + Each.Dead->Name + " == " + savedName(Part) +
+         (Each.Live.empty() ? "" : " && " + isAlone(Each)) + ")";
+}
+
+Lines Writer::endScratches() {
+  Lines Result;
+  for (const Section &Part : R.Sections) {
+    if (Part.Array->IsScratch && !Part.CopiesOut &&
+        (Part.IsWritten || Part.IsContracted))
+      Result.emplace_back(endScratch(*Part.Array, Part));
+    for (const Leftover &Each : R.Leftovers)
+      if (Part.MayBeLeftOver && Each.Dead->IsScratch)
+        Result.emplace_back("if " + endsAs(Each, Part) + " " +
+                            endScratch(*Each.Dead, Part));
+  }
+  return withDefinitions(Result);
 }
 
 Lines Writer::leaveUnlessLeftOver(const Section &Part) {
   std::vector<std::string> Tests;
   Tests.reserve(R.Leftovers.size());
   for (const Leftover &Each : R.Leftovers)
-    Tests.push_back("((const void *)" + Each.Dead->Name +
-                    " == " + savedName(Part) +
-                    (Each.Live.empty() ? "" : " && " + isAlone(Each)) + ")");
+    Tests.push_back(endsAs(Each, Part));
   const std::string Lead = "#pragma omp target exit data if(" +
                            span(*Part.Array) + ".length > 0 && ";
   return withDefinitions(
@@ -159,28 +186,38 @@ Lines Writer::leave(const Transfer *Pause) {
   for (const Section &Part : R.Sections)
     if (!Pause && Part.MayBeLeftOver && !Part.IsContracted)
       llvm::append_range(Result, leaveUnlessLeftOver(Part));
+  if (R.MayOverlap || !R.Rows.empty())
+    append(Result, located(File, R.Code.First->At, Used));
   if (R.MayOverlap)
     Result.emplace_back("looplift_join(" + spanList(Pause) + ", 0);");
   llvm::append_range(Result, objectDirectives("#pragma omp target exit data",
                                               "map(release: "));
   if (!R.Rows.empty())
     Result.emplace_back("looplift_map_rows(&looplift_mapped, 0);");
+  if (!Pause && Used.instruments() && R.Is == Residency::Kind::Own)
+    append(Result, endScratches());
   return Result;
 }
 
 /// What runs if the guard fails.
-Lines Writer::onHost() const {
-  Lines Result = original(R.Code);
+Lines Writer::onHost() {
+  Lines Result;
+  if (R.isGuarded() || !R.Rows.empty())
+    Result = fallbackEvent(
+        guardTests(), R.Rows.empty() ? "" : "rows overlap, or there are none",
+        *R.Code.First);
   if (R.Is == Residency::Kind::Kept && (!R.Sections.empty() || !R.Rows.empty()))
-    Result.insert(Result.begin(),
-                  (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
-                      "looplift_borrow_all(LOOPLIFT_EVICT);");
+    Result.emplace_back(
+        (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
+        "looplift_borrow_all(LOOPLIFT_EVICT);");
+  append(Result, original(R.Code));
   return Result;
 }
 
 void Writer::announce() {
-  Lines Before{(R.isGuarded() ? "if (" + guard() + ") " : "") + "(void)" +
-               keepCall() + ";"};
+  Lines Before = labels();
+  Before.emplace_back((R.isGuarded() ? "if (" + guard() + ") " : "") +
+                      "(void)" + keepCall() + ";");
   Lines Spans = spanDefinitions();
   Before.insert(Before.begin(), Spans.begin(), Spans.end());
   Spans = defineParts(File, Of, Before, Used);
@@ -236,10 +273,15 @@ void Writer::write() {
     Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0};");
     Tests.emplace_back("if (looplift_rows_apart(&looplift_mapped)) {");
     Used.LaunchRows |= IsKept;
-    if (IsKept)
+    if (IsKept) {
+      append(Tests, labelRows());
       Tests.emplace_back("looplift_keep_rows(&looplift_mapped);");
+    }
   }
   Before.insert(Before.begin(), Tests.begin(), Tests.end());
+  if (const Lines Names = IsKept ? labels() : Lines{}; !Names.empty())
+    Before.insert(Before.begin() + (R.Rows.empty() ? 0 : 1), Names.begin(),
+                  Names.end());
   if (!Tests.empty()) {
     After.emplace_back("} else { /* The original code, on the host. */");
     llvm::append_range(After, onHost());

@@ -90,12 +90,16 @@ void Editor::surround(Span Text, Lines Before, Lines After, Layer At) {
     Edits.push_back({{Open, Open},
                      {1, -int64_t{Text.End}, Count},
                      std::move(Before),
-                     Indent});
+                     Indent,
+                     {},
+                     Code});
   if (!After.empty())
     Edits.push_back({{Close, Close},
                      {0, -int64_t{Text.Begin}, -Count},
                      std::move(After),
-                     Indent});
+                     Indent,
+                     {},
+                     Code});
 }
 
 void Editor::write(llvm::StringRef Text) {
@@ -198,7 +202,8 @@ void Editor::apply(Span Text, llvm::ArrayRef<Edit> Changes) {
     if (!atLineStart(Out))
       write(Source.newline());
     for (const Line &L : E.Added)
-      writeLine(L, E.Indent);
+      for (const Line &Own : Lowers ? Lowers(L, E.For) : Lines{L})
+        writeLine(Own, E.Indent);
     PendingIndent = E.Indent;
   }
   copy({Done, Text.End});

@@ -3,6 +3,7 @@
 #define LOOPLIFT_LIB_EMIT_EDITOR_H
 
 #include "looplift/IR/Region.h"
+#include <functional>
 
 namespace looplift {
 
@@ -55,6 +56,11 @@ public:
   /// Puts \p Text, with \\n for line endings, ahead of all code.
   void prepend(llvm::StringRef Text) { Preamble = Text; }
 
+  /// Gives the lines that stand for one which was added at an offset.
+  using Filter = std::function<Lines(const Line &, unsigned At)>;
+  /// It also sees the lines that are added to copies.
+  void filterBy(Filter With) { Lowers = std::move(With); }
+
   std::string result();
 
 private:
@@ -66,6 +72,8 @@ private:
     Lines Added = {};
     std::string Indent = {};
     std::string Text = {};
+    /// Where the code starts that Added go around.
+    unsigned For = 0;
   };
 
   Edit removal(Span Text) const;
@@ -81,6 +89,7 @@ private:
   const Module &File;
   const SourceText &Source;
   bool LineDirectives;
+  Filter Lowers;
   std::vector<Edit> Removals, Edits;
   std::string Preamble;
   std::string Out;

@@ -1,3 +1,4 @@
+#include "Directives.h"
 #include "Keeper.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -115,7 +116,8 @@ static void markFunctions(const FilePlan &File, Editor &Text, Helpers &Used) {
       Used.Offered.insert(F->Symbol);
     if (F->RenameAt && Renamed.insert(*F->RenameAt).second)
       Text.replace({*F->RenameAt, *F->RenameAt},
-                   "__attribute__((abi_tag(\"looplift\"))) ");
+                   format("__attribute__((abi_tag(\"looplift{0}\"))) ",
+                          Used.instruments() ? "_instrumented" : ""));
   }
 }
 
@@ -167,7 +169,7 @@ static void writeInstances(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
 }
 
 std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
-                              bool LineDirectives) {
+                              bool LineDirectives, Probes Probing) {
   std::vector<std::string> Result(Files.size());
   Helpers ForMain;
   for (size_t I = Files.size(); I-- > 0;) {
@@ -175,6 +177,12 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
     Editor Text(File, LineDirectives || File.UsesLineNumbers);
     Helpers Own;
     Helpers &Used = I == 0 || File.StartsInBraces ? ForMain : Own;
+    if (llvm::any_of(Files[I].Regions, [](const RegionPlan &Plan) {
+          return Plan.Data.Kept || !Plan.Data.Residencies.empty();
+        }))
+      Used.Probing = Probing;
+    if (Used.instruments())
+      Text.filterBy(directiveLowering(Files[I]));
     for (llvm::ArrayRef<RegionPlan> Rest = Files[I].Regions; !Rest.empty();) {
       const auto Same = Rest.take_while([&](const RegionPlan &Plan) {
         return Plan.Of->At == Rest.front().Of->At;

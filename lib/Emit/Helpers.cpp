@@ -1,7 +1,9 @@
 #include "Helpers.h"
 #include "BlockText.h"
+#include "Directives.h"
 #include "KeeperText.h"
 #include "NestText.h"
+#include "ProbeText.h"
 #include "TrialText.h"
 #include "looplift/Schedule/KernelPlan.h"
 #include "llvm/ADT/STLExtras.h"
@@ -321,8 +323,10 @@ std::string Helpers::text(bool Guarded) const {
   const std::string Alignment = llvm::formatv(AlignedText, AlignedRow);
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
-       {std::tuple<bool, const char *, const char *>{Span || Launch, "SPAN",
-                                                     SpanText},
+       {std::tuple<bool, const char *, const char *>{instruments(), "EVENTS",
+                                                     InstrumentText},
+        {checks(), "CHECKS", CheckText},
+        {Span || Launch, "SPAN", SpanText},
         {Apart || Join || Borrow || Rows || Launch, "ADDRESSES", AddressText},
         {Apart, "APART", ApartText},
         {Cover, "COVER", CoverText},
@@ -339,6 +343,8 @@ std::string Helpers::text(bool Guarded) const {
         {Owner, "OWNER", OwnerText},
         {OwnerCxx, "AT_END", OwnerCxxText},
         {BorrowRows, "COPY_ROWS", BorrowRowsText},
+        {Junk, "JUNK", JunkText},
+        {CheckRows, "CHECK_ROWS", CheckRowsText},
         {Trial, "TRIAL", TrialText},
         {TrialRows, "TRIAL_ROWS", TrialRowsText},
         {Extremes || Threads || Boxes || Aligned || TileBytes > 0, "EXTREMES",
@@ -357,12 +363,18 @@ std::string Helpers::text(bool Guarded) const {
         {Zero, "ZERO", ZeroText},
         {Capture, "CAPTURE", CaptureText},
         {Untrivial, "MAPPING", UntrivialText}})
-    if (IsUsed)
+    if (IsUsed) {
+      // The directives of these two are the runtime's own.
+      const std::string Own = instruments() && Definition != InstrumentText &&
+                                      Definition != TrialText
+                                  ? lowerHelpers(Definition)
+                                  : Definition;
       Text += Guarded ? llvm::formatv("#ifndef LOOPLIFT_HAS_{0}\n#define "
                                       "LOOPLIFT_HAS_{0}\n{1}#endif\n",
-                                      Name, Definition)
+                                      Name, Own)
                             .str()
-                      : Definition;
+                      : Own;
+    }
   constexpr llvm::StringRef Unused = "\n__attribute__((unused))";
   for (size_t At = 0;
        MayBeUnused && (At = Text.find("\nstatic ", At)) != std::string::npos;)

@@ -2,12 +2,17 @@
 #ifndef LOOPLIFT_LIB_EMIT_HELPERS_H
 #define LOOPLIFT_LIB_EMIT_HELPERS_H
 
+#include "looplift/Emit/Emit.h"
 #include <set>
 #include <string>
 
 namespace looplift {
 
 struct Helpers {
+  Probes Probing = Probes::None;
+  bool instruments() const { return Probing >= Probes::Events; }
+  bool checks() const { return Probing == Probes::Checks; }
+  bool Junk = false, CheckRows = false;
   bool Span = false, Apart = false, Cover = false, Join = false, Borrow = false;
   bool Rows = false, BorrowRows = false, Point = false;
   bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,

@@ -2,6 +2,7 @@
 // in one launch.
 #include "Writer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
@@ -66,16 +67,26 @@ void Writer::writeShared(llvm::ArrayRef<KernelLaunch> Group) {
     Text.surround(L.Of->loop().spelling().Text,
                   {"#pragma omp for" + copyClauses(L.Of->Facts)}, {});
   }
-  const Lines Opening{
+  auto [Opening, Closing] = kernelEvent(
+      format("{0} and {1} more", Group.front().Of->Name, Group.size() - 1),
+      Group.front().Of->loop(), /*Reduces=*/false, [&] {
+        std::vector<std::string> Each;
+        for (const KernelLaunch &L : Group)
+          Each.push_back(bytesOf(L));
+        return llvm::join(Each, " + ");
+      });
+  Closing.insert(Closing.begin(), "}");
+  const Lines Directives{
       format("#pragma omp target teams num_teams(1) thread_limit({0}){1}",
              SharedThreads, captureClauses(All, {})),
       "#pragma omp parallel", "{"};
+  append(Opening, Directives);
   append(Using, Opening);
   Before = definitions(Using);
   const bool NeedsBraces = !Before.empty();
   append(Before, Opening);
   surround({Group.front().Of->loop(), Group.back().Of->loop()},
-           std::move(Before), {"}"}, NeedsBraces);
+           std::move(Before), std::move(Closing), NeedsBraces);
 }
 
 } // namespace looplift

@@ -1,4 +1,5 @@
 #include "Keeper.h"
+#include "Directives.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -102,7 +103,7 @@ private:
   }
 
   Lines requests(const KeeperStep &Step) {
-    Lines Result;
+    Lines Result = located(File, Step.At->At, Used);
     for (const std::string &Symbol : Step.Foreign) {
       Used.Expected.insert(Symbol);
       Result.emplace_back("looplift_expect(" + markerName(Symbol) + ");");
@@ -225,6 +226,7 @@ private:
       Filling.emplace_back(
           Note + ".array = " + Each.Array->Name +
           (Each.IsConfined ? ", " + Note + ".how = LOOPLIFT_CONFINED;" : ";"));
+      append(Filling, noteScratch(File, Of, *Each.Array, Used));
       if (Each.IsBlank)
         Filling.emplace_back(
             (Each.Others.empty()
@@ -234,6 +236,15 @@ private:
     }
     llvm::append_range(Into, defined(Filling));
     return "looplift_notes";
+  }
+
+  std::string discardCall(const Variable &Dead) {
+    if (!Used.instruments() || !Dead.IsScratch)
+      return "looplift_discard(" + Dead.Name + ");";
+    Used.Junk = true;
+    return format("looplift_discard_scratch({0}, {1}, {2});",
+                  literal(Of.inUserTerms(Dead.Name)), siteText(File, Of.At),
+                  Dead.Name);
   }
 
   /// What goes at the start and at the end of the region.
@@ -251,8 +262,9 @@ private:
     for (const Leftover &Each : Kept.Leftovers)
       Discards.emplace_back("if (looplift_opened" +
                             (Each.Live.empty() ? "" : " && " + isAlone(Each)) +
-                            ") " + "looplift_discard(" + Each.Dead->Name +
-                            ");");
+                            ") " + discardCall(*Each.Dead));
+    if (!Of.BodyOf)
+      append(Discards, located(File, Of.At, Used));
     if (Before.empty() || Of.Text.empty())
       return;
     Lines After = defined(Discards);

@@ -407,6 +407,10 @@ void Writer::writeKernel(const KernelLaunch &L) {
   }
   if (K.loop().spelling().IsExpression)
     encloseExpression(K.loop());
+  if (Used.checks()) {
+    writeShape(L, writeCheck(L));
+    return;
+  }
   if (K.Tried)
     writeTrial(L);
   if (!K.Smaller.empty())
@@ -493,6 +497,7 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   Lines Unlink;
   Lines Using;
   const Wrapping Loops = writeLoops(L, Shape, Before, Using);
+  append(Using, std::exchange(Reversal, {}));
   Lines Link;
   linkGlobals(L, Link, Unlink);
   Lines Shadows;
@@ -512,6 +517,12 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   declareReductions(K, Facts, Before);
   keepStartValues(K.Facts, Before, After);
   bool NeedsBraces = !Before.empty() || !Link.empty();
+  const Wrapping Event = kernelEvent(K.Name, K.loop(),
+                                     !K.Facts.Reductions.empty() ||
+                                         !K.Facts.ArrayReductions.empty(),
+                                     [&] { return bytesOf(L); });
+  append(Before, Event.Open);
+  After.insert(After.begin(), Event.Close.begin(), Event.Close.end());
   // The globals are unmapped by their own names, which the shadows hide.
   if (!Link.empty() && !Shadows.empty()) {
     Link.emplace_back("{");
@@ -524,6 +535,10 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   if (!K.Facts.LaunchIf.isTrue()) {
     Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
     After.emplace_back("} else {");
+    append(After, fallbackEvent({},
+                                Of.inUserTerms(toC(K.Facts.LaunchIf)) +
+                                    " does not hold",
+                                K.loop()));
     llvm::append_range(After, original(K.loop()));
     After.emplace_back("}");
     NeedsBraces = false;

@@ -99,31 +99,42 @@ Lines Writer::spanDefinitions() {
   if (R.Is != Residency::Kind::Own)
     Declared.emplace_back("const looplift_need looplift_needs[] = {" + Needs +
                           "{0, 0}};");
+  append(Declared, sizeDefinitions());
+  append(Declared, layoutDefinitions());
   llvm::append_range(Declared, Widened);
   return Declared;
 }
 
 std::string Writer::guard() {
-  std::vector<std::string> Tests;
+  const std::vector<GuardTest> Tests = guardTests();
+  return llvm::join(llvm::map_range(Tests, std::mem_fn(&GuardTest::Code)),
+                    " && ");
+}
+
+std::vector<Writer::GuardTest> Writer::guardTests() {
+  std::vector<GuardTest> Tests;
   const bool IsAlone = R.Guard.size() == 1 && R.Separations.empty() &&
                        R.Distinct.empty() && !R.TestsAtRegionStart &&
                        R.Is != Residency::Kind::Kept;
   if (R.TestsAtRegionStart)
-    Tests.emplace_back("looplift_alike");
+    Tests.push_back(
+        {"looplift_alike", "grids that trade places differ in size"});
   auto Enclosed = [&](const Expr &Test, bool Alone) {
     const bool IsOr = Test.atom() && Test.atom()->Is == Atom::Kind::Or;
     return IsOr && !Alone ? "(" + toC(Test) + ")" : toC(Test);
   };
   Tests.reserve(R.Guard.size());
   for (const Expr &Test : R.Guard)
-    Tests.push_back(Enclosed(Test, IsAlone));
+    Tests.push_back({Enclosed(Test, IsAlone), toC(Test) + " does not hold"});
   auto AddressOf = [&](const Variable *V) {
     std::string Address = V->Within ? V->Within->Address : "&" + V->Name;
     Used.Member |= llvm::StringRef(Address).contains("looplift_");
     return "(const void *)(" + Address + ")";
   };
   for (const auto &[A, B] : R.Distinct)
-    Tests.push_back(AddressOf(A) + " != " + AddressOf(B));
+    Tests.push_back(
+        {AddressOf(A) + " != " + AddressOf(B),
+         format("'{0}' and '{1}' are one variable", A->Name, B->Name)});
   for (const Separation &Pair : R.Separations) {
     Used.Apart = true;
     std::string Test =
@@ -139,9 +150,10 @@ std::string Writer::guard() {
         Same = "(" + Same + " && " + Enclosed(Pair.MayBeSame, false) + ")";
       Test = "(" + Same.append(" || ").append(Test) + ")";
     }
-    Tests.push_back(Test);
+    Tests.push_back(
+        {Test, format("'{0}' and '{1}' overlap", Pair.A->Name, Pair.B->Name)});
   }
-  return llvm::join(Tests, " && ");
+  return Tests;
 }
 
 std::string Writer::keepCall() {

@@ -20,6 +20,8 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
   Lines Result;
   std::set<const Variable *, ById> Listed;
   for (const Transfer &T : List) {
+    if (T.For && (T.IsOfRows || (T.Range && T.NeedsClipping)))
+      append(Result, located(File, T.For->At, Used));
     if (T.IsOfRows) {
       Result.emplace_back(rowTransfer(T));
       continue;

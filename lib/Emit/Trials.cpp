@@ -1,4 +1,5 @@
 // Writes a kernel several times: for different sizes, or for the tuner to try.
+#include "Directives.h"
 #include "Writer.h"
 #include "looplift/Schedule/Variants.h"
 #include "llvm/ADT/STLExtras.h"
@@ -7,21 +8,7 @@
 
 namespace looplift {
 
-/// \p Text as a string literal, whatever bytes it holds.
-static std::string literal(llvm::StringRef Text) {
-  std::string Result = "\"";
-  for (const unsigned char C : Text)
-    if (C == '"' || C == '\\' || C == '?')
-      Result += {'\\', static_cast<char>(C)};
-    else if (llvm::isPrint(C))
-      Result += static_cast<char>(C);
-    else
-      Result += llvm::formatv("\\{0}{1}{2}", C / 64, C / 8 % 8, C % 8).str();
-  return Result + '"';
-}
-
-/// looplift_memory::real for the elements of \p V in the kernel \p K.
-static int realSize(const Variable &V, const Kernel &K) {
+int realSize(const Variable &V, const Kernel &K) {
   const ValueType &Type = V.Type;
   const int Bytes = static_cast<int>(Type.Bits / 8);
   if (Type.Is == ValueType::Kind::Floating || Type.IsComplex)
@@ -50,6 +37,7 @@ Line Writer::copyInShape(const KernelLaunch &L, const KernelShape &Shape) {
   Writer Inner(File, Of, R, *Copy, Used);
   Inner.writeShape(L, Shape);
   Spans.merge(Inner.Spans);
+  Sized.merge(Inner.Sized);
   Hoisted.merge(Inner.Hoisted);
   return Line(L.Of->loop().spelling().Text, Copy);
 }
@@ -96,17 +84,15 @@ void Writer::describeMemory(const Variable &V, const Kernel &K,
   Into.emplace_back("    looplift_trial_add(&looplift_try, &looplift_part); }");
 }
 
-/// Tells the runtime what to save, restore and compare.
-Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
-  const Kernel &K = *L.Of;
-  Lines Result;
+std::vector<Writer::KernelMemory> Writer::memoryOf(const KernelLaunch &L,
+                                                   TrialCopies &Copies) {
+  std::vector<KernelMemory> Result;
   auto Add = [&](const Variable &V, const std::string &Where, bool IsMapped,
                  const SectionUse &Use) {
-    describeMemory(V, K, Where, IsMapped, Use, Result);
+    Result.push_back({&V, V.Name, Where, IsMapped, Use});
   };
-  // The device's copy of a table holds the device's addresses.
   for (const auto &[Array, Use] : L.Uses)
-    if (const Section *Part = R.section(Array); Part && !Part->IsTable)
+    if (R.section(Array))
       Add(*Array,
           llvm::formatv("{0}.array, {0}.first, {0}.length, {0}.size",
                         span(*Array)),
@@ -136,7 +122,19 @@ Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
     }
     Add(*V, llvm::formatv("&{0}, 0, 1, (long)sizeof({0})", Name), false,
         {true});
+    Result.back().Name = Name;
   }
+  return Result;
+}
+
+/// Tells the runtime what to save, restore and compare.
+Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
+  const Kernel &K = *L.Of;
+  Lines Result;
+  // The device's copy of a table holds the device's addresses.
+  for (const KernelMemory &Each : memoryOf(L, Copies))
+    if (!Each.IsMapped || !R.section(Each.Of)->IsTable)
+      describeMemory(*Each.Of, K, Each.Where, Each.IsMapped, Each.Use, Result);
   if (!R.Rows.empty()) {
     Used.TrialRows = true;
     int Real = 0;

@@ -55,8 +55,9 @@ private:
   /// With \p Pause, these resume and suspend.
   Lines enter(const Transfer *Pause);
   Lines leave(const Transfer *Pause);
+  Lines endScratches();
   Lines leaveUnlessLeftOver(const Section &Part);
-  Lines onHost() const;
+  Lines onHost();
   void announce();
 
   // Spans.cpp
@@ -65,6 +66,10 @@ private:
   std::string allSpans();
   std::string spanList(const Transfer *Pause);
   Lines spanDefinitions();
+  struct GuardTest {
+    std::string Code, Failure;
+  };
+  std::vector<GuardTest> guardTests();
   std::string guard();
   std::string keepCall();
 
@@ -112,6 +117,16 @@ private:
   /// These two leave a last branch open for the kernel in its own shape.
   void writeSizeTests(const KernelLaunch &L);
   void writeTrial(const KernelLaunch &L);
+  /// A variable or a section that a launch uses, and that others can see.
+  struct KernelMemory {
+    const Variable *Of = nullptr;
+    /// How the host spells it, and the arguments `array, first, length, size`.
+    std::string Name, Where;
+    bool IsMapped = false;
+    SectionUse Use;
+  };
+  std::vector<KernelMemory> memoryOf(const KernelLaunch &L,
+                                     TrialCopies &Copies);
   Lines listMemory(const KernelLaunch &L, TrialCopies &Copies);
 
   void describeMemory(const Variable &V, const Kernel &K,
@@ -120,6 +135,31 @@ private:
   /// Ends inside the loop over the runs that the runtime asks for.
   Lines openTrial(const Kernel &K, const std::string &Lengths,
                   const Lines &Memory, const Lines &Declarations);
+
+  // Events.cpp. Without instruments, those that return lines give none.
+  /// The name of a local that sizeDefinitions() then defines.
+  std::string elementSize(const Variable &Array);
+  Lines sizeDefinitions() const;
+  /// What one launch has to read and write, as an expression.
+  std::string bytesOf(const KernelLaunch &L, bool CountsPoints = true);
+  Wrapping kernelEvent(const std::string &Name, const Stmt &Loop, bool Reduces,
+                       llvm::function_ref<std::string()> Bytes);
+  /// A declaration, for the start of a block that runs because one of \p Tests
+  /// has failed, or else for the reason \p Otherwise.
+  Lines fallbackEvent(llvm::ArrayRef<GuardTest> Tests,
+                      const std::string &Otherwise, const Stmt &At) const;
+  /// These name the memory that helpers are about to move.
+  Lines labels();
+  Lines labelRows() const;
+  /// \p Part has ended up under the scratch name \p Name.
+  std::string endScratch(const Variable &Name, const Section &Part);
+
+  // Checks.cpp
+  Lines layoutDefinitions() const;
+  Lines describeForCheck(const Kernel &K, const KernelMemory &Each);
+  void reverse(const Kernel &K);
+  /// Leaves a branch open for the kernel, and returns the shape to give it.
+  KernelShape writeCheck(const KernelLaunch &L);
 
   // Blocks.cpp
   void writeBlocked(const BlockedLoop &B);
@@ -156,7 +196,11 @@ private:
   const Residency &R;
   Editor &Text;
   Helpers &Used;
-  std::set<const Variable *, ById> Spans;
+  std::set<const Variable *, ById> Spans, Sized;
+  /// The sections that are checked, and the widest real number in each.
+  std::map<const Variable *, int, ById> Layouts;
+  /// What reverse() has added to the kernel that is being written.
+  Lines Reversal;
   /// The steady parts that inner code has used, which are defined at the top.
   std::set<const Variable *, ById> Hoisted;
   bool ListsSpans = false;
@@ -183,6 +227,15 @@ std::string launchSizes(const KernelShape &Shape);
 Lines inBlockWith(Lines Definitions, Lines Code);
 /// Stops a build in which the macros that \p Of relies on have other values.
 Lines constantsCheck(const Module &File, const Region &Of);
+/// Tells the runtime that helpers are about to work for the code at \p At.
+Lines located(const Module &File, unsigned At, const Helpers &Used);
+/// Tells a check of \p Array, if it is scratch and a region starts with it.
+Lines noteScratch(const Module &File, const Region &Of, const Variable &Array,
+                  const Helpers &Used);
+/// \p Name with a subscript of 0 for each dimension of \p V.
+std::string firstElement(const std::string &Name, const Variable &V);
+/// looplift_memory::real for the elements of \p V in the kernel \p K.
+int realSize(const Variable &V, const Kernel &K);
 /// The user's own \p Code, as a statement.
 Lines original(StmtRun Code);
 /// The test that no live pointer leads where the dead one does.

@@ -148,7 +148,9 @@ LibraryRole libraryRole(const FunctionDecl &F) {
   });
   const StringRef Name = libraryName(F);
   if (F.isExternC() &&
-      isListed(Name, "omp_get_wtime omp_get_max_threads sleep usleep"))
+      isListed(Name,
+               "omp_get_wtime omp_get_max_threads sleep usleep "
+               "looplift_push_range_at looplift_pop_range looplift_fence_at"))
     return LibraryRole::Host;
   if (!FromLibc && !F.getBuiltinID())
     return LibraryRole::None;

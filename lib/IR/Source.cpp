@@ -66,21 +66,26 @@ static void printCaret(const SourceText &Source, unsigned At,
   OS << '\n';
 }
 
+static llvm::raw_ostream &locate(const SourceText &Source, unsigned At,
+                                 llvm::raw_ostream &OS) {
+  return OS << Source.path() << ':' << Source.line(At) << ':'
+            << Source.column(At) << ": ";
+}
+
+void print(const Note &N, const SourceText &Source, llvm::raw_ostream &OS) {
+  llvm::WithColor::note(locate(Source, N.At, OS)) << N.Message << '\n';
+  printCaret(Source, N.At, OS);
+}
+
 void print(const Diagnostic &D, const SourceText &Source,
            llvm::raw_ostream &OS) {
-  auto Locate = [&](unsigned At) -> llvm::raw_ostream & {
-    return OS << Source.path() << ':' << Source.line(At) << ':'
-              << Source.column(At) << ": ";
-  };
   if (D.Severity == Diagnostic::Level::Error)
-    llvm::WithColor::error(Locate(D.At)) << D.Message << '\n';
+    llvm::WithColor::error(locate(Source, D.At, OS)) << D.Message << '\n';
   else
-    llvm::WithColor::warning(Locate(D.At)) << D.Message << '\n';
+    llvm::WithColor::warning(locate(Source, D.At, OS)) << D.Message << '\n';
   printCaret(Source, D.At, OS);
-  for (const Note &N : D.Notes) {
-    llvm::WithColor::note(Locate(N.At)) << N.Message << '\n';
-    printCaret(Source, N.At, OS);
-  }
+  for (const Note &N : D.Notes)
+    print(N, Source, OS);
 }
 
 } // namespace looplift

@@ -413,7 +413,8 @@ private:
 } // namespace
 
 bool Attempt::findBlocking() {
-  if (Index.Plan.Options.TileBytes == 0 || Index.File.IsC89 ||
+  if (Index.Plan.Options.TileBytes == 0 ||
+      Index.Plan.Options.KeepsKernelsApart || Index.File.IsC89 ||
       Result.Is != Residency::Kind::Own)
     return true;
   std::vector<const Stmt *> Loops;

@@ -244,8 +244,9 @@ private:
 
 /// Later nests go first, since contracting a chain from its end repeats least.
 bool Attempt::fuseLaunches() {
-  if (!Index.Plan.Options.restructures() || Result.Is != Residency::Kind::Own ||
-      !Result.Enclosures.empty())
+  if (!Index.Plan.Options.restructures() ||
+      Index.Plan.Options.KeepsKernelsApart ||
+      Result.Is != Residency::Kind::Own || !Result.Enclosures.empty())
     return true;
   Fuser Search(Result, Pointers, Index);
   for (size_t Producer = Kernels.size(); Producer-- > 0;) {

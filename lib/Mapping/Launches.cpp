@@ -118,7 +118,8 @@ bool Attempt::placeLaunches() {
        llvm::zip(Result.Launches, llvm::drop_begin(Result.Launches))) {
     const Stmt &First = L.Of->loop();
     const Stmt &Second = Next.Of->loop();
-    if (First.Parent == Second.Parent && First.EndId == Second.Id &&
+    if (!Index.Plan.Options.KeepsKernelsApart &&
+        First.Parent == Second.Parent && First.EndId == Second.Id &&
         Index.File.canRepeat(StmtRun(First, Second).text()) &&
         isSmall(L, Kernels) && isSmall(Next, Kernels))
       L.JoinsNext = Next.JoinsPrevious = true;

@@ -189,6 +189,19 @@ tuning::KernelInfo describeBlocks(const Kernel &Whole) {
   return Info;
 }
 
+bool assignsBitField(const Kernel &K) {
+  auto IsBitField = [](const Variable *V) {
+    return V->Within && !V->Within->Offset;
+  };
+  return llvm::any_of(K.Facts.Reductions,
+                      [&](const Reduction &R) {
+                        return R.At.isVariable() && IsBitField(R.At.Var);
+                      }) ||
+         llvm::any_of(K.Facts.LastPrivate, [&](const LastValue &Last) {
+           return IsBitField(Last.Var);
+         });
+}
+
 std::vector<Expr> lengthsOf(const Kernel &K) {
   std::vector<Expr> Lengths;
   for (const Stmt *L : K.Nest)

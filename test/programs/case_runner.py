@@ -138,7 +138,8 @@ def check_activity(case: Case, target: str | None, source: str, log: str) -> Non
 def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -> None:
     output = work / case.path.name
     target = [f"--target={args.target}"] if args.target else []
-    translate = [args.looplift, *case.options, *target, case.path, "-o", output, "--", *case.flags]
+    options = [*case.options, *target, *(["--instrument"] if args.instrument else [])]
+    translate = [args.looplift, *options, case.path, "-o", output, "--", *case.flags]
     if case.expects_error:
         done = call(translate)
         if done.status != 1 or output.exists() or not re.search(r":\d+:\d+: error: ", done.stderr):
@@ -152,7 +153,7 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
 
     def build(stage: str, compiler: str, file: Path, flags: list[str]) -> Path:
         program = work / "program"
-        must(f"build {stage}", [compiler, "-O2", *case.flags, file, *flags, "-lm", "-o", program])
+        must(f"build {stage}", [compiler, "-O2", *case.flags, file, *flags, *args.runtime, "-lm", "-o", program])
         return program
 
     clang = clang_for(case.path)
@@ -162,9 +163,13 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
         return
     want = must("run the original", [build("the original", clang, case.path, [])]).stdout
     got = must("run on the device", [build("for the device", clang, output, device)],
-               strict_device.ENVIRONMENT)
+               {**strict_device.ENVIRONMENT, **strict_device.instruments(work)})
     compare("on the device", want, got.stdout, case.tolerance)
     check_activity(case, args.target, source, got.stderr)
+    if args.instrument:
+        strict_device.check_trace(work, got.stderr)
+        must("check", [args.looplift, "check", *case.options, "--target=cpu", f"--rtol={case.tolerance}",
+                       case.path, "--", *case.flags])
     if args.gcc:
         program = build("with GCC", gcc_for(case.path), output, ["-fopenmp", "-foffload=disable"])
         compare("with GCC", want, must("run GCC's build", [program]).stdout, case.tolerance)
@@ -181,6 +186,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="also build and run each translation with GCC")
     parser.add_argument("--gpu", action="store_true", help="also link each translation for sm_80")
     parser.add_argument("--no-run", action="store_true", help="with --gpu: only translate and link")
+    parser.add_argument("--instrument", action="store_true",
+                        help="translate with that option, run with filling and a trace, and pass 'looplift check'")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     args = parser.parse_args()
     if args.no_run and (args.gcc or not args.gpu):
@@ -198,6 +205,7 @@ def main() -> int:
     if args.gpu and not (shutil.which("ptxas") or shutil.which("/usr/local/cuda/bin/ptxas")):
         print("SKIPPED: --gpu needs the CUDA toolkit, and ptxas was not found")
         return SKIPPED
+    args.runtime = strict_device.runtime_flags(args.looplift) if args.instrument else []
     files = [file.resolve() for path in args.paths
              for file in ([path] if path.is_file() else path.rglob("*"))]
     cases = sorted(file for file in files if file.suffix in (".c", ".cpp"))

@@ -1,10 +1,12 @@
 """Builds and runs programs on LLVM's CPU offload device, made as strict as a GPU.
 
-strict_device.c ends a program whose kernel touches unmapped memory. Launches, copies and mappings
+tools/strict/StrictDevice.c ends a program whose kernel touches unmapped memory. Launches, copies and mappings
 are read from the offload runtime's own log.
 """
+import json
 import os
 import re
+import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -87,7 +89,7 @@ def gcc_for(source: Path) -> str:
 
 def build(folder: Path) -> list[str]:
     """Builds the device into the folder, and returns the flags that put a program on it."""
-    source = Path(__file__).resolve().with_suffix(".c")
+    source = Path(__file__).resolve().parents[2] / "tools" / "strict" / "StrictDevice.c"
     must("build the strict device",
          ["clang-19", "-O2", "-shared", "-fPIC", source, "-o", folder / "libstrictdevice.so"])
     triple = must("find the CPU device", ["clang-19", "-dumpmachine"]).stdout.strip()
@@ -118,6 +120,25 @@ def activity(log: str) -> Activity:
         to_device=moved("host to device"),
         from_device=moved("device to host"),
         left_mapped=log.count("Creating new map entry") - log.count("Removing map entry"))
+
+
+def runtime_flags(looplift: str) -> list[str]:
+    return shlex.split(must("find the runtime", [looplift, "flags", "--runtime"]).stdout)
+
+
+def instruments(folder: Path) -> dict[str, str]:
+    """The variables that make an instrumented program fill its memory, and write a trace into the folder."""
+    return {"LOOPLIFT_FILL": "1", "LOOPLIFT_TRACE": str(folder / "trace.json")}
+
+
+def check_trace(folder: Path, log: str) -> None:
+    """Every block has to be freed, and every launch in the offload runtime's log has to be in some kernel."""
+    path = folder / "trace.json"
+    kinds = [event.get("cat") for event in json.loads(path.read_text())["traceEvents"]] if path.exists() else []
+    if kinds.count("allocate") != kinds.count("free"):
+        raise Failure(f"{kinds.count('allocate')} blocks allocated, and {kinds.count('free')} freed")
+    if bool(activity(log).launches) != ("kernel" in kinds):
+        raise Failure("the trace and the log disagree on whether a kernel ran")
 
 
 def warnings(diagnostics: str) -> list[tuple[int, str]]:

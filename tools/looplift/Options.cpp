@@ -36,7 +36,8 @@ constexpr Command AllCommands[] = {
      "[options] FILE... [--args='...'] [-- COMPILER_FLAGS]",
      "compare the serial and offloaded programs, and time both",
      "Builds a program as written and as translated, runs both on the same\n"
-     "input, compares their exit statuses and output, and shows both times.",
+     "input, compares their exit statuses and output, and shows both times.\n"
+     "It also compares each kernel's results with those of its serial loop.",
      checkCommand},
     {"tune", Tune, Operands::OptionalFiles,
      "[options] FILE... [--args='...']... --tuning=DB [-- COMPILER_FLAGS]\n"
@@ -158,6 +159,11 @@ template <typename Field, typename Value> Error set(Field &To, Value From) {
   return Error::success();
 }
 
+Error instrument(Invocation &Call, StringRef) {
+  Call.Translate.Instruments = Call.Input.FindsRuntimeHeader = true;
+  return Error::success();
+}
+
 constexpr Option AllOptions[] = {
     {"-o", "OUT", Translate, "write to OUT instead of standard output",
      [](Invocation &C, StringRef V) { return set(C.Output, V.str()); }},
@@ -189,6 +195,17 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef) {
        return set(C.Translate.LineDirectives, true);
      }},
+    {"--instrument", "", WithFiles | Cc,
+     "call the runtime, for profiles, traces and junk in unwritten memory",
+     instrument},
+    {"--profile", "", Run, "instrument, and print where the time went",
+     [](Invocation &C, StringRef V) {
+       C.Profiles = true;
+       return instrument(C, V);
+     }},
+    {"--outputs-only", "", Check,
+     "do not compare each kernel with its serial loop",
+     [](Invocation &C, StringRef) { return set(C.ComparesKernels, false); }},
     {"--json", "", Explain, "print one JSON object",
      [](Invocation &C, StringRef) { return set(C.JSON, true); }},
     {"--args", "WORDS", Run | Check | Tune,

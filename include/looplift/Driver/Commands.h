@@ -48,6 +48,8 @@ struct Invocation {
   std::string TuningPath;
   TuneRequest Tune;
   bool WantsRuntime = false;
+  bool Profiles = false;
+  bool ComparesKernels = true;
 };
 
 /// Each returns looplift's exit status, or an error that is yet to be reported.

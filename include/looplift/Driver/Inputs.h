@@ -14,6 +14,8 @@ struct InputOptions {
   std::optional<std::string> BuildPath;
   /// What follows "--". Even an empty list stops the search for a database.
   std::optional<Words> CompilerFlags;
+  /// The sources may include looplift.h.
+  bool FindsRuntimeHeader = false;
 };
 
 struct Inputs {

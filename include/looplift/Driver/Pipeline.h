@@ -40,6 +40,14 @@ struct TranslateOptions {
   /// a warning.
   bool OnlyMainFile = false;
   TuningOptions Tuning = {};
+  /// Kernels and transfers go through the runtime.
+  bool Instruments = false;
+  /// So they do, and it compares each kernel with its serial loop.
+  bool ChecksKernels = false;
+
+  bool callsRuntime() const {
+    return Instruments || ChecksKernels || Tuning.HasVariants;
+  }
 };
 
 /// A header of the project that holds regions.

@@ -55,7 +55,8 @@ llvm::Expected<Process> buildSerial(const Invocation &Call,
                                     const std::string &Folder);
 llvm::Expected<Process> buildOffloaded(const Invocation &Call,
                                        const PreparedProgram &Program,
-                                       const std::string &Folder);
+                                       const std::string &Folder,
+                                       const std::string &Label = "offloaded");
 
 } // namespace looplift
 

@@ -26,9 +26,6 @@ struct BuiltSource {
 llvm::Error noteSource(const std::string &Folder, const BuiltSource &Source);
 std::vector<BuiltSource> notedSources(const std::string &Folder);
 
-/// What links looplift's runtime, wherever it stands on a command line.
-llvm::Expected<Words> runtimeFlags();
-
 /// Makes Clang's link for an NVIDIA GPU report registers and spills.
 inline const Words PtxasReportFlags = {"-Xcuda-ptxas", "-v"};
 

@@ -22,11 +22,21 @@ struct FilePlan {
   std::vector<RegionPlan> Regions;
 };
 
+/// What a translation tells the runtime. Each includes the one before.
+enum class Probes : std::uint8_t {
+  None,
+  /// Its kernels, transfers and fallbacks.
+  Events,
+  /// What it takes to compare each kernel with its serial loop.
+  Checks,
+};
+
 /// Each file with our pragmas taken out and OpenMP's put in. Every other byte
 /// stays. The first file includes the others. With \p LineDirectives, the
 /// compiler sees the originals' lines.
 std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
-                              bool LineDirectives);
+                              bool LineDirectives,
+                              Probes Probing = Probes::None);
 
 /// What emit() would make of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);

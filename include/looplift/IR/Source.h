@@ -66,6 +66,7 @@ struct Diagnostic {
 /// Prints \p D as Clang would, with the source line and a caret.
 void print(const Diagnostic &D, const SourceText &Source,
            llvm::raw_ostream &OS);
+void print(const Note &N, const SourceText &Source, llvm::raw_ostream &OS);
 
 } // namespace looplift
 

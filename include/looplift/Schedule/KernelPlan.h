@@ -135,6 +135,8 @@ struct ScheduleOptions {
   long TileBytes = 0;
   /// The user wants the loops as they are written, whatever the target.
   bool KeepsLoops = false;
+  /// Each kernel has a launch of its own: none is fused, shared or blocked.
+  bool KeepsKernelsApart = false;
   /// The file of the region, if it can take loops of ours.
   const Module *File = nullptr;
 

@@ -25,6 +25,9 @@ KernelShape openShapeOf(const Kernel &K, const tuning::Config &Variant);
 /// Whether the shape of \p K decides the order of floating-point sums.
 bool reordersSums(const Kernel &K);
 
+/// Whether a result of \p K has no address, so that it cannot be restored.
+bool assignsBitField(const Kernel &K);
+
 /// The iterations of each loop of the nest, as they are written.
 std::vector<Expr> lengthsOf(const Kernel &K);
 

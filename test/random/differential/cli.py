@@ -18,6 +18,7 @@ from pathlib import Path
 from strict_device import Failure
 
 from .checking import Checker, Sanitizer, Verdict
+from .instruments import InstrumentChecker
 from .program import REGIONS_PER_PROGRAM, Program, programs
 from .solvers import SOLVERS_PER_PROGRAM, Nests, TimeLoops, solvers
 from .tuning import TuningChecker
@@ -28,7 +29,7 @@ class Campaign:
 
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self._args = args
-        checker = TuningChecker if args.tune else Checker
+        checker = TuningChecker if args.tune else InstrumentChecker if args.instrument else Checker
         self._checker: Sanitizer | Checker = Sanitizer(folder) if args.sanitize else checker(args.looplift, folder)
         self._kept: Path = args.keep or Path(tempfile.gettempdir()) / f"{folder.name}-failures"
 
@@ -70,7 +71,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
-        mode += ["--tune"] * self._args.tune + ["--steps"] * self._args.steps + ["--nests"] * self._args.nests
+        mode += [f"--{name}" for name in ("tune", "instrument", "steps", "nests") if getattr(self._args, name)]
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -102,6 +103,8 @@ def _parse_arguments() -> argparse.Namespace:
     checks = parser.add_mutually_exclusive_group()
     checks.add_argument("--tune", action="store_true",
                         help="check variants and the tuner, on one region of each program's worth")
+    checks.add_argument("--instrument", action="store_true",
+                        help="check instrumented translations, with filling on, and 'looplift check'")
     checks.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")

@@ -1,10 +1,9 @@
 """Checks what the tuner adds to a translation: each variant, and saving and restoring a kernel's data."""
 import re
-import shlex
 from pathlib import Path
 
 import strict_device
-from strict_device import Failure, call, must
+from strict_device import Failure, call
 
 from .checking import FLAGS, Checker, Verdict
 from .program import Program
@@ -18,7 +17,7 @@ class TuningChecker(Checker):
     def __init__(self, looplift: str, folder: Path) -> None:
         super().__init__(looplift, folder)
         self._options = ["--variants"]
-        self._device += shlex.split(must("find the runtime", [looplift, "flags", "--runtime"]).stdout)
+        self._device += strict_device.runtime_flags(looplift)
         self._environments = [{**strict_device.ENVIRONMENT, "LOOPLIFT_TUNE": mode, "LOOPLIFT_TUNE_BUDGET": "0.3"}
                               for mode in ("rotate", "online")]
 

@@ -3,7 +3,7 @@
  * That device copies mapped data, but its kernels can still reach every host
  * address, so a missing or short mapping goes unnoticed. Device code built with
  * -fsanitize=kernel-address in its callback form (the flags are in
- * strict_device.py) calls this library on every access. A kernel may touch only
+ * KernelCheck.cpp) calls this library on every access. A kernel may touch only
  * device allocations, its own stack frames and the device image; anything else
  * exits with status 86.
  *
@@ -37,6 +37,19 @@ static atomic_uint epoch = 1; /* Advances when a range stops being valid. */
 
 THREAD_LOCAL Range recent[RECENT], *own_stack;
 THREAD_LOCAL unsigned recent_epoch, recent_next;
+
+/* What 'looplift check' may put in. The judge sees an access first. It returns
+ * 0 to leave it to this file, 1 to allow it, and 2 to allow, until the next
+ * launch, all of the range that it has widened it to. */
+typedef int Judge(Range *access, int writes);
+typedef void Verdict(int writes);
+static Judge *judge;
+static Verdict *on_unmapped;
+
+void looplift_strict_consult(Judge *first, Verdict *last) {
+  judge = first;
+  on_unmapped = last;
+}
 
 static bool holds(Range r, uintptr_t at, size_t size) {
   return r.begin <= at && at + size <= r.end;
@@ -156,10 +169,16 @@ static void check(uintptr_t at, size_t size, const char *verb) {
       return;
   note_own_stack();
   Range r = {at, at + size};
+  const int ruling = judge ? judge(&r, *verb == 'w') : 0;
+  if (ruling == 1)
+    return;
   pthread_mutex_lock(&lock);
-  bool found = find(stacks, stack_count, &r) || find(blocks, block_count, &r);
+  bool found = ruling == 2 || find(stacks, stack_count, &r) ||
+               find(blocks, block_count, &r);
   pthread_mutex_unlock(&lock);
   if (!found && !dl_iterate_phdr(find_image, &r)) {
+    if (on_unmapped)
+      on_unmapped(*verb == 'w');
     dprintf(
         2,
         "error: UNMAPPED ACCESS: a kernel %s %zu bytes outside device memory\n",
