@@ -84,13 +84,14 @@ std::string dependencyRule(const std::string &Stamp,
   return Rule + "\n";
 }
 
-Expected<ProjectCalls> writePlans(const std::string &Database) {
+Expected<ProjectCalls> writePlans(const std::string &Database,
+                                  Adoption Adopts) {
   Expected<std::vector<SourceJob>> Sources = allJobs(Database);
   if (!Sources)
     return Sources.takeError();
   if (Error Failure = createFolders(indexFolder(Database)))
     return Failure;
-  ProjectCalls Calls = followCalls(*Sources, indexFolder(Database));
+  ProjectCalls Calls = followCalls(*Sources, indexFolder(Database), Adopts);
   for (const auto &[Job, Others] : zip_equal(*Sources, Calls.Of)) {
     const std::string Path = planPath(Job.Path, Database);
     const std::string Text = planText(Others);
@@ -107,8 +108,9 @@ std::string indexFolder(const std::string &Database) {
   return sys::path::parent_path(normalPath(Database)).str() + "/.looplift";
 }
 
-Expected<ProjectCalls> writeIndex(const std::string &Database) {
-  Expected<ProjectCalls> Calls = writePlans(Database);
+Expected<ProjectCalls> writeIndex(const std::string &Database,
+                                  Adoption Adopts) {
+  Expected<ProjectCalls> Calls = writePlans(Database, Adopts);
   if (!Calls)
     return Calls;
   const std::string Stamp = indexFolder(Database) + "/index.stamp";
@@ -121,13 +123,14 @@ Expected<ProjectCalls> writeIndex(const std::string &Database) {
 }
 
 Expected<SourcePlan> planFor(const std::string &Source,
-                             const std::string &Database, bool IsFresh) {
+                             const std::string &Database, bool IsFresh,
+                             Adoption Adopts) {
   // Files that the build generates may have appeared since.
   const std::string Stamp = indexFolder(Database) + "/index.stamp";
   if (!IsFresh ||
       expectedToOptional(readFile(Stamp)).value_or(Incomplete.str()) ==
           Incomplete)
-    if (Error Failure = writePlans(Database).takeError())
+    if (Error Failure = writePlans(Database, Adopts).takeError())
       return Failure;
   const std::string Path = planPath(Source, Database);
   std::optional<Neighbours> Others = readPlan(Path);
@@ -135,8 +138,8 @@ Expected<SourcePlan> planFor(const std::string &Source,
 }
 
 Expected<int> indexCommand(const Invocation &Call) {
-  Expected<ProjectCalls> Calls =
-      writeIndex(databaseAt(Call.Input.BuildPath.value_or(".")));
+  Expected<ProjectCalls> Calls = writeIndex(
+      databaseAt(Call.Input.BuildPath.value_or(".")), Call.Translate.Adopts);
   if (!Calls)
     return Calls.takeError();
   size_t Functions = 0;

@@ -163,8 +163,9 @@ private:
   /// The compiler includes each plan, so that its dependency file names it.
   Error readPlans(const std::string &BuildPath) {
     for (const size_t Index : sourceFiles()) {
-      Expected<SourcePlan> Plan = planFor(
-          Command.Arguments[Index].Path, databaseAt(BuildPath), Call.IsIndexed);
+      Expected<SourcePlan> Plan =
+          planFor(Command.Arguments[Index].Path, databaseAt(BuildPath),
+                  Call.IsIndexed, Call.Translate.Adopts);
       if (!Plan)
         return Plan.takeError();
       Others[Index] = std::move(Plan->Others);
@@ -183,7 +184,7 @@ private:
     Jobs.reserve(Indices.size());
     for (const size_t Index : Indices)
       Jobs.push_back(jobFor(Command.Arguments[Index], ""));
-    if (Error Failure = introduce(Jobs))
+    if (Error Failure = introduce(Jobs, Call.Translate.Adopts))
       return Failure;
     for (const auto &[Index, Job] : zip_equal(Indices, Jobs))
       Others[Index] = Job.Others;

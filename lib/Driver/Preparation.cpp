@@ -118,7 +118,8 @@ Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
       return With.takeError();
     Options.For = deviceFor(Call, *With);
   }
-  if (Error Failure = introduce(Files->Sources, Files->Database))
+  if (Error Failure =
+          introduce(Files->Sources, Options.Adopts, Files->Database))
     return Failure;
   return translateAll(Files->Sources, Options, errs());
 }
@@ -164,7 +165,7 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {
   if (Error Failure =
           translateOptions(Call, Program.Device).moveInto(Program.Options))
     return Failure;
-  if (Error Failure = introduce(Program.Files.Sources))
+  if (Error Failure = introduce(Program.Files.Sources, Program.Options.Adopts))
     return Failure;
   if (Error Failure = translateProgram(Program, errs()))
     return Failure;

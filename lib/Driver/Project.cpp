@@ -17,8 +17,10 @@ namespace {
 
 class Search {
 public:
-  Search(ArrayRef<SourceJob> Sources, const std::string &CacheFolder)
-      : Sources(Sources), Cache(CacheFolder), Files(Sources.size()) {
+  Search(ArrayRef<SourceJob> Sources, const std::string &CacheFolder,
+         Adoption Adopts)
+      : Sources(Sources), Adopts(Adopts), Cache(CacheFolder),
+        Files(Sources.size()) {
     Result.Of.resize(Sources.size());
   }
 
@@ -112,6 +114,7 @@ private:
   }
 
   ArrayRef<SourceJob> Sources;
+  Adoption Adopts;
   CallCache Cache;
   std::vector<FileCalls> Files;
   std::vector<Wanted> Waiting;
@@ -122,11 +125,12 @@ private:
 } // namespace
 
 ProjectCalls followCalls(ArrayRef<SourceJob> Sources,
-                         const std::string &CacheFolder) {
-  return Search(Sources, CacheFolder).run();
+                         const std::string &CacheFolder, Adoption Adopts) {
+  return Search(Sources, CacheFolder, Adopts).run();
 }
 
-Error introduce(MutableArrayRef<SourceJob> Jobs, const std::string &Database) {
+Error introduce(MutableArrayRef<SourceJob> Jobs, Adoption Adopts,
+                const std::string &Database) {
   std::vector<SourceJob> Sources;
   if (!Database.empty())
     if (Error Failure = allJobs(Database).moveInto(Sources))
@@ -143,8 +147,8 @@ Error introduce(MutableArrayRef<SourceJob> Jobs, const std::string &Database) {
   }
   if (Sources.size() == 1)
     return Error::success();
-  const ProjectCalls Calls =
-      followCalls(Sources, Database.empty() ? "" : indexFolder(Database));
+  const ProjectCalls Calls = followCalls(
+      Sources, Database.empty() ? "" : indexFolder(Database), Adopts);
   for (auto [Job, At] : zip_equal(Jobs, Positions))
     Job.Others = Calls.Of[At];
   return Error::success();

@@ -187,7 +187,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--gpu", action="store_true", help="also link each translation for sm_80")
     parser.add_argument("--no-run", action="store_true", help="with --gpu: only translate and link")
     parser.add_argument("--instrument", action="store_true",
-                        help="translate with that option, run with filling and a trace, and pass 'looplift check'")
+                        help="translate with that option, run with a trace, and pass 'looplift check'")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     args = parser.parse_args()
     if args.no_run and (args.gcc or not args.gpu):

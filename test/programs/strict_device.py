@@ -127,8 +127,8 @@ def runtime_flags(looplift: str) -> list[str]:
 
 
 def instruments(folder: Path) -> dict[str, str]:
-    """The variables that make an instrumented program fill its memory, and write a trace into the folder."""
-    return {"LOOPLIFT_FILL": "1", "LOOPLIFT_TRACE": str(folder / "trace.json")}
+    """The variables that make an instrumented program write a trace into the folder."""
+    return {"LOOPLIFT_TRACE": str(folder / "trace.json")}
 
 
 def check_trace(folder: Path, log: str) -> None:

@@ -9,8 +9,7 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-constexpr StringRef ReservedOptions[] = {"--instrument", "--mpi", "--auto",
-                                         "--from-omp"};
+constexpr StringRef ReservedOptions[] = {"--mpi"};
 
 Error unavailable(StringRef Name) {
   return failure("'" + Name + "' is not available in this version of looplift");

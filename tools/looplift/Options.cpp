@@ -195,6 +195,16 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef) {
        return set(C.Translate.LineDirectives, true);
      }},
+    {"--auto", "", WithFiles | Cc | Index,
+     "find the regions, wherever the work outweighs the copies",
+     [](Invocation &C, StringRef) {
+       return set(C.Translate.Adopts.Auto, true);
+     }},
+    {"--from-omp", "", WithFiles | Cc | Index,
+     "turn OpenMP loops into kernels, and keep their data on the device",
+     [](Invocation &C, StringRef) {
+       return set(C.Translate.Adopts.FromOpenMP, true);
+     }},
     {"--instrument", "", WithFiles | Cc,
      "call the runtime, for profiles, traces and junk in unwritten memory",
      instrument},

@@ -13,7 +13,8 @@ std::string indexFolder(const std::string &Database);
 
 /// Brings the plans of all sources up to date. Also writes index.stamp, and
 /// index.d with what that depends on.
-llvm::Expected<ProjectCalls> writeIndex(const std::string &Database);
+llvm::Expected<ProjectCalls> writeIndex(const std::string &Database,
+                                        Adoption Adopts);
 
 struct SourcePlan {
   /// Empty if the database does not list the source.
@@ -23,7 +24,8 @@ struct SourcePlan {
 
 /// With \p IsFresh, the build has written the index just now.
 llvm::Expected<SourcePlan> planFor(const std::string &Source,
-                                   const std::string &Database, bool IsFresh);
+                                   const std::string &Database, bool IsFresh,
+                                   Adoption Adopts);
 
 } // namespace looplift
 

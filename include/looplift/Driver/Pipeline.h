@@ -3,6 +3,7 @@
 #define LOOPLIFT_DRIVER_PIPELINE_H
 
 #include "looplift/Driver/TuningOptions.h"
+#include "looplift/IR/Adoption.h"
 #include "looplift/IR/Calls.h"
 #include "looplift/IR/Target.h"
 #include "llvm/Support/JSON.h"
@@ -44,6 +45,7 @@ struct TranslateOptions {
   bool Instruments = false;
   /// So they do, and it compares each kernel with its serial loop.
   bool ChecksKernels = false;
+  Adoption Adopts = {};
 
   bool callsRuntime() const {
     return Instruments || ChecksKernels || Tuning.HasVariants;
@@ -58,10 +60,23 @@ struct TranslatedHeader {
   std::string Text;
 };
 
+/// A pragma that says what was inferred.
+struct Annotation {
+  /// Absolute, with symbolic links resolved.
+  std::string Path;
+  /// It goes ahead of this place, which may be in the middle of a line. Both
+  /// count from 1, and columns are bytes.
+  unsigned Line = 0, Column = 0;
+  /// Such as `#pragma looplift offload`.
+  std::string Text;
+};
+
 struct Translation {
   std::string Text;
   /// What the compiler has to see in place of the originals.
   std::vector<TranslatedHeader> Headers;
+  /// In the order of their places within each file.
+  std::vector<Annotation> Annotations;
   unsigned Regions = 0;
   unsigned Kernels = 0;
   /// Empty unless tuning is in use.

@@ -21,11 +21,11 @@ struct ProjectCalls {
 /// Remembers what it learns of each source in \p CacheFolder, unless that is
 /// empty or cannot be written. A source that does not compile has no calls.
 ProjectCalls followCalls(llvm::ArrayRef<SourceJob> Sources,
-                         const std::string &CacheFolder);
+                         const std::string &CacheFolder, Adoption Adopts);
 
 /// Sets Others in each of \p Jobs. They are a whole program, unless they are
 /// among the sources of \p Database.
-llvm::Error introduce(llvm::MutableArrayRef<SourceJob> Jobs,
+llvm::Error introduce(llvm::MutableArrayRef<SourceJob> Jobs, Adoption Adopts,
                       const std::string &Database = "");
 
 } // namespace looplift
