@@ -125,14 +125,15 @@ Lines lower(const DataDirective &D,
         format("({0}, looplift_run, {1}{2}, {3});", Describe(Each.Base), D.Does,
                Each.flags(), Each.memory());
     if (IsLinked(Each.Base))
-      append(Result, {"looplift_begin_copy" + Arguments,
-                      format("{0} {1}{2})", D.Lead, Each.Opening, Each.Text),
-                      "looplift_end_copy();"});
+      append(Result,
+             {"looplift_begin_copy" + Arguments,
+              looplift::format("{0} {1}{2})", D.Lead, Each.Opening, Each.Text),
+              "looplift_end_copy();"});
     else
       Result.emplace_back("looplift_data" + Arguments);
   }
   if (!D.Condition.empty()) {
-    Result.insert(Result.begin(), format("if ({0}) {{", D.Condition));
+    Result.insert(Result.begin(), looplift::format("if ({0}) {{", D.Condition));
     Result.emplace_back("}");
   }
   return indented(std::move(Result));
