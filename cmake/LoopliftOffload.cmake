@@ -85,7 +85,11 @@ function(_looplift_add_index)
   get_property(targets GLOBAL PROPERTY _LOOPLIFT_TARGETS)
   set(folder "${CMAKE_BINARY_DIR}/.looplift")
   set(plans "")
+  set(adopts "")
   foreach(target IN LISTS targets)
+    get_property(options TARGET ${target} PROPERTY _LOOPLIFT_OPTIONS)
+    list(FILTER options INCLUDE REGEX "^--(auto|from-omp)$")
+    list(APPEND adopts ${options})
     get_target_property(base ${target} SOURCE_DIR)
     get_property(sources TARGET ${target} PROPERTY SOURCES)
     foreach(source IN LISTS sources)
@@ -97,8 +101,9 @@ function(_looplift_add_index)
     endforeach()
   endforeach()
   list(REMOVE_DUPLICATES plans)
+  list(REMOVE_DUPLICATES adopts)
   add_custom_command(OUTPUT "${folder}/index.stamp" BYPRODUCTS ${plans}
-                     COMMAND "${tool}" index -p "${CMAKE_BINARY_DIR}"
+                     COMMAND "${tool}" index -p "${CMAKE_BINARY_DIR}" ${adopts}
                      DEPENDS "${tool}" "${CMAKE_BINARY_DIR}/compile_commands.json"
                      DEPFILE "${folder}/index.d" COMMENT "Following calls between source files" VERBATIM)
   add_custom_target(looplift_index DEPENDS "${folder}/index.stamp")

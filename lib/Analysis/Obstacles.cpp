@@ -120,8 +120,29 @@ accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
   return std::nullopt;
 }
 
+/// What the user's own OpenMP directives at and in \p L rule out.
+static std::optional<Reason> directiveObstacle(const Stmt &L) {
+  const LoopPragma &Own = L.loop().Pragma;
+  if (Own.Left)
+    return Own.Left->Why;
+  std::optional<Reason> Found;
+  walk(L.body(), [&](const Stmt &S) {
+    const Access *A = S.as<Access>();
+    if (S.as<Loop>() && S.loop().Pragma.isOwnKernel())
+      Found = because("it launches a 'target' kernel", S);
+    else if (Own.OpenMP && A && A->IsWrite && A->At.isElement() &&
+             llvm::is_contained(Own.OpenMP->InOnly, A->At.Var->root().Name))
+      Found = because("it writes '" + A->At.Var->Name +
+                          "', which its map does not copy back",
+                      S);
+  });
+  return Found;
+}
+
 std::optional<Reason> findObstacle(const Stmt &L,
                                    const AnalysisOptions &Options) {
+  if (std::optional<Reason> Why = directiveObstacle(L))
+    return Why;
   if (nestDepth(L) > MaxNestDepth)
     return Reason{"its nest is more than " + std::to_string(MaxNestDepth) +
                   " loops deep"};
@@ -204,7 +225,8 @@ static Reason needsExtent(const Variable &V, const Stmt &At,
   return {"the extent of '" + V.Name + "' is unknown",
           {{At.At, "'" + At.as<Access>()->Text + "' " + Why},
            {At.At, "add 'extent(" + V.Name +
-                       "[first:length])' to the region's pragma"}}};
+                       "[first:length])' to the region's pragma"}},
+          &V};
 }
 
 /// An access under a test of data may name elements that do not exist, and

@@ -64,6 +64,38 @@ private:
     return Vouched && llvm::is_contained(Vouched->Private, &V);
   }
 
+  const OpenMPLoop *directive() const {
+    return Vouched && Vouched->OpenMP ? &*Vouched->OpenMP : nullptr;
+  }
+
+  bool isPerThread(const Variable &V) const {
+    return directive() && directive()->isPerThread(V);
+  }
+
+  /// Whether the user has said that \p Uses collide, and how they combine.
+  bool isCombined(const Variable &V, const Accesses &Uses) const {
+    return directive() &&
+           (llvm::any_of(Uses,
+                         [](const Stmt *S) {
+                           return isWrite(S) && accessOf(S).IsAtomic;
+                         }) ||
+            llvm::any_of(Vouched->Reductions, [&](const ReductionClause &R) {
+              return R.Var == &V;
+            }));
+  }
+
+  /// Whether the user's claim covers \p Uses, the accesses to \p V.
+  bool isTrusted(const Variable &V, const Accesses &Uses) const {
+    if (!directive())
+      return Vouched != nullptr;
+    const bool IsOwnCopy =
+        isPerThread(V) && (V.Is == Variable::Kind::Array || V.Within);
+    return !IsOwnCopy && !isCombined(V, Uses) &&
+           (!directive()->IsSimd || llvm::all_of(Uses, [&](const Stmt *S) {
+             return S->written() == Uses.front()->written();
+           }));
+  }
+
   /// The condition under which the last iteration assigns all of \p V.
   Expr lastIterationAssigns(const Variable &V) {
     if (Live.use(V, L.body()).Overwrites)
@@ -100,7 +132,8 @@ private:
 
   /// Gives each iteration its own \p V, if that leaves the right final value.
   bool privatize(const Variable &V) {
-    const bool IsLive = Live.isLive(V, L);
+    const bool IsLive =
+        !(directive() && isNamedPrivate(V)) && Live.isLive(V, L);
     const Expr Assigns =
         IsLive && V.Is != Variable::Kind::Pointer ? lastIterationAssigns(V) : 0;
     if (!Assigns.isFalse())
@@ -243,12 +276,12 @@ private:
     }
     Notes.push_back({Reader->At, "and read here, where this iteration may not "
                                  "have written it"});
-    if (!CertainlyReads)
+    if (!CertainlyReads && !directive())
       Notes.push_back({L.At, "if each iteration does write it first, add "
                              "'#pragma looplift parallel private(" +
                                  V.Name + ")'"});
     block("'" + V.Name + "' carries its value from one iteration to the next",
-          Notes, CertainlyReads);
+          Notes, CertainlyReads && !isPerThread(V) && !isCombined(V, Uses));
   }
 
   bool tryPrivateArray(const Variable &V) {
@@ -318,9 +351,9 @@ private:
                        return accessOf(S).Reduction != First.Reduction ||
                               accessOf(S).LeavesRow;
                      }) ||
-        llvm::none_of(Uses, [&](const Stmt *S) {
+        (!isCombined(V, Uses) && llvm::none_of(Uses, [&](const Stmt *S) {
           return llvm::any_of(accessOf(S).At.Subscripts, IsData);
-        }))
+        })))
       return false;
     const ReductionOp Op = *First.Reduction;
     const bool IsArithmetic =
@@ -375,13 +408,14 @@ private:
     if (isNamedPrivate(V) && tryPrivateArray(V))
       return;
     const Independence Test = testIndependence(L, Uses, M);
+    const bool Trusts = isTrusted(V, Uses);
     if (!Test.When.isFalse()) {
-      if (!Vouched)
+      if (!Trusts)
         require(Facts.Requires, Test.When);
       return;
     }
     if (tryPrivateArray(V) || tryElementReduction(Uses) ||
-        (Vouched && !Test.IsCertain) || tryScatter(V, Uses))
+        (Trusts && !Test.IsCertain) || tryScatter(V, Uses))
       return;
     const std::string Maybe = Test.IsCertain ? "" : "may ";
     const std::string Ending = Test.IsCertain ? "s" : "";
@@ -404,10 +438,11 @@ private:
         Notes.push_back({S->At, quoted(S) + " runs past the end of its row"});
         break;
       }
-    if (!Test.IsCertain)
+    if (!Test.IsCertain && !directive())
       Notes.push_back({L.At, "if the iterations are independent, add '#pragma "
                              "looplift parallel'"});
-    block(Message, Notes, Test.IsCertain);
+    block(Message, Notes, Test.IsCertain && (Trusts || !directive()));
+    Facts.OnlyWritesCollide = isWrite(Test.Other);
   }
 
   bool isReplicated(const Variable &V) const {
@@ -459,7 +494,11 @@ private:
         if (!WritesA || A == B || (WritesB && B->Id < A->Id) ||
             !mayOverlap(*A, *B))
           continue;
-        const bool NeedsTest = (!Vouched && !A->IsRestrict && !B->IsRestrict) ||
+        const bool Trusts = directive() ? !directive()->IsSimd &&
+                                              !Options.Restructures &&
+                                              isTrusted(*A, Arrays[A])
+                                        : Vouched != nullptr;
+        const bool NeedsTest = (!Trusts && !A->IsRestrict && !B->IsRestrict) ||
                                isReplicated(*A) || isReplicated(*B);
         if (NeedsTest)
           Facts.Aliases.push_back({A, B, mayBeSame(*A, *B)});

@@ -31,12 +31,14 @@ std::string planText(const Neighbours &Others) {
   json::Object Defined;
   for (const auto &[Symbol, File] : Others.Defined)
     Defined[Symbol] = json::fixUTF8(File);
+  const json::Value Plan =
+      json::Object{{"called", std::move(Called)},
+                   {"defined", std::move(Defined)},
+                   {"idle", json::Array(Others.Idle)},
+                   {"threaded", json::Array(Others.Threaded)},
+                   {"maps_data", json::fixUTF8(Others.MapsData)}};
   std::string Text = "/* ";
-  for (const char C :
-       formatv("{0}",
-               json::Value(json::Object{{"called", std::move(Called)},
-                                        {"defined", std::move(Defined)}}))
-           .str())
+  for (const char C : formatv("{0}", Plan).str())
     Text += C == '*' ? "\\u002a" : std::string{C};
   return Text + " */\n";
 }
@@ -52,7 +54,10 @@ std::optional<Neighbours> readPlan(const std::string &Path) {
   std::map<std::string, int> Called;
   Neighbours Result;
   if (!Fields || !Fields.map("called", Called) ||
-      !Fields.map("defined", Result.Defined))
+      !Fields.map("defined", Result.Defined) ||
+      !Fields.mapOptional("idle", Result.Idle) ||
+      !Fields.mapOptional("threaded", Result.Threaded) ||
+      !Fields.mapOptional("maps_data", Result.MapsData))
     return std::nullopt;
   for (const auto &[Symbol, Runs] : Called)
     Result.Called[Symbol] = frequencyFrom(Runs);

@@ -34,7 +34,15 @@ static json::Value toJSON(const OutgoingCalls &Calls) {
   return Result;
 }
 
-CallCache::CallCache(const std::string &Folder) {
+static bool fromJSON(const json::Value &From, PossibleRegion &Each,
+                     json::Path At) {
+  json::ObjectMapper Fields(From, At);
+  return Fields && Fields.map("sure", Each.IsSure) &&
+         Fields.map("calls", Each.Calls);
+}
+
+CallCache::CallCache(const std::string &Folder, Adoption Adopts)
+    : Adopts(Adopts) {
   if (Folder.empty() || errorToBool(createFolders(Folder)))
     return;
   Path = Folder + "/calls.json";
@@ -57,6 +65,7 @@ std::string CallCache::fingerprint(const SourceJob &Job,
                                    ArrayRef<std::string> Inputs) {
   SHA1 Hash;
   Hash.update(LOOPLIFT_VERSION);
+  Hash.update(formatv("{0} {1}", Adopts.Auto, Adopts.FromOpenMP).str());
   for (const std::string &Flag : Job.Flags)
     Hash.update(Flag + '\0');
   Hash.update(Job.Directory);
@@ -85,6 +94,10 @@ std::optional<FileCalls> CallCache::find(const SourceJob &Job) {
       !Fields.map("parsed", Calls.IsParsed) ||
       !Fields.map("from_regions", Calls.FromRegions) ||
       !Fields.map("functions", Calls.Functions) ||
+      !Fields.map("possible", Calls.Possible) ||
+      !Fields.map("busy", Calls.Busy) ||
+      !Fields.map("from_threads", Calls.FromThreads) ||
+      !Fields.map("maps_data", Calls.MapsData) ||
       State != fingerprint(Job, Calls.Inputs))
     return std::nullopt;
   return Calls;
@@ -98,13 +111,21 @@ void CallCache::store(const SourceJob &Job, const FileCalls &Calls) {
   json::Object Functions;
   for (const auto &[Symbol, Own] : Calls.Functions)
     Functions[Symbol] = toJSON(Own);
+  json::Array Possible;
+  for (const PossibleRegion &Each : Calls.Possible)
+    Possible.push_back(
+        json::Object{{"sure", Each.IsSure}, {"calls", toJSON(Each.Calls)}});
   Entries[toHex(Job.Path)] =
       json::Object{{"state", fingerprint(Job, Calls.Inputs)},
                    {"inputs", json::Array(Calls.Inputs)},
                    {"has_regions", Calls.HasRegions},
                    {"parsed", Calls.IsParsed},
                    {"from_regions", toJSON(Calls.FromRegions)},
-                   {"functions", std::move(Functions)}};
+                   {"functions", std::move(Functions)},
+                   {"possible", std::move(Possible)},
+                   {"busy", json::Array(Calls.Busy)},
+                   {"from_threads", toJSON(Calls.FromThreads)},
+                   {"maps_data", Calls.MapsData}};
   IsChanged = true;
 }
 

@@ -10,7 +10,7 @@ namespace looplift {
 /// or is from another release, counts as empty.
 class CallCache {
 public:
-  explicit CallCache(const std::string &Folder);
+  CallCache(const std::string &Folder, Adoption Adopts);
   CallCache(const CallCache &) = delete;
   CallCache &operator=(const CallCache &) = delete;
   ~CallCache();
@@ -24,6 +24,7 @@ private:
   std::string fingerprint(const SourceJob &Job,
                           llvm::ArrayRef<std::string> Inputs);
 
+  Adoption Adopts;
   std::string Path;
   int Lock = -1;
   llvm::json::Object Entries;

@@ -122,7 +122,9 @@ private:
     Words Preprocessor = Command.Wrappers;
     Preprocessor.push_back(Command.Program);
     append(Preprocessor, Job.Flags);
-    if (!hasRegions(Preprocessor, Job.Path))
+    const bool MayInfer = Call.Translate.Adopts.any() &&
+                          Source.Role == Role::Source && !turnsOpenMPOff(Flags);
+    if (!MayInfer && !hasRegions(Preprocessor, Job.Path))
       return Error::success();
     // A precompiled header is only ever used by sources without regions.
     if (Source.Role == Role::Header)

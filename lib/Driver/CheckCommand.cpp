@@ -167,6 +167,8 @@ public:
     if (Error Failure =
             buildOffloaded(Call, Program, Folder).moveInto(Offloaded))
       return Failure;
+    // OpenMP's remarks on a device's limits are not the program's output.
+    Offloaded.Environment.emplace_back("KMP_WARNINGS=off");
     if (Call.ComparesKernels && Program.Kernels > 0)
       if (Error Failure =
               KernelCheck::build(Call, Program, Folder).moveInto(Kernels))

@@ -30,6 +30,14 @@ public:
       Result["instantiation"] = text(Plan.Of->In->Arguments);
     if (Plan.Of->Unsupported)
       Result["reason"] = text(Plan.Of->Unsupported->Message);
+    if (Of.Inferred)
+      Result["inferred"] = true;
+    if (Plan.WhyDeclined)
+      Result["declined"] = text(Plan.WhyDeclined->Message);
+    if (llvm::any_of(Plan.Data.Residencies,
+                     std::mem_fn(&Residency::testsSize)) ||
+        (Plan.Data.Kept && Plan.Data.Kept->Repeats))
+      Result["size_test"] = true;
     Array Loops;
     for (const LoopVerdict &V : Plan.Kernels.Verdicts)
       Loops.push_back(loop(V, Plan));
@@ -110,6 +118,11 @@ private:
       Result["algorithm"] = Call->Name;
     else if (const Counting *C = V.Loop->counting())
       Result["counter"] = text(C->Counter->Var->Name);
+    if (V.IsByChoice && V.Is == LoopVerdict::Kind::Host)
+      Result["by_choice"] = true;
+    if (const std::optional<Objection> &Left = V.Loop->loop().Pragma.Left;
+        Left && Left->Is >= Objection::Kind::Collision)
+      Result["race"] = true;
     if (V.Why) {
       Result["reason"] = text(V.Why->Message);
       Array Notes;
@@ -185,6 +198,8 @@ private:
                             "' are different variables"));
     if (!R.Rows.empty())
       Guards.push_back("rows that are written overlap nothing");
+    if (R.testsSize())
+      Guards.push_back("its work outweighs its launches and copies");
     Object Result{{"first_line", Source.line(Code.Begin)},
                   {"last_line", Source.line(Code.End - 1)},
                   {"guards", std::move(Guards)},
@@ -339,7 +354,10 @@ std::string explanationText(const Object &File) {
     OS << field(File, "file") << ": no regions\n";
   forEachIn(File, "regions", [&](const Object &Region) {
     OS << field(Region, "file") << ':' << field(Region, "line")
-       << (Region.get("function") ? ": function " : ": region ")
+       << (Region.get("function")   ? ": function "
+           : Region.get("declined") ? ": no region at "
+           : Region.get("inferred") ? ": inferred region "
+                                    : ": region ")
        << field(Region, Region.get("function") ? "function" : "name")
        << (Region.get("instantiation") ? " with " : "")
        << field(Region, "instantiation") << '\n';

@@ -1,8 +1,11 @@
 #include "looplift/Driver/Pipeline.h"
+#include "Adopting.h"
 #include "Explain.h"
 #include "Program.h"
 #include "Tuned.h"
+#include "looplift/Driver/Files.h"
 #include "looplift/Frontend/Frontend.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/thread.h"
 #include <set>
 
@@ -39,8 +42,9 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   });
   bool Failed = false;
   for (Diagnostic &D : Messages) {
-    if (D.KeepsOnHost && Options.RequireOffload)
-      D.Severity = Diagnostic::Level::Error;
+    if (D.KeepsOnHost && (Options.RequireOffload || Options.OnlyExplains))
+      D.Severity = Options.RequireOffload ? Diagnostic::Level::Error
+                                          : Diagnostic::Level::Warning;
     print(D, Plan.Of->Source, OS);
     Failed |= D.Severity == Diagnostic::Level::Error;
   }
@@ -57,21 +61,14 @@ static long tileBytesFor(const TranslateOptions &Options) {
              : std::clamp(tuning::cacheBytesOfACore(), Least, Most);
 }
 
-static std::optional<Translation> runStages(const SourceJob &Job,
-                                            const TranslateOptions &Options,
-                                            llvm::raw_ostream &Diagnostics) {
-  std::vector<Module> Files =
-      parse({Job.Path, Job.Flags, Job.Directory, std::nullopt,
-             Diagnostics.has_colors(), Job.Others, Options.Tuning.isUsed()},
-            Diagnostics);
-  if (Files.empty())
-    return std::nullopt;
-  Solver S;
-  std::vector<FilePlan> Plans = planProgram(
+static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
+                                       const SourceJob &Job,
+                                       const TranslateOptions &Options) {
+  return planProgram(
       Files, S,
       {Options.For, Options.StrictFP, tileBytesFor(Options), Options.KeepsLoops,
-       Options.ChecksKernels},
-      [&](const Module &File) -> std::string {
+       Options.ChecksKernels, Options.Adopts.Auto},
+      Options.Adopts.any(), [&](const Module &File) -> std::string {
         if (File.HeaderPath.empty())
           return {};
         if (Options.OnlyMainFile)
@@ -83,6 +80,37 @@ static std::optional<Translation> runStages(const SourceJob &Job,
         });
         return Inclusions > 1 ? "its header is included more than once" : "";
       });
+}
+
+static std::string realPathOf(const Module &File, const SourceJob &Job) {
+  llvm::SmallString<256> Real;
+  return !File.HeaderPath.empty() ? File.HeaderPath
+         : llvm::sys::fs::real_path(pathOf(Job), Real)
+             ? absolutePath(pathOf(Job))
+             : Real.str().str();
+}
+
+static std::optional<Translation> runStages(const SourceJob &Job,
+                                            const TranslateOptions &Options,
+                                            llvm::raw_ostream &Diagnostics) {
+  ParseInput Input{Job.Path,
+                   Job.Flags,
+                   Job.Directory,
+                   std::nullopt,
+                   Diagnostics.has_colors(),
+                   Job.Others,
+                   Options.Tuning.isUsed(),
+                   Options.Adopts};
+  std::vector<Module> Files;
+  std::optional<Solver> S;
+  std::vector<FilePlan> Plans;
+  do {
+    Plans.clear();
+    Files = parse(Input, Diagnostics);
+    if (Files.empty())
+      return std::nullopt;
+    Plans = planFiles(Files, S.emplace(), Job, Options);
+  } while (Options.Adopts.any() && learn(Plans, Input.Learnt));
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);
@@ -100,10 +128,13 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
     bool IsChanged = !Plan.Of->Pragmas.empty();
     for (const RegionPlan &Part : Plan.Regions) {
-      Result.Regions += Part.Of->BodyOf ? 0 : 1;
+      const bool IsRegion = !Part.Of->BodyOf && !Part.WhyDeclined;
+      Result.Regions += IsRegion ? 1 : 0;
       Result.Kernels += Part.Kernels.Kernels.size();
-      IsChanged |= !Part.Of->BodyOf || Part.Data.Kept;
+      IsChanged |= IsRegion || Part.Data.Kept;
     }
+    llvm::append_range(Result.Annotations,
+                       annotationsOf(Plan, realPathOf(*Plan.Of, Job)));
     const std::string &Path = Plan.Of->HeaderPath;
     if (!Path.empty() && IsChanged &&
         llvm::none_of(Result.Headers, [&](const TranslatedHeader &H) {

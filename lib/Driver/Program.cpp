@@ -2,6 +2,7 @@
 // translated or gain nothing by it, their callers are planned again, and so on
 // until nothing changes.
 #include "Program.h"
+#include "Adopting.h"
 #include "Instances.h"
 #include "Stages.h"
 #include "looplift/Mapping/Traffic.h"
@@ -18,6 +19,8 @@ struct Text {
   std::vector<RegionPlan> Plans = {};
   bool IsOutdated = true;
   bool NeedsKeeper = false;
+  /// It is inferred, and turns out to be in a function that a kernel calls.
+  bool IsOnDevice = false;
   /// These are for a function.
   bool IsFollowed = true, Launches = true, IsReached = false;
   std::optional<Reason> WhyNotFollowed = {};
@@ -32,9 +35,10 @@ struct Text {
 class ProgramPlanner {
 public:
   ProgramPlanner(std::vector<Module> &Files, Solver &S,
-                 const ScheduleOptions &Options,
+                 const ScheduleOptions &Options, bool Infers,
                  llvm::function_ref<std::string(const Module &)> WhyFixed)
-      : Files(Files), S(S), Options(Options), WhyFixed(WhyFixed) {
+      : Files(Files), S(S), Options(Options), WhyFixed(WhyFixed),
+        Infers(Infers) {
     for (Module &File : Files)
       for (llvm::ArrayRef<std::unique_ptr<Region>> Rest = File.Regions;
            !Rest.empty();) {
@@ -90,7 +94,7 @@ private:
       const Text *F = callee(*C);
       const bool IsFollowed =
           F ? F->IsFollowed : C->Key.empty() || !C->File.empty();
-      const bool Launches = IsFollowed && (!F || F->Launches);
+      const bool Launches = IsFollowed && !C->IsIdle && (!F || F->Launches);
       Changed = std::exchange(C->IsFollowed, IsFollowed) != IsFollowed;
       Changed |= std::exchange(C->Launches, Launches) != Launches;
     }
@@ -119,12 +123,24 @@ private:
     Each.Plans = planInstances(*Each.File, Each.Versions, [&](Region &R) {
       if (Prepared.insert(&R).second)
         prepareRegion(R, S);
-      return planRegion(*Each.File, R, NeedsKeeper, S, Options);
+      RegionPlan Plan = planRegion(*Each.File, R, NeedsKeeper, S, Options);
+      if (Each.IsOnDevice)
+        decline(Plan, {"a kernel calls its function"}, /*IsByChoice=*/true);
+      else if (R.Inferred && !NeedsKeeper)
+        weigh(Plan, S);
+      return Plan;
     });
     if (const std::string Why = WhyFixed(*Each.File);
         !Why.empty() && !Each.first().BodyOf)
       for (RegionPlan &Plan : Each.Plans)
         keepOnHost(Plan, {Why});
+    for (RegionPlan &Plan : Each.Plans)
+      if (Each.first().Inferred && !Plan.WhyDeclined && !Plan.Data.Kept &&
+          Plan.Data.Residencies.empty())
+        Plan.WhyDeclined =
+            Plan.Kernels.Verdicts.empty()
+                ? Plan.WhyNoKeeper.value_or(Reason{})
+                : Plan.Kernels.Verdicts.front().Why.value_or(Reason{});
   }
 
   static bool isExported(const Text &Each) {
@@ -189,11 +205,13 @@ private:
   /// The functions that pass \p Test, or lead by followed calls to one that
   /// does.
   std::set<const Text *>
-  leadingTo(llvm::function_ref<bool(const Text &, const RegionPlan &)> Test) {
+  leadingTo(bool OnlyKernels,
+            llvm::function_ref<bool(const Text &, const RegionPlan &)> Test) {
     std::set<const Text *> Found;
     auto Leads = [&](const Stmt *At) {
       const Text *F = callee(*At->Calls);
-      return !F || (F->IsFollowed && Found.contains(F));
+      return !F ? !At->Calls->IsIdle || !OnlyKernels
+                : (F->IsFollowed && Found.contains(F));
     };
     for (size_t Before = 1;
          std::exchange(Before, Found.size()) != Found.size();)
@@ -205,6 +223,15 @@ private:
     return Found;
   }
 
+  bool noteOnDevice(const Call &C) {
+    bool Changed = false;
+    for (Text &Each : Texts)
+      if (Each.first().Inferred && Each.first().Inside == C.Key &&
+          !std::exchange(Each.IsOnDevice, true))
+        Changed = Each.IsOutdated = true;
+    return Changed;
+  }
+
   bool dropUnfit() {
     bool Changed = false;
     for (Text &Each : Texts)
@@ -214,6 +241,8 @@ private:
             if (Text *F = At.Calls ? callee(*At.Calls) : nullptr;
                 F && F->IsReached)
               Changed |= drop(*F, Reason{"a kernel calls it too"});
+            if (At.Calls)
+              Changed |= noteOnDevice(*At.Calls);
           });
         Text *F = Each.first().BodyOf ? &Each : around(Each);
         if (F && !Plan.Data.Kept)
@@ -228,9 +257,9 @@ private:
     auto HasKernels = [](const Text &, const RegionPlan &Plan) {
       return !Plan.Kernels.Kernels.empty();
     };
-    const std::set<const Text *> Launching = leadingTo(HasKernels);
+    const std::set<const Text *> Launching = leadingTo(true, HasKernels);
     const std::set<const Text *> Useful =
-        leadingTo([&](const Text &F, const RegionPlan &Plan) {
+        leadingTo(false, [&](const Text &F, const RegionPlan &Plan) {
           return HasKernels(F, Plan) || isExported(F) || isMoreExact(Plan);
         });
     for (const auto &[Key, F] : Functions) {
@@ -288,6 +317,8 @@ private:
       for (Diagnostic &D : Plan.Kernels.Diagnostics)
         D.KeepsOnHost &= WhyFixed(*Each.File).empty();
     }
+    if (Infers && (Each.first().Inferred || Each.first().BodyOf))
+      llvm::for_each(Each.Plans, dropNoise);
     return std::move(Each.Plans);
   }
 
@@ -295,6 +326,7 @@ private:
   Solver &S;
   const ScheduleOptions &Options;
   llvm::function_ref<std::string(const Module &)> WhyFixed;
+  bool Infers;
   std::deque<Text> Texts;
   std::map<std::string, Text *> Functions;
   std::set<const Region *> Prepared;
@@ -304,9 +336,9 @@ private:
 
 std::vector<FilePlan>
 planProgram(std::vector<Module> &Files, Solver &S,
-            const ScheduleOptions &Options,
+            const ScheduleOptions &Options, bool Infers,
             llvm::function_ref<std::string(const Module &)> WhyFixed) {
-  return ProgramPlanner(Files, S, Options, WhyFixed).run();
+  return ProgramPlanner(Files, S, Options, Infers, WhyFixed).run();
 }
 
 } // namespace looplift

@@ -7,10 +7,11 @@
 namespace looplift {
 
 /// Decides which calls of \p Files are followed, and plans what that takes.
+/// \p Infers says that nobody has asked for most of the regions.
 /// \p WhyFixed says why a file cannot be changed, or else gives nothing.
 std::vector<FilePlan>
 planProgram(std::vector<Module> &Files, Solver &S,
-            const ScheduleOptions &Options,
+            const ScheduleOptions &Options, bool Infers,
             llvm::function_ref<std::string(const Module &)> WhyFixed);
 
 } // namespace looplift

@@ -1,6 +1,8 @@
 // Every source is preprocessed, to find its regions. Only those with regions
 // are parsed, and those that spell the name of a function which a region calls.
+// Where regions are inferred, all are parsed.
 #include "looplift/Driver/Project.h"
+#include "Adopted.h"
 #include "CallCache.h"
 #include "looplift/Driver/BuildIndex.h"
 #include "looplift/Driver/CompileDatabase.h"
@@ -19,7 +21,7 @@ class Search {
 public:
   Search(ArrayRef<SourceJob> Sources, const std::string &CacheFolder,
          Adoption Adopts)
-      : Sources(Sources), Adopts(Adopts), Cache(CacheFolder),
+      : Sources(Sources), Adopts(Adopts), Cache(CacheFolder, Adopts),
         Files(Sources.size()) {
     Result.Of.resize(Sources.size());
   }
@@ -31,12 +33,20 @@ public:
         Files[I] = std::move(*Known);
       else
         Unknown.push_back(I);
-    read(Unknown, /*Parses=*/false);
+    read(Unknown, /*Parses=*/Adopts.any());
     parse([](size_t, const FileCalls &File) { return File.HasRegions; });
     for (const auto &[I, File] : enumerate(Files))
       follow(I, File.FromRegions, Frequency::Once);
+    const Adopted Whole(Files);
+    for (const auto &[I, File] : enumerate(Files))
+      for (const PossibleRegion &Each : File.Possible)
+        if (Whole.isRegion(Each) &&
+            none_of(Files, std::mem_fn(&FileCalls::MapsData)))
+          follow(I, Each.Calls, Frequency::Once);
     while (!Waiting.empty())
       resolve(std::exchange(Waiting, {}));
+    if (Adopts.any())
+      Whole.describe(Sources, Result.Of);
     Cache.save();
     for (const FileCalls &File : Files) {
       Result.Inputs.insert(File.Inputs.begin(), File.Inputs.end());
@@ -60,9 +70,11 @@ private:
     for (const size_t I : Which)
       Threads.async([&, I] {
         onLargeStack([&] {
-          Files[I] = summarize(
-              {Sources[I].Path, Sources[I].Flags, Sources[I].Directory},
-              Parses);
+          Files[I] = summarize({.Path = Sources[I].Path,
+                                .Flags = Sources[I].Flags,
+                                .Directory = Sources[I].Directory,
+                                .Adopts = Adopts},
+                               Parses);
         });
       });
     Threads.wait();

@@ -27,12 +27,40 @@ static RegionPlan settle(RegionPlan Plan, Solver &S,
   return Plan;
 }
 
-RegionPlan planRegion(const Module &File, const Region &R, bool NeedsKeeper,
+/// Has the C library give the bounds that \p Kernels lack, where it knows them.
+/// Returns whether it does for any.
+static bool measureBlocks(Region &R, const KernelPlan &Kernels) {
+  std::set<const Variable *, ById> Lacking;
+  for (const LoopVerdict &V : Kernels.Verdicts)
+    if (V.Why && V.Why->Lacks)
+      Lacking.insert(V.Why->Lacks);
+  for (size_t Before = 0;
+       std::exchange(Before, Lacking.size()) != Lacking.size();)
+    forEach<Access>(*R.Body, [&](const Stmt &, const Access &A) {
+      if (A.IsWrite && A.At.isVariable() && A.Pointee.Var &&
+          Lacking.contains(A.At.Var))
+        Lacking.insert(A.Pointee.Var);
+    });
+  bool Changed = false;
+  for (Variable &V : R.variables())
+    if (Lacking.contains(&V) && V.FromHeap && V.FromHeap->Unless.empty() &&
+        !V.Bounds && !V.IsTemporary) {
+      V.Bounds = {
+          0,
+          Expr::opaque("LOOPLIFT_ELEMENTS(" + V.Name + ")", {V.value()}) - 1};
+      Changed = V.FromHeap->IsUsed = true;
+    }
+  return Changed;
+}
+
+RegionPlan planRegion(const Module &File, Region &R, bool NeedsKeeper,
                       Solver &S, ScheduleOptions Options) {
   // New loops name types and sizes, which instantiations do not share.
   if (!File.IsC89 && (!R.In || canBranchOn(File, R)))
     Options.File = &File;
-  const KernelPlan Kernels = planKernels(R, {}, S, Options);
+  KernelPlan Kernels = planKernels(R, {}, S, Options);
+  while (measureBlocks(R, Kernels))
+    Kernels = planKernels(R, {}, S, Options);
   auto WithKeeper = [&] {
     return settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {
       std::variant<DataPlan, Reason> Data =

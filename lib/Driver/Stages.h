@@ -11,7 +11,7 @@ void prepareRegion(Region &R, Solver &S);
 
 /// With \p NeedsKeeper, the code may be entered while a keeper holds data. If
 /// it then can have none, the plan has no kernels either, and says why.
-RegionPlan planRegion(const Module &File, const Region &R, bool NeedsKeeper,
+RegionPlan planRegion(const Module &File, Region &R, bool NeedsKeeper,
                       Solver &S, ScheduleOptions Options);
 
 } // namespace looplift

@@ -46,7 +46,14 @@ Error noteSource(const std::string &Folder, const BuiltSource &Source) {
            absolutePath(Job.Directory.empty() ? "." : Job.Directory))
       .add("target", Source.Options.For.Name)
       .add("strict", Source.Options.StrictFP)
-      .add("keep-loops", Source.Options.KeepsLoops);
+      .add("keep-loops", Source.Options.KeepsLoops)
+      .add("auto", Source.Options.Adopts.Auto)
+      .add("from-omp", Source.Options.Adopts.FromOpenMP)
+      .add("maps-data", Job.Others.MapsData);
+  for (const std::string &Symbol : Job.Others.Idle)
+    Note.add("idle", Symbol);
+  for (const std::string &Symbol : Job.Others.Threaded)
+    Note.add("threaded", Symbol);
   for (const std::string &Flag : Job.Flags)
     Note.add("flag", Flag);
   for (const auto &[Symbol, Runs] : Job.Others.Called)
@@ -70,6 +77,11 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
     New.Options.For = parseTarget(Note.text("target")).value_or(Target());
     New.Options.StrictFP = Note.number("strict") != 0;
     New.Options.KeepsLoops = Note.number("keep-loops") != 0;
+    New.Options.Adopts = {Note.number("auto") != 0,
+                          Note.number("from-omp") != 0};
+    New.Job.Others.Idle = Note.all("idle");
+    New.Job.Others.Threaded = Note.all("threaded");
+    New.Job.Others.MapsData = Note.text("maps-data");
     for (const auto &[Symbol, Runs] : zip(Note.all("called"), Note.all("runs")))
       New.Job.Others.Called[Symbol] = frequencyFrom(
           static_cast<int>(tuning::parseNumber(Runs).value_or(0)));

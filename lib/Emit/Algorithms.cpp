@@ -67,4 +67,10 @@ Lines original(StmtRun Code) {
   return Result;
 }
 
+Lines asWritten(StmtRun Code) {
+  Lines Result = original(Code);
+  Result.back().HasDirectives = true;
+  return Result;
+}
+
 } // namespace looplift

@@ -210,7 +210,7 @@ Lines Writer::onHost() {
     Result.emplace_back(
         (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
         "looplift_borrow_all(LOOPLIFT_EVICT);");
-  append(Result, original(R.Code));
+  append(Result, asWritten(R.Code));
   return Result;
 }
 
@@ -320,7 +320,7 @@ void Writer::write() {
                   "{"});
     if (IsKept)
       After.emplace_back("looplift_borrow_all(LOOPLIFT_EVICT);");
-    llvm::append_range(After, original(R.Code));
+    llvm::append_range(After, asWritten(R.Code));
     After.insert(After.end(), {"}", "#endif"});
   }
   Text.surround(R.Code.text(), std::move(Before), std::move(After),

@@ -114,6 +114,18 @@ static bool atLineStart(llvm::StringRef Out) {
 }
 
 void Editor::writeLine(const Line &L, const std::string &Indent) {
+  if (L.HasDirectives) {
+    Line Own = L;
+    Own.HasDirectives = false;
+    for (const SetAside &Each : File.Converted)
+      if (L.Copy.covers(Each.Statement) && !Each.OnHost.empty()) {
+        if (!Own.With)
+          Own.With = std::make_shared<Editor>(File, /*LineDirectives=*/false);
+        Own.With->surround(Each.Statement, {Each.OnHost}, {});
+      }
+    writeLine(Own, Indent);
+    return;
+  }
   if (!L.Copy.empty()) {
     Span Text = L.Copy;
     // Lines that go around the text are outside it.

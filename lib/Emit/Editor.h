@@ -23,6 +23,8 @@ struct Line {
   Span Copy;
   /// The changes to make to the copy, if any.
   std::shared_ptr<Editor> With;
+  /// The copy gets the user's OpenMP directives back.
+  bool HasDirectives = false;
 };
 using Lines = std::vector<Line>;
 

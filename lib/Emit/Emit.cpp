@@ -67,6 +67,9 @@ Lines constantsCheck(const Module &File, const Region &Of) {
 
 static void writeRegion(const Module &File, const RegionPlan &Plan,
                         Editor &Text, Helpers &Used) {
+  if (Plan.Data.Kept || !Plan.Data.Residencies.empty())
+    for (const Variable &V : Plan.Of->variables())
+      Used.Elements |= V.FromHeap && V.FromHeap->IsUsed;
   if (Plan.Data.Kept)
     writeKeeping(File, *Plan.Of, *Plan.Data.Kept, Text, Used);
   for (const Residency &R : Plan.Data.Residencies)
@@ -119,6 +122,20 @@ static void markFunctions(const FilePlan &File, Editor &Text, Helpers &Used) {
                    format("__attribute__((abi_tag(\"looplift{0}\"))) ",
                           Used.instruments() ? "_instrumented" : ""));
   }
+}
+
+/// Gives back what is needed of the directives that no kernel has replaced.
+static void restoreDirectives(const FilePlan &File, Editor &Text) {
+  for (const SetAside &Each : File.Of->Converted)
+    if (Each.Is == SetAside::Kind::Prefix)
+      Text.surround(Each.Statement, {}, {"}", "{"});
+    else if (!Each.OnHost.empty() &&
+             llvm::none_of(File.Regions, [&](const RegionPlan &Plan) {
+               return llvm::any_of(Plan.Kernels.Kernels, [&](const Kernel &K) {
+                 return K.loop().spelling().Text.covers(Each.Statement);
+               });
+             }))
+      Text.surround(Each.Statement, {Each.OnHost}, {});
 }
 
 std::string regionText(const Module &File, const RegionPlan &Plan) {
@@ -190,6 +207,7 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
       writeInstances(File, Same, Text, Used);
       Rest = Rest.drop_front(Same.size());
     }
+    restoreDirectives(Files[I], Text);
     declareGlobals(Files[I], Text);
     markFunctions(Files[I], Text, Used);
     const bool MayMeetOthers =

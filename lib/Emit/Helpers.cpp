@@ -1,4 +1,5 @@
 #include "Helpers.h"
+#include "AdoptionText.h"
 #include "BlockText.h"
 #include "Directives.h"
 #include "KeeperText.h"
@@ -321,6 +322,11 @@ std::string Helpers::text(bool Guarded) const {
   const std::string Blocks =
       llvm::formatv(TileBytesText, TileBytes).str() + BlocksText;
   const std::string Alignment = llvm::formatv(AlignedText, AlignedRow);
+  const bool SharesCores = Costs && Costs->SharesCores;
+  const std::string Gains =
+      Costs ? llvm::formatv(PricesText, Costs->Launch, Costs->Byte).str() +
+                  (SharesCores ? GainsOnCoresText : GainsText)
+            : "";
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
        {std::tuple<bool, const char *, const char *>{instruments(), "EVENTS",
@@ -347,9 +353,13 @@ std::string Helpers::text(bool Guarded) const {
         {CheckRows, "CHECK_ROWS", CheckRowsText},
         {Trial, "TRIAL", TrialText},
         {TrialRows, "TRIAL_ROWS", TrialRowsText},
-        {Extremes || Threads || Boxes || Aligned || TileBytes > 0, "EXTREMES",
-         ExtremesText},
-        {Threads || TileBytes > 0, "THREADS", ThreadsText},
+        {Extremes || Threads || Boxes || Aligned || SharesCores ||
+             TileBytes > 0,
+         "EXTREMES", ExtremesText},
+        {Threads || SharesCores || TileBytes > 0, "THREADS", ThreadsText},
+        {Costs.has_value(), "GAINS", Gains.c_str()},
+        {KeptGains, "KEPT_GAINS", KeptGainsText},
+        {Elements, "ELEMENTS", ElementsText},
         {Vectors || Aligned, "VECTORS", VectorsText},
         {Aligned, "ALIGNED", Alignment.c_str()},
         {Boxes, "BOXES", BoxesText},

@@ -20,6 +20,9 @@ struct Helpers {
   bool Trial = false, TrialRows = false, Teams = false;
   bool Extremes = false, Threads = false, Vectors = false, Boxes = false,
        TeamNumbers = false, Cached = false, Aligned = false;
+  /// Set if there are size tests.
+  std::optional<Prices> Costs;
+  bool KeptGains = false, Elements = false;
   /// Set if a time loop is blocked.
   long TileBytes = 0;
   /// Some are called only under one compiler.

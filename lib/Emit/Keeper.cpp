@@ -254,6 +254,10 @@ private:
     if (!Of.BodyOf)
       Before.emplace_back("LOOPLIFT_REGION(" +
                           declareNotes(Kept.Known, Before) + ");");
+    if (Kept.Repeats)
+      append(Before,
+             defined({"if (looplift_opened) looplift_opened->repeats = " +
+                      toC(*Kept.Repeats) + ";"}));
     if (!Of.Assumes.isTrue()) {
       Before.emplace_back("LOOPLIFT_SCOPE(looplift_alike);");
       llvm::append_range(Before, defined({"if (" + toC(negation(Of.Assumes)) +

@@ -31,6 +31,7 @@ typedef struct {
   long blocks, loans, shares;
   const looplift_note *notes;
   looplift_range filled; /* Blank arrays in here may have been given contents. */
+  double repeats; /* How often a kernel may run, if it has to earn its copies. */
 } looplift_keeper;
 typedef struct { looplift_keeper *keeper; long shares; } looplift_scope;
 #ifdef __cplusplus

@@ -168,9 +168,29 @@ std::string copyClauses(const LoopFacts &Facts) {
          clause("lastprivate(", Last) + reductionClauses(Facts);
 }
 
+/// The user's directives, with \p Maps and the clauses that they lack.
+static Lines ownDirectives(const OpenMPLoop &Own, LoopFacts Facts,
+                           const std::string &Maps) {
+  llvm::erase_if(Facts.Private,
+                 [&](const Variable *V) { return Own.isPerThread(*V); });
+  llvm::erase_if(Facts.LastPrivate, [&](const LastValue &Last) {
+    return Own.isPerThread(*Last.Var);
+  });
+  llvm::erase_if(Facts.Reductions, [&](const Reduction &Sum) {
+    return Own.isPerThread(*Sum.At.Var);
+  });
+  Facts.ArrayReductions.clear();
+  Lines Result(Own.Directives.begin(), Own.Directives.end());
+  Result.back().Text += copyClauses(Facts);
+  Result.front().Text += Maps;
+  return Result;
+}
+
 /// \p Maps are the clauses that belong to the target construct alone.
 static Lines directives(const Kernel &K, const KernelShape &Shape,
                         LoopFacts Facts, const std::string &Maps) {
+  if (K.isOwn())
+    return ownDirectives(*K.loop().loop().Pragma.OpenMP, Facts, Maps);
   const unsigned Collapse = Shape.IsFlat ? 0 : Shape.Collapse;
   for (const Stmt *Level : llvm::drop_begin(Shape.Order, Collapse))
     if (isOuter(counterOf(*Level), K.loop()))
@@ -372,6 +392,13 @@ Lines Writer::writeBody(const KernelLaunch &L, const KernelShape &Shape,
     Vectorise(*V.Loop, V.Facts);
     rewriteHeader(*V.Loop, *V.Loop, nullptr);
   }
+  if (K.isOwn()) {
+    for (const SetAside &Each : File.Converted)
+      if (Each.Is == SetAside::Kind::InKernel &&
+          K.loop().spelling().Text.covers(Each.Statement))
+        Text.surround(Each.Statement, {Each.OnHost}, {});
+    return Added;
+  }
   for (const Stmt *Update : K.Facts.Atomics)
     Text.surround(Update->spelling().Text, {"#pragma omp atomic"}, {});
   return Added;
@@ -436,8 +463,9 @@ Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
                             Lines &Before, Lines &Using) {
   const Kernel &K = *L.Of;
   const LoopFacts Facts = withWholeObjects(L);
-  Lines Directives = directives(K, Shape, Facts,
-                                captureClauses(L, Facts, Shape.Collapse == 0));
+  Lines Directives =
+      directives(K, Shape, Facts,
+                 captureClauses(L, Facts, Shape.Collapse == 0 || K.isOwn()));
   if (Shape.Line != 0)
     Directives.insert(Directives.begin(),
                       "#line " + std::to_string(Shape.Line));

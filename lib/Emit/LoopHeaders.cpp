@@ -86,7 +86,8 @@ std::string Writer::headerText(const Stmt &L, Span Part) const {
   const llvm::StringRef Start =
       Braced.drop_front(Braced.empty() ? 0 : 1).rsplit('}').first.trim();
   Replace(Form.BracedStart, " = " + (Start.empty() ? "0" : Start.str()));
-  Replace(Form.IrregularTest, testText(L, toC));
+  Replace(Form.IrregularTest,
+          testText(L, [](const Expr &E) { return toC(E); }));
   return Result + File.Source.slice({Done, Part.End}).str();
 }
 

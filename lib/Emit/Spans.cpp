@@ -115,7 +115,7 @@ std::vector<Writer::GuardTest> Writer::guardTests() {
   std::vector<GuardTest> Tests;
   const bool IsAlone = R.Guard.size() == 1 && R.Separations.empty() &&
                        R.Distinct.empty() && !R.TestsAtRegionStart &&
-                       R.Is != Residency::Kind::Kept;
+                       !R.testsSize() && R.Is != Residency::Kind::Kept;
   if (R.TestsAtRegionStart)
     Tests.push_back(
         {"looplift_alike", "grids that trade places differ in size"});
@@ -152,6 +152,15 @@ std::vector<Writer::GuardTest> Writer::guardTests() {
     }
     Tests.push_back(
         {Test, format("'{0}' and '{1}' overlap", Pair.A->Name, Pair.B->Name)});
+  }
+  if (R.testsSize()) {
+    const bool IsKept = R.Is != Residency::Kind::Own;
+    Used.Costs = R.Worth->Costs;
+    Used.KeptGains |= IsKept;
+    Tests.push_back({format("looplift_{0}gains({1}, {2}, {3})",
+                            IsKept ? "kept_" : "", toC(R.Worth->Accesses),
+                            toC(R.Worth->Launches), toC(R.Worth->Bytes)),
+                     "it is too small to gain"});
   }
   return Tests;
 }

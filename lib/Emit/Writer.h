@@ -238,6 +238,8 @@ std::string firstElement(const std::string &Name, const Variable &V);
 int realSize(const Variable &V, const Kernel &K);
 /// The user's own \p Code, as a statement.
 Lines original(StmtRun Code);
+/// The same with its own OpenMP directives, for where nothing is mapped.
+Lines asWritten(StmtRun Code);
 /// The test that no live pointer leads where the dead one does.
 std::string isAlone(const Leftover &Each);
 /// The address of one element of \p Rows.

@@ -16,8 +16,6 @@ std::string keyOf(const FunctionDecl &Definition) {
   return std::to_string(Definition.getBody()->getBeginLoc().getRawEncoding());
 }
 
-/// Whether \p F is one of the program's, and a call of it is sure to arrive
-/// there.
 bool CallGraph::isOwn(const FunctionDecl &F) const {
   const clang::SourceManager &SM = Context.getSourceManager();
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(&F);
@@ -44,12 +42,13 @@ void CallGraph::reach(const clang::Stmt *Code, Frequency Runs, Reached &Into) {
   }
   const auto *If = dyn_cast<clang::IfStmt>(Code);
   // The branch that carries a pragma's operands decides nothing.
-  const bool Chooses = If ? llvm::none_of(Pragmas,
-                                          [&](const Pragma &P) {
-                                            return P.Loc == If->getIfLoc();
-                                          })
-                          : isa<clang::SwitchStmt, clang::ConditionalOperator,
-                                clang::LambdaExpr>(Code);
+  const bool Chooses =
+      If ? llvm::none_of(Pragmas,
+                         [&](const Pragma &P) {
+                           return !P.Inferred && P.Loc == If->getIfLoc();
+                         })
+         : isa<clang::SwitchStmt, clang::ConditionalOperator,
+               clang::LambdaExpr>(Code);
   for (const clang::Stmt *Child : Code->children())
     reach(Child,
           Chooses && !(If && Child == If->getCond()) ? Frequency::Sometimes
@@ -171,6 +170,7 @@ std::optional<Call> CallGraph::describe(const clang::CallExpr &E,
     if (Found == Others.Defined.end())
       return std::nullopt;
     Result.File = Found->second;
+    Result.IsIdle = llvm::is_contained(Others.Idle, Result.Key);
   }
   Result.IsDirect = IsDirect;
   Result.PassesTemporary = llvm::any_of(E.children(), makesArrays);

@@ -39,11 +39,13 @@ public:
   /// Nothing unless the function that \p E calls may be translated.
   std::optional<Call> describe(const clang::CallExpr &E, bool IsDirect);
 
+  /// Whether \p F is one of the program's, and a call of it is sure to arrive
+  /// there.
+  bool isOwn(const clang::FunctionDecl &F) const;
+
   StatedEffects Stated;
 
 private:
-  bool isOwn(const clang::FunctionDecl &F) const;
-
   clang::ASTContext &Context;
   const std::vector<Pragma> &Pragmas;
   const Neighbours &Others;

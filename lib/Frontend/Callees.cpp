@@ -1,5 +1,6 @@
 #include "Callees.h"
 #include "CallGraph.h"
+#include "Conversion.h"
 #include "Instances.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -65,6 +66,9 @@ Function describeCallee(const FunctionDecl &Written, const ParsedFile &File,
     Why = "a macro defines it";
   else if (Uses.HasTargetCode)
     Why = "the file's own 'target' constructs may call it";
+  else if (File.Converted && File.Converted->meetsPrefix(File.Tokens.ownText(
+                                 Written.getBody()->getSourceRange())))
+    Why = "it starts threads of its own";
   else if (IsRepeated)
     Why = "its header is included more than once";
   else if (anyUnder(Written.getBody(), llvm::IsaPred<clang::LabelStmt>))

@@ -149,7 +149,9 @@ LibraryRole libraryRole(const FunctionDecl &F) {
   const StringRef Name = libraryName(F);
   if (F.isExternC() &&
       isListed(Name,
-               "omp_get_wtime omp_get_max_threads sleep usleep "
+               "omp_get_wtime omp_get_wtick omp_get_max_threads "
+               "omp_get_num_procs omp_set_num_threads omp_set_dynamic "
+               "gettimeofday sleep usleep "
                "looplift_push_range_at looplift_pop_range looplift_fence_at"))
     return LibraryRole::Host;
   if (!FromLibc && !F.getBuiltinID())

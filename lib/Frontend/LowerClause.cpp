@@ -1,4 +1,5 @@
 // The clauses of our pragmas.
+#include "Conversion.h"
 #include "Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -105,6 +106,39 @@ void Lowering::regionClauses(const Pragma &P) {
   }
 }
 
+void Lowering::directiveClauses(const clang::Stmt *Loop, LoopPragma &Into) {
+  const std::optional<unsigned> First =
+      File.Tokens.indexOf(Loop->getBeginLoc());
+  if (!First || !File.Converted)
+    return;
+  if (const auto Left = File.Converted->Left.find(*First);
+      Left != File.Converted->Left.end())
+    Into.Left = Left->second;
+  const auto Found = File.Converted->Claims.find(*First);
+  if (Found == File.Converted->Claims.end())
+    return;
+  const Claim &Own = Found->second;
+  Into.Is = LoopPragma::Kind::Parallel;
+  Into.At = Own.At;
+  Into.OpenMP = Own.Loop;
+  Into.Pinned.Collapse = Own.Collapse;
+  llvm::DenseSet<const clang::Decl *> Seen;
+  anyUnder(Loop, [&](const clang::Stmt *S) {
+    if (const auto *Decls = llvm::dyn_cast<clang::DeclStmt>(S))
+      Seen.insert(Decls->decl_begin(), Decls->decl_end());
+    const auto *Ref = llvm::dyn_cast<clang::DeclRefExpr>(S);
+    const clang::VarDecl *D = Ref ? namedVariable(Ref) : nullptr;
+    if (!D || !D->getIdentifier() || boundTo(*D) || !Seen.insert(D).second)
+      return false;
+    if (llvm::is_contained(Own.Private, D->getName()))
+      Into.Private.push_back(&variable(*D));
+    for (const auto &[Op, Name] : Own.Reductions)
+      if (Name == D->getName())
+        Into.Reductions.push_back({Op, &variable(*D)});
+    return false;
+  });
+}
+
 LoopPragma Lowering::loopClauses(const clang::Stmt *Loop) {
   LoopPragma Marked;
   for (const Pragma *P : File.Marks.lookup(Loop)) {
@@ -132,6 +166,8 @@ LoopPragma Lowering::loopClauses(const clang::Stmt *Loop) {
         Marked.Reductions.push_back({C.Op, V});
     }
   }
+  if (Marked.Is == LoopPragma::Kind::None)
+    directiveClauses(Loop, Marked);
   return Marked;
 }
 

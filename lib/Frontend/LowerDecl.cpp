@@ -1,3 +1,4 @@
+#include "HeapOrigins.h"
 #include "Lowering.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
@@ -170,6 +171,8 @@ void Lowering::describe(const clang::VarDecl &D, Variable &V) {
   V.IsFolded = V.Is == Variable::Kind::Pointer &&
                D.getType().isConstQualified() && !isa<clang::ParmVarDecl>(D) &&
                D.hasInit() && D.getInit()->isEvaluatable(Context);
+  if (File.Heap && V.Is == Variable::Kind::Pointer && !V.Type.HoldsAddress)
+    V.FromHeap = File.Heap->of(D);
   if (V.IsReference)
     V.IsOwnObject = false;
   else if (V.Is == Variable::Kind::Pointer)

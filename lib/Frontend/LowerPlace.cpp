@@ -69,6 +69,7 @@ Expr Lowering::isSet(const Place &Pointee) {
 Access &Lowering::access(const Place &At, clang::QualType T,
                          const clang::Expr *E) {
   Access A{At, valueType(T, Context)};
+  A.IsAtomic = InAtomic;
   if (IsText && T->isCharType())
     A.Type.AliasKey = "text";
   if (isa_and_present<clang::OpaqueValueExpr>(E))

@@ -1,5 +1,6 @@
 #include "CallGraph.h"
 #include "Confinement.h"
+#include "Conversion.h"
 #include "Fingerprint.h"
 #include "Lowering.h"
 #include "clang/AST/ASTLambda.h"
@@ -60,6 +61,10 @@ void Lowering::run() {
   if ((F.isConstexprSpecified() && !clang::isLambdaCallOperator(&F)) ||
       F.isConsteval())
     Frozen = "it is in a constexpr function";
+  if (Site.Marker)
+    Result.Inferred = Site.Marker->Inferred;
+  if (Result.Inferred && Frozen.empty())
+    Frozen = Result.Inferred->WhyFrozen;
   if (Site.Marker)
     for (const clang::Stmt *S : Site.Statements)
       statement(S, Site.Block != nullptr);
@@ -230,6 +235,10 @@ void Lowering::statement(const clang::Stmt *S, bool IsInBlock) {
   }
   const SaveAndRestore Temporaries(TemporaryScope,
                                    inCallee() ? TemporaryScope : &Node);
+  const std::optional<unsigned> First =
+      File.Converted ? File.Tokens.indexOf(S->getBeginLoc()) : std::nullopt;
+  const SaveAndRestore Atomic(
+      InAtomic, First && File.Converted->Atomics.contains(*First));
   inside(Node, [&] { contents(Bare, Node); });
 
   if (Loop *L = Node.as<Loop>(); L && Node.Source && File.Text.HasFingerprints)

@@ -194,6 +194,7 @@ private:
   // Clauses: LowerClause.cpp.
   void regionClauses(const Pragma &P);
   LoopPragma loopClauses(const clang::Stmt *Loop);
+  void directiveClauses(const clang::Stmt *Loop, LoopPragma &Into);
   void pin(const Pragma &P, const Clause &C, Pins &Pinned);
   Variable *clauseVariable(const Pragma &P, const Clause &C);
 
@@ -398,6 +399,8 @@ private:
   bool HasLabels = false;
   /// Inside a called function's own region, which is translated by itself.
   bool InNestedRegion = false;
+  /// Inside a statement whose `omp atomic` is set aside.
+  bool InAtomic = false;
   /// The characters at hand are a string, and no other array's bytes.
   bool IsText = false;
   /// What the arguments stand for that an algorithm passes to a function.

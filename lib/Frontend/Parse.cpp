@@ -7,6 +7,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -18,12 +19,13 @@ namespace {
 
 /// What to do with a file once its pragmas are known. There is no AST if it was
 /// only preprocessed.
-using Use = llvm::function_ref<void(CompilerInstance &, TokenLogs &,
-                                    const std::vector<Pragma> &, Module)>;
+using Use =
+    llvm::function_ref<void(CompilerInstance &, TokenLogs &,
+                            const std::vector<Pragma> &, const SourceText &)>;
 
 template <typename Base> class Action : public Base {
 public:
-  Action(Module Main, Use Then) : Main(std::move(Main)), Then(Then) {}
+  Action(SourceText Main, Use Then) : Main(std::move(Main)), Then(Then) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
@@ -36,10 +38,10 @@ private:
     Tokens = std::make_unique<TokenLogs>(Compiler.getPreprocessor());
     collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
     Base::ExecuteAction();
-    Then(Compiler, *Tokens, Pragmas, std::move(Main));
+    Then(Compiler, *Tokens, Pragmas, Main);
   }
 
-  Module Main;
+  SourceText Main;
   Use Then;
   std::unique_ptr<TokenLogs> Tokens;
   std::vector<Pragma> Pragmas;
@@ -107,7 +109,8 @@ std::vector<std::string> commandLine(const ParseInput &Input, bool WithOpenMP) {
 /// Returns whether there was no error.
 template <typename Stage>
 bool runClang(const ParseInput &Input, bool WithOpenMP,
-              llvm::raw_ostream &Diagnostics, Use Then) {
+              llvm::raw_ostream &Diagnostics, Use Then,
+              const Conversions &Converted = {}) {
   auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::createPhysicalFileSystem());
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -125,8 +128,7 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
                 << '\n';
     return false;
   }
-  Module Main;
-  Main.Source = SourceText(Input.Path, (*Buffer)->getBuffer().str());
+  SourceText Main(Input.Path, (*Buffer)->getBuffer().str());
 
   auto Options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
   Options->ShowColors = Diagnostics.colors_enabled() && Input.ShowsColors;
@@ -150,6 +152,11 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
     return false;
   }
   Invocation->getFrontendOpts().DisableFree = false;
+  for (const auto &[Header, Own] : Converted)
+    Invocation->getPreprocessorOpts().addRemappedFile(
+        Own.Original.path(),
+        llvm::MemoryBuffer::getMemBufferCopy(Own.blanked(), Own.Original.path())
+            .release());
 
   Printer.setPrefix("");
   CompilerInstance Compiler;
@@ -183,6 +190,36 @@ std::vector<std::string> inputsOf(CompilerInstance &Compiler) {
   return {Paths.begin(), Paths.end()};
 }
 
+/// Parses \p Input with OpenMP, and again if it has directives to set aside.
+/// \p Then gets the last parse; its AST only if there was no error.
+bool parseConverted(
+    const ParseInput &Input, llvm::raw_ostream &Diagnostics,
+    llvm::function_ref<void(CompilerInstance &, const ParsedUnit &)> Then) {
+  Conversions Converted;
+  bool IsFirst = Input.Adopts.FromOpenMP;
+  bool IsDone = false;
+  auto Continue = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
+                      const std::vector<Pragma> &Pragmas,
+                      const SourceText &Main) {
+    const ParsedUnit Parsed{
+        Compiler.getASTContext(), Tokens, Pragmas, Input, Converted, Main};
+    if (std::exchange(IsFirst, false) && !hasErrors(Compiler)) {
+      Converted = findConversions(Parsed);
+      if (llvm::any_of(Converted, [](const auto &Entry) {
+            return !Entry.second.Directives.empty();
+          }))
+        return;
+    }
+    IsDone = true;
+    Then(Compiler, Parsed);
+  };
+  return runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Diagnostics,
+                                     Continue) &&
+         (IsDone ||
+          runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Diagnostics,
+                                      Continue, Converted));
+}
+
 } // namespace
 
 std::vector<Module> parse(const ParseInput &Input,
@@ -193,23 +230,25 @@ std::vector<Module> parse(const ParseInput &Input,
   Held.enable_colors(true);
   bool HasWork = false;
   std::vector<Module> Result;
-  auto Lower = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
-                   const std::vector<Pragma> &Pragmas, Module Main) {
-    HasWork = !Pragmas.empty() || !Input.Others.Called.empty();
+  auto Untouched = [&](const SourceText &Main) {
     Result.clear();
-    Main.HasFingerprints = Input.WantsFingerprints;
-    if (HasWork && !hasErrors(Compiler))
-      Result = findRegions(Compiler.getASTContext(), Tokens, Pragmas,
-                           Input.Others, std::move(Main));
-    else
-      Result.push_back(std::move(Main));
+    Result.emplace_back().Source = Main;
   };
-  bool Parsed =
-      runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Held, Lower);
+  bool Parsed = parseConverted(
+      Input, Held, [&](CompilerInstance &Compiler, const ParsedUnit &Unit) {
+        HasWork = !Unit.Pragmas.empty() || !Input.Others.Called.empty() ||
+                  Input.Adopts.any();
+        if (HasWork && !hasErrors(Compiler))
+          Result = findRegions(Unit);
+        else
+          Untouched(Unit.Text);
+      });
   // A file with nothing to translate only has to compile as it always has.
   if (!Parsed && !HasWork)
-    Parsed = runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/false,
-                                         Diagnostics, Lower);
+    Parsed = runClang<ASTFrontendAction>(
+        Input, /*WithOpenMP=*/false, Diagnostics,
+        [&](CompilerInstance &, TokenLogs &, const std::vector<Pragma> &,
+            const SourceText &Main) { Untouched(Main); });
   else
     Diagnostics << Messages;
   if (!Parsed)
@@ -220,21 +259,27 @@ std::vector<Module> parse(const ParseInput &Input,
 FileCalls summarize(const ParseInput &Input, bool Parses) {
   FileCalls Result;
   Result.LacksInput = true;
-  auto Note = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
-                  const std::vector<Pragma> &Pragmas, Module Main) {
+  auto Note = [&](CompilerInstance &Compiler,
+                  const std::vector<Pragma> &Pragmas) {
     Result.Inputs = inputsOf(Compiler);
     Result.LacksInput = Compiler.getDiagnostics().hasFatalErrorOccurred();
     Result.HasRegions = llvm::any_of(
         Pragmas, [](const Pragma &P) { return P.In && P.opensRegion(); });
-    if (Parses && !hasErrors(Compiler))
-      findCalls(Compiler.getASTContext(), Tokens, Pragmas, std::move(Main),
-                Result);
   };
   llvm::raw_null_ostream Unheard;
   if (Parses)
-    runClang<ASTFrontendAction>(Input, /*WithOpenMP=*/true, Unheard, Note);
+    parseConverted(Input, Unheard,
+                   [&](CompilerInstance &Compiler, const ParsedUnit &Unit) {
+                     Note(Compiler, Unit.Pragmas);
+                     if (!hasErrors(Compiler))
+                       findCalls(Unit, Result);
+                   });
   else
-    runClang<Preprocessing>(Input, /*WithOpenMP=*/true, Unheard, Note);
+    runClang<Preprocessing>(
+        Input, /*WithOpenMP=*/true, Unheard,
+        [&](CompilerInstance &Compiler, TokenLogs &,
+            const std::vector<Pragma> &Pragmas,
+            const SourceText &) { Note(Compiler, Pragmas); });
   Result.IsParsed = Parses;
   return Result;
 }

@@ -69,6 +69,8 @@ struct Pragma {
   std::vector<const clang::Expr *> Operands;
 
   std::vector<StatedAccess> Accesses;
+  /// Set if it is not in the text.
+  std::optional<Inference> Inferred;
 
   llvm::StringRef spelling() const;
   bool opensRegion() const { return Is == Kind::Offload || Is == Kind::Scop; }

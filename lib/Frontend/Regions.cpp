@@ -1,8 +1,11 @@
 #include "Regions.h"
 #include "CallGraph.h"
 #include "Callees.h"
+#include "HeapOrigins.h"
+#include "Inference.h"
 #include "Instances.h"
 #include "Lowering.h"
+#include "OpenMPSyntax.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
@@ -35,15 +38,23 @@ void markLinkedGlobals(std::vector<Module> &Files) {
 
 /// One inclusion of a file, and what is lowered from it.
 struct Source {
-  Source(clang::ASTContext &Context, const TokenLog &Tokens,
-         const std::vector<Pragma> &All, CallGraph &Calls, Module Start)
-      : Result(std::move(Start)),
-        File(Context, Tokens, Pragmas, Calls, Result) {
+  Source(const ParsedUnit &Parsed, const TokenLog &Tokens,
+         const std::vector<Pragma> &All, CallGraph &Calls)
+      : File(Parsed.Context, Tokens, Pragmas, Calls, Result) {
     llvm::copy_if(All, std::back_inserter(Pragmas),
                   [&](const Pragma &P) { return P.In == &Tokens; });
+    Result.Source = Parsed.Text;
+    Result.HasFingerprints = Parsed.Input.WantsFingerprints;
     Tokens.describeFile(Result);
+    if (const auto Own = Parsed.Converted.find(Result.HeaderPath);
+        Own != Parsed.Converted.end()) {
+      File.Converted = &Own->second;
+      Result.Source = Own->second.Original;
+      Result.Converted = Own->second.Directives;
+    }
     for (const char *Macro : {"_GLIBCXX_ASSERTIONS", "_GLIBCXX_DEBUG"})
-      File.HasCheckedLibrary |= Context.Idents.get(Macro).hasMacroDefinition();
+      File.HasCheckedLibrary |=
+          Parsed.Context.Idents.get(Macro).hasMacroDefinition();
     Uses = collectUsage(File);
     Written = findSites(File, Pragmas, Uses.Functions);
   }
@@ -107,20 +118,62 @@ struct Source {
 /// One source file with its headers.
 class Unit {
 public:
-  Unit(clang::ASTContext &Context, TokenLogs &Tokens,
-       const std::vector<Pragma> &Pragmas, const Neighbours &Others,
-       Module Main)
-      : Context(Context), Tokens(Tokens), Pragmas(Pragmas), Others(Others),
+  Unit(const ParsedUnit &Parsed, const std::vector<Pragma> &Pragmas)
+      : Parsed(Parsed), Context(Parsed.Context), Tokens(Parsed.Tokens),
+        Pragmas(Pragmas), Others(Parsed.Input.Others),
         Calls(Context, Pragmas, Others) {
     Calls.Stated.resolve(Context, Pragmas);
-    Sources.emplace_back(Context, Tokens.main(), Pragmas, Calls,
-                         std::move(Main));
+    sourceOf(Tokens.main());
     for (const Pragma &P : Pragmas)
       if (P.In)
         sourceOf(*P.In);
   }
 
+  Conversions convert() {
+    Conversions Result;
+    for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
+      if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
+          Log && findUnder(F->getBody(), llvm::IsaPred<OMPDirective>))
+        if (const Source &In = sourceOf(*Log);
+            !Result.contains(In.Result.HeaderPath))
+          Result[In.Result.HeaderPath] =
+              convertOpenMP(In.File, In.Uses, Parsed.Input.Learnt);
+    return Result;
+  }
+
+  /// Set if nothing may be inferred: where, and why.
+  std::optional<Diagnostic> whyNotAdopted() {
+    const clang::Stmt *Own = findOwnMapping(Sources.front().Uses);
+    if (!Own && Others.MapsData.empty())
+      return std::nullopt;
+    return Diagnostic{Diagnostic::Level::Warning,
+                      Own ? Tokens.main().offset(Own->getBeginLoc()) : 0,
+                      "no region is inferred: " +
+                          (Own ? "this file" : "'" + Others.MapsData + "'") +
+                          " keeps data on a device by directives of its own"};
+  }
+
+  void asWritten(llvm::function_ref<void(const WrittenUnit &)> Use) {
+    auto FileOf = [&](const TokenLog &Log) {
+      const Source &In = sourceOf(Log);
+      return WrittenFile{In.File, In.Written};
+    };
+    if (!failed())
+      Use({Tokens, Calls, Sources.front().Uses, FileOf, Others,
+           Parsed.Input.Adopts, Parsed.Input.Learnt});
+  }
+
   std::vector<Module> lower() {
+    if (Parsed.Input.Adopts.any()) {
+      Heap.emplace(Sources.front().Uses, Calls, Others);
+      // A header may have nothing else that needs a module.
+      for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
+        if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
+            Log && Parsed.Converted.contains(Log->headerPath()))
+          sourceOf(*Log);
+      for (Source &In : Sources)
+        In.File.Heap = &*Heap;
+    }
     forEachRegion([&](Source &In, const RegionSite &Site) {
       In.Result.Regions.push_back(lowerRegion(In.File, In.Uses, Site));
       reachFrom(Site);
@@ -155,10 +208,9 @@ private:
     for (Source &In : Sources)
       if (&In.File.Tokens == &Log)
         return In;
-    Module Header;
-    Header.HasFingerprints = Sources.front().Result.HasFingerprints;
-    return Sources.emplace_back(Context, Log, Pragmas, Calls,
-                                std::move(Header));
+    Source &New = Sources.emplace_back(Parsed, Log, Pragmas, Calls);
+    New.File.Heap = Heap ? &*Heap : nullptr;
+    return New;
   }
 
   void
@@ -222,11 +274,18 @@ private:
     Module &Result = In.Result;
     for (const Pragma &P : In.Pragmas)
       // A macro that gives code as well as the pragma has to stay.
-      if ((P.NextToken == 0 ||
+      if (!P.Inferred &&
+          (P.NextToken == 0 ||
            Log.text(0, P.NextToken - 1).End <= P.Text.Begin) &&
           (P.NextToken == Log.size() ||
            P.Text.End <= Log.text(P.NextToken, P.NextToken).Begin))
         Result.Pragmas.push_back(P.Text);
+    for (const SetAside &Each : Result.Converted)
+      if (Each.Is != SetAside::Kind::Prefix &&
+          !llvm::is_contained(Result.Pragmas, Each.Directive))
+        Result.Pragmas.push_back(Each.Directive);
+    llvm::sort(Result.Pragmas,
+               [](Span A, Span B) { return A.Begin < B.Begin; });
     for (const auto &[P, Site] : In.Written) {
       const unsigned At = Log.offset(P->Loc);
       if (In.isInRegion(Site))
@@ -264,27 +323,64 @@ private:
     }
   }
 
+  const ParsedUnit &Parsed;
   clang::ASTContext &Context;
   TokenLogs &Tokens;
   const std::vector<Pragma> &Pragmas;
   const Neighbours &Others;
   CallGraph Calls;
+  std::optional<HeapOrigins> Heap;
   std::deque<Source> Sources;
   CallGraph::Reached Reached;
 };
 
 } // namespace
 
-std::vector<Module> findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
-                                const std::vector<Pragma> &Pragmas,
-                                const Neighbours &Others, Module Main) {
-  return Unit(Context, Tokens, Pragmas, Others, std::move(Main)).lower();
+Conversions findConversions(const ParsedUnit &Parsed) {
+  return Unit(Parsed, Parsed.Pragmas).convert();
 }
 
-void findCalls(clang::ASTContext &Context, TokenLogs &Tokens,
-               const std::vector<Pragma> &Pragmas, Module Main,
-               FileCalls &Into) {
-  Unit(Context, Tokens, Pragmas, {}, std::move(Main)).summarize(Into);
+/// Whether the file is a translation: they all start with one of these.
+static bool hasOurHelpers(const clang::ASTContext &Context) {
+  return llvm::any_of(std::array{"looplift_gains", "looplift_kept1",
+                                 "looplift_span", "looplift_data"},
+                      [&](const char *Name) {
+                        return Context.Idents.find(Name) !=
+                               Context.Idents.end();
+                      });
+}
+
+std::vector<Module> findRegions(const ParsedUnit &Parsed) {
+  Unit Written(Parsed, Parsed.Pragmas);
+  if (!Parsed.Input.Adopts.any() || hasOurHelpers(Parsed.Context))
+    return Written.lower();
+  if (std::optional<Diagnostic> Why = Written.whyNotAdopted()) {
+    std::vector<Module> Result = Written.lower();
+    if (!Result.empty())
+      Result.front().Warnings.push_back(std::move(*Why));
+    return Result;
+  }
+  std::vector<Pragma> All;
+  Written.asWritten([&](const WrittenUnit &Own) { All = inferRegions(Own); });
+  if (All.empty())
+    return Written.lower();
+  // An end comes before whatever starts at the next statement.
+  llvm::append_range(All, Parsed.Pragmas);
+  llvm::stable_sort(All, [](const Pragma &A, const Pragma &B) {
+    return std::pair(A.NextToken, A.Is != Pragma::Kind::EndScop) <
+           std::pair(B.NextToken, B.Is != Pragma::Kind::EndScop);
+  });
+  return Unit(Parsed, All).lower();
+}
+
+void findCalls(const ParsedUnit &Parsed, FileCalls &Into) {
+  Unit Written(Parsed, Parsed.Pragmas);
+  Written.summarize(Into);
+  if (!Parsed.Input.Adopts.any())
+    return;
+  Into.MapsData = hasOurHelpers(Parsed.Context) || Written.whyNotAdopted();
+  Written.asWritten(
+      [&](const WrittenUnit &Own) { summarizeInference(Own, Into); });
 }
 
 } // namespace looplift

@@ -2,8 +2,9 @@
 #ifndef LOOPLIFT_LIB_FRONTEND_REGIONS_H
 #define LOOPLIFT_LIB_FRONTEND_REGIONS_H
 
+#include "Conversion.h"
 #include "Pragmas.h"
-#include "looplift/IR/Calls.h"
+#include "looplift/Frontend/Frontend.h"
 
 namespace clang {
 class ASTContext;
@@ -11,16 +12,26 @@ class ASTContext;
 
 namespace looplift {
 
-/// Fills in \p Main, and adds a module for each header that needs one. Errors
-/// go through Clang.
-std::vector<Module> findRegions(clang::ASTContext &Context, TokenLogs &Tokens,
-                                const std::vector<Pragma> &Pragmas,
-                                const Neighbours &Others, Module Main);
+/// A source file that Clang has parsed without errors. Those that come up later
+/// go through Clang too.
+struct ParsedUnit {
+  clang::ASTContext &Context;
+  TokenLogs &Tokens;
+  const std::vector<Pragma> &Pragmas;
+  const ParseInput &Input;
+  /// The directives that it was parsed without, and those that stay.
+  const Conversions &Converted;
+  /// Of the main file.
+  const SourceText &Text;
+};
+
+Conversions findConversions(const ParsedUnit &Parsed);
+
+/// A module for the main file, and one for each header that needs one.
+std::vector<Module> findRegions(const ParsedUnit &Parsed);
 
 /// Fills in the calls of \p Into.
-void findCalls(clang::ASTContext &Context, TokenLogs &Tokens,
-               const std::vector<Pragma> &Pragmas, Module Main,
-               FileCalls &Into);
+void findCalls(const ParsedUnit &Parsed, FileCalls &Into);
 
 } // namespace looplift
 

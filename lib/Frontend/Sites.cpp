@@ -24,7 +24,8 @@ class Matcher {
 public:
   Matcher(ParsedFile &File, std::vector<Pragma> &Pragmas) : File(File) {
     for (Pragma &P : Pragmas) {
-      File.Carriers[P.Loc] = &P;
+      if (!P.Inferred)
+        File.Carriers[P.Loc] = &P;
       if (P.Is != Pragma::Kind::EndScop && P.Is != Pragma::Kind::Effects)
         Waiting[P.NextToken].push_back(&P);
     }

@@ -11,6 +11,8 @@
 namespace looplift {
 
 class CallGraph;
+class HeapOrigins;
+struct Conversion;
 
 /// One parsed file, with our pragmas in it.
 struct ParsedFile {
@@ -25,6 +27,9 @@ struct ParsedFile {
   const std::vector<Pragma> &Pragmas;
   CallGraph &Calls;
   const Module &Text;
+  /// Each is null unless regions are inferred.
+  const Conversion *Converted = nullptr;
+  HeapOrigins *Heap = nullptr;
   /// The C++ library checks subscripts, as with _GLIBCXX_ASSERTIONS.
   bool HasCheckedLibrary = false;
   /// By the location of the `if` that carries a pragma's operands.

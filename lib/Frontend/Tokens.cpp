@@ -152,6 +152,12 @@ bool TokenLog::standAlone(unsigned First, unsigned Last) const {
          (Last + 1 == size() || Own.End <= Tokens[Last + 1].Text.Begin);
 }
 
+bool TokenLog::hasTokensIn(Span Text) const {
+  const auto Next = llvm::partition_point(
+      Tokens, [&](const Entry &T) { return T.Text.End <= Text.Begin; });
+  return Next != Tokens.end() && Next->Text.Begin < Text.End;
+}
+
 Span TokenLog::ownText(SourceRange Range) const {
   const std::optional<unsigned> First = indexOf(Range.getBegin());
   const std::optional<unsigned> Last = indexOf(Range.getEnd());
@@ -223,12 +229,19 @@ Span TokenLog::pragmaText(SourceLocation Introducer) const {
   return Text;
 }
 
+std::string TokenLog::headerPath() const {
+  const OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
+  return Entry && File != SM.getMainFileID()
+             ? SM.getFileManager().getCanonicalName(*Entry).str()
+             : "";
+}
+
 void TokenLog::describeFile(Module &M) const {
   using Kind = Directive::Kind;
   if (const OptionalFileEntryRef Entry = SM.getFileEntryRefForID(File);
       Entry && File != SM.getMainFileID()) {
     M.Source = SourceText(Entry->getName().str(), SM.getBufferData(File).str());
-    M.HeaderPath = SM.getFileManager().getCanonicalName(*Entry);
+    M.HeaderPath = headerPath();
   }
   M.IsC89 = !PP.getLangOpts().C99 && !PP.getLangOpts().CPlusPlus;
   M.IsCxx = PP.getLangOpts().CPlusPlus;

@@ -22,6 +22,8 @@ public:
   TokenLog(clang::Preprocessor &PP, clang::FileID File);
 
   clang::FileID file() const { return File; }
+  /// Module::HeaderPath.
+  std::string headerPath() const;
   unsigned size() const { return Tokens.size(); }
   /// Null unless the token is an identifier or a keyword.
   const clang::IdentifierInfo *word(unsigned Index) const {
@@ -35,6 +37,7 @@ public:
   Span text(unsigned First, unsigned Last) const;
   /// Whether that text holds no other token.
   bool standAlone(unsigned First, unsigned Last) const;
+  bool hasTokensIn(Span Text) const;
   /// The text from one token to another if they stand alone, or else empty.
   Span ownText(clang::SourceRange Range) const;
   /// The one use of a macro that gives all of \p Range, and that part of it.

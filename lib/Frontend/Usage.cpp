@@ -55,6 +55,7 @@ private:
         visit(P->getDefaultArg());
     if (!F.doesThisDeclarationHaveABody() || F.isImplicit() || !F.getBody())
       return;
+    Result.AllFunctions.push_back(&F);
     if (File.Tokens.isInFile(F.getBody()->getBeginLoc()))
       Result.Functions.push_back(&F);
     if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
@@ -64,6 +65,9 @@ private:
   }
 
   void reference(const clang::DeclRefExpr &Ref, Use How) {
+    if (const auto *F = dyn_cast<clang::FunctionDecl>(Ref.getDecl());
+        F && !Called.contains(&Ref))
+      Result.PointedTo.insert(F->getCanonicalDecl());
     const clang::VarDecl *V = namedVariable(&Ref);
     if (!V)
       return;
@@ -214,6 +218,8 @@ private:
       declaration(Lambda->getDependentCallOperator());
     } else {
       const auto *Call = dyn_cast<clang::CallExpr>(E);
+      if (Call)
+        Called.insert(Call->getCallee()->IgnoreParenImpCasts());
       return Call && (visitMemberCall(*Call, How) || visitLibraryCall(*Call));
     }
     return true;
@@ -249,6 +255,7 @@ private:
   const ParsedFile &File;
   Usage &Result;
   llvm::DenseSet<const clang::Decl *> Seen;
+  llvm::DenseSet<const clang::Expr *> Called;
   const clang::CXXMethodDecl *Closure = nullptr;
 };
 

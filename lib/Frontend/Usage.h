@@ -3,6 +3,7 @@
 #define LOOPLIFT_LIB_FRONTEND_USAGE_H
 
 #include "Syntax.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
 
@@ -29,6 +30,10 @@ struct Usage {
   llvm::DenseMap<const clang::VarDecl *, VariableUsage> Variables;
   /// The functions and lambdas defined in the file, with their instantiations.
   std::vector<const clang::FunctionDecl *> Functions;
+  /// Those of all files, the system's headers apart.
+  std::vector<const clang::FunctionDecl *> AllFunctions;
+  /// The functions that are named other than to be called.
+  llvm::DenseSet<const clang::FunctionDecl *> PointedTo;
 
   /// The user has OpenMP target constructs of their own.
   bool HasTargetCode = false;

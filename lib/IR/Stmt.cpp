@@ -5,6 +5,10 @@
 
 namespace looplift {
 
+bool OpenMPLoop::isPerThread(const Variable &V) const {
+  return llvm::is_contained(PerThread, V.root().Name);
+}
+
 llvm::StringRef spelling(ReductionOp Op) {
   static constexpr std::array Names{"+",  "*", "min", "max", "&&",
                                     "||", "&", "|",   "^"};

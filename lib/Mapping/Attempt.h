@@ -73,6 +73,9 @@ private:
   void separate(const Variable &A, const Variable &B, const Expr &MayBeSame);
   void settleBounds(const Expr &Given);
 
+  // Payoff.cpp
+  bool findSizeTest();
+
   // Fusion.cpp
   bool fuseLaunches();
 
@@ -118,6 +121,9 @@ private:
   Residency Result;
   Failure Failed;
 };
+
+/// How often the kernels under the inferred region of \p Index may each run.
+Amount expectedRepeats(const RegionIndex &Index);
 
 } // namespace looplift
 

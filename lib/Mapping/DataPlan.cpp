@@ -57,7 +57,7 @@ std::optional<Residency> Attempt::run() {
   if (checkText() && findSections() && checkStorage() && findLocals() &&
       (Result.Is != Residency::Kind::Own || planHostCode(Run.statements())) &&
       fuseLaunches() && findTables() && findGuard() && settleCaptures() &&
-      placeLaunches() && findBlocking())
+      placeLaunches() && findBlocking() && findSizeTest())
     return std::move(Result);
   return std::nullopt;
 }

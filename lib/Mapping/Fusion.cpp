@@ -83,8 +83,8 @@ private:
   /// Whether the body of \p L can take, or be, another's.
   static bool isPlain(const KernelLaunch &L) {
     const Kernel &K = *L.Of;
-    return K.Shape.Collapse > 0 && K.Fragments.empty() && L.Globals.empty() &&
-           L.OwnObjects.empty() && L.StandIns.empty() &&
+    return K.Shape.Collapse > 0 && !K.isOwn() && K.Fragments.empty() &&
+           L.Globals.empty() && L.OwnObjects.empty() && L.StandIns.empty() &&
            llvm::all_of(K.Nest, [&](const Stmt *Level) {
              return canRebuild(*Level, K.loop(), {}, /*KeepsBody=*/true) &&
                     countsUpByOne(*Level);

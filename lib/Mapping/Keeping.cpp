@@ -44,6 +44,8 @@ public:
     refusePausedKernels();
     if (!R.BodyOf)
       noteLifetimes();
+    if (R.Inferred && Index.Plan.Options.TestsSizes)
+      Kept.Repeats = expectedRepeats(Index);
     llvm::append_range(Kept.Steps, Launches);
     Plan.Kept = std::move(Kept);
     return std::move(Plan);

@@ -73,7 +73,7 @@ static bool isSmall(const KernelLaunch &L, llvm::ArrayRef<Kernel> All) {
   const Kernel &K = *L.Of;
   const LoopFacts &Facts = K.Facts;
   if (K.Shape.Collapse != 1 || loopDepth(K.loop()) != 1 || K.Shape.IsFlat ||
-      !K.Shape.Teams.empty() || !K.Shape.Threads.empty() ||
+      K.isOwn() || !K.Shape.Teams.empty() || !K.Shape.Threads.empty() ||
       !Facts.Reductions.empty() || !Facts.ArrayReductions.empty() ||
       !Facts.LastPrivate.empty() || !Facts.LaunchIf.isTrue() ||
       !K.LiveCounters.empty() || !L.Globals.empty() || !L.OwnObjects.empty() ||

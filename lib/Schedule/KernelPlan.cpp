@@ -1,4 +1,5 @@
 #include "looplift/Schedule/KernelPlan.h"
+#include "Claims.h"
 #include "Placement.h"
 #include "Restructure.h"
 #include "Shape.h"
@@ -83,7 +84,8 @@ public:
   Planner(const Region &R, const Refusals &Refused, Solver &S,
           const ScheduleOptions &Options)
       : R(R), Refused(Refused), S(S), Options(Options), Live(R, S),
-        Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu} {}
+        Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu,
+                 Options.restructures()} {}
 
   KernelPlan run() {
     Plan.Options = Options;
@@ -101,16 +103,22 @@ public:
     forEach<Loop>(*R.Body, [&](const Stmt &L, const Loop &) {
       if (!L.Source)
         return;
-      if (isMarked(L, LoopPragma::Kind::Parallel))
+      if (L.loop().Pragma.OpenMP)
+        checkDirective(L, facts(L), Plan);
+      else if (isMarked(L, LoopPragma::Kind::Parallel))
         checkClaim(L);
       Plan.Verdicts.push_back(Verdicts.at(&L));
+      Plan.Verdicts.back().IsByChoice |= Placed.OnHost.contains(&L);
       const LoopVerdict &V = Plan.Verdicts.back();
-      if (V.Why && deservesWarning(V))
+      if (L.loop().Pragma.Left)
+        reportLeftAlone(Plan.Verdicts.back(), Plan);
+      else if (V.Why && deservesWarning(V))
         complain(L.At, "loop stays on the host: ", *V.Why);
     });
     if (R.Unsupported)
       complain(R.At, "region stays on the host: ", *R.Unsupported);
-    else if (Plan.Verdicts.empty() && !R.BodyOf && !launchesByCall(*R.Body))
+    else if (Plan.Verdicts.empty() && !R.BodyOf && !R.Inferred &&
+             !launchesByCall(*R.Body))
       complain(R.At, "region stays on the host: ",
                {"it has no loop, and calls none that becomes a kernel"});
     else if (!Plan.Kernels.empty() && Deepest < R.Pinned.Collapse)
@@ -325,8 +333,9 @@ private:
       LoopVerdict &V = Verdicts[&L];
       V.Loop = &L;
       V.Is = Verdict::InKernel;
-      if (Options.For.Device != Target::Kind::Cpu || !L.counting() ||
-          !K.Facts.Atomics.empty() || L.loop().Range || L.loop().Library ||
+      if (Options.For.Device != Target::Kind::Cpu || K.isOwn() ||
+          !L.counting() || !K.Facts.Atomics.empty() || L.loop().Range ||
+          L.loop().Library ||
           (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
           contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
         return;
@@ -376,7 +385,10 @@ private:
       return Why;
     }
     K.Nest = {&L};
+    const unsigned OwnDepth = K.isOwn() ? L.loop().Pragma.Pinned.Collapse : 0;
     while (const Stmt *Inner = perfectlyNestedLoop(*K.Nest.back())) {
+      if (K.Nest.size() == OwnDepth)
+        break;
       if (std::optional<Reason> Why = whyNotCollapsed(*Inner, K)) {
         Verdicts[Inner].Why = std::move(Why);
         break;
@@ -384,9 +396,12 @@ private:
       absorb(K.Facts, facts(*Inner));
       K.Nest.push_back(Inner);
     }
+    if (K.Nest.size() < OwnDepth)
+      return Reason{"the loops that it collapses are not rectangular"};
     for (const Stmt *Level : K.Nest) {
       const Variable *Counter = &counterOf(*Level);
-      if (isOuter(*Counter, L) && Live.isLive(*Counter, L))
+      if (isOuter(*Counter, L) && Live.isLive(*Counter, L) &&
+          !llvm::is_contained(Level->loop().Pragma.Private, Counter))
         K.LiveCounters.push_back(Level);
       llvm::erase(K.Facts.Private, Counter);
       llvm::erase_if(K.Facts.LastPrivate, [&](const LastValue &Last) {
@@ -411,14 +426,14 @@ private:
     Deepest = std::max<unsigned>(Deepest, K.Nest.size());
     Pinned.Collapse = std::min<unsigned>(Pinned.Collapse, K.Nest.size());
     K.Pinned = Pinned;
-    K.Shape = chooseShape(K, Options.For);
+    K.Shape = chooseShape(K, K.isOwn() ? Target{} : Options.For);
     if (IsSerial)
       K.Shape = {K.Nest, 0, false, {}, {}};
     judgeInside(K);
     if (IsSerial)
       Verdicts[&L].Why = {"one thread runs it, so that a whole array need not "
                           "move for a few of its elements"};
-    else
+    else if (!K.isOwn())
       adaptToTarget(K);
     Plan.Kernels.push_back(std::move(K));
     return std::nullopt;
@@ -490,7 +505,8 @@ private:
         forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
           Verdicts[&L] = {&L, Verdict::Host,
                           Reason{"it is too short to launch on each iteration "
-                                 "of the loop around it"}};
+                                 "of the loop around it"},
+                          true};
         });
       Plan.Kernels.resize(Before);
       Verdicts[&At] = {

@@ -66,7 +66,8 @@ bool canTakeApart(const Stmt &L, const Module &File) {
            const Effect *E = At.as<Effect>();
            const Loop *Inner = At.as<Loop>();
            return (M && M->Named->Lambda) || (E && E->NeedsSplitDirective) ||
-                  (Inner && Inner->Pragma.Is != LoopPragma::Kind::None);
+                  (Inner && Inner->Pragma.Is != LoopPragma::Kind::None &&
+                   (!Inner->Pragma.OpenMP || Inner->Pragma.isOwnKernel()));
          });
 }
 

@@ -147,7 +147,7 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
         return
     check_warnings(case, must("translate", translate).stderr)
     source = output.read_text(errors="replace")
-    for kept in [] if args.target else case.keeps:
+    for kept in [] if args.target or args.instrument else case.keeps:
         if kept not in re.sub(r"^// keeps:.*", "", source, flags=re.M):
             raise Failure(f"the translated source lacks '{kept}'")
 

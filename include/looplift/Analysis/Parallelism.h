@@ -38,6 +38,8 @@ struct LoopFacts {
   std::optional<Reason> Blocker;
   /// The blocker is a dependence that certainly exists.
   bool IsDisproved = false;
+  /// It is between two writes.
+  bool OnlyWritesCollide = false;
   /// Conditions to test before the loop starts.
   std::vector<Expr> Requires;
   /// Where this is false the loop touches no array, and must not be launched.
@@ -56,6 +58,8 @@ struct AnalysisOptions {
   /// Floating-point sums and products must keep their order.
   bool StrictFP = false;
   bool IsCpuDevice = false;
+  /// Loops may be reordered, which takes more than OpenMP's claims promise.
+  bool Restructures = false;
 };
 
 /// Decides whether \p L carries a dependence, at any iteration of the loops

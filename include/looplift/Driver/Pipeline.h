@@ -46,6 +46,8 @@ struct TranslateOptions {
   /// So they do, and it compares each kernel with its serial loop.
   bool ChecksKernels = false;
   Adoption Adopts = {};
+  /// The text is not used, so a race in an OpenMP loop is no error.
+  bool OnlyExplains = false;
 
   bool callsRuntime() const {
     return Instruments || ChecksKernels || Tuning.HasVariants;

@@ -13,6 +13,8 @@ struct RegionPlan {
   DataPlan Data;
   /// Why it cannot have the keeper that it needs.
   std::optional<Reason> WhyNoKeeper = {};
+  /// Why an inferred region is left as it is.
+  std::optional<Reason> WhyDeclined = {};
 };
 
 /// A file's regions. The instantiations of one region are adjacent; those that

@@ -17,6 +17,8 @@ struct ParseInput {
   bool ShowsColors = false;
   Neighbours Others = {};
   bool WantsFingerprints = false;
+  Adoption Adopts = {};
+  Hindsight Learnt = {};
 };
 
 /// Parses \p Input and lowers its regions and the functions that regions call.

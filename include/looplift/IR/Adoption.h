@@ -2,6 +2,10 @@
 #ifndef LOOPLIFT_IR_ADOPTION_H
 #define LOOPLIFT_IR_ADOPTION_H
 
+#include "looplift/IR/Source.h"
+#include <map>
+#include <set>
+
 namespace looplift {
 
 struct Adoption {
@@ -11,6 +15,39 @@ struct Adoption {
   bool FromOpenMP = false;
 
   bool any() const { return Auto || FromOpenMP; }
+};
+
+/// Why one of the user's OpenMP constructs stays as it is.
+struct Objection {
+  enum class Kind : std::uint8_t {
+    /// It could be converted, with no gain.
+    ByChoice,
+    Obstacle,
+    /// Its threads store to one element, perhaps all the same value.
+    Collision,
+    Race,
+  };
+  Kind Is = Kind::Obstacle;
+  Reason Why;
+  /// Where the loop to blame starts; 0 for all loops of the construct.
+  unsigned At = 0;
+};
+
+/// Module::HeaderPath, and an offset.
+using FilePlace = std::pair<std::string, unsigned>;
+
+/// What planning a source file has shown, for lowering it again.
+struct Hindsight {
+  /// By the construct's first directive.
+  std::map<FilePlace, Objection> LeftAlone;
+  /// Inferred regions under which the functions that they call launch nothing.
+  std::set<FilePlace> Unfollowed;
+  /// The bodies of functions whose regions go around their calls instead.
+  std::set<FilePlace> Hoisted;
+
+  size_t size() const {
+    return LeftAlone.size() + Unfollowed.size() + Hoisted.size();
+  }
 };
 
 } // namespace looplift

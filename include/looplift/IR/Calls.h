@@ -22,6 +22,13 @@ struct OutgoingCall {
 /// By the linker's name.
 using OutgoingCalls = std::map<std::string, OutgoingCall>;
 
+/// The calls of a statement that may become a region.
+struct PossibleRegion {
+  /// It is one even if none of them leads to a loop worth offloading.
+  bool IsSure = false;
+  OutgoingCalls Calls;
+};
+
 /// What the other source files need to know of one.
 struct FileCalls {
   /// The absolute paths of the file and of its headers, the system's apart.
@@ -34,6 +41,15 @@ struct FileCalls {
   OutgoingCalls FromRegions;
   /// For each function that other files can call, by the linker's name.
   std::map<std::string, OutgoingCalls> Functions;
+
+  /// The rest is filled in only where regions are inferred.
+  std::vector<PossibleRegion> Possible;
+  /// Those of Functions that lead to loops worth offloading in this file.
+  std::vector<std::string> Busy;
+  /// The calls that several threads may make at once.
+  OutgoingCalls FromThreads;
+  /// It keeps data on a device by directives of its own.
+  bool MapsData = false;
 };
 
 /// What the other source files mean for one. Keys are the linker's names.
@@ -42,6 +58,12 @@ struct Neighbours {
   std::map<std::string, Frequency> Called;
   /// The files that define the functions which its regions call.
   std::map<std::string, std::string> Defined;
+  /// Those of them that lead to no loop worth offloading.
+  std::vector<std::string> Idle;
+  /// Its functions that threads elsewhere call.
+  std::vector<std::string> Threaded;
+  /// A file that keeps data on a device by directives of its own, if any does.
+  std::string MapsData;
 };
 
 } // namespace looplift

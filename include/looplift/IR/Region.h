@@ -42,6 +42,18 @@ struct Function {
   Frequency Runs = Frequency::Sometimes;
 };
 
+/// Of a region that has no pragma.
+struct Inference {
+  /// It takes `scop` and `endscop` to mark it.
+  bool IsRun = false;
+  /// Functions that it calls would have regions of their own without it.
+  bool HidesRegions = false;
+  /// A function that it calls has a time loop, or may have one.
+  bool CallsTimeLoop = false;
+  /// Why it is there only to be explained; empty if it may be offloaded.
+  std::string WhyFrozen;
+};
+
 /// The code under one `offload` pragma, between `scop` and `endscop`, or in a
 /// function that such code calls. In a template it is lowered once or twice for
 /// each instantiation.
@@ -52,6 +64,7 @@ struct Region {
   unsigned At = 0;
   /// Set if this is the body of a called function.
   std::optional<Function> BodyOf;
+  std::optional<Inference> Inferred;
   /// Function::Key of the function that it is in.
   std::string Inside;
   /// The text of its statements; empty unless code can go around them.
@@ -93,6 +106,28 @@ struct Directive {
   unsigned At = 0;
 };
 
+/// An OpenMP directive of the user's, without which the file was parsed.
+struct SetAside {
+  enum class Kind : std::uint8_t {
+    /// It makes its loop parallel.
+    Loop,
+    /// It is inside such a loop, and matters only while threads run that.
+    Inner,
+    /// The same, in a kernel that keeps its directives.
+    InKernel,
+    /// It starts, joins or picks threads that no longer exist.
+    Team,
+    /// A `parallel` that keeps the first statements of its block: Statement.
+    Prefix,
+  };
+  Kind Is = Kind::Loop;
+  /// OpenMPLoop::Construct.
+  unsigned Construct = 0;
+  Span Directive, Statement;
+  /// What goes ahead of Statement where that runs on the host; may be empty.
+  std::string OnHost = {};
+};
+
 struct Module {
   SourceText Source;
   /// For a header: its absolute path, with symbolic links resolved.
@@ -109,8 +144,9 @@ struct Module {
   bool UsesLineNumbers = false;
   /// Where definitions can go ahead of all code.
   unsigned PreambleEnd = 0;
-  /// Our own pragmas, which the translation leaves out.
+  /// The pragmas that the translation leaves out, in order.
   std::vector<Span> Pragmas;
+  std::vector<SetAside> Converted;
   /// The preprocessor's directives in order, pragmas apart.
   std::vector<Directive> Directives;
   /// Those with pragmas, and then the bodies of called functions.

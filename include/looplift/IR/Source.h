@@ -10,6 +10,8 @@
 
 namespace looplift {
 
+struct Variable;
+
 /// The bytes [Begin, End) of the source file.
 struct Span {
   unsigned Begin = 0, End = 0;
@@ -51,6 +53,8 @@ struct Note {
 struct Reason {
   std::string Message;
   std::vector<Note> Notes = {};
+  /// An array whose bounds would remove the cause.
+  const Variable *Lacks = nullptr;
 };
 
 struct Diagnostic {

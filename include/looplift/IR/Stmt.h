@@ -81,6 +81,8 @@ struct Access {
   /// The user's statement that is this update and nothing else, in a form that
   /// OpenMP can make atomic.
   const Stmt *Update = nullptr;
+  /// It is under the user's own `omp atomic`.
+  bool IsAtomic = false;
   /// The region can spell the place: none of its fields is private.
   bool IsNameable = true;
   /// What must hold for each inner subscript to stay within its row.
@@ -150,6 +152,21 @@ struct ReductionClause {
   const Variable *Var = nullptr;
 };
 
+/// What the user's own OpenMP directives say of a loop.
+struct OpenMPLoop {
+  /// Where the outermost of them starts.
+  unsigned Construct = 0;
+  /// It is only said to suit vector units, which run statements in order.
+  bool IsSimd = false;
+  /// The names of which each thread has its own, or a share of a reduction.
+  std::vector<std::string> PerThread;
+  /// For a kernel of the user's: its directives without their maps, and the
+  /// arrays that they only copy in.
+  std::vector<std::string> Directives, InOnly;
+
+  bool isPerThread(const Variable &V) const;
+};
+
 struct LoopPragma {
   enum class Kind : std::uint8_t { None, Parallel, Serial };
   Kind Is = Kind::None;
@@ -157,6 +174,12 @@ struct LoopPragma {
   Pins Pinned;
   std::vector<const Variable *> Private;
   std::vector<ReductionClause> Reductions;
+  /// Set if the claim is that of a converted OpenMP directive.
+  std::optional<OpenMPLoop> OpenMP;
+  /// Why the directive that it has was not converted.
+  std::optional<Objection> Left;
+
+  bool isOwnKernel() const { return OpenMP && !OpenMP->Directives.empty(); }
 };
 
 /// What a range-based loop needs to become one that counts.
@@ -319,6 +342,8 @@ struct Call {
   std::string File = {};
   /// An argument is a temporary that holds or owns an array.
   bool PassesTemporary = false;
+  /// It is in another file, and is known to lead to no kernel.
+  bool IsIdle = false;
   /// The region's own text makes the call.
   bool IsDirect = false;
   /// The function sees to its own transfers, so its effects need none.

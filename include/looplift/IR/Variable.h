@@ -2,8 +2,8 @@
 #ifndef LOOPLIFT_IR_VARIABLE_H
 #define LOOPLIFT_IR_VARIABLE_H
 
+#include "looplift/IR/Adoption.h"
 #include "looplift/IR/Expr.h"
-#include "looplift/IR/Source.h"
 
 namespace looplift {
 
@@ -130,6 +130,16 @@ struct Confinement {
   bool IsAlone = false;
 };
 
+/// A pointer only ever leads to the start of a block from malloc(), so the C
+/// library knows its bounds.
+struct HeapOrigin {
+  /// That is sure once these functions, which other source files could call,
+  /// have no regions at or under them that they do not get from a caller here.
+  std::set<FilePlace> Unless;
+  /// Variable::Bounds ask the library.
+  bool IsUsed = false;
+};
+
 struct Variable {
   enum class Kind : std::uint8_t { Scalar, Pointer, Array };
   unsigned Id = 0;
@@ -163,6 +173,7 @@ struct Variable {
   std::optional<DeviceGlobal> OnDevice;
   /// Set on a named variable; see confinement() for its parts.
   std::optional<Confinement> Confined;
+  std::optional<HeapOrigin> FromHeap;
 
   /// A struct or class that is only ever accessed through its Parts.
   bool IsObject = false;

@@ -220,6 +220,8 @@ struct Residency {
   /// If any of these fails at the start, the user's own code runs instead.
   std::vector<Expr> Guard;
   std::vector<Separation> Separations;
+  /// Set if it has to earn its place. That is the last part of the guard.
+  std::optional<SizeTest> Worth;
   std::vector<Section> Sections;
   std::vector<RowSection> Rows;
   std::vector<Leftover> Leftovers;
@@ -255,9 +257,10 @@ struct Residency {
   const Section *section(const Variable *Array) const;
   /// Whether the guard tests that the two sections do not overlap at all.
   bool separates(const Variable *A, const Variable *B) const;
+  bool testsSize() const { return Worth && !Worth->alwaysPasses(); }
   bool isGuarded() const {
     return !Guard.empty() || !Separations.empty() || !Distinct.empty() ||
-           TestsAtRegionStart;
+           TestsAtRegionStart || testsSize();
   }
 };
 
@@ -278,6 +281,9 @@ DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
 std::variant<DataPlan, Reason> planKeeping(const Module &M, const Region &R,
                                            const KernelPlan &Kernels,
                                            Solver &S);
+
+/// Why the region with \p Plan is best left on the host, at any size.
+std::optional<Reason> whyNoGain(const DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);

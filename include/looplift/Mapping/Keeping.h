@@ -5,6 +5,7 @@
 #define LOOPLIFT_MAPPING_KEEPING_H
 
 #include "looplift/Analysis/Footprint.h"
+#include "looplift/Mapping/Payoff.h"
 
 namespace looplift {
 
@@ -118,6 +119,8 @@ struct Keeping {
   std::vector<const Stmt *> Owners;
   std::vector<Foreknowledge> Known;
   std::vector<Leftover> Leftovers;
+  /// How often a kernel is expected to run, if each has to earn its place.
+  std::optional<Amount> Repeats;
   /// Some host loop borrows element by element.
   bool DividesLoops = false;
 };

@@ -105,6 +105,8 @@ struct Kernel {
   std::optional<Trial> Tried;
 
   const Stmt &loop() const { return *Nest.front(); }
+  /// It has the user's own directives, so its shape is not ours to choose.
+  bool isOwn() const { return loop().loop().Pragma.isOwnKernel(); }
   bool alignsRowsIn(const KernelShape &Form) const {
     return Aligned && Form.Simd && !Form.IsRewritten &&
            Form.Collapse + 1 == Nest.size() &&
@@ -126,6 +128,8 @@ struct LoopVerdict {
   const Stmt *Loop = nullptr;
   Kind Is = Kind::Host;
   std::optional<Reason> Why = {};
+  /// It could be offloaded, with no gain.
+  bool IsByChoice = false;
 };
 
 struct ScheduleOptions {
@@ -137,6 +141,8 @@ struct ScheduleOptions {
   bool KeepsLoops = false;
   /// Each kernel has a launch of its own: none is fused, shared or blocked.
   bool KeepsKernelsApart = false;
+  /// What no pragma of ours asks for is offloaded only where it gains.
+  bool TestsSizes = false;
   /// The file of the region, if it can take loops of ours.
   const Module *File = nullptr;
 
@@ -150,6 +156,9 @@ struct KernelPlan {
   std::vector<Kernel> Kernels;
   std::vector<LoopVerdict> Verdicts;
   std::vector<Diagnostic> Diagnostics;
+  /// The claims of OpenMP directives that do not hold, by
+  /// OpenMPLoop::Construct.
+  std::map<unsigned, Objection> Races;
   ScheduleOptions Options;
 };
 

@@ -86,11 +86,15 @@ class Checker:
     def __init__(self, looplift: str, folder: Path) -> None:
         self._looplift = looplift
         self._options: list[str] = []
+        self._needs_reasons = True
         self._device = strict_device.build(folder)
         self._environments = [strict_device.ENVIRONMENT]
         self._harness = folder / "harness.o"
         must("build the harness",
              ["clang-19", "-O2", *FLAGS, "-c", HARNESS / "harness.c", "-o", self._harness])
+
+    def _source(self, program: Program) -> str:
+        return program.source()
 
     def _objects(self, program: Program) -> list[Path]:
         return [] if program.has_main else [self._harness]
@@ -102,7 +106,7 @@ class Checker:
         """
         source = folder / program.file_name
         translated = source.with_stem(f"{source.stem}-translated")
-        source.write_text(program.source())
+        source.write_text(self._source(program))
         diagnostics = must("translate", [self._looplift, f"--target={program.target}", *self._options,
                                          *program.options, source, "-o", translated, "--", *FLAGS]).stderr
         if not translated.exists():
@@ -116,6 +120,8 @@ class Checker:
                      if line <= len(lines)}
         explained |= {owner for owner, line in owners(translated.read_text())
                       if re.search(r"omp target(?! (enter|exit|update|data)\b)", line)}
+        if not self._needs_reasons:
+            explained = set(program.indices)
         return [Verdict(index, program.launched(index, translated.read_text(), devices[0][index].log),
                         next(filter(None, (_failure(serial[index], device[index], index in explained)
                                            for device in devices)), None))

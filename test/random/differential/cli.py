@@ -17,11 +17,15 @@ from pathlib import Path
 
 from strict_device import Failure
 
+from .adoption import AutoChecker
 from .checking import Checker, Sanitizer, Verdict
 from .instruments import InstrumentChecker
 from .program import REGIONS_PER_PROGRAM, Program, programs
-from .solvers import SOLVERS_PER_PROGRAM, Nests, TimeLoops, solvers
+from .solvers import SOLVERS_PER_PROGRAM, Nests, Solvers, Threaded, TimeLoops, solvers
 from .tuning import TuningChecker
+
+CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker}
+KINDS: dict[str, type[Solvers]] = {"steps": TimeLoops, "nests": Nests, "threads": Threaded}
 
 
 class Campaign:
@@ -29,7 +33,7 @@ class Campaign:
 
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self._args = args
-        checker = TuningChecker if args.tune else InstrumentChecker if args.instrument else Checker
+        checker = next((kind for name, kind in CHECKERS.items() if getattr(args, name)), Checker)
         self._checker: Sanitizer | Checker = Sanitizer(folder) if args.sanitize else checker(args.looplift, folder)
         self._kept: Path = args.keep or Path(tempfile.gettempdir()) / f"{folder.name}-failures"
 
@@ -71,7 +75,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
-        mode += [f"--{name}" for name in ("tune", "instrument", "steps", "nests") if getattr(self._args, name)]
+        mode += [f"--{name}" for name in (*CHECKERS, *KINDS) if getattr(self._args, name)]
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -100,11 +104,13 @@ def _parse_arguments() -> argparse.Namespace:
                        help="check time loops that are blocked; only those count as launching")
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
+    kinds.add_argument("--threads", action="store_true", help="check OpenMP programs under --from-omp")
     checks = parser.add_mutually_exclusive_group()
     checks.add_argument("--tune", action="store_true",
                         help="check variants and the tuner, on one region of each program's worth")
     checks.add_argument("--instrument", action="store_true",
                         help="check instrumented translations, with filling on, and 'looplift check'")
+    checks.add_argument("--auto", action="store_true", help="take the regions' pragmas out, and check --auto")
     checks.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")
@@ -135,7 +141,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="looplift-random-") as folder:
         campaign = Campaign(args, Path(folder))
         with ThreadPoolExecutor(args.jobs) as pool:
-            kind = TimeLoops if args.steps else Nests if args.nests else None
+            kind = next((kind for name, kind in KINDS.items() if getattr(args, name)), None)
             step = 1 if not args.tune else SOLVERS_PER_PROGRAM if kind else REGIONS_PER_PROGRAM
             indices = range(args.first, args.first + args.count * step, step)
             chosen = solvers(kind, args.seed, indices) if kind else programs(args.seed, indices)

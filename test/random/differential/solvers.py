@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from . import restructured, steps
+from . import restructured, steps, threads
 from .model import Lines, braced
 from .program import Program, owners
 
@@ -93,6 +93,16 @@ class Nests(Solvers):
         return super().launched(index, translation, log) and any(
             owner == index and re.search(r"looplift_(strip|launch|epoch|there1|panels)|diagnostic push", line)
             for owner, line in owners(translation))
+
+
+@dataclass(frozen=True)
+class Threaded(Solvers):
+    @property
+    def options(self) -> list[str]:
+        return ["--from-omp"]
+
+    def _solver(self, index: int) -> Lines:
+        return threads.time_loop(self.seed, index)
 
 
 def solvers(kind: type[Solvers], seed: int, indices: range) -> list[Program]:

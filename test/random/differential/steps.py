@@ -39,7 +39,7 @@ class Form:
         return f"{name}[{first}]"
 
 
-def _sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
+def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
     counters = list(COUNTERS[:form.rank])
     radius = dice.choice([0, 1, 1, 1, 2, MARGIN])
     reads = [form.element(dice.choice(sources), [plus(c, dice.randint(-radius, radius)) for c in counters])
@@ -81,7 +81,7 @@ def _edge(dice: Dice, form: Form, array: str) -> Lines:
     return lines
 
 
-def _exchange(dice: Dice, form: Form, names: list[str]) -> Lines:
+def exchange(dice: Dice, form: Form, names: list[str]) -> Lines:
     if form.layout == "vector":
         return [dice.choice([f"std::swap({one}, {other});", f"{one}.swap({other});"])
                 for one, other in zip(names, names[1:])]
@@ -106,12 +106,12 @@ def _step(dice: Dice, form: Form) -> Lines:
     summing = dice.randrange(len(pairs)) if dice.chance(0.3) else None
     lines += ["long total = t;"] if summing is not None else []
     for number, (target, sources) in enumerate(pairs):
-        lines += _sweep(dice, form, target, sources, scalars, number == summing)
+        lines += sweep(dice, form, target, sources, scalars, number == summing)
         lines += [_point(dice, form, [target, sources[0]])] if dice.chance(0.25) else []
         lines += _edge(dice, form, target) if form.rank > 1 and dice.chance(0.25) else []
     if summing is not None:
         lines.append(dice.choice(["history[t] = total;", 'printf("%ld\\n", total);']))
-    ending = {"swapped": _exchange(dice, form, ["a", "b"]), "rotated": _exchange(dice, form, ["a", "b", "c"]),
+    ending = {"swapped": exchange(dice, form, ["a", "b"]), "rotated": exchange(dice, form, ["a", "b", "c"]),
               "toggled": ["now = 1 - now;"]}
     return lines + ending.get(form.levels, [])
 

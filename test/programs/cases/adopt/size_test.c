@@ -1,0 +1,20 @@
+// One function is called with a tiny grid and a large one. Only the second call launches.
+// options: --auto
+// flags: -DLOOPLIFT_BYTE_COST=0
+// expect: launches>=10 launches<=10
+#include "case.h"
+static void relax(int n, int steps, double *u, double *v) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++)
+      for (int j = 1; j < n - 1; j++)
+        v[i * n + j] = 0.25 * (u[(i - 1) * n + j] + u[(i + 1) * n + j] + u[i * n + j - 1] + u[i * n + j + 1]);
+    double *old = u;
+    u = v, v = old;
+  }
+}
+int main(void) {
+  double *u = filled(400 * 400, 1), *v = filled(400 * 400, 2);
+  relax(8, 1000, u, v);
+  relax(400, 10, u, v);
+  show("u", u, 400 * 400), show("v", v, 400 * 400);
+}
