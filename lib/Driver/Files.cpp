@@ -1,6 +1,7 @@
 #include "looplift/Driver/Files.h"
 #include "looplift/Driver/Interrupts.h"
 #include "looplift/Driver/Report.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -53,21 +54,75 @@ std::error_code writeInPlace(const fs::path &Path, StringRef Text) {
   return Descriptor < 0 ? errnoAsErrorCode() : writeAndClose(Descriptor, Text);
 }
 
-std::error_code writeByRename(const fs::path &Path, StringRef Text,
-                              mode_t Permissions) {
-  DeferredInterrupts UntilRenamed;
-  std::string Temporary = Path.parent_path() / ".looplift-XXXXXX";
-  int Descriptor = mkstemp(Temporary.data());
+/// Writes \p Text to a new file beside \p Path, and names it in \p Temporary.
+std::error_code writeBeside(const fs::path &Path, StringRef Text,
+                            mode_t Permissions, std::string &Temporary) {
+  std::string Name = Path.parent_path() / ".looplift-XXXXXX";
+  int Descriptor = mkstemp(Name.data());
   if (Descriptor < 0)
     return errnoAsErrorCode();
   // Some file systems have no permissions, which is no reason to fail.
   fchmod(Descriptor, Permissions);
   std::error_code Code = writeAndClose(Descriptor, Text);
-  if (!Code)
-    fs::rename(Temporary, Path, Code);
+  if (Code)
+    unlink(Name.c_str());
+  else
+    Temporary = Name;
+  return Code;
+}
+
+std::error_code writeByRename(const fs::path &Path, StringRef Text,
+                              mode_t Permissions) {
+  DeferredInterrupts UntilRenamed;
+  std::string Temporary;
+  std::error_code Code = writeBeside(Path, Text, Permissions, Temporary);
+  if (Code)
+    return Code;
+  fs::rename(Temporary, Path, Code);
   if (Code)
     unlink(Temporary.c_str());
   return Code;
+}
+
+/// A file with both its texts written beside it, so that going either way takes
+/// only a rename.
+struct StagedEdit {
+  fs::path File;
+  std::string Old, New;
+};
+
+Error stage(const FileEdit &Edit, StagedEdit &Into) {
+  struct stat Status = {};
+  if (stat(Edit.Path.c_str(), &Status) != 0 ||
+      access(Edit.Path.c_str(), W_OK) != 0)
+    return cannot("write", Edit.Path, errnoAsErrorCode());
+  if (!S_ISREG(Status.st_mode))
+    return failure("cannot edit '" + Edit.Path + "': it is not a regular file");
+  Expected<std::string> Text = readFile(Edit.Path);
+  if (!Text)
+    return Text.takeError();
+  if (*Text != Edit.Old)
+    return failure("'" + Edit.Path + "' has changed since it was read");
+  Into.File = followLinks(Edit.Path);
+  for (const auto &[Bytes, Name] :
+       {std::tie(Edit.Old, Into.Old), std::tie(Edit.New, Into.New)}) {
+    if (std::error_code Code =
+            writeBeside(Into.File, Bytes, Status.st_mode & ALLPERMS, Name))
+      return cannot("write", Edit.Path, Code);
+    // Only root may keep another user's ownership.
+    std::ignore = chown(Name.c_str(), Status.st_uid, Status.st_gid);
+  }
+  return Error::success();
+}
+
+Error rollBack(MutableArrayRef<StagedEdit> Made, Error Failure) {
+  for (StagedEdit &Each : Made)
+    if (const std::string Old = std::exchange(Each.Old, {});
+        rename(Old.c_str(), Each.File.c_str()) != 0)
+      Failure = joinErrors(std::move(Failure),
+                           failure("cannot restore '" + Each.File.string() +
+                                   "'; its text is in '" + Old + "'"));
+  return Failure;
 }
 
 std::error_code write(const std::string &Path, StringRef Text) {
@@ -126,6 +181,25 @@ Error createFolders(StringRef Path) {
 Error writeFile(const std::string &Path, StringRef Text) {
   if (std::error_code Code = write(Path, Text))
     return cannot("write", Path, Code);
+  return Error::success();
+}
+
+Error replaceFiles(ArrayRef<FileEdit> Edits) {
+  DeferredInterrupts UntilDone;
+  std::vector<StagedEdit> Staged(Edits.size());
+  auto Clean = make_scope_exit([&] {
+    for (const StagedEdit &Each : Staged) {
+      unlink(Each.Old.c_str());
+      unlink(Each.New.c_str());
+    }
+  });
+  for (size_t I = 0; I < Edits.size(); ++I)
+    if (Error Failure = stage(Edits[I], Staged[I]))
+      return Failure;
+  for (size_t I = 0; I < Edits.size(); ++I)
+    if (rename(Staged[I].New.c_str(), Staged[I].File.c_str()) != 0)
+      return rollBack(MutableArrayRef(Staged).take_front(I),
+                      cannot("write", Edits[I].Path, errnoAsErrorCode()));
   return Error::success();
 }
 

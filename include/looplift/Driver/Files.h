@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_DRIVER_FILES_H
 #define LOOPLIFT_DRIVER_FILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -26,6 +27,14 @@ llvm::Error createFolders(llvm::StringRef Path);
 /// symbolic links and keeps permissions. Devices, pipes and open descriptors
 /// such as /dev/stdout are written in place.
 llvm::Error writeFile(const std::string &Path, llvm::StringRef Text);
+
+struct FileEdit {
+  std::string Path, Old, New;
+};
+
+/// Makes all of \p Edits, or none. Fails if a file no longer holds its old
+/// text. Follows symbolic links and keeps permissions.
+llvm::Error replaceFiles(llvm::ArrayRef<FileEdit> Edits);
 
 /// Writes all of \p Bytes to a descriptor. Sets errno if it cannot.
 bool writeAll(int Descriptor, llvm::StringRef Bytes);
