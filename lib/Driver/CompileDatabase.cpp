@@ -83,6 +83,32 @@ Expected<std::optional<SourceJob>> lookUp(const std::string &Source,
   return jobFrom(Commands.front(), Source);
 }
 
+std::vector<SourceJob> jobsFrom(ArrayRef<CompileCommand> Commands,
+                                std::vector<UnusableSource> &Unusable) {
+  const Regex Extension(R"(\.([cC]|cc|cp|cpp|CPP|cxx|c\+\+)$)");
+  std::vector<SourceJob> Jobs;
+  StringSet<> Seen;
+  std::vector<UnusableSource> Failed;
+  for (const CompileCommand &Command : Commands) {
+    const std::string Path = pathOf({Command.Filename, {}, Command.Directory});
+    SourceJob Job;
+    if (Error Failure = jobFrom(Command, Path).moveInto(Job)) {
+      Failed.push_back({normalPath(Path), toString(std::move(Failure))});
+      continue;
+    }
+    if (!(Extension.match(Job.Path) || namesLanguage(Job.Flags)) ||
+        !Seen.insert(Job.Path).second)
+      continue;
+    Job.Flags = withoutPrecompiledHeaders(
+        Job.Flags, Command.CommandLine.front(), Job.Directory);
+    Jobs.push_back(std::move(Job));
+  }
+  for (UnusableSource &Each : Failed)
+    if (Extension.match(Each.Path) && Seen.insert(Each.Path).second)
+      Unusable.push_back(std::move(Each));
+  return Jobs;
+}
+
 } // namespace
 
 // Dropping ".." is wrong only after a link.
@@ -111,20 +137,16 @@ Expected<std::vector<SourceJob>> allJobs(const std::string &Database) {
   };
   if (!all_of(Commands, IsUnmarked))
     llvm::erase_if(Commands, IsUnmarked);
-  const Regex Extension(R"(\.([cC]|cc|cp|cpp|CPP|cxx|c\+\+)$)");
-  std::vector<SourceJob> Jobs;
-  StringSet<> Seen;
-  for (const CompileCommand &Command : Commands) {
-    std::optional<SourceJob> Job = expectedToOptional(
-        jobFrom(Command, pathOf({Command.Filename, {}, Command.Directory})));
-    if (!Job || !(Extension.match(Job->Path) || namesLanguage(Job->Flags)) ||
-        !Seen.insert(Job->Path).second)
-      continue;
-    Job->Flags = withoutPrecompiledHeaders(
-        Job->Flags, Command.CommandLine.front(), Job->Directory);
-    Jobs.push_back(std::move(*Job));
-  }
-  return Jobs;
+  std::vector<UnusableSource> Ignored;
+  return jobsFrom(Commands, Ignored);
+}
+
+Expected<std::vector<SourceJob>>
+everyJob(const std::string &Database, std::vector<UnusableSource> &Unusable) {
+  auto Loaded = load(Database);
+  if (!Loaded)
+    return Loaded.takeError();
+  return jobsFrom((*Loaded)->getAllCompileCommands(), Unusable);
 }
 
 Expected<SourceJob> jobFromDatabase(const std::string &Source,

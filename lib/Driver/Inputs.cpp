@@ -39,6 +39,25 @@ void separateStandards(std::vector<SourceJob> &Jobs) {
     Job.Flags = withoutOtherStandard(Job.Flags, languageOf(Job));
 }
 
+Expected<Inputs> wholeBuild(const InputOptions &Options, const Words &Flags) {
+  Inputs Result;
+  Result.Database = databaseAt(*Options.BuildPath);
+  if (Error Failure =
+          everyJob(Result.Database, Result.Unusable).moveInto(Result.Sources))
+    return Failure;
+  if (Result.Sources.empty())
+    return failure(Result.Unusable.empty()
+                       ? "'" + Result.Database + "' lists no C or C++ source"
+                       : Result.Unusable.front().Why);
+  for (SourceJob &Job : Result.Sources) {
+    append(Job.Flags, anchorIncludePaths(Flags));
+    if (Options.FindsRuntimeHeader)
+      Job.Flags.push_back(runtimeHeaderFlag());
+  }
+  separateStandards(Result.Sources);
+  return Result;
+}
+
 } // namespace
 
 Expected<Inputs> resolveInputs(const InputOptions &Options) {
@@ -46,6 +65,8 @@ Expected<Inputs> resolveInputs(const InputOptions &Options) {
       sortFlags(Options.CompilerFlags.value_or(Words()));
   if (!Flags)
     return Flags.takeError();
+  if (Options.Files.empty() && Options.BuildPath)
+    return wholeBuild(Options, Flags->Compile);
   Inputs Result;
   for (const std::string &File : Options.Files) {
     if (Error Failure = checkReadable(File))

@@ -17,6 +17,15 @@ std::string normalPath(const std::string &Source);
 /// some as offloaded, only those.
 llvm::Expected<std::vector<SourceJob>> allJobs(const std::string &Database);
 
+/// A source whose entry gives no job.
+struct UnusableSource {
+  std::string Path, Why;
+};
+
+/// Each C and C++ source of \p Database, once, whether it is marked or not.
+llvm::Expected<std::vector<SourceJob>>
+everyJob(const std::string &Database, std::vector<UnusableSource> &Unusable);
+
 /// The job for \p Source in \p Database. Fails if that is missing or damaged,
 /// or does not list the source.
 llvm::Expected<SourceJob> jobFromDatabase(const std::string &Source,

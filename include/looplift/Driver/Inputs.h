@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_DRIVER_INPUTS_H
 #define LOOPLIFT_DRIVER_INPUTS_H
 
+#include "looplift/Driver/CompileDatabase.h"
 #include "looplift/Driver/Pipeline.h"
 #include "looplift/Driver/Words.h"
 #include <optional>
@@ -9,6 +10,7 @@
 namespace looplift {
 
 struct InputOptions {
+  /// If there are none, every source of the database at BuildPath is meant.
   Words Files;
   /// The value of -p.
   std::optional<std::string> BuildPath;
@@ -25,6 +27,8 @@ struct Inputs {
   Words Link;
   /// The compile_commands.json that gave the flags, if one did.
   std::string Database;
+  /// What is missing from Sources, when a whole database is meant.
+  std::vector<UnusableSource> Unusable;
 };
 
 /// Fails if a file cannot be read, its flags cannot be found, or none of the
