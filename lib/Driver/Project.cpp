@@ -10,6 +10,7 @@
 #include "looplift/Frontend/Frontend.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -66,7 +67,7 @@ private:
   void read(ArrayRef<size_t> Which, bool Parses) {
     if (Which.empty())
       return;
-    DefaultThreadPool Threads;
+    DefaultThreadPool Threads(parallel::strategy);
     for (const size_t I : Which)
       Threads.async([&, I] {
         onLargeStack([&] {
