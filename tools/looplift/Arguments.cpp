@@ -11,6 +11,17 @@ namespace {
 
 constexpr StringRef ReservedOptions[] = {"--mpi"};
 
+struct Conflict {
+  StringRef One, Other, Why;
+};
+constexpr StringRef OnlyPragmas = "it writes pragmas, and no translation";
+constexpr Conflict Conflicts[] = {
+    {"-i", "-o", "it writes to the input files"},
+    {"-i", "--diff", "a patch is printed in place of editing"},
+    {"--annotate", "--instrument", OnlyPragmas},
+    {"--annotate", "--variants", OnlyPragmas},
+    {"--annotate", "--line-directives", OnlyPragmas}};
+
 Error unavailable(StringRef Name) {
   return failure("'" + Name + "' is not available in this version of looplift");
 }
@@ -145,6 +156,22 @@ private:
     return Error::success();
   }
 
+  bool isGiven(StringRef Name) const {
+    return any_of(Given,
+                  [&](const Option *Used) { return Used->Name == Name; });
+  }
+
+  Error validateOutputs() const {
+    for (const auto &[One, Other, Why] : Conflicts)
+      if (isGiven(One) && isGiven(Other))
+        return failure("'" + One + "' does not go with '" + Other +
+                       "': " + Why);
+    const Invocation &Call = Result.Call;
+    if (!Call.PagePath.empty() && Call.PagePath == Call.SarifPath)
+      return failure("'--html' and '--sarif' name the same file");
+    return Error::success();
+  }
+
   Error validate() const {
     const Command &What = *Result.What;
     const Invocation &Call = Result.Call;
@@ -154,6 +181,8 @@ private:
           }))
         return failure("'" + Used->Name + "' does not apply to " +
                        describe(What));
+    if (Error Failure = validateOutputs())
+      return Failure;
     if (Call.NoCopies && isGpu(Call.Translate.For))
       return failure("'--no-copies' is for the CPU, not for " +
                      Call.Translate.For.Name);
@@ -174,11 +203,17 @@ private:
         return failure(describe(What) + " takes no files or compiler flags");
     } else if (What.Takes == Operands::OptionalFiles) {
       return validateTuning();
+    } else if (What.Takes == Operands::FilesOrBuild || Call.PrintsPatch ||
+               Call.EditsInPlace) {
+      if (Files.empty() && !Call.Input.BuildPath)
+        return failure("no input file; name some, or a whole build with '-p'");
     } else if (Files.empty()) {
-      return failure("no input file");
+      return failure(What.Takes == Operands::OneFile && Call.Input.BuildPath
+                         ? "no input file; a whole build needs '--diff' or '-i'"
+                         : "no input file");
     } else if (What.Takes == Operands::OneFile && Files.size() > 1) {
       return failure("translation takes one file, but was given '" + Files[0] +
-                     "' and '" + Files[1] + "'");
+                     "' and '" + Files[1] + "'; several need '--diff' or '-i'");
     }
     return Error::success();
   }

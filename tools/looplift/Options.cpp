@@ -17,14 +17,19 @@ constexpr unsigned WithFiles = Translate | Explain | Run | Check | Tune;
 
 constexpr Command AllCommands[] = {
     {"", Translate, Operands::OneFile,
-     "[options] FILE [-o OUT] [-p BUILD_DIR] [-- COMPILER_FLAGS]", "",
+     "[options] FILE [-o OUT] [-p BUILD_DIR] [-- COMPILER_FLAGS]\n"
+     "       looplift [options] --diff|-i [FILE...] [-p BUILD_DIR]",
+     "",
      "Translates the regions of a C or C++ file that are marked with\n"
      "'#pragma looplift offload' into OpenMP offload code.",
      translateCommand},
-    {"explain", Explain, Operands::Files,
-     "[options] FILE... [-- COMPILER_FLAGS]",
+    {"explain", Explain, Operands::FilesOrBuild,
+     "[options] FILE... [-- COMPILER_FLAGS]\n"
+     "       looplift explain [options] -p BUILD_DIR [-- COMPILER_FLAGS]",
      "show each loop's verdict and each transfer",
-     "Shows each loop's verdict, and each transfer with its size.",
+     "Shows each loop's verdict, and each transfer with its size.\n"
+     "With no file, it surveys every source of the build, and ranks what\n"
+     "keeps loops on the host.",
      explainCommand},
     {"run", Run, Operands::Files,
      "[options] FILE... [--args='...'] [-- COMPILER_FLAGS]",
@@ -167,6 +172,12 @@ Error instrument(Invocation &Call, StringRef) {
 constexpr Option AllOptions[] = {
     {"-o", "OUT", Translate, "write to OUT instead of standard output",
      [](Invocation &C, StringRef V) { return set(C.Output, V.str()); }},
+    {"-i", "", Translate, "edit the sources and their headers, all or none",
+     [](Invocation &C, StringRef) { return set(C.EditsInPlace, true); }},
+    {"--diff", "", Translate, "print the edits as a patch for 'git apply'",
+     [](Invocation &C, StringRef) { return set(C.PrintsPatch, true); }},
+    {"--annotate", "", Translate, "write only the pragmas that --auto infers",
+     [](Invocation &C, StringRef) { return set(C.Annotates, true); }},
     {"-p", "BUILD_DIR", WithFiles | Cc | Index,
      "the build's compile_commands.json, or its folder",
      [](Invocation &C, StringRef V) {
@@ -218,6 +229,14 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef) { return set(C.ComparesKernels, false); }},
     {"--json", "", Explain, "print one JSON object",
      [](Invocation &C, StringRef) { return set(C.JSON, true); }},
+    {"--html", "FILE", Explain,
+     "write the source with each loop's verdict, as one page",
+     [](Invocation &C, StringRef V) { return set(C.PagePath, V.str()); }},
+    {"--sarif", "FILE", Explain, "write the verdicts as a SARIF 2.1.0 log",
+     [](Invocation &C, StringRef V) { return set(C.SarifPath, V.str()); }},
+    {"--jobs", "N", Translate | Explain,
+     "sources to read at once (default: one a core)",
+     [](Invocation &C, StringRef V) { return setCount(C.Jobs, V); }},
     {"--args", "WORDS", Run | Check | Tune,
      "the program's arguments, quoted as in a shell", addProgramArguments},
     {"--compiler", "PATH", WithFiles | Flags | Doctor,

@@ -12,8 +12,11 @@ enum class Operands : std::uint8_t {
   None,
   /// Compiler flags after "--", which also go with OneFile and Files.
   Flags,
+  /// Or, for a patch or an edit in place, FilesOrBuild.
   OneFile,
   Files,
+  /// Without files, every source of the build that -p names.
+  FilesOrBuild,
   OptionalFiles,
   /// Another program and its arguments. looplift's options end where it starts.
   CommandLine

@@ -50,10 +50,18 @@ struct Invocation {
   bool WantsRuntime = false;
   bool Profiles = false;
   bool ComparesKernels = true;
+  /// How many sources to work on at once; zero for one a core.
+  unsigned Jobs = 0;
+  /// Where explain writes its HTML page and its SARIF log, if anywhere.
+  std::string PagePath, SarifPath;
+  bool PrintsPatch = false, EditsInPlace = false;
+  /// Only inferred pragmas are written, and no translation.
+  bool Annotates = false;
 };
 
 /// Each returns looplift's exit status, or an error that is yet to be reported.
-/// translateCommand expects one file.
+/// translateCommand expects one file, unless it prints a patch or edits in
+/// place.
 llvm::Expected<int> translateCommand(const Invocation &Call);
 llvm::Expected<int> explainCommand(const Invocation &Call);
 llvm::Expected<int> runCommand(const Invocation &Call);
