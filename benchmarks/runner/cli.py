@@ -23,6 +23,7 @@ from .roofline import measure_roofline
 from .speed import FULL_ROUND_INTERVAL, measure_speeds
 from .spellings import measure_spellings
 from .suite import MAPPED, SPELLINGS, Benchmark, Precision, Scale
+from .survey import measure_survey
 from .toolchain import Toolchain
 from .traffic import measure_traffic
 
@@ -33,7 +34,8 @@ BYTES = "bytes"
 CXX = "spellings"
 SCALING = "nests"
 INSTRUMENTS = "instruments"
-PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING]
+SURVEY = "survey"
+PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING, SURVEY]
 
 
 def main() -> int:
@@ -84,6 +86,7 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         instruments=measure_instruments(toolchain, rounds, options.quick, scratch) if INSTRUMENTS in names else None,
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
+        survey=measure_survey(looplift, rounds, options.quick, scratch) if SURVEY in names else None,
         skipped={REGISTERS: "it needs the CUDA toolkit, and nvcc was not found"} if compiled and not nvcc else {},
     )
 
@@ -93,7 +96,7 @@ def _parse_options() -> argparse.Namespace:
         description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
         f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
         f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS}),"
-        f" and translate generated regions ({SCALING}).",
+        f" translate generated regions ({SCALING}), and survey a generated project ({SURVEY}).",
         epilog="Exits with 1 if a build fails or a checksum differs. A missed target and a program that stays on"
         " the host are marked, and do not change the exit status.",
     )

@@ -9,6 +9,7 @@ from .speed import Speed
 from .spellings import Spellings
 from .suite import SPELLINGS, TARGETS
 from .summary import summarise
+from .survey import Survey
 
 
 def as_json(results: Results) -> str:
@@ -28,6 +29,7 @@ def as_json(results: Results) -> str:
         "instruments": asdict(results.instruments) if results.instruments else None,
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,
+        "survey": _survey_record(results.survey) if results.survey else None,
         "skipped": results.skipped,
     }
     return json.dumps(document, indent=2)
@@ -68,6 +70,10 @@ def _cost_record(cost: Cost) -> dict[str, object]:
         "meets_time_target": cost.meets_time_target,
         "meets_memory_target": cost.looplift.meets_memory_target,
     }
+
+
+def _survey_record(survey: Survey) -> dict[str, object]:
+    return {**asdict(survey), "ratio": survey.ratio, "meets_target": survey.meets_target}
 
 
 def _scaling_record(scaling: Scaling) -> dict[str, object]:

@@ -12,6 +12,7 @@ from .spellings import Spellings
 from .suite import (COLLAPSE, LOOPLIFT, LOOPLIFT_DEVICE, OPENMP, POLLY, SERIAL, SPELLINGS, TARGETS, TUNED, Benchmark,
                     Variant)
 from .summary import summarise
+from .survey import Survey
 from .toolchain import COMPILER
 from .traffic import Traffic
 
@@ -38,6 +39,8 @@ def as_text(results: Results) -> str:
         sections.append(_costs(results.costs))
     if results.scaling:
         sections.append(_scaling(results.scaling))
+    if results.survey:
+        sections.append(_survey(results.survey))
     sections += [f"SKIPPED {part}: {reason}" for part, reason in results.skipped.items()]
     sections.append(f"Times are medians. Rounds: {results.rounds}. {MISS} marks a missed target.")
     if results.quick:
@@ -204,6 +207,15 @@ def _costs(costs: list[Cost]) -> str:
         f" times for C++; under {TARGETS.peak_megabytes:g} MB)",
         rows,
     )
+
+
+def _survey(survey: Survey) -> str:
+    counts = (survey.files, survey.jobs, survey.loops, survey.offloaded)
+    rows = [["files", "jobs", "loops", "offloaded", "survey s", "compiler s", "ratio"],
+            [*map(str, counts), f"{survey.seconds:.2f}", f"{survey.compile_seconds:.2f}",
+             _marked(f"{survey.ratio:.2f}", survey.meets_target)]]
+    title = f"Survey of a generated project against {COMPILER} -O2 -c (target: ratio at most {TARGETS.survey_ratio:g})"
+    return _table(title, rows, 0)
 
 
 def _scaling(scaling: Scaling) -> str:

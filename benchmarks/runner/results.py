@@ -8,6 +8,7 @@ from .registers import Kernel
 from .speed import Speed
 from .spellings import Spellings
 from .suite import Scale
+from .survey import Survey
 from .traffic import Traffic
 
 
@@ -25,5 +26,6 @@ class Results:
     instruments: Instruments | None
     costs: list[Cost]
     scaling: Scaling | None
+    survey: Survey | None
     skipped: dict[str, str]
     """The parts that this machine cannot run, and why."""

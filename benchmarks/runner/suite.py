@@ -31,6 +31,8 @@ class Targets:
     profiling_ratio: float = 1.02
     scaling_ratio: float = 12.0
     """Most that translating the larger generated region may take, relative to the smaller."""
+    survey_ratio: float = 2.0
+    """Most that surveying a project may take, relative to compiling it with as many jobs."""
 
 
 TARGETS = Targets()
