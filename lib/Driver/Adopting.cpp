@@ -6,7 +6,7 @@ namespace looplift {
 
 using Verdict = LoopVerdict::Kind;
 
-void decline(RegionPlan &Plan, const Reason &Why, bool IsByChoice) {
+static void decline(RegionPlan &Plan, const Reason &Why, bool IsByChoice) {
   Plan.WhyDeclined = Why;
   Plan.WhyNoKeeper = Why;
   Plan.Data = {};
@@ -47,12 +47,13 @@ void weigh(RegionPlan &Plan, Solver &S) {
   }
 }
 
-/// Whether a user would look for \p L among the kernels.
+/// Whether a user would look for \p L among the kernels. The loops further out
+/// are mostly time loops, whose reasons are no news.
 static bool isExpected(const Stmt &L) {
   unsigned Depth = loopDepth(L);
   for (const Stmt *Up = L.Parent; Up; Up = Up->Parent)
     Depth += Up->as<Loop>() ? 1 : 0;
-  return Depth > 1 && !isTiny(L) &&
+  return Depth > 1 && loopDepth(L) <= 2 && !isTiny(L) &&
          !findIn(L, [](const Stmt &At) { return At.as<Effect>(); }) &&
          findIn(L, [](const Stmt &At) {
            return At.as<Access>() && At.as<Access>()->At.isElement();

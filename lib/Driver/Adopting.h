@@ -9,7 +9,6 @@ namespace looplift {
 
 /// Leaves an inferred region as it is, if it does not gain.
 void weigh(RegionPlan &Plan, Solver &S);
-void decline(RegionPlan &Plan, const Reason &Why, bool IsByChoice);
 
 /// Drops the warnings about loops that nobody asked to offload, and that no
 /// user would expect to be.

@@ -19,8 +19,6 @@ struct Text {
   std::vector<RegionPlan> Plans = {};
   bool IsOutdated = true;
   bool NeedsKeeper = false;
-  /// It is inferred, and turns out to be in a function that a kernel calls.
-  bool IsOnDevice = false;
   /// These are for a function.
   bool IsFollowed = true, Launches = true, IsReached = false;
   std::optional<Reason> WhyNotFollowed = {};
@@ -124,9 +122,7 @@ private:
       if (Prepared.insert(&R).second)
         prepareRegion(R, S);
       RegionPlan Plan = planRegion(*Each.File, R, NeedsKeeper, S, Options);
-      if (Each.IsOnDevice)
-        decline(Plan, {"a kernel calls its function"}, /*IsByChoice=*/true);
-      else if (R.Inferred && !NeedsKeeper)
+      if (R.Inferred && !NeedsKeeper)
         weigh(Plan, S);
       return Plan;
     });
@@ -223,15 +219,6 @@ private:
     return Found;
   }
 
-  bool noteOnDevice(const Call &C) {
-    bool Changed = false;
-    for (Text &Each : Texts)
-      if (Each.first().Inferred && Each.first().Inside == C.Key &&
-          !std::exchange(Each.IsOnDevice, true))
-        Changed = Each.IsOutdated = true;
-    return Changed;
-  }
-
   bool dropUnfit() {
     bool Changed = false;
     for (Text &Each : Texts)
@@ -241,8 +228,6 @@ private:
             if (Text *F = At.Calls ? callee(*At.Calls) : nullptr;
                 F && F->IsReached)
               Changed |= drop(*F, Reason{"a kernel calls it too"});
-            if (At.Calls)
-              Changed |= noteOnDevice(*At.Calls);
           });
         Text *F = Each.first().BodyOf ? &Each : around(Each);
         if (F && !Plan.Data.Kept)

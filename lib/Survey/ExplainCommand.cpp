@@ -111,6 +111,7 @@ Expected<int> explainCommand(const Invocation &Call) {
   Expected<Batch> All = prepareBatch(Call);
   if (!All)
     return All.takeError();
+  All->Options.OnlyExplains = true;
   const bool IsSurvey = Call.Input.Files.empty();
   Expected<SourceReports> Reports =
       IsSurvey ? explainProject(*All) : explainFiles(*All, !Call.JSON);

@@ -1,7 +1,7 @@
 // The same for kernels in a called function, which decide one by one.
 // options: --auto
 // flags: -DLOOPLIFT_BYTE_COST=0
-// expect: launches>=19 launches<=20
+// expect: launches>=19 launches<=30
 #include "case.h"
 static void sweep(int n, const double *u, double *v) {
   for (int i = 1; i < n - 1; i++)

@@ -1,7 +1,7 @@
 // The time loop is in one function, and its nests in others. Setting up stays on the host.
 // options: --auto
 // flags: -DLOOPLIFT_LAUNCH_COST=0 -DLOOPLIFT_BYTE_COST=0
-// expect: launches>=40 launches<=40 to_device<=2*100*100*8 from_device<=2*100*100*8
+// expect: launches>=40 launches<=42 to_device<=2*100*100*8 from_device<=2*100*100*8
 #include "case.h"
 static void start(int n, double *u, double scale) {
   for (int i = 0; i < n; i++)
