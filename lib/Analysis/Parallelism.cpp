@@ -407,8 +407,13 @@ private:
   void array(const Variable &V, const Accesses &Uses) {
     if (isNamedPrivate(V) && tryPrivateArray(V))
       return;
-    const Independence Test = testIndependence(L, Uses, M);
     const bool Trusts = isTrusted(V, Uses);
+    // Only a write that is sure to happen could disprove the claim.
+    if (Trusts && directive() && llvm::all_of(Uses, [&](const Stmt *S) {
+          return !isWrite(S) || M.domain(*S).Doubt;
+        }))
+      return;
+    const Independence Test = testIndependence(L, Uses, M);
     if (!Test.When.isFalse()) {
       if (!Trusts)
         require(Facts.Requires, Test.When);

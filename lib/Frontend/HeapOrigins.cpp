@@ -52,6 +52,10 @@ void HeapOrigins::collect(const clang::FunctionDecl &F) {
       }
     } else if (Cast && Cast->getCastKind() == clang::CK_LValueToRValue) {
       Understood.insert(Cast->getSubExpr()->IgnoreParens());
+    } else if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(S);
+               Choice && Understood.contains(Choice)) {
+      Understood.insert(Choice->getTrueExpr()->IgnoreParens());
+      Understood.insert(Choice->getFalseExpr()->IgnoreParens());
     } else if (const auto *Return = dyn_cast<clang::ReturnStmt>(S)) {
       Values[&F].push_back({Return->getRetValue(), &F});
     } else if (const auto *Call = dyn_cast<clang::CallExpr>(S)) {

@@ -180,6 +180,28 @@ static const clang::Expr *testOf(const clang::Stmt *S) {
   return Do ? Do->getCond() : nullptr;
 }
 
+/// The text of the tokens [First, Last]. A statement whose start and end are each
+/// under an `#if` of their own takes those along.
+static Span balancedText(const ParsedFile &File, unsigned First,
+                         unsigned Last) {
+  const Span Text = File.Tokens.text(First, Last);
+  const std::vector<Directive> &All = File.Text.Directives;
+  auto FirstAfter = [&](unsigned At) {
+    return llvm::partition_point(All, [&](Directive D) { return D.At < At; });
+  };
+  const auto Inside = FirstAfter(Text.Begin);
+  const auto After = FirstAfter(Text.End);
+  if (File.Text.canRepeat(Text) || Inside == All.begin() || After == All.end())
+    return Text;
+  const Span Wider{std::prev(Inside)->At,
+                   File.Text.Source.lineAround(After->At).End};
+  return File.Text.canRepeat(Wider) &&
+                 !File.Tokens.hasTokensIn({Wider.Begin, Text.Begin}) &&
+                 !File.Tokens.hasTokensIn({Text.End, Wider.End})
+             ? Wider
+             : Text;
+}
+
 Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
   using namespace clang::tok;
   Spelling Own{.Text = {position(S), position(S)}, .IsInBlock = IsInBlock};
@@ -188,7 +210,7 @@ Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
     return Own;
   const auto [First, Last] = *Range;
   const TokenLog &Tokens = File.Tokens;
-  Own.Text = Tokens.text(First, Last);
+  Own.Text = isLoop(File.bare(S)) ? balancedText(File, First, Last) : Tokens.text(First, Last);
   const bool FollowsStatement = llvm::any_of(
       std::array{semi, l_brace, r_brace, r_paren, kw_else, kw_do, colon},
       [&, First = First](TokenKind Kind) {
