@@ -155,9 +155,12 @@ function(_looplift_apply target)
   endforeach()
 
   # 'looplift tune --build' puts variants in, which call the runtime. Otherwise nothing of it is linked.
-  if(tuning OR "--variants" IN_LIST options OR "--instrument" IN_LIST options)
-    _looplift_ask(runtime ${target} flags --runtime)
-    string(REGEX REPLACE "^-Wl,-u,[^ ]+| '?-idirafter.*" "" runtime "${runtime}")
+  if(tuning OR "--variants" IN_LIST options OR "--instrument" IN_LIST options OR "--mpi" IN_LIST options)
+    set(mpi ${options})
+    list(FILTER mpi INCLUDE REGEX "^--mpi$")
+    _looplift_ask(runtime ${target} flags --runtime ${mpi})
+    string(REGEX REPLACE "-Wl,-u,looplift_trial[^ ]+| '?-idirafter.*" "" runtime "${runtime}")
+    string(PREPEND runtime " ")
     get_filename_component(headers "${tool}/../../include" ABSOLUTE)
     target_include_directories(${target} SYSTEM PRIVATE "${headers}")
     if(has_CXX) # Its own choice of C++ library goes first.

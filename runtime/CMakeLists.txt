@@ -9,6 +9,28 @@ set_target_properties(loopliftRuntime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LOOPLIFT_LIBRARY_FOLDER})
 install(TARGETS loopliftRuntime DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
 
+# MPI stays optional, so what --mpi needs is a library of its own.
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
+  add_library(loopliftMpi STATIC ${sources})
+  target_include_directories(loopliftMpi PUBLIC .)
+  target_compile_options(loopliftMpi PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
+  target_compile_definitions(loopliftMpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_include_directories(loopliftMpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  set_target_properties(loopliftMpi PROPERTIES
+    OUTPUT_NAME looplift-mpi POSITION_INDEPENDENT_CODE ON
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LOOPLIFT_LIBRARY_FOLDER})
+  # It works only with the MPI that it was compiled for.
+  list(JOIN MPI_C_LIBRARIES "\n" libraries)
+  set(list ${PROJECT_BINARY_DIR}/${LOOPLIFT_LIBRARY_FOLDER}/mpi-libraries.txt)
+  file(CONFIGURE OUTPUT ${list} CONTENT "${libraries}\n")
+  install(TARGETS loopliftMpi DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
+  install(FILES ${list} DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
+else()
+  message(NOTICE "MPI was not found, so programs translated with --mpi cannot be linked.")
+endif()
+
 configure_file(${PROJECT_SOURCE_DIR}/include/looplift.h ${PROJECT_BINARY_DIR}/include/looplift.h COPYONLY)
 install(FILES ${PROJECT_SOURCE_DIR}/include/looplift.h DESTINATION include)
 
@@ -21,7 +43,7 @@ if(LOOPLIFT_NVTX_INCLUDE)
 endif()
 
 # Translations get the interfaces as text, and so need no include path.
-foreach(name Check Instrument Trial)
+foreach(name Check Instrument Split Trial)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.inc)
   file(READ ${name}.inc interface)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}Text.inc CONTENT "R\"(@interface@)\"\n" @ONLY)

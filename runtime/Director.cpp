@@ -1,5 +1,6 @@
 #include "Director.h"
 #include "Online.h"
+#include "Process.h"
 #include "looplift/Runtime/Tuning.h"
 #include <array>
 #include <cmath>
@@ -26,9 +27,12 @@ Director *Director::start() {
   const char *Setting = std::getenv(TuneVariable);
   const std::string Asked = Setting ? Setting : "";
   auto New = std::make_unique<Director>();
+  // Ranks may differ in their sizes, so every run has to give the same one.
   if (Asked.starts_with(TunerPrefix))
-    return New->connect(Asked.substr(TunerPrefix.size())) ? New.release()
-                                                          : nullptr;
+    return runtime::rankAmongSeveral().value_or(0) == 0 &&
+                   New->connect(Asked.substr(TunerPrefix.size()))
+               ? New.release()
+               : nullptr;
   if (Asked == "rotate") {
     New->Is = Mode::Rotate;
     return New.release();

@@ -11,10 +11,12 @@ from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, PROGRAMS, RESULTS_PER_P
 from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
 from .gpu import find_nvcc
+from .inferred import measure_inferred
 from .instruments import measure_instruments
 from .machine import describe_machine
 from .options import add_shared_options, at_least, find_looplift, output_file, some_of
 from .process import BenchmarkError
+from .ranks import has_mpi, measure_ranks
 from .records import as_json
 from .registers import measure_registers
 from .report import as_text
@@ -35,7 +37,9 @@ CXX = "spellings"
 SCALING = "nests"
 INSTRUMENTS = "instruments"
 SURVEY = "survey"
-PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING, SURVEY]
+AUTO = "auto"
+RANKS = "ranks"
+PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING, SURVEY, AUTO, RANKS]
 
 
 def main() -> int:
@@ -73,6 +77,9 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
     sources = {b.name: b.annotated_source for b in timed}
     sources |= {v.solver: b.folder / v.solver for b in spelt for v in SPELLINGS}
     nvcc = find_nvcc()
+    skipped = {REGISTERS: "it needs the CUDA toolkit, and nvcc was not found"} if compiled and not nvcc else {}
+    if RANKS in names and not has_mpi():
+        skipped[RANKS] = "it needs Open MPI, and mpicc or mpirun was not found"
     return Results(
         machine=describe_machine(toolchain),
         rounds=rounds,
@@ -87,7 +94,9 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
         survey=measure_survey(looplift, rounds, options.quick, scratch) if SURVEY in names else None,
-        skipped={REGISTERS: "it needs the CUDA toolkit, and nvcc was not found"} if compiled and not nvcc else {},
+        inferred=measure_inferred(toolchain, rounds, options.quick, scratch) if AUTO in names else [],
+        ranks=measure_ranks(toolchain, rounds, options.quick, scratch) if RANKS in names and has_mpi() else [],
+        skipped=skipped,
     )
 
 
@@ -96,7 +105,8 @@ def _parse_options() -> argparse.Namespace:
         description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
         f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
         f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS}),"
-        f" translate generated regions ({SCALING}), and survey a generated project ({SURVEY}).",
+        f" translate generated regions ({SCALING}), survey a generated project ({SURVEY}), time --auto against"
+        f" serial code ({AUTO}), and --mpi against plain MPI ({RANKS}).",
         epilog="Exits with 1 if a build fails or a checksum differs. A missed target and a program that stays on"
         " the host are marked, and do not change the exit status.",
     )

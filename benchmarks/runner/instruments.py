@@ -81,5 +81,6 @@ def measure_instruments(toolchain: Toolchain, rounds: int, quick: bool, scratch:
                                                        1 if quick else rounds * PAIRS_PER_ROUND))
         for b in map(_problem, PROFILED_PROGRAMS)}
     entered = replace(_problem("columns"), size=ENTERED_SIDE, steps=ENTRIES)
-    cached, uncached = map(median, zip(*compare(entered, "LOOPLIFT_CACHE_LIMIT", "0", min(rounds, 3))))
+    times = compare(entered, "LOOPLIFT_CACHE_LIMIT", "0", min(rounds, 3))
+    cached, uncached = median(first for first, _ in times), median(second for _, second in times)
     return Instruments(_cost_of_a_launch(toolchain, rounds, quick, scratch), profiled, cached, uncached)

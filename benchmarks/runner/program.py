@@ -47,6 +47,7 @@ class Program:
     path: Path
     variant: Variant
     environment: dict[str, str] = field(default_factory=dict)
+    launcher: tuple[str, ...] = ()
 
     def run(self, size: int, steps: int) -> Outcome:
         return self._outcome(self._execute(size, steps, {}).stdout)
@@ -77,4 +78,5 @@ class Program:
     def _execute(self, size: int, steps: int, env: dict[str, str]) -> Finished:
         # Without MANDATORY, a device that fails to start falls back on the host in silence.
         offload = "MANDATORY" if self.variant.runtime is Runtime.DEVICE else "DEFAULT"
-        return execute([self.path, str(size), str(steps)], {"OMP_TARGET_OFFLOAD": offload, **self.environment, **env})
+        return execute([*self.launcher, self.path, str(size), str(steps)],
+                       {"OMP_TARGET_OFFLOAD": offload, **self.environment, **env})

@@ -30,6 +30,8 @@ def as_json(results: Results) -> str:
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,
         "survey": _survey_record(results.survey) if results.survey else None,
+        "auto": [{**asdict(each), "meets_target": each.meets_target} for each in results.inferred],
+        "ranks": [{**asdict(each), "meets_target": each.meets_target} for each in results.ranks],
         "skipped": results.skipped,
     }
     return json.dumps(document, indent=2)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from .cost import Cost, Scaling, Usage
 from .gpu import ARCHITECTURE
+from .inferred import Inferred
 from .instruments import ENTRIES, Instruments
+from .ranks import RANKS, OnRanks
 from .registers import Kernel
 from .results import Results
 from .speed import Speed
@@ -41,6 +43,10 @@ def as_text(results: Results) -> str:
         sections.append(_scaling(results.scaling))
     if results.survey:
         sections.append(_survey(results.survey))
+    if results.inferred:
+        sections.append(_inferred(results.inferred))
+    if results.ranks:
+        sections.append(_ranks(results.ranks))
     sections += [f"SKIPPED {part}: {reason}" for part, reason in results.skipped.items()]
     sections.append(f"Times are medians. Rounds: {results.rounds}. {MISS} marks a missed target.")
     if results.quick:
@@ -216,6 +222,22 @@ def _survey(survey: Survey) -> str:
              _marked(f"{survey.ratio:.2f}", survey.meets_target)]]
     title = f"Survey of a generated project against {COMPILER} -O2 -c (target: ratio at most {TARGETS.survey_ratio:g})"
     return _table(title, rows, 0)
+
+
+def _inferred(problems: list[Inferred]) -> str:
+    rows = [["benchmark", "side", "steps", *problems[0].ratios]]
+    rows += [[each.name, str(each.side), str(each.steps),
+              *(_marked(f"{ratio:.2f}", ratio >= TARGETS.inferred_ratio) for ratio in each.ratios.values())]
+             for each in problems]
+    return _table(f"Speed over serial with --auto and no pragma (target: {TARGETS.inferred_ratio:g})", rows)
+
+
+def _ranks(problems: list[OnRanks]) -> str:
+    rows = [[*PROBLEM_HEADINGS, "plain MPI", "looplift --mpi", "ratio"]]
+    rows += [[*_problem_cells(each.benchmark), f"{1000 * each.plain_seconds_per_step:.3f}",
+              f"{1000 * each.seconds_per_step:.3f}", _marked(f"{each.ratio:.3f}", each.meets_target)]
+             for each in problems]
+    return _table(f"Milliseconds per step on {RANKS} ranks of one thread (target: {TARGETS.mpi_ratio:g})", rows, 3)
 
 
 def _scaling(scaling: Scaling) -> str:

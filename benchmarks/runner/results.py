@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from .cost import Cost, Scaling
+from .inferred import Inferred
 from .instruments import Instruments
+from .ranks import OnRanks
 from .registers import Kernel
 from .speed import Speed
 from .spellings import Spellings
@@ -27,5 +29,7 @@ class Results:
     costs: list[Cost]
     scaling: Scaling | None
     survey: Survey | None
+    inferred: list[Inferred]
+    ranks: list[OnRanks]
     skipped: dict[str, str]
     """The parts that this machine cannot run, and why."""

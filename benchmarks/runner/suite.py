@@ -33,6 +33,9 @@ class Targets:
     """Most that translating the larger generated region may take, relative to the smaller."""
     survey_ratio: float = 2.0
     """Most that surveying a project may take, relative to compiling it with as many jobs."""
+    inferred_ratio: float = 0.95
+    """Least speed under --auto, relative to serial: the same, within the noise."""
+    mpi_ratio: float = 0.9
 
 
 TARGETS = Targets()

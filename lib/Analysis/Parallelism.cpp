@@ -254,8 +254,11 @@ private:
     const bool CertainlyReads = Reader == Uses.front() &&
                                 !M.domain(*Reader).Doubt &&
                                 !M.domain(*Write).Doubt && !isConditional(V);
-    if ((!Reader || (isNamedPrivate(V) && !CertainlyReads)) && privatize(V))
+    if ((!Reader || (isNamedPrivate(V) && !CertainlyReads)) && privatize(V)) {
+      if (Reader)
+        Facts.Unset.push_back(Reader);
       return;
+    }
     if (Op && !isNamedPrivate(V)) {
       reduce(*Op, Uses);
       return;

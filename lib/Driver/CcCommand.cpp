@@ -122,8 +122,9 @@ private:
     Words Preprocessor = Command.Wrappers;
     Preprocessor.push_back(Command.Program);
     append(Preprocessor, Job.Flags);
-    const bool MayInfer = Call.Translate.Adopts.any() &&
-                          Source.Role == Role::Source && !turnsOpenMPOff(Flags);
+    const bool MayInfer =
+        (Call.Translate.Adopts.any() || Call.Translate.Splits) &&
+        Source.Role == Role::Source && !turnsOpenMPOff(Flags);
     if (!MayInfer && !hasRegions(Preprocessor, Job.Path))
       return Error::success();
     // A precompiled header is only ever used by sources without regions.
@@ -223,7 +224,7 @@ private:
       return Missing;
     if (Tuner && With.isClang() && Device.Device == Target::Kind::Nvidia)
       append(Missing, PtxasReportFlags);
-    Expected<Words> Runtime = runtimeFlags();
+    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
     if (Runtime)
       Runtime->insert(Runtime->begin(), Missing.begin(), Missing.end());
     return Runtime;
@@ -244,7 +245,7 @@ private:
   /// Whether the command links anything that may have come from regions.
   bool linksOtherCode() const {
     return Command.Does == Goal::Link && !turnsOpenMPOff(Flags) &&
-           (Call.Translate.Instruments ||
+           (Call.Translate.Instruments || Call.Translate.Splits ||
             any_of(Command.Arguments, [](const CompilerArgument &Each) {
               return Each.Role == Role::OtherInput ||
                      Each.Spelling.front().starts_with("-l");

@@ -169,7 +169,8 @@ public:
       return Failure;
     // OpenMP's remarks on a device's limits are not the program's output.
     Offloaded.Environment.emplace_back("KMP_WARNINGS=off");
-    if (Call.ComparesKernels && Program.Kernels > 0)
+    if (Call.ComparesKernels && Program.Kernels > 0 && !Call.Translate.Splits &&
+        Call.Ranks == 0)
       if (Error Failure =
               KernelCheck::build(Call, Program, Folder).moveInto(Kernels))
         return Failure;

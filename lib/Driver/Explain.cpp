@@ -211,6 +211,13 @@ private:
       Stored.push_back(Object{{"array", text(V->Name)}, {"reason", Why}});
     if (!Stored.empty())
       Result["not_contracted"] = std::move(Stored);
+    if (const std::optional<Split> &Own = R.OverRanks)
+      Result["ranks"] =
+          text(!Own->WhyNotSlabs ? "each rank runs a part of the outer loop"
+                                 : (Own->Is == Split::Kind::OneRank
+                                        ? "one rank runs it: "
+                                        : "every rank runs all of it: ") +
+                                       Own->WhyNotSlabs->Message);
     if (R.WhyRepeated)
       Result["repeated_because"] = text(R.WhyRepeated->Message);
     return Result;
@@ -323,6 +330,8 @@ void printTimeLoop(const Object &Loop, llvm::raw_ostream &OS) {
 void printResidency(const Object &R, llvm::raw_ostream &OS) {
   OS << "  data on the device for lines " << field(R, "first_line") << '-'
      << field(R, "last_line") << '\n';
+  if (R.get("ranks"))
+    OS << "    " << field(R, "ranks") << '\n';
   if (R.get("repeated_because"))
     OS << "    mapped again on each iteration of the loop around it: "
        << field(R, "repeated_because") << '\n';

@@ -17,8 +17,8 @@ Expected<int> flagsCommand(const Invocation &Call) {
   } else if (Call.Translate.StrictFP) {
     Flags = {StrictFPFlag};
   }
-  if (Call.WantsRuntime) {
-    Expected<Words> Runtime = runtimeFlags();
+  if (Call.WantsRuntime || Call.Translate.Splits) {
+    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
     if (!Runtime)
       return Runtime.takeError();
     append(Flags, *Runtime);

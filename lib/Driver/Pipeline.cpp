@@ -19,9 +19,10 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   // A loop in a called function is in the caller's region.
   llvm::erase_if(Messages, [&](const Diagnostic &D) {
     return llvm::any_of(Plan.Regions, [&](const RegionPlan &Part) {
-      return llvm::any_of(Part.Kernels.Verdicts, [&](const LoopVerdict &V) {
-        return V.Loop->spelling().Text.covers({D.At, D.At});
-      });
+      return D.KeepsOnHost &&
+             llvm::any_of(Part.Kernels.Verdicts, [&](const LoopVerdict &V) {
+               return V.Loop->spelling().Text.covers({D.At, D.At});
+             });
     });
   });
   std::set<std::pair<unsigned, std::string>> Seen;
@@ -67,7 +68,7 @@ static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
   return planProgram(
       Files, S,
       {Options.For, Options.StrictFP, tileBytesFor(Options), Options.KeepsLoops,
-       Options.ChecksKernels, Options.Adopts.Auto},
+       Options.ChecksKernels, Options.Adopts.Auto, Options.Splits},
       Options.Adopts.any(), [&](const Module &File) -> std::string {
         if (File.HeaderPath.empty())
           return {};
@@ -80,6 +81,19 @@ static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
         });
         return Inclusions > 1 ? "its header is included more than once" : "";
       });
+}
+
+static void narrowAll(std::vector<Module> &Files,
+                      std::vector<FilePlan> &Plans) {
+  for (auto [File, Planned] : llvm::zip_equal(Files, Plans))
+    for (RegionPlan &Plan : Planned.Regions) {
+      // A rank's share has another size than the kernel that was tuned.
+      for (Kernel &K : Plan.Kernels.Kernels)
+        K.Smaller.clear();
+      for (const std::unique_ptr<Region> &R : File.Regions)
+        if (R.get() == Plan.Of)
+          narrowToSlabs(*R, Plan.Data);
+    }
 }
 
 static std::string realPathOf(const Module &File, const SourceJob &Job) {
@@ -101,6 +115,7 @@ static std::optional<Translation> runStages(const SourceJob &Job,
                    Job.Others,
                    Options.Tuning.isUsed(),
                    Options.Adopts};
+  Input.IsForRanks = Options.Splits;
   std::vector<Module> Files;
   std::optional<Solver> S;
   std::vector<FilePlan> Plans;
@@ -120,10 +135,13 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   if (!Succeeded)
     return std::nullopt;
 
+  if (Options.Splits)
+    narrowAll(Files, Plans);
   std::vector<std::string> Texts = emit(Plans, Options.LineDirectives,
                                         Options.ChecksKernels ? Probes::Checks
                                         : Options.Instruments ? Probes::Events
-                                                              : Probes::None);
+                                                              : Probes::None,
+                                        Options.HasGpuAwareMpi);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
     bool IsChanged = !Plan.Of->Pragmas.empty();

@@ -59,6 +59,11 @@ Expected<Process> build(const Invocation &Call, const PreparedProgram &Program,
       buildProgram(Program.With, Program.Files, Request, Folder);
   if (!Executable)
     return Executable.takeError();
+  if (Call.Ranks > 0 && (!Call.Translate.Splits || !Request.Replacements.empty())) {
+    Process Job{"mpirun", {"-n", std::to_string(Call.Ranks), *Executable}};
+    append(Job.Arguments, Call.ProgramArguments);
+    return Job;
+  }
   // Both builds get one name, since a program may print its own.
   return Process{*Executable, Call.ProgramArguments,
                  sys::path::stem(Program.Files.Sources.front().Path).str()};
@@ -151,7 +156,7 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {
     return Failure;
   Program.Setup = setupFor(Call, Program.With, Program.Device);
   if (Call.Translate.callsRuntime()) {
-    Expected<Words> Runtime = runtimeFlags();
+    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
     if (!Runtime)
       return Runtime.takeError();
     append(Program.Files.Link, *Runtime);

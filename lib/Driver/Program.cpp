@@ -295,6 +295,9 @@ private:
         llvm::append_range(
             Plan.Kernels.Diagnostics,
             findHeavyTraffic(*Plan.Of, Plan.Kernels, Plan.Data, S));
+        llvm::append_range(Plan.Kernels.Diagnostics, findPoorSplits(Plan.Data));
+        if (!Plan.WhyDeclined)
+          llvm::append_range(Plan.Kernels.Diagnostics, Plan.Of->Warnings);
         continue;
       }
       keepOnHost(Plan, Each.WhyNotFollowed.value_or(Reason{}));

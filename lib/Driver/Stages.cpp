@@ -1,4 +1,5 @@
 #include "Stages.h"
+#include "Instances.h"
 #include "looplift/Analysis/Values.h"
 
 namespace looplift {
@@ -72,10 +73,15 @@ RegionPlan planRegion(const Module &File, Region &R, bool NeedsKeeper,
     });
   };
   std::optional<Reason> WhyNoKeeper;
-  if (NeedsKeeper || !callsOnHost(R, Kernels, /*OnlyFollowed=*/true).empty()) {
+  if (NeedsKeeper || Options.Splits ||
+      !callsOnHost(R, Kernels, /*OnlyFollowed=*/true).empty()) {
     RegionPlan Kept = WithKeeper();
     if (!Kept.WhyNoKeeper || R.BodyOf)
       return Kept;
+    if (Options.Splits) {
+      keepOnHost(Kept, *Kept.WhyNoKeeper);
+      return Kept;
+    }
     WhyNoKeeper = Kept.WhyNoKeeper;
   }
   RegionPlan Own = settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {

@@ -26,8 +26,9 @@ Lines Writer::writeAlgorithm(const Stmt &L, Lines &Before) {
     Before.emplace_back("const long looplift_count = " + toC(End) + ";");
     End = Expr::opaque("looplift_count", {});
   }
-  Lines Added{llvm::formatv("for (long {0} = 0; {0} < {1}; ++{0}) ",
-                            C.Counter->Var->Name, toC(End))
+  Lines Added{llvm::formatv("for (long {0} = {2}; {0} < {1}; ++{0}) ",
+                            C.Counter->Var->Name, toC(End),
+                            toC(C.Start * Call.RowLength))
                   .str()};
   Text.replace(L.loop().Header, Added.back().Text);
   const Span Body = L.body().spelling().Text;

@@ -25,7 +25,7 @@ void Writer::surround(StmtRun Code, Lines Before, Lines After,
 /// Sections and guards hold the values of macros as numbers, so a build with
 /// other values must stop.
 bool Writer::holdsNumbers() const {
-  return R.isGuarded() || !R.Blocked.empty() ||
+  return R.isGuarded() || R.OverRanks || !R.Blocked.empty() ||
          llvm::any_of(
              R.Steps,
              [](const HostStep &Step) {
@@ -45,15 +45,17 @@ bool Writer::holdsNumbers() const {
 }
 
 std::string Writer::firstIndex(const Section &Part) {
+  if (R.runsInPasses())
+    return span(*Part.Array) + ".first";
   if (const std::optional<int64_t> First = Part.constantFirst())
     return std::to_string(*First);
   return Part.Bounds ? toC(Part.Bounds->First) : span(*Part.Array) + ".first";
 }
 
 std::string Writer::section(const Section &Part, const std::string &Name) {
-  if (Part.isWholeArray() && Name == Part.Array->Name)
+  if (Part.isWholeArray() && Name == Part.Array->Name && !R.runsInPasses())
     return Name;
-  if (Part.Bounds)
+  if (Part.Bounds && !R.runsInPasses())
     return sectionText(Name, *Part.Array, *Part.Bounds);
   const Expr First = Expr::opaque(firstIndex(Part), {});
   const Expr Length = Expr::opaque(span(*Part.Array) + ".length", {});
@@ -129,8 +131,6 @@ Lines Writer::enter(const Transfer *Pause) {
     append(Result, labelRows());
     Result.emplace_back("looplift_map_rows(&looplift_mapped, 1);");
   }
-  for (const Section &Part : R.Sections)
-    Used.Untrivial |= !Part.Array->Type.IsTrivial;
   return Result;
 }
 
@@ -249,10 +249,19 @@ void Writer::write() {
   }
 
   const bool IsKept = R.Is == Residency::Kind::Kept;
-  Lines Before = enter(nullptr);
-  Lines After = leave(nullptr);
+  Lines Before =
+      R.runsInPasses()
+          ? objectDirectives("#pragma omp target enter data", "map(to: ")
+          : enter(nullptr);
+  Lines After =
+      R.runsInPasses()
+          ? objectDirectives("#pragma omp target exit data", "map(release: ")
+          : leave(nullptr);
+  for (const Section &Part : R.Sections)
+    Used.Untrivial |= !Part.Array->Type.IsTrivial;
   if (IsKept)
-    After.emplace_back("looplift_launched();");
+    After.emplace_back(R.OverRanks ? "looplift_renew_loans();"
+                                   : "looplift_launched();");
   if (R.MayThrow) {
     Before.emplace_back("try {");
     Lines Handler{"} catch (...) {"};
@@ -272,8 +281,8 @@ void Writer::write() {
       Tests.emplace_back("}");
     Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0};");
     Tests.emplace_back("if (looplift_rows_apart(&looplift_mapped)) {");
-    Used.LaunchRows |= IsKept;
-    if (IsKept) {
+    if (IsKept && !R.OverRanks) {
+      Used.LaunchRows = true;
       append(Tests, labelRows());
       Tests.emplace_back("looplift_keep_rows(&looplift_mapped);");
     }

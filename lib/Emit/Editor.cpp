@@ -52,6 +52,17 @@ Editor::Edit Editor::removal(Span Text) const {
 
 void Editor::remove(Span Text) { Edits.push_back(removal(Text)); }
 
+Editor::Edit Editor::insertion(unsigned At, llvm::StringRef Text) const {
+  Edit E{{At, At}, {-1, 0, 0}};
+  for (const llvm::StringRef Part : llvm::split(Text, '\n'))
+    E.Text += (Part + Source.newline()).str();
+  return E;
+}
+
+void Editor::insertAfterLine(unsigned Offset, llvm::StringRef Text) {
+  Edits.push_back(insertion(endOfLine(Offset), Text));
+}
+
 void Editor::replace(Span Text, std::string With) {
   Edits.push_back({Text, {2, 0, 0}, {}, {}, std::move(With)});
 }
@@ -242,10 +253,7 @@ std::string Editor::result() {
         (Head.rtrim(Blanks).ends_with(Gap) ||
          Source.bytes()[File.PreambleEnd] == '#'))
       At = Source.lineAround(File.PreambleEnd).Begin;
-    Edit E{{At, At}, {-1, 0, 0}};
-    for (const llvm::StringRef Part : llvm::split(Preamble, '\n'))
-      E.Text += (Part + Source.newline()).str();
-    Edits.push_back(std::move(E));
+    Edits.push_back(insertion(At, Preamble));
   }
   apply({Start, static_cast<unsigned>(Source.bytes().size())}, sortedEdits());
   return std::move(Out);

@@ -58,6 +58,9 @@ public:
   /// Puts \p Text, with \\n for line endings, ahead of all code.
   void prepend(llvm::StringRef Text) { Preamble = Text; }
 
+  /// The same for the line after the one that ends at \p Offset.
+  void insertAfterLine(unsigned Offset, llvm::StringRef Text);
+
   /// Gives the lines that stand for one which was added at an offset.
   using Filter = std::function<Lines(const Line &, unsigned At)>;
   /// It also sees the lines that are added to copies.
@@ -79,6 +82,7 @@ private:
   };
 
   Edit removal(Span Text) const;
+  Edit insertion(unsigned At, llvm::StringRef Text) const;
   llvm::ArrayRef<Edit> sortedEdits();
   std::string indentOf(unsigned Offset) const;
   bool startsLine(unsigned Offset) const;

@@ -1,5 +1,6 @@
 #include "Directives.h"
 #include "Keeper.h"
+#include "Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -70,6 +71,7 @@ static void writeRegion(const Module &File, const RegionPlan &Plan,
   if (Plan.Data.Kept || !Plan.Data.Residencies.empty())
     for (const Variable &V : Plan.Of->variables())
       Used.Elements |= V.FromHeap && V.FromHeap->IsUsed;
+  Used.Splits |= Plan.Kernels.Options.Splits;
   if (Plan.Data.Kept)
     writeKeeping(File, *Plan.Of, *Plan.Data.Kept, Text, Used);
   for (const Residency &R : Plan.Data.Residencies)
@@ -186,7 +188,8 @@ static void writeInstances(const Module &File, llvm::ArrayRef<RegionPlan> Plans,
 }
 
 std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
-                              bool LineDirectives, Probes Probing) {
+                              bool LineDirectives, Probes Probing,
+                              bool HasGpuAwareMpi) {
   std::vector<std::string> Result(Files.size());
   Helpers ForMain;
   for (size_t I = Files.size(); I-- > 0;) {
@@ -213,8 +216,10 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
     const bool MayMeetOthers =
         Files.size() > 1 || llvm::sys::path::extension(File.Source.path())
                                 .starts_with_insensitive(".h");
+    const std::string Wrappers =
+        wrapMpiCalls(Files[I], HasGpuAwareMpi, Text, Used);
     if (!File.StartsInBraces)
-      Text.prepend(Used.text(MayMeetOthers));
+      Text.prepend(Used.text(MayMeetOthers) + Wrappers);
     Result[I] = Text.result();
   }
   return Result;

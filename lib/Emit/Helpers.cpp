@@ -3,8 +3,10 @@
 #include "BlockText.h"
 #include "Directives.h"
 #include "KeeperText.h"
+#include "MessageText.h"
 #include "NestText.h"
 #include "ProbeText.h"
+#include "SplitText.h"
 #include "TrialText.h"
 #include "looplift/Schedule/KernelPlan.h"
 #include "llvm/ADT/STLExtras.h"
@@ -340,8 +342,11 @@ std::string Helpers::text(bool Guarded) const {
         {Borrow, "COPY", BorrowText},
         {Rows || Follow, "FOLLOW", FollowText},
         {Rows, "ROWS", RowsText},
+        {Splits && Keeper, "SPLIT_CALLS", SplitInterfaceText},
         {Keeper, "KEEPER", KeeperText},
         {Launch, "LAUNCH", LaunchText},
+        {Splits && Launch, "SPLIT", SplitText},
+        {RankDevice, "RANK_DEVICE", RankDeviceText},
         {LaunchRows, "LAUNCH_ROWS", LaunchRowsText},
         {Mirror, "MIRROR", MirrorText},
         {Free, "FREE", FreeText},

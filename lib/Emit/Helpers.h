@@ -22,6 +22,7 @@ struct Helpers {
        TeamNumbers = false, Cached = false, Aligned = false;
   /// Set if there are size tests.
   std::optional<Prices> Costs;
+  bool Splits = false, RankDevice = false;
   bool KeptGains = false, Elements = false;
   /// Set if a time loop is blocked.
   long TileBytes = 0;

@@ -25,13 +25,20 @@ typedef struct {
   int how, growths;
   long visits;
 } looplift_block;
-typedef struct {
+enum {
+  LOOPLIFT_ON_BORROW, LOOPLIFT_ON_FETCH, LOOPLIFT_ON_LAUNCH, LOOPLIFT_ON_CHANGE, LOOPLIFT_ON_UNMAP, LOOPLIFT_ON_PAUSE,
+  LOOPLIFT_ON_DISCARD, LOOPLIFT_ON_CLOSE
+};
+typedef struct looplift_keeper {
   looplift_block *block; /* By address. */
   looplift_loan *lent, *shared;
   long blocks, loans, shares;
   const looplift_note *notes;
   looplift_range filled; /* Blank arrays in here may have been given contents. */
   double repeats; /* How often a kernel may run, if it has to earn its copies. */
+  /* Set if MPI has a say in what moves. It returns whether it has seen to a fetch itself. */
+  int (*watch)(struct looplift_keeper *, int event, looplift_range, int how);
+  void *watched;
 } looplift_keeper;
 typedef struct { looplift_keeper *keeper; long shares; } looplift_scope;
 #ifdef __cplusplus
@@ -59,6 +66,9 @@ LOOPLIFT_HELPER int looplift_meet(looplift_range a, looplift_range b) {
   a = looplift_both(a, b);
   return a.begin < a.end;
 }
+LOOPLIFT_HELPER int looplift_tell(looplift_keeper *k, int event, looplift_range r, int how) {
+  return k && k->watch && k->watch(k, event, r, how);
+}
 LOOPLIFT_HELPER int looplift_holds(looplift_range a, looplift_range b) { return a.begin <= b.begin && b.end <= a.end; }
 /* Makes room for one more item in a list. */
 LOOPLIFT_HELPER void *looplift_longer(void *list, long count, long size) {
@@ -78,12 +88,13 @@ LOOPLIFT_HELPER long looplift_find(const looplift_keeper *k, __UINTPTR_TYPE__ ad
   return low;
 }
 /* Copies as much of a range as is mapped. */
-LOOPLIFT_HELPER void looplift_move(const looplift_keeper *k, looplift_range r, int to_device) {
+LOOPLIFT_HELPER void looplift_move(looplift_keeper *k, looplift_range r, int to_device) {
   long i;
   for (i = looplift_find(k, r.begin); i < k->blocks && looplift_meet(k->block[i].all, r); i++) {
     const looplift_range part = looplift_both(k->block[i].all, r);
     char *bytes = (char *)part.begin;
-    (void)bytes, (void)to_device;
+    (void)bytes;
+    if (!to_device && looplift_tell(k, LOOPLIFT_ON_FETCH, part, 0)) continue;
     #pragma omp target update if(to_device) to(bytes[0:part.end - part.begin])
     #pragma omp target update if(!to_device) from(bytes[0:part.end - part.begin])
   }
@@ -103,6 +114,7 @@ LOOPLIFT_HELPER void looplift_unmap(looplift_keeper *k, long i, int copies) {
   looplift_block *b = &k->block[i];
   char *bytes = (char *)b->all.begin;
   (void)bytes;
+  looplift_tell(k, LOOPLIFT_ON_UNMAP, b->all, 0);
   if (copies) looplift_fetch(k, b, b->all, 1), k->filled = looplift_hull(k->filled, b->all);
   #pragma omp target exit data map(release: bytes[0:b->all.end - b->all.begin])
   __builtin_memmove(b, b + 1, (__SIZE_TYPE__)(--k->blocks - i) * sizeof *b);
@@ -113,6 +125,7 @@ LOOPLIFT_HELPER void looplift_lend(looplift_loan **list, long *count, looplift_r
 }
 LOOPLIFT_HELPER void looplift_borrow_range(looplift_keeper *k, looplift_range r, int how) {
   long i = looplift_find(k, r.begin);
+  looplift_tell(k, LOOPLIFT_ON_BORROW, r, how);
   if (how & LOOPLIFT_SHARED) looplift_lend(&k->shared, &k->shares, r, how);
   if (how & (LOOPLIFT_WRITE | LOOPLIFT_EVICT)) k->filled = looplift_hull(k->filled, r);
   while (i < k->blocks && looplift_meet(k->block[i].all, r)) {
@@ -150,6 +163,7 @@ LOOPLIFT_HELPER void looplift_pause(int spared) {
   looplift_keeper *k = looplift_kept1;
   long i;
   if (!k) return;
+  looplift_tell(k, LOOPLIFT_ON_PAUSE, looplift_from_to(0, ~(__UINTPTR_TYPE__)0), spared);
   for (i = k->blocks; i-- > 0;)
     if (!(k->block[i].how & spared)) looplift_unmap(k, i, 1);
   if (spared != LOOPLIFT_ANY) k->filled = looplift_from_to(0, ~(__UINTPTR_TYPE__)0);
@@ -184,6 +198,7 @@ LOOPLIFT_HELPER void looplift_close(looplift_keeper *const *own) {
   if (!*own) return;
   looplift_kept1 = *own;
   looplift_pause(0);
+  looplift_tell(*own, LOOPLIFT_ON_CLOSE, looplift_from_to(0, 0), 0);
   __builtin_free((*own)->block), __builtin_free((*own)->lent), __builtin_free((*own)->shared);
 }
 #define LOOPLIFT_REGION(notes) \
@@ -193,6 +208,7 @@ LOOPLIFT_HELPER void looplift_close(looplift_keeper *const *own) {
 LOOPLIFT_HELPER void looplift_discard(const void *array) {
   looplift_keeper *k = looplift_kept1;
   long i;
+  looplift_tell(k, LOOPLIFT_ON_DISCARD, looplift_from_to((__UINTPTR_TYPE__)array, 0), 0);
   for (i = 0; k && i < k->blocks; i++)
     if (k->block[i].array == array) k->block[i].stale = looplift_from_to(0, 0);
 }
@@ -225,6 +241,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, const vo
   if ((b.how & LOOPLIFT_BLANK) && !looplift_meet(k->filled, r)) how |= LOOPLIFT_NO_COPY;
   k->block = (looplift_block *)looplift_longer(k->block, k->blocks, (long)sizeof b);
   for (old = k->block + first; first + count < k->blocks && looplift_meet(old[count].all, r); count++) {
+    looplift_tell(k, LOOPLIFT_ON_UNMAP, old[count].all, 0);
     b.all = looplift_hull(b.all, old[count].all), b.stale = looplift_hull(b.stale, old[count].stale);
     b.how |= old[count].how, b.growths += old[count].growths + 1;
     if (old[count].array != array) b.array = 0;
@@ -255,6 +272,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, const vo
 /* Notes that a kernel is going to write a range. */
 LOOPLIFT_HELPER void looplift_change(looplift_keeper *k, looplift_range r) {
   long i = looplift_find(k, r.begin);
+  looplift_tell(k, LOOPLIFT_ON_CHANGE, r, 0);
   if (i == k->blocks || !looplift_meet(k->block[i].all, r)) {
     k->filled = looplift_hull(k->filled, r);
     return;
@@ -299,6 +317,7 @@ LOOPLIFT_HELPER int looplift_keep(const looplift_need *needs) {
     if (looplift_is_brief(n) && i < k->blocks && ((n->how & LOOPLIFT_BRIEFLY) || !looplift_holds(k->block[i].all, r)))
       while (i < k->blocks && looplift_meet(k->block[i].all, r)) looplift_unmap(k, i, 1);
   }
+  looplift_tell(k, LOOPLIFT_ON_LAUNCH, looplift_from_to(0, ~(__UINTPTR_TYPE__)0), 0);
   for (n = needs; n->span; n++)
     if (n->how & LOOPLIFT_WRITE) looplift_change(k, looplift_range_of(n->span));
   return 1;
@@ -329,6 +348,7 @@ static void looplift_keep_rows(const looplift_rows *r) {
     if (r->row[i].written >= 0 && end - r->row[i].begin > 16) looplift_map(looplift_kept1, run, 0, LOOPLIFT_ANY);
     else looplift_borrow_range(looplift_kept1, run, LOOPLIFT_EVICT);
   }
+  looplift_tell(looplift_kept1, LOOPLIFT_ON_LAUNCH, looplift_from_to(0, ~(__UINTPTR_TYPE__)0), 0);
   for (i = 0; i < r->count; i++)
     if (r->row[i].slot && r->row[i].written > 0)
       looplift_change(looplift_kept1, looplift_from_to((__UINTPTR_TYPE__)r->row[i].begin, (__UINTPTR_TYPE__)r->row[i].end));

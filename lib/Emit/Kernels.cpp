@@ -85,7 +85,7 @@ std::string Writer::captureClauses(const KernelLaunch &L,
           "", Name, "[(__typeof__(&*", Name, "))&", C.Base->Name, "[",
           firstIndex(*Part), "] - ", Name, ":0]"));
     } else if (C.IsExplicit) {
-      Present.push_back(C.IsShadowed && Part->Bounds
+      Present.push_back(C.IsShadowed && Part->Bounds && !R.runsInPasses()
                             ? sectionText(Name, *Part->Array, *Part->Bounds)
                             : section(*Part, Name));
     }
@@ -223,10 +223,12 @@ static Lines directives(const Kernel &K, const KernelShape &Shape,
 }
 
 /// OpenMP leaves the counters undefined, so work out where they would end.
-static void setCounters(const Kernel &K, Lines &After) {
+static void setCounters(const Kernel &K, const std::optional<Split> &OverRanks,
+                        Lines &After) {
   Expr Reached = 1;
   for (const Stmt *Level : K.Nest) {
-    const Counting &C = *Level->counting();
+    const Counting &C =
+        OverRanks && Level == &K.loop() ? OverRanks->Whole : *Level->counting();
     if (llvm::is_contained(K.LiveCounters, Level))
       After.emplace_back(
           (Reached.isTrue() ? "" : "if (" + toC(Reached) + ") ") +
@@ -544,6 +546,9 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
       Before.emplace_back("(void)" + Each.Use.Spelled + ";");
   declareReductions(K, Facts, Before);
   keepStartValues(K.Facts, Before, After);
+  const Wrapping Passes = passes(L, Facts);
+  append(Before, Passes.Open);
+  After.insert(After.begin(), Passes.Close.begin(), Passes.Close.end());
   bool NeedsBraces = !Before.empty() || !Link.empty();
   const Wrapping Event = kernelEvent(K.Name, K.loop(),
                                      !K.Facts.Reductions.empty() ||
@@ -559,7 +564,7 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   Before.insert(Before.begin(), Link.begin(), Link.end());
   llvm::append_range(After, Unlink);
   storeMembers(Facts, After);
-  setCounters(K, After);
+  setCounters(K, R.OverRanks, After);
   if (!K.Facts.LaunchIf.isTrue()) {
     Before.insert(Before.begin(), "if (" + toC(K.Facts.LaunchIf) + ") {");
     After.emplace_back("} else {");

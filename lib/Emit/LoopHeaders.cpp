@@ -119,7 +119,7 @@ std::string Writer::alignRows(const Kernel &K, const Expr &First,
 /// kernel's body.
 std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,
                                   Lines *Before) {
-  if (Before && needsNewHeader(As)) {
+  if (Before && (needsNewHeader(As) || isNarrowed(As))) {
     std::string Header = newHeader(As, *Before);
     replaceHeader(At, Header);
     return Header;

@@ -57,9 +57,9 @@ Lines Writer::spanDefinitions() {
       Pieces = Pieces.drop_front(IsCertain ? 1 : 0);
     }
     Declared.emplace_back(
-        std::string(Pieces.empty() ? "const " : "") + "looplift_span " +
-        span(*V) + " = {" + Address + ", " + toC(Bounds.First) + ", " +
-        toC(Bounds.length()) + ", " +
+        std::string(Pieces.empty() && !R.runsInPasses() ? "const " : "") +
+        "looplift_span " + span(*V) + " = {" + Address + ", " +
+        toC(Bounds.First) + ", " + toC(Bounds.length()) + ", " +
         (IsScalar && V->Within
              ? std::to_string(V->Bytes)
              : (IsScalar ? "(long)sizeof " : "(long)sizeof *") + V->Name) +
@@ -80,7 +80,7 @@ Lines Writer::spanDefinitions() {
             "const char *const looplift_object{0} = (const char *){1} - {2};",
             Index + 1, Object.Array->Name, Object.Offset)
             .str());
-    if (R.Is != Residency::Kind::Own)
+    if (R.Is != Residency::Kind::Own && !R.OverRanks)
       Declared.emplace_back(
           llvm::formatv("const looplift_span looplift_whole{0} = "
                         "{{looplift_object{0}, 0, {1}, 1, 0};",
@@ -96,7 +96,7 @@ Lines Writer::spanDefinitions() {
     Declared.emplace_back("const looplift_span *const looplift_spans[] = {" +
                           List + "0};");
   }
-  if (R.Is != Residency::Kind::Own)
+  if (R.Is != Residency::Kind::Own && !R.OverRanks)
     Declared.emplace_back("const looplift_need looplift_needs[] = {" + Needs +
                           "{0, 0}};");
   append(Declared, sizeDefinitions());
@@ -165,24 +165,32 @@ std::vector<Writer::GuardTest> Writer::guardTests() {
   return Tests;
 }
 
+static bool keepsObjects(const Residency &R) {
+  return llvm::all_of(R.Enclosures, std::mem_fn(&Enclosure::isJustArray));
+}
+
+std::string Writer::needOf(const Section &Part) const {
+  const ValueType &Type = Part.Array->Type;
+  // The host changes pointers and text without asking.
+  const bool IsBrief = Type.HoldsAddress || Type.Name == "char" ||
+                       (!keepsObjects(R) && Part.Array->Within &&
+                        Part.Array->Within->IsEmbedded);
+  std::string How = IsBrief ? "LOOPLIFT_BRIEFLY" : kindFlag(Type);
+  if (Part.IsWritten && R.Is == Residency::Kind::Kept && !R.OverRanks)
+    How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
+  return How;
+}
+
 std::string Writer::keepCall() {
   Used.Launch = true;
-  const bool KeepsObjects =
-      llvm::all_of(R.Enclosures, std::mem_fn(&Enclosure::isJustArray));
+  if (R.OverRanks)
+    return R.runsInPasses() ? "looplift_on_ranks(0)" : "looplift_on_ranks(1)";
   for (size_t I = 1; I <= R.Enclosures.size(); ++I)
-    Needs += llvm::formatv("{{&looplift_whole{0}, {1}}, ", I,
-                           KeepsObjects ? "LOOPLIFT_ANY" : "LOOPLIFT_BRIEFLY");
-  for (const Section &Part : R.Sections) {
-    const ValueType &Type = Part.Array->Type;
-    // The host changes pointers and text without asking.
-    const bool IsBrief =
-        Type.HoldsAddress || Type.Name == "char" ||
-        (!KeepsObjects && Part.Array->Within && Part.Array->Within->IsEmbedded);
-    std::string How = IsBrief ? "LOOPLIFT_BRIEFLY" : kindFlag(Type);
-    if (Part.IsWritten && R.Is == Residency::Kind::Kept)
-      How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
-    Needs += "{&" + span(*Part.Array) + ", " + How + "}, ";
-  }
+    Needs +=
+        llvm::formatv("{{&looplift_whole{0}, {1}}, ", I,
+                      keepsObjects(R) ? "LOOPLIFT_ANY" : "LOOPLIFT_BRIEFLY");
+  for (const Section &Part : R.Sections)
+    Needs += "{&" + span(*Part.Array) + ", " + needOf(Part) + "}, ";
   return "looplift_keep(looplift_needs)";
 }
 

@@ -73,6 +73,16 @@ private:
   std::string guard();
   std::string keepCall();
 
+  /// What the keeper has to know of \p Part, as flags.
+  std::string needOf(const Section &Part) const;
+
+  // Ranks.cpp. Without --mpi these give nothing.
+  /// What goes around the launch of \p L, to make passes of it.
+  Wrapping passes(const KernelLaunch &L, const LoopFacts &Facts);
+  Lines describeReaches(const Split &Own);
+  Lines combineResults(const LoopFacts &Facts, Lines &Before) const;
+  bool isNarrowed(const Stmt &L) const;
+
   // Transfers.cpp
   Lines transfers(llvm::ArrayRef<Transfer> List);
 

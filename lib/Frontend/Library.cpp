@@ -1,5 +1,6 @@
 #include "Library.h"
 #include "Containers.h"
+#include "Mpi.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -154,6 +155,8 @@ LibraryRole libraryRole(const FunctionDecl &F) {
                "gettimeofday sleep usleep "
                "looplift_push_range_at looplift_pop_range looplift_fence_at"))
     return LibraryRole::Host;
+  if (mpiRole(F) == MpiRole::Plain)
+    return LibraryRole::Host;
   if (!FromLibc && !F.getBuiltinID())
     return LibraryRole::None;
   if (isMath(Name))
@@ -166,7 +169,9 @@ LibraryRole libraryRole(const FunctionDecl &F) {
     return LibraryRole::Free;
   if (isListed(Name, "exit quick_exit"))
     return LibraryRole::Exit;
-  if (Name.contains("jmp") || Name.starts_with("v") ||
+  if (Name.contains("jmp") ||
+      (Name.starts_with("v") && !Name.starts_with("va_") &&
+       !Name.ends_with("printf")) ||
       llvm::any_of(F.parameters(), [](const ParmVarDecl *P) {
         return P->getType()->isFunctionPointerType();
       }))

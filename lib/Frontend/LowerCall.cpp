@@ -1,5 +1,6 @@
 #include "CallGraph.h"
 #include "Lowering.h"
+#include "Mpi.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -265,6 +266,8 @@ Lowering::Value Lowering::call(const clang::CallExpr &Call) {
       return {};
     }
   if (F) {
+    if (mpiRole(*F) == MpiRole::Wrapped)
+      return mpiCall(Call);
     if (std::optional<Value> Modelled = algorithm(Call))
       return *Modelled;
     if (const LibraryRole Role = libraryRole(*F); Role != LibraryRole::None)

@@ -320,6 +320,9 @@ private:
   void swap(const clang::Expr *Left, const Place &A, const clang::Expr *Right,
             clang::QualType T);
 
+  // LowerMpi.cpp
+  Value mpiCall(const clang::CallExpr &Call);
+
   // Algorithms: LowerAlgorithm.cpp.
   using Operand = std::pair<Place, clang::QualType>;
   struct Rows;

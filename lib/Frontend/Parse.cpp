@@ -237,7 +237,7 @@ std::vector<Module> parse(const ParseInput &Input,
   bool Parsed = parseConverted(
       Input, Held, [&](CompilerInstance &Compiler, const ParsedUnit &Unit) {
         HasWork = !Unit.Pragmas.empty() || !Input.Others.Called.empty() ||
-                  Input.Adopts.any();
+                  Input.Adopts.any() || Input.IsForRanks;
         if (HasWork && !hasErrors(Compiler))
           Result = findRegions(Unit);
         else

@@ -5,6 +5,7 @@
 #include "Inference.h"
 #include "Instances.h"
 #include "Lowering.h"
+#include "Mpi.h"
 #include "OpenMPSyntax.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -55,7 +56,10 @@ struct Source {
     for (const char *Macro : {"_GLIBCXX_ASSERTIONS", "_GLIBCXX_DEBUG"})
       File.HasCheckedLibrary |=
           Parsed.Context.Idents.get(Macro).hasMacroDefinition();
+    Result.MpiDeclaredAt = whereMpiIsDeclared(File);
     Uses = collectUsage(File);
+    if (Parsed.Input.IsForRanks)
+      Result.Warnings = findRepeatedCalls(File, Uses);
     Written = findSites(File, Pragmas, Uses.Functions);
   }
 
@@ -165,14 +169,16 @@ public:
 
   std::vector<Module> lower() {
     if (Parsed.Input.Adopts.any()) {
-      Heap.emplace(Sources.front().Uses, Calls, Others);
+      // The size of a block may differ between ranks.
+      if (!Parsed.Input.IsForRanks)
+        Heap.emplace(Sources.front().Uses, Calls, Others);
       // A header may have nothing else that needs a module.
       for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
         if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
             Log && Parsed.Converted.contains(Log->headerPath()))
           sourceOf(*Log);
       for (Source &In : Sources)
-        In.File.Heap = &*Heap;
+        In.File.Heap = Heap ? &*Heap : nullptr;
     }
     forEachRegion([&](Source &In, const RegionSite &Site) {
       In.Result.Regions.push_back(lowerRegion(In.File, In.Uses, Site));

@@ -73,6 +73,11 @@ private:
   void separate(const Variable &A, const Variable &B, const Expr &MayBeSame);
   void settleBounds(const Expr &Given);
 
+  // Split.cpp
+  bool findSplit();
+  std::optional<Reason> whyRepeated() const;
+  std::optional<Reason> findReaches(Split &Into);
+
   // Payoff.cpp
   bool findSizeTest();
 

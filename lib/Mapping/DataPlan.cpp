@@ -56,8 +56,8 @@ bool Attempt::fail(const Stmt *At, std::string Message) {
 std::optional<Residency> Attempt::run() {
   if (checkText() && findSections() && checkStorage() && findLocals() &&
       (Result.Is != Residency::Kind::Own || planHostCode(Run.statements())) &&
-      fuseLaunches() && findTables() && findGuard() && settleCaptures() &&
-      placeLaunches() && findBlocking() && findSizeTest())
+      fuseLaunches() && findTables() && findSplit() && findGuard() &&
+      settleCaptures() && placeLaunches() && findBlocking() && findSizeTest())
     return std::move(Result);
   return std::nullopt;
 }

@@ -44,7 +44,8 @@ public:
     refusePausedKernels();
     if (!R.BodyOf)
       noteLifetimes();
-    if (R.Inferred && Index.Plan.Options.TestsSizes)
+    if (R.Inferred && Index.Plan.Options.TestsSizes &&
+        !Index.Plan.Options.Splits)
       Kept.Repeats = expectedRepeats(Index);
     llvm::append_range(Kept.Steps, Launches);
     Plan.Kept = std::move(Kept);
@@ -227,7 +228,8 @@ private:
                });
              });
     };
-    if (!C || mayEndEarly(L) || llvm::none_of(Plan.Residencies, Moves))
+    if (!C || Index.Plan.Options.Splits || mayEndEarly(L) ||
+        llvm::none_of(Plan.Residencies, Moves))
       return;
     if (std::optional<Residency> All =
             Attempt(Index, L, Residency::Kind::Announced).run();

@@ -30,7 +30,8 @@ public:
       : Index(Index), Code(Code), Local(Index.S, Code) {}
 
   KeeperStep host() {
-    Step.Mirrors = findMirrors(Index, Code);
+    if (!Index.Plan.Options.Splits)
+      Step.Mirrors = findMirrors(Index, Code);
     descend(Code, [&](const Stmt &At) { return visit(At); });
     for (const Stmt *Write : Replaced)
       if (MayDropStorage && llvm::none_of(Step.Mirrors, [&](const Mirror &M) {

@@ -277,7 +277,7 @@ bool Attempt::settleCaptures() {
           llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
             return Sum.At.Var == C.Var;
           });
-      C.IsExplicit = !LeadsInside || IsReduced ||
+      C.IsExplicit = !LeadsInside || IsReduced || Result.runsInPasses() ||
                      (IsPointer && (C.Var->IsLinked || C.Var->IsFolded));
       // Clang cannot link a reduction into a global array.
       C.IsShadowed = IsPointer ? C.IsExplicit &&

@@ -35,6 +35,14 @@ void checkDirective(const Stmt &L, const LoopFacts &Facts, KernelPlan &Plan) {
   for (const Stmt *Up = L.Parent; Up; Up = Up->Parent)
     if (Up->as<Loop>() && Up->loop().Pragma.OpenMP)
       return;
+  for (const Stmt *Read : Facts.Unset)
+    Plan.Diagnostics.push_back(
+        {Diagnostic::Level::Warning,
+         Read->At,
+         "the private '" + Read->as<Access>()->At.Var->Name +
+             "' may be read before its iteration writes it",
+         {{L.At,
+           "the result would then depend on how threads share this loop"}}});
   for (const Variable *V : Facts.Private)
     checkSharing(L, *V, "makes it private", Plan);
   for (const LastValue &Last : Facts.LastPrivate)

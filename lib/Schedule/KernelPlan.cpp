@@ -464,7 +464,7 @@ private:
 
   /// Tries other loops for \p L, whose kernels so far start at \p First.
   bool rewrite(const Stmt &L, size_t First) {
-    if (!Options.restructures() || Refused.contains(&L) ||
+    if (!Options.restructures() || Options.Splits || Refused.contains(&L) ||
         Placed.OnHost.contains(&L) || !facts(L).Blocker || isPinned(R.Pinned) ||
         launchesByCall(L) || findObstacle(L, Analysis))
       return false;

@@ -7,6 +7,7 @@ does a mapping left behind at exit.
 Header lines of a case:
   // options: ...     options for looplift
   // flags: ...       compiler flags
+  // ranks: N ...     run on so many MPI ranks; with the option --mpi, the original stays serial
   // tolerance: X     relative, for printed numbers (default 1e-9)
   // keeps: TEXT      text that the translated source must hold
   // warns: TEXT      text that a warning or one of its notes must hold
@@ -16,8 +17,8 @@ Header lines of a case:
   // expect: NAME>=N NAME<=N ...   launches, collapse (the deepest), to_device, from_device (bytes)
 
 A case must expect an error, a warning or launches, since copying the file would pass any other.
-A byte limit allows 1 KiB more, for scalars and pointers. With --target, loops may be restructured,
-so one launch is enough and collapse and keeps are waived.
+A byte limit allows 1 KiB more, for scalars and pointers, and is for all ranks of the first run
+together. With --target, loops may be restructured, so one launch is enough and collapse and keeps are waived.
 
 Exit status: 0 all passed; 1 a case failed; 77 skipped, because --gpu found no CUDA.
 """
@@ -78,6 +79,9 @@ class Case:
         self.path = path
         self.options = shlex.split(" ".join(header("options")))
         self.flags = [*shlex.split(" ".join(header("flags"))), f"-I{CASES}", f"-I{path.parent}"]
+        self.ranks = [int(word) for word in " ".join(header("ranks")).split()]
+        if self.ranks:
+            self.flags += ["-DOMPI_SKIP_MPICXX", *strict_device.mpi_flags("compile")]
         self.tolerance = float((header("tolerance") or ["1e-9"])[0])
         self.keeps = header("keeps")
         self.warns = header("warns")
@@ -151,9 +155,14 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
         if kept not in re.sub(r"^// keeps:.*", "", source, flags=re.M):
             raise Failure(f"the translated source lacks '{kept}'")
 
+    splits = "--mpi" in case.options
+    launcher, *others = [strict_device.mpirun(ranks) for ranks in case.ranks] or [[]]
+
     def build(stage: str, compiler: str, file: Path, flags: list[str]) -> Path:
         program = work / "program"
-        must(f"build {stage}", [compiler, "-O2", *case.flags, file, *flags, *args.runtime, "-lm", "-o", program])
+        libraries = (strict_device.runtime_flags(args.looplift, "--mpi") if splits and file == output
+                     else [*args.runtime, *(strict_device.mpi_flags("link") if case.ranks else [])])
+        must(f"build {stage}", [compiler, "-O2", *case.flags, file, *flags, *libraries, "-lm", "-o", program])
         return program
 
     clang = clang_for(case.path)
@@ -161,18 +170,23 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
         build("for sm_80", clang, output, NVIDIA)
     if args.no_run:
         return
-    want = must("run the original", [build("the original", clang, case.path, [])]).stdout
-    got = must("run on the device", [build("for the device", clang, output, device)],
+    want = must("run the original",
+                [*([] if splits else launcher), build("the original", clang, case.path, [])]).stdout
+    program = build("for the device", clang, output, device)
+    got = must("run on the device", [*launcher, program],
                {**strict_device.ENVIRONMENT, **strict_device.instruments(work)})
     compare("on the device", want, got.stdout, case.tolerance)
     check_activity(case, args.target, source, got.stderr)
-    if args.instrument:
+    for other in others:
+        stage = f"on {other[-1]} ranks"
+        compare(stage, want, must(f"run {stage}", [*other, program], strict_device.ENVIRONMENT).stdout, case.tolerance)
+    if args.instrument and not case.ranks:
         strict_device.check_trace(work, got.stderr)
         must("check", [args.looplift, "check", *case.options, "--target=cpu", f"--rtol={case.tolerance}",
                        case.path, "--", *case.flags])
     if args.gcc:
         program = build("with GCC", gcc_for(case.path), output, ["-fopenmp", "-foffload=disable"])
-        compare("with GCC", want, must("run GCC's build", [program]).stdout, case.tolerance)
+        compare("with GCC", want, must("run GCC's build", [*launcher, program]).stdout, case.tolerance)
 
 
 def parse_arguments() -> argparse.Namespace:

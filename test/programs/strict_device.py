@@ -30,6 +30,8 @@ ENVIRONMENT = {
     "OMP_WAIT_POLICY": "passive",
 }
 
+MPI_ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+
 _ACCESS_CALLBACKS = ["instrumentation-with-call-threshold=0", "kernel-mem-intrinsic-prefix",
                      "stack=0", "globals=0"]
 
@@ -63,7 +65,7 @@ def call(command: Command, environment: Mapping[str, str] | None = None) -> Outc
 
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=HANG_SECONDS,
-                              env={**os.environ, **(environment or {})})
+                              env={**os.environ, **MPI_ENVIRONMENT, **(environment or {})})
     except subprocess.TimeoutExpired as hang:
         return Outcome(None, text(hang.stdout), text(hang.stderr))
     except OSError as error:
@@ -122,8 +124,18 @@ def activity(log: str) -> Activity:
         left_mapped=log.count("Creating new map entry") - log.count("Removing map entry"))
 
 
-def runtime_flags(looplift: str) -> list[str]:
-    return shlex.split(must("find the runtime", [looplift, "flags", "--runtime"]).stdout)
+def runtime_flags(looplift: str, *options: str) -> list[str]:
+    return shlex.split(must("find the runtime", [looplift, "flags", "--runtime", *options]).stdout)
+
+
+def mpi_flags(part: str) -> list[str]:
+    """The part is "compile" or "link"."""
+    return shlex.split(must("find MPI", ["mpicc", f"--showme:{part}"]).stdout)
+
+
+def mpirun(ranks: int) -> list[str]:
+    """Messages stay in shared memory."""
+    return ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader", "-n", str(ranks)]
 
 
 def instruments(folder: Path) -> dict[str, str]:

@@ -9,8 +9,6 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-constexpr StringRef ReservedOptions[] = {"--mpi"};
-
 struct Conflict {
   StringRef One, Other, Why;
 };
@@ -18,17 +16,16 @@ constexpr StringRef OnlyPragmas = "it writes pragmas, and no translation";
 constexpr Conflict Conflicts[] = {
     {"-i", "-o", "it writes to the input files"},
     {"-i", "--diff", "a patch is printed in place of editing"},
+    {"--mpi", "--variants",
+     "tune without it, and then give both it and '--tuning'"},
+    {"--mpi", "--gpu-aware-mpi",
+     "that is for programs with MPI calls of their own"},
+    {"--annotate", "--mpi", OnlyPragmas},
     {"--annotate", "--instrument", OnlyPragmas},
     {"--annotate", "--variants", OnlyPragmas},
     {"--annotate", "--line-directives", OnlyPragmas}};
 
-Error unavailable(StringRef Name) {
-  return failure("'" + Name + "' is not available in this version of looplift");
-}
-
 Error unknownOption(const Command &What, StringRef Word, StringRef Name) {
-  if (is_contained(ReservedOptions, Name))
-    return unavailable(Name);
   SmallVector<StringRef> Known = {"--help", "--version"};
   for (const Option &Candidate : options())
     if (Candidate.Name.starts_with("--"))

@@ -219,6 +219,16 @@ constexpr Option AllOptions[] = {
     {"--instrument", "", WithFiles | Cc,
      "call the runtime, for profiles, traces and junk in unwritten memory",
      instrument},
+    {"--mpi", "", Translate | Explain | Run | Check | Cc | Flags,
+     "split the kernels of a serial program over the ranks of an MPI job",
+     [](Invocation &C, StringRef) { return set(C.Translate.Splits, true); }},
+    {"--gpu-aware-mpi", "", WithFiles | Cc,
+     "give the program's own MPI calls the device's copy of a buffer",
+     [](Invocation &C, StringRef) {
+       return set(C.Translate.HasGpuAwareMpi, true);
+     }},
+    {"--ranks", "N", Run | Check, "start the program with mpirun, on N ranks",
+     [](Invocation &C, StringRef V) { return setCount(C.Ranks, V); }},
     {"--profile", "", Run, "instrument, and print where the time went",
      [](Invocation &C, StringRef V) {
        C.Profiles = true;

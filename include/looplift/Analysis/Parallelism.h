@@ -52,6 +52,8 @@ struct LoopFacts {
   std::vector<const Stmt *> Atomics;
   std::vector<ReductionClause> ArrayReductions;
   std::vector<AliasPair> Aliases;
+  /// Reads of private variables that this iteration may not have written.
+  std::vector<const Stmt *> Unset;
 };
 
 struct AnalysisOptions {

@@ -50,6 +50,8 @@ struct Invocation {
   bool WantsRuntime = false;
   bool Profiles = false;
   bool ComparesKernels = true;
+  /// How many processes `mpirun` starts; 0 for no `mpirun`.
+  unsigned Ranks = 0;
   /// How many sources to work on at once; zero for one a core.
   unsigned Jobs = 0;
   /// Where explain writes its HTML page and its SARIF log, if anywhere.

@@ -49,8 +49,13 @@ struct TranslateOptions {
   /// The text is not used, so a race in an OpenMP loop is no error.
   bool OnlyExplains = false;
 
+  /// Kernels are split over the ranks of an MPI job.
+  bool Splits = false;
+  /// The program's own messages go straight from one device to another.
+  bool HasGpuAwareMpi = false;
+
   bool callsRuntime() const {
-    return Instruments || ChecksKernels || Tuning.HasVariants;
+    return Instruments || ChecksKernels || Tuning.HasVariants || Splits;
   }
 };
 

@@ -7,7 +7,7 @@
 namespace looplift {
 
 /// The flags that link the runtime, wherever they stand in a command.
-llvm::Expected<Words> runtimeFlags();
+llvm::Expected<Words> runtimeFlags(bool WithMpi);
 
 /// The flag that finds looplift.h, after every other folder.
 std::string runtimeHeaderFlag();

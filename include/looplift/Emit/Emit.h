@@ -38,7 +38,8 @@ enum class Probes : std::uint8_t {
 /// compiler sees the originals' lines.
 std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
                               bool LineDirectives,
-                              Probes Probing = Probes::None);
+                              Probes Probing = Probes::None,
+                              bool HasGpuAwareMpi = false);
 
 /// What emit() would make of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);

@@ -19,6 +19,8 @@ struct ParseInput {
   bool WantsFingerprints = false;
   Adoption Adopts = {};
   Hindsight Learnt = {};
+  /// Every rank of an MPI job is going to run the program.
+  bool IsForRanks = false;
 };
 
 /// Parses \p Input and lowers its regions and the functions that regions call.

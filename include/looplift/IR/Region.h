@@ -82,6 +82,8 @@ struct Region {
   Expr Assumes = 1;
   /// Names with a use that no Mention covers, as in `sizeof`.
   std::set<std::string> UnseenUses;
+  /// What the frontend has to say of its own text.
+  std::vector<Diagnostic> Warnings;
   /// Set when no loop of the region may be offloaded.
   std::optional<Reason> Unsupported;
 
@@ -142,6 +144,8 @@ struct Module {
   bool HasFingerprints = false;
   /// The program's behaviour depends on __LINE__.
   bool UsesLineNumbers = false;
+  /// Set if MPI is declared: where the last line that it takes ends.
+  std::optional<unsigned> MpiDeclaredAt;
   /// Where definitions can go ahead of all code.
   unsigned PreambleEnd = 0;
   /// The pragmas that the translation leaves out, in order.

@@ -342,7 +342,9 @@ struct Call {
   std::string File = {};
   /// An argument is a temporary that holds or owns an array.
   bool PassesTemporary = false;
-  /// It is in another file, and is known to lead to no kernel.
+  /// It is one of MPI's, which a translation wraps.
+  bool IsOfMpi = false;
+  /// It is known to lead to no kernel.
   bool IsIdle = false;
   /// The region's own text makes the call.
   bool IsDirect = false;

@@ -4,6 +4,7 @@
 
 #include "looplift/Mapping/Blocking.h"
 #include "looplift/Mapping/Keeping.h"
+#include "looplift/Mapping/Split.h"
 #include "looplift/Schedule/KernelPlan.h"
 
 namespace looplift {
@@ -251,13 +252,21 @@ struct Residency {
   std::vector<std::pair<const Stmt *, Reason>> NotBlocked;
   /// Why some scratch arrays are not contracted.
   std::map<const Variable *, std::string, ById> NotContracted;
+  /// Set for a kernel under --mpi.
+  std::optional<Split> OverRanks;
   /// Why it does not extend over the loop around it, if there is one.
   std::optional<Reason> WhyRepeated;
 
   const Section *section(const Variable *Array) const;
   /// Whether the guard tests that the two sections do not overlap at all.
   bool separates(const Variable *A, const Variable *B) const;
-  bool testsSize() const { return Worth && !Worth->alwaysPasses(); }
+  /// Whether the runtime maps its sections, and tells it of each pass.
+  bool runsInPasses() const {
+    return OverRanks && OverRanks->Is != Split::Kind::Repeated;
+  }
+  bool testsSize() const {
+    return Worth && !Worth->alwaysPasses() && !OverRanks;
+  }
   bool isGuarded() const {
     return !Guard.empty() || !Separations.empty() || !Distinct.empty() ||
            TestsAtRegionStart || testsSize();
@@ -284,6 +293,12 @@ std::variant<DataPlan, Reason> planKeeping(const Module &M, const Region &R,
 
 /// Why the region with \p Plan is best left on the host, at any size.
 std::optional<Reason> whyNoGain(const DataPlan &Plan);
+
+/// A warning for each kernel of \p Plan that gains less from more ranks.
+std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan);
+/// Makes the outer loop of each split kernel count from SlabLow to SlabHigh. It
+/// comes after all analysis of \p R.
+void narrowToSlabs(Region &R, const DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);

@@ -143,6 +143,8 @@ struct ScheduleOptions {
   bool KeepsKernelsApart = false;
   /// What no pragma of ours asks for is offloaded only where it gains.
   bool TestsSizes = false;
+  /// Kernels are split over the ranks of an MPI job.
+  bool Splits = false;
   /// The file of the region, if it can take loops of ours.
   const Module *File = nullptr;
 

@@ -37,11 +37,11 @@ def _sections(stream: str) -> dict[int, str]:
     return dict(zip(map(int, parts[::2]), parts[1::2]))
 
 
-def _run(executable: Path, program: Program, environment: dict[str, str]) -> dict[int, Run]:
+def _run(command: list[str | Path], program: Program, environment: dict[str, str]) -> dict[int, Run]:
     """Runs every region. After a crash, it starts again at the next one."""
     runs: dict[int, Run] = {}
     while remaining := [index for index in program.indices if index not in runs]:
-        outcome = call([executable, str(remaining[0])], environment)
+        outcome = call([*command, str(remaining[0])], environment)
         outputs, logs = _sections(outcome.stdout), _sections(outcome.stderr)
         if not outputs:
             raise Failure(f"start the program: {outcome.complaint()}")
@@ -96,6 +96,9 @@ class Checker:
     def _source(self, program: Program) -> str:
         return program.source()
 
+    def _launcher(self, environment: dict[str, str]) -> list[str]:
+        return []
+
     def _objects(self, program: Program) -> list[Path]:
         return [] if program.has_main else [self._harness]
 
@@ -133,7 +136,7 @@ class Checker:
             executable = Path(work) / "program"
             must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, *self._objects(program),
                                           *flags, "-lm", "-o", executable])
-            return [_run(executable, program, environment) for environment in environments]
+            return [_run([*self._launcher(each), executable], program, each) for each in environments]
 
 
 class Sanitizer:
@@ -151,5 +154,5 @@ class Sanitizer:
             executable = Path(work) / "program"
             must("build", [gcc_for(source), "-w", *FLAGS, *_SANITIZERS, source,
                            *([] if program.has_main else [self._harness]), "-lm", "-o", executable])
-            runs = _run(executable, program, {"ASAN_OPTIONS": "detect_leaks=0"})
+            runs = _run([executable], program, {"ASAN_OPTIONS": "detect_leaks=0"})
         return [Verdict(index, failure=run.failure) for index, run in runs.items()]

@@ -21,10 +21,12 @@ from .adoption import AutoChecker
 from .checking import Checker, Sanitizer, Verdict
 from .instruments import InstrumentChecker
 from .program import REGIONS_PER_PROGRAM, Program, programs
+from .ranks import RanksChecker
 from .solvers import SOLVERS_PER_PROGRAM, Nests, Solvers, Threaded, TimeLoops, solvers
 from .tuning import TuningChecker
 
-CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker}
+CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
+                                      "mpi": RanksChecker}
 KINDS: dict[str, type[Solvers]] = {"steps": TimeLoops, "nests": Nests, "threads": Threaded}
 
 
@@ -111,6 +113,7 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--instrument", action="store_true",
                         help="check instrumented translations, with filling on, and 'looplift check'")
     checks.add_argument("--auto", action="store_true", help="take the regions' pragmas out, and check --auto")
+    checks.add_argument("--mpi", action="store_true", help="split the kernels over 1, 2, 3 and 5 ranks")
     checks.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")

@@ -63,8 +63,10 @@ class TimeLoops(Solvers):
         return steps.time_loop(self.seed, index, self.cpp)
 
     def launched(self, index: int, translation: str, log: str) -> bool:
-        """Only a launch of blocks counts, since one step at a time gives the right answer too."""
+        """Only a launch of blocks counts, since one step at a time gives the right answer too. Ranks do not block."""
         lines = owners(translation)
+        if "looplift_split_begin" in translation:
+            return super().launched(index, translation, log)
         return any(lines[int(number) - 1][0] == index
                    and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))

@@ -1,0 +1,139 @@
+#include "Mpi.h"
+#include "Library.h"
+#include "OpenMPSyntax.h"
+#include "looplift/IR/MpiCalls.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace looplift {
+
+using llvm::dyn_cast;
+using llvm::StringRef;
+
+static bool isListed(StringRef Word, StringRef List) {
+  return llvm::is_contained(llvm::split(List, ' '), Word);
+}
+
+MpiRole mpiRole(const clang::FunctionDecl &F) {
+  StringRef Name = libraryName(F);
+  if (!Name.starts_with("MPI_") || F.getDefinition() || !F.isExternC())
+    return MpiRole::None;
+  if (findMpiCall(Name))
+    return MpiRole::Wrapped;
+  return Name.starts_with("MPI_Type_") || Name.starts_with("MPI_Cart_") ||
+                 isListed(Name.drop_front(4),
+                          "Wtime Wtick Barrier Comm_rank Comm_size Get_count "
+                          "Probe Iprobe Abort Error_string Pack_size")
+             ? MpiRole::Plain
+             : MpiRole::None;
+}
+
+bool isDenseDatatype(const clang::Expr *E, const Usage &Uses) {
+  const clang::Expr *Bare = E->IgnoreParenCasts();
+  if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(Bare))
+    return isDenseDatatype(Choice->getTrueExpr(), Uses) &&
+           isDenseDatatype(Choice->getFalseExpr(), Uses);
+  // Those of MPI itself are numbers, or the addresses of its own objects.
+  const clang::VarDecl *V = namedVariable(Bare);
+  if (!V)
+    return llvm::isa<clang::IntegerLiteral, clang::UnaryOperator>(Bare);
+  if (V->hasInit() && !Uses.of(*V).IsAssigned)
+    return isDenseDatatype(V->getInit(), Uses);
+  bool IsMade = false;
+  bool HasGaps = false;
+  for (const clang::FunctionDecl *In : Uses.AllFunctions)
+    descendInto(In->getBody(), [&](const clang::Stmt *S) {
+      const auto *Call = dyn_cast<clang::CallExpr>(S);
+      const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+      if (F && Call->getNumArgs() > 1 &&
+          libraryName(*F).starts_with("MPI_Type_") &&
+          names(Call->getArg(Call->getNumArgs() - 1), *V)) {
+        IsMade = true;
+        HasGaps |= libraryName(*F) != "MPI_Type_contiguous" ||
+                   namedVariable(Call->getArg(1)->IgnoreParenCasts());
+      }
+      return true;
+    });
+  return IsMade && !HasGaps;
+}
+
+std::optional<unsigned> whereMpiIsDeclared(const ParsedFile &File) {
+  const auto Name = File.Context.Idents.find("MPI_Waitall");
+  if (Name == File.Context.Idents.end())
+    return std::nullopt;
+  const auto Found =
+      File.Context.getTranslationUnitDecl()->lookup(Name->second);
+  if (Found.empty())
+    return std::nullopt;
+  const unsigned At = File.Tokens.offset(Found.front()->getLocation());
+  return At == 0 ? 0 : File.Text.Source.lineAround(At).End;
+}
+
+static bool opensForWriting(const clang::Expr *Mode) {
+  const auto *Text =
+      dyn_cast<clang::StringLiteral>(Mode->IgnoreParenImpCasts());
+  return !Text || Text->getBytes().find_first_of("wa+") != StringRef::npos;
+}
+
+/// Completes "every rank ...", or is empty.
+static std::string whatRepeats(const clang::Stmt *S) {
+  const auto *Call = dyn_cast<clang::CallExpr>(S);
+  const auto *New = dyn_cast<clang::CXXConstructExpr>(S);
+  const clang::FunctionDecl *F = Call  ? Call->getDirectCallee()
+                                 : New ? New->getConstructor()
+                                       : nullptr;
+  if (!F || (!isLibraryCode(*F) && (F->getDefinition() || !F->isExternC())))
+    return {};
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
+  const StringRef Class = Method ? Method->getParent()->getName() : "";
+  const StringRef Name = libraryName(*F);
+  if (Method
+          ? isListed(Class, "basic_ofstream basic_fstream") &&
+                (New ? New->getNumArgs() > 0 : Name == "open")
+          : (isListed(Name, "fopen freopen") && Call->getNumArgs() > 1 &&
+             opensForWriting(Call->getArg(1))) ||
+                Name == "creat" || (Name == "open" && Call->getNumArgs() > 2))
+    return "writes this file, with the same contents; what it appends appears "
+           "once for each";
+  if (!Method &&
+      isListed(Name, "system popen remove rename unlink mkdir rmdir "
+                     "fork mkstemp create_directory remove_all") &&
+      (F->isExternC() || !F->getPrimaryTemplate()))
+    return "calls '" + Name.str() + "'";
+  if (Class == "random_device" ? New != nullptr
+                               : !Method && isListed(Name, "getpid getrandom"))
+    return "gets another value here, and they must all compute the same";
+  if (isListed(Name, "srand srandom srand48") && Call->getNumArgs() == 1 &&
+      anyUnder(Call->getArg(0), llvm::IsaPred<clang::CallExpr>))
+    return "must get the same seed here";
+  if (Name == "sync_with_stdio")
+    return "shares standard input only while 'std::cin' is synchronised with "
+           "it";
+  return {};
+}
+
+std::vector<Diagnostic> findRepeatedCalls(const ParsedFile &File,
+                                          const Usage &Uses) {
+  std::map<unsigned, Diagnostic> Found;
+  bool PrintsErrors = false;
+  for (const clang::FunctionDecl *In : Uses.Functions)
+    descendInto(In->getBody(), [&](const clang::Stmt *S) {
+      const unsigned At = File.Tokens.offset(S->getBeginLoc());
+      const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
+      const std::string Name = Ref ? Ref->getDecl()->getNameAsString() : "";
+      std::string What = whatRepeats(S);
+      if (isListed(Name, "stderr cerr clog") &&
+          !std::exchange(PrintsErrors, true))
+        What = "writes to standard error, here and elsewhere";
+      if (isListed(Name, "MPI_Init MPI_Init_thread"))
+        Found[At] = {
+            Diagnostic::Level::Error, At,
+            "the program starts MPI itself; translate it without --mpi"};
+      else if (!What.empty())
+        Found[At] = {Diagnostic::Level::Warning, At, "every rank " + What};
+      return true;
+    });
+  const auto All = llvm::make_second_range(Found);
+  return {All.begin(), All.end()};
+}
+
+} // namespace looplift

@@ -1,0 +1,199 @@
+#include "mpi/World.h"
+#include "DeviceMemory.h"
+#include "OpenMP.h"
+#include "Process.h"
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <unistd.h>
+
+namespace looplift::mpi {
+
+/// The tags of Progress are this and the next, for the two directions.
+constexpr int DataTag = 0, ProgressTag = 1;
+/// MPI counts in int.
+constexpr size_t LargestPart = size_t{1} << 30;
+constexpr int64_t Second = 1000000000;
+
+World &World::get() {
+  static World *const All = new World;
+  return *All;
+}
+
+/// Spreads the ranks of a node over its devices, unless the user has chosen.
+static void chooseDevice(MPI_Comm Ranks) {
+  MPI_Comm Node = MPI_COMM_NULL;
+  int Local = 0;
+  MPI_Comm_split_type(Ranks, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &Node);
+  MPI_Comm_rank(Node, &Local);
+  MPI_Comm_free(&Node);
+  if (std::getenv("OMP_DEFAULT_DEVICE") || std::getenv("LOOPLIFT_DEVICE"))
+    return;
+  // LLVM's runtime cannot count before it is started.
+  if (__tgt_rtl_init)
+    __tgt_rtl_init();
+  if (const int Count = tuning::deviceCount(); Count > 1)
+    omp_set_default_device(Local % Count);
+}
+
+World::World() : Thread(pthread_self()), Process(getpid()) {
+  int Provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &Provided);
+  MPI_Comm_dup(MPI_COMM_WORLD, &Ranks);
+  MPI_Comm_rank(Ranks, &Rank);
+  MPI_Comm_size(Ranks, &Size);
+  chooseDevice(Ranks);
+  if (Size > 1)
+    shareStreams(*this);
+  on_exit([](int Status, void *All) { static_cast<World *>(All)->end(Status); },
+          this);
+}
+
+void World::abort(const std::string &Message, int Status) const {
+  std::fflush(nullptr);
+  runtime::reportError("rank " + std::to_string(Rank) + ": " + Message);
+  MPI_Abort(MPI_COMM_WORLD, Status);
+  _exit(Status);
+}
+
+void World::step(uint64_t What, uint64_t Amount) {
+  if (!pthread_equal(Thread, pthread_self()))
+    abort("with --mpi, only the program's first thread can run regions");
+  constexpr uint64_t Prime = 0x100000001b3;
+  Own.Hash = (((Own.Hash ^ What) * Prime) ^ Amount) * Prime + 1;
+  Hashes[++Own.Steps % Hashes.size()] = Own.Hash;
+}
+
+template <typename F>
+static void inParts(size_t Count, Requests &Into, F Post) {
+  for (size_t Done = 0; Done < Count; Done += LargestPart)
+    Post(Done, static_cast<int>(std::min(Count - Done, LargestPart)),
+         &Into.emplace_back());
+}
+
+void World::send(const char *Bytes, size_t Count, int To, Requests &Into) {
+  ++Counted.Messages;
+  Counted.SentBytes += Count;
+  inParts(Count, Into, [&](size_t At, int Part, MPI_Request *Request) {
+    MPI_Isend(Bytes + At, Part, MPI_BYTE, To, DataTag, Ranks, Request);
+  });
+}
+
+void World::receive(char *Bytes, size_t Count, int From, Requests &Into) {
+  inParts(Count, Into, [&](size_t At, int Part, MPI_Request *Request) {
+    MPI_Irecv(Bytes + At, Part, MPI_BYTE, From, DataTag, Ranks, Request);
+  });
+}
+
+void World::broadcast(char *Bytes, size_t Count, int From, Requests &Into) {
+  inParts(Size > 1 ? Count : 0, Into,
+          [&](size_t At, int Part, MPI_Request *Request) {
+            MPI_Ibcast(Bytes + At, Part, MPI_BYTE, From, Ranks, Request);
+          });
+}
+
+void World::gatherAll(const void *Own, void *All, int Count, Requests &Into) {
+  MPI_Iallgather(Own, Count, MPI_BYTE, All, Count, MPI_BYTE, Ranks,
+                 &Into.emplace_back());
+}
+
+bool World::test(Requests &Pending) {
+  int IsDone = 1;
+  if (!Pending.empty())
+    MPI_Testall(static_cast<int>(Pending.size()), Pending.data(), &IsDone,
+                MPI_STATUSES_IGNORE);
+  if (IsDone)
+    Pending.clear();
+  return IsDone != 0;
+}
+
+void World::tellNeighbours(bool HasEnded) {
+  Own.HasEnded = HasEnded;
+  // Messages this small never wait for their receiver.
+  for (const int Side : {0, 1})
+    MPI_Send(&Own, sizeof Own, MPI_BYTE, (Rank + (Side ? 1 : Size - 1)) % Size,
+             ProgressTag + Side, Ranks);
+}
+
+void World::hearNeighbours() {
+  for (const int Side : {0, 1}) {
+    const int From = (Rank + (Side ? Size - 1 : 1)) % Size;
+    Progress &Other = Heard[Side];
+    for (int HasCome = 1; HasCome;) {
+      MPI_Iprobe(From, ProgressTag + Side, Ranks, &HasCome, MPI_STATUS_IGNORE);
+      if (HasCome)
+        MPI_Recv(&Other, sizeof Other, MPI_BYTE, From, ProgressTag + Side,
+                 Ranks, MPI_STATUS_IGNORE);
+    }
+    const bool HasLeft = Other.HasEnded && Other.Steps < Own.Steps;
+    if (HasLeft ||
+        (Other.Steps <= Own.Steps && Own.Steps - Other.Steps < Hashes.size() &&
+         Hashes[Other.Steps % Hashes.size()] != Other.Hash))
+      abort("rank " + std::to_string(From) +
+            (HasLeft ? " has exited early" : " has gone another way") +
+            (Where.Name.empty()
+                 ? ""
+                 : ", near the kernel '" + std::string(Where.Name) + "'") +
+            "; with --mpi, no branch may depend on clocks, process ids or "
+            "errors that only one rank meets");
+  }
+}
+
+void World::wait(Requests &Pending, std::string_view Purpose) {
+  if (test(Pending))
+    return;
+  runtime::fence(Purpose, Where, runtime::Host, [&] {
+    int64_t Due = runtime::nanoseconds() + Second;
+    for (bool HasTold = false; !test(Pending);) {
+      if (runtime::nanoseconds() < Due)
+        continue;
+      if (!std::exchange(HasTold, true))
+        tellNeighbours(false);
+      hearNeighbours();
+      Due += Second / 10;
+    }
+  });
+}
+
+void World::printCounts() const {
+  const char *Setting = std::getenv("LOOPLIFT_MPI_COUNTS");
+  if (Setting && *Setting && std::string_view(Setting) != "0")
+    std::fprintf(
+        stderr,
+        "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
+        ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64
+        ", most device bytes %" PRIu64 "\n",
+        Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
+        Counted.GatheredBytes, Counted.MostDeviceBytes);
+}
+
+void World::end(int Status) {
+  if (getpid() != Process)
+    return;
+  std::fflush(nullptr);
+  // An error that all ranks meet lets rank 0 finish its message.
+  const int64_t Due = runtime::nanoseconds() + (5 * Second);
+  Requests Barrier;
+  if (Size > 1) {
+    tellNeighbours(true);
+    MPI_Ibarrier(Ranks, &Barrier.emplace_back());
+  }
+  while (Size > 1 &&
+         !(test(Barrier) && Heard[0].HasEnded && Heard[1].HasEnded)) {
+    if (Status != 0 && runtime::nanoseconds() > Due)
+      abort("it exits with status " + std::to_string(Status) +
+                ", and the others go on",
+            Status);
+    hearNeighbours();
+    usleep(200);
+  }
+  if (AtEnd)
+    AtEnd();
+  printCounts();
+  MPI_Finalize();
+}
+
+/// Ahead of the program's own constructors, which may print.
+[[gnu::constructor(102)]] static void start() { World::get(); }
+
+} // namespace looplift::mpi

@@ -1,0 +1,78 @@
+// The ranks of a program that was translated with --mpi. They all run the same
+// code, so one that waits for ever has met a rank that went another way.
+#ifndef LOOPLIFT_RUNTIME_MPI_WORLD_H
+#define LOOPLIFT_RUNTIME_MPI_WORLD_H
+
+#include "profile/Events.h"
+#include <array>
+#include <mpi.h>
+#include <vector>
+
+namespace looplift::mpi {
+
+/// What LOOPLIFT_MPI_COUNTS prints.
+struct Counts {
+  uint64_t Launches = 0, Messages = 0, SentBytes = 0, GatheredBytes = 0;
+  uint64_t DeviceBytes = 0, MostDeviceBytes = 0;
+};
+
+using Requests = std::vector<MPI_Request>;
+
+class World {
+public:
+  /// Starts MPI, if this is the first call.
+  static World &get();
+
+  int rank() const { return Rank; }
+  int size() const { return Size; }
+
+  /// Each step that all ranks take together starts with this. \p What and
+  /// \p Amount must be the same on all of them.
+  void step(uint64_t What, uint64_t Amount);
+
+  void send(const char *Bytes, size_t Count, int To, Requests &Into);
+  void receive(char *Bytes, size_t Count, int From, Requests &Into);
+  void broadcast(char *Bytes, size_t Count, int From, Requests &Into);
+  void gatherAll(const void *Own, void *All, int Count, Requests &Into);
+
+  /// Lets MPI make progress. Empties \p Pending if all of it is complete.
+  static bool test(Requests &Pending);
+  /// It is the fence "looplift::<Purpose>".
+  void wait(Requests &Pending, std::string_view Purpose);
+
+  /// Ends all ranks.
+  [[noreturn]] void abort(const std::string &Message, int Status = 1) const;
+
+  Counts Counted;
+  /// The kernel at hand, or the last one.
+  runtime::Site Where;
+  /// Runs before MPI ends.
+  std::function<void()> AtEnd;
+
+private:
+  /// What a rank tells its two neighbours when it has waited long, or exits.
+  struct Progress {
+    uint64_t Steps = 0, Hash = 0, HasEnded = 0;
+  };
+
+  World();
+  void tellNeighbours(bool HasEnded);
+  void hearNeighbours();
+  void end(int Status);
+  void printCounts() const;
+
+  MPI_Comm Ranks = MPI_COMM_NULL;
+  int Rank = 0, Size = 1;
+  pthread_t Thread;
+  pid_t Process;
+  Progress Own;
+  std::array<uint64_t, 4096> Hashes = {};
+  std::array<Progress, 2> Heard;
+};
+
+/// Leaves standard output to rank 0, and gives all ranks its standard input.
+void shareStreams(World &All);
+
+} // namespace looplift::mpi
+
+#endif
