@@ -17,7 +17,11 @@ Lines Writer::describeReaches(const Split &Own) {
   Lines Result;
   for (const SplitReach &Each : Own.Reaches) {
     const size_t Index = R.section(Each.Array) - R.Sections.data();
-    const std::string How = Each.IsWrite ? "LOOPLIFT_WRITES" : "0";
+    auto How = [&](const std::string &More) {
+      return !Each.IsWrite  ? (More.empty() ? "0" : More)
+             : More.empty() ? "LOOPLIFT_WRITES"
+                            : "LOOPLIFT_WRITES | " + More;
+    };
     auto At = [&](const Expr &E, const char *Value) {
       return toC(E.substitute(*Own.Whole.Counter, Expr::opaque(Value, {})));
     };
@@ -25,28 +29,28 @@ Lines Writer::describeReaches(const Split &Own) {
       Result.emplace_back(looplift::format(
           "looplift_split_reach({0}, {1}.first, {1}.first + {1}.length - 1, "
           "{1}.size, {2});",
-          Index, span(*Each.Array), How));
+          Index, span(*Each.Array), How("")));
       continue;
     }
     const Piece &P = *Each.Touches;
     auto Reach = [&](const char *Value, const char *More) {
-      return looplift::format(
-          "looplift_split_reach({0}, {1}, {2}, {3}, {4}{5})", Index,
-          At(P.Touched.First, Value), At(P.Touched.Last, Value), toC(Each.Unit),
-          How, More);
+      return looplift::format("looplift_split_reach({0}, {1}, {2}, {3}, {4})",
+                              Index, At(P.Touched.First, Value),
+                              At(P.Touched.Last, Value), toC(Each.Unit),
+                              How(More));
     };
     const std::string Test =
         P.When.isTrue() ? "" : "if (" + At(P.When, "looplift_at") + ") ";
     if (Each.IsLinear) {
       Result.emplace_back(Test + Reach(SlabLow, "") + ", " +
-                          Reach(SlabHigh, " | LOOPLIFT_JOINS") + ";");
+                          Reach(SlabHigh, "LOOPLIFT_JOINS") + ";");
       continue;
     }
     Result.emplace_back(looplift::format(
         "for (looplift_at = {0}; looplift_at <= {1}; looplift_at += {2})",
         SlabLow, SlabHigh, toC(withoutProvisos(Own.Whole.Stride))));
-    Result.emplace_back("  " + Test +
-                        Reach("looplift_at", " | LOOPLIFT_FOLLOWS") + ";");
+    Result.emplace_back("  " + Test + Reach("looplift_at", "LOOPLIFT_FOLLOWS") +
+                        ";");
   }
   return Result;
 }

@@ -17,6 +17,7 @@ Launch::Launch(Directory &Data, const Plan &Shares,
   Data.exchange(Shares, Operands);
   for (size_t A = 0; A < Operands.size(); ++A)
     Data.Memory.reserve(rowsOf(Shares.Pieces, A, true) + Operands[A].Base,
+                        rowsOf({&Shares.Typical, 1}, A, false).size(),
                         Operands[A].Name);
 }
 

@@ -25,46 +25,53 @@ static void copy(EventKind Way, const runtime::Block &Of, char *OnHost,
 template <typename F> void Slabs::forEachPart(Range R, F Copy) const {
   for (const Slab &Each : All)
     if (const Range Part = common(R, Each.Mapped); !Part.empty())
-      Copy(Part, Each.OnDevice,
-           Each.OnDevice.Begin + (Part.Begin - Each.Mapped.Begin));
+      Copy(Part, Each.OnDevice, Each.at(Part.Begin));
 }
 
-void Slabs::release(const Slab &Old) {
-  World::get().Counted.DeviceBytes -= Old.Mapped.size();
-  runtime::release(Old.OnDevice, World::get().Where, nullptr);
-}
-
-void Slabs::reserve(Range R, std::string_view Name) {
-  if (R.empty() || std::ranges::any_of(All, [&](const Slab &Each) {
-        return Each.Mapped.holds(R);
-      }))
-    return;
-  const auto Old = std::ranges::partition(
-      All, [&](const Slab &Each) { return !meet(Each.Mapped, R); });
-  for (const Slab &Each : Old)
-    R = hull(R, Each.Mapped);
+Slabs::Slab Slabs::allocate(Range R, intptr_t Halo, std::string_view Name) {
+  constexpr intptr_t SmallMargin = 1 << 13, Fraction = 16;
+  const intptr_t Margin = std::max(std::min(R.size() / Fraction, Halo),
+                                   std::min(R.size(), SmallMargin));
+  const Range Room{R.Begin - Margin, R.End + Margin};
   World &Ranks = World::get();
-  const int Device = tuning::currentDevice();
-  std::optional<runtime::Block> New = runtime::allocate(
-      {Name, Ranks.Where.File, Ranks.Where.Line}, Device, R.size(), R.bytes());
+  std::optional<runtime::Block> New =
+      runtime::allocate({Name, Ranks.Where.File, Ranks.Where.Line},
+                        tuning::currentDevice(), Room.size(), Room.bytes());
   if (!New)
     Ranks.abort(
         "its part of '" + std::string(Name) +
         "' does not fit on its device; more ranks would each have less");
-  Ranks.Counted.DeviceBytes += R.size();
-  for (const Slab &Each : Old) {
-    omp_target_memcpy(New->Begin, Each.OnDevice.Begin, Each.Mapped.size(),
-                      Each.Mapped.Begin - R.Begin, 0, Device,
-                      Each.OnDevice.Device);
-    omp_target_disassociate_ptr(Each.Mapped.bytes(), Each.OnDevice.Device);
-    release(Each);
+  Counts &Own = Ranks.Counted;
+  Own.DeviceBytes += Room.size();
+  Own.MostDeviceBytes = std::max(Own.MostDeviceBytes, Own.DeviceBytes);
+  return {{}, Room, std::move(*New)};
+}
+
+void Slabs::release(const Slab &Old) {
+  World::get().Counted.DeviceBytes -= Old.Room.size();
+  runtime::release(Old.OnDevice, World::get().Where, nullptr);
+}
+
+void Slabs::reserve(Range R, intptr_t Halo, std::string_view Name) {
+  if (R.empty() || std::ranges::any_of(All, [&](const Slab &Each) {
+        return Each.Mapped.holds(R);
+      }))
+    return;
+  for (const Slab &Each : All)
+    R = meet(Each.Mapped, R) ? hull(R, Each.Mapped) : R;
+  auto Meets = [&](const Slab &Each) { return meet(Each.Mapped, R); };
+  auto Own = std::ranges::find_if(All, Meets);
+  if (std::ranges::count_if(All, Meets) == 1 && Own->Room.holds(R)) {
+    omp_target_disassociate_ptr(Own->Mapped.bytes(), Own->OnDevice.Device);
+  } else {
+    // The contents wait on the host, as two slabs may not fit on the device.
+    drop(R);
+    Own = All.insert(All.end(), allocate(R, Halo, Name));
   }
-  All.erase(Old.begin(), Old.end());
-  if (omp_target_associate_ptr(R.bytes(), New->Begin, R.size(), 0, Device) != 0)
-    Ranks.abort("OpenMP refuses to map '" + std::string(Name) + "'");
-  All.push_back({R, std::move(*New)});
-  Ranks.Counted.MostDeviceBytes =
-      std::max(Ranks.Counted.MostDeviceBytes, Ranks.Counted.DeviceBytes);
+  Own->Mapped = R;
+  if (omp_target_associate_ptr(R.bytes(), Own->at(R.Begin), R.size(), 0,
+                               Own->OnDevice.Device) != 0)
+    World::get().abort("OpenMP refuses to map '" + std::string(Name) + "'");
 }
 
 void Slabs::drop(Range R) {

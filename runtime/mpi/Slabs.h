@@ -12,8 +12,9 @@ namespace looplift::mpi {
 /// Functions that copy expect it to be right somewhere here.
 class Slabs {
 public:
-  /// Maps all of \p R in one piece, without its contents.
-  void reserve(Range R, std::string_view Name);
+  /// Maps all of \p R in one piece, without its contents. The next kernel
+  /// may need about \p Halo bytes more on each side.
+  void reserve(Range R, intptr_t Halo, std::string_view Name);
   /// Unmaps the slabs that meet \p R.
   void drop(Range R);
 
@@ -32,12 +33,18 @@ public:
 
 private:
   struct Slab {
-    Range Mapped;
+    /// The block has room for more than OpenMP knows of.
+    Range Mapped, Room;
     runtime::Block OnDevice;
+
+    char *at(intptr_t OnHost) const {
+      return OnDevice.Begin + (OnHost - Room.Begin);
+    }
   };
 
-  /// Calls \p Copy(part, its address on the device) for each slab in \p R.
+  /// Calls \p Copy(part, its block, its address there) for each slab in \p R.
   template <typename F> void forEachPart(Range R, F Copy) const;
+  static Slab allocate(Range R, intptr_t Halo, std::string_view Name);
   static void release(const Slab &Old);
 
   std::vector<Slab> All;

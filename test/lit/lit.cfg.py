@@ -57,6 +57,7 @@ features = {
     "ccache": shutil.which("ccache"),
     "dpkg": all(shutil.which(tool) for tool in ("dpkg-deb", "dpkg-shlibdeps", "file")),
     "make": shutil.which("make"),
+    "mpi": shutil.which("mpirun") and shutil.which("mpicc"),
     "ninja": shutil.which("ninja"),
     "cuda": shutil.which("ptxas") or os.path.exists("/usr/local/cuda/bin/ptxas"),
     "gcc": shutil.which("gcc") and shutil.which("g++"),

@@ -223,6 +223,9 @@ def main() -> int:
     files = [file.resolve() for path in args.paths
              for file in ([path] if path.is_file() else path.rglob("*"))]
     cases = sorted(file for file in files if file.suffix in (".c", ".cpp"))
+    if not shutil.which("mpirun"):
+        print("SKIPPED: the cases in mpi/ need Open MPI, and mpirun was not found")
+        cases = [file for file in cases if file.parent.name != "mpi"]
 
     def passes(path: Path) -> bool:
         with tempfile.TemporaryDirectory() as work:

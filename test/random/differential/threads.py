@@ -9,9 +9,7 @@ KERNELS = ["target teams distribute parallel for", "target teams distribute para
 
 
 def _directive(dice: Dice, style: str, form: Form, nest: Lines, sums: bool) -> Lines:
-    """Puts a directive of the style ahead of the nest, or none."""
-    if style != "team" and dice.chance(0.15):
-        return nest
+    """Puts a directive of the style ahead of the nest."""
     clauses = [f"collapse({dice.randint(1, form.rank)})"] if dice.chance(0.4) else []
     shared = re.findall(r"for \(([ijk]) =", "".join(nest))
     if shared and (style != "team" or dice.chance(0.5)):
@@ -35,7 +33,8 @@ def _step(dice: Dice, form: Form, style: str) -> Lines:
     for target, sources in pairs:
         sums = dice.chance(0.4)
         nest = sweep(dice, form, target, sources, ["0.25", "0.03125 * (t % 5)"], sums)
-        lines += _directive(dice, style, form, nest, sums)
+        is_serial = target == "c" and style != "team" and dice.chance(0.3)
+        lines += nest if is_serial else _directive(dice, style, form, nest, sums)
     alone = [*(["a[count / 2] += 0.5;"] if dice.chance(0.3) else []), *exchange(dice, form, ["a", "b"]),
              *(['printf("%ld\\n", total);'] if dice.chance(0.3) else [])]
     return lines + (["#pragma omp single"] if style == "team" else []) + braced("", alone)
