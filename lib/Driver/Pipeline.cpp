@@ -86,14 +86,10 @@ static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
 static void narrowAll(std::vector<Module> &Files,
                       std::vector<FilePlan> &Plans) {
   for (auto [File, Planned] : llvm::zip_equal(Files, Plans))
-    for (RegionPlan &Plan : Planned.Regions) {
-      // A rank's share has another size than the kernel that was tuned.
-      for (Kernel &K : Plan.Kernels.Kernels)
-        K.Smaller.clear();
+    for (RegionPlan &Plan : Planned.Regions)
       for (const std::unique_ptr<Region> &R : File.Regions)
         if (R.get() == Plan.Of)
-          narrowToSlabs(*R, Plan.Data);
-    }
+          narrowToSlabs(*R, Plan.Kernels, Plan.Data);
 }
 
 static std::string realPathOf(const Module &File, const SourceJob &Job) {

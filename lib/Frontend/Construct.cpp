@@ -71,12 +71,12 @@ bool Construct::setAside(const OMPDirective &D, SetAside::Kind Is,
                Tokens.pragmaText(D.getBeginLoc()),
                {},
                std::move(OnHost)};
-  const auto Range = Statement ? File.tokensOf(Statement) : std::nullopt;
-  if (Tokens.hasTokensIn(Own.Directive) ||
-      (Statement && !(Range && Tokens.standAlone(Range->first, Range->second))))
+  if (Statement)
+    if (const auto Range = File.tokensOf(Statement);
+        Range && Tokens.standAlone(Range->first, Range->second))
+      Own.Statement = Tokens.text(Range->first, Range->second);
+  if (Tokens.hasTokensIn(Own.Directive) || (Statement && Own.Statement.empty()))
     return refuse(&D, "its directive shares a macro with other code");
-  if (Range)
-    Own.Statement = Tokens.text(Range->first, Range->second);
   Result.Directives.push_back(std::move(Own));
   return true;
 }

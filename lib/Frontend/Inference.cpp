@@ -6,7 +6,7 @@
 #include "OpenMPSyntax.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace looplift {
 

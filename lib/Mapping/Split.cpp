@@ -86,7 +86,14 @@ std::optional<Reason> Attempt::findReaches(Split &Into) {
   const Symbol &Counter = *L.counting()->Counter;
   RunAnalysis Iteration(S, L.body());
   auto IsKnown = [&](const Expr &E) {
-    return Index.isKnownBefore(E.substitute(Counter, 0), L);
+    // Text cannot be given another value of the counter.
+    return Index.isKnownBefore(E.substitute(Counter, 0), L) &&
+           !E.any([&](const Atom &A) {
+             return A.Is == Atom::Kind::Opaque &&
+                    llvm::any_of(A.Args, [&](const Expr &Operand) {
+                      return Operand.mentions(Counter);
+                    });
+           });
   };
   std::optional<Reason> Why;
   forEach<Access>(L.body(), [&](const Stmt &At, const Access &A) {
@@ -111,10 +118,9 @@ std::optional<Reason> Attempt::findReaches(Split &Into) {
       for (const Expr &Inner : llvm::drop_begin(V.RowShape, Row.size()))
         Unit = Unit * Inner;
     }
-    const std::optional<Footprint> Own = Iteration.footprint(
-        &At,
-        Row.empty() ? V.Bounds : Interval{0, V.RowShape[Row.size() - 1] - 1},
-        Row);
+    // The runtime clips to the section.
+    const std::optional<Footprint> Own =
+        Iteration.footprint(&At, std::nullopt, Row);
     const bool IsUsable =
         Own && IsKnown(Unit) && IsKnown(Start) &&
         llvm::all_of(Own->Pieces,
@@ -261,6 +267,18 @@ static void narrow(Stmt &At, const DataPlan &Plan) {
     narrow(*Child, Plan);
 }
 
-void narrowToSlabs(Region &R, const DataPlan &Plan) { narrow(*R.Body, Plan); }
+void narrowToSlabs(Region &R, KernelPlan &Kernels, const DataPlan &Plan) {
+  narrow(*R.Body, Plan);
+  for (Kernel &K : Kernels.Kernels) {
+    // A rank's share has another size than the kernel that was tuned.
+    K.Smaller.clear();
+    for (Fragment &F : K.Fragments)
+      if (F.Tiled) {
+        const Interval Own = positionsOf(*F.Shared[F.Shared.size() - 2]);
+        Interval &Rows = F.Tiled->Rows;
+        Rows = {maximum(Rows.First, Own.First), minimum(Rows.Last, Own.Last)};
+      }
+  }
+}
 
 } // namespace looplift

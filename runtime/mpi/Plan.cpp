@@ -10,6 +10,8 @@ constexpr long EdgeIterations = 8;
 
 std::vector<Iterations> Cuts::divide(Iterations All, int Ranks) {
   constexpr size_t MostKnown = 16;
+  if (All.Count <= 0)
+    return std::vector<Iterations>(Ranks);
   const long Slack = std::max(4L, All.Count * All.Stride / (8L * Ranks));
   auto Found = std::ranges::find_if(Recent, [&](const Known &Old) {
     return std::abs(Old.Low - All.Low) <= Slack &&
@@ -28,7 +30,7 @@ std::vector<Iterations> Cuts::divide(Iterations All, int Ranks) {
   long First = 0;
   for (const long Start : Found->Starts) {
     const long End = std::clamp((Start - All.Low + All.Stride - 1) / All.Stride,
-                                First, std::max(All.Count, 0L));
+                                First, All.Count);
     Result.push_back(All.part(First, End));
     First = End;
   }

@@ -26,6 +26,10 @@ public:
     How = Flags;
     Key.assign(Values.begin(), Values.end());
     Key.insert(Key.end(), {All.Low, All.Count, All.Stride});
+    // Ranks may differ in which plans they still have, but not in their cuts.
+    Parts = Starts.divide(All, Ranks.size());
+    for (const Iterations Each : Parts)
+      Key.push_back(Each.Count);
     Operands.clear();
     Current = nullptr;
     Asked = nullptr;
@@ -100,10 +104,10 @@ public:
 private:
   Plan blankPlan() {
     const World &Ranks = World::get();
-    std::vector<Iterations> Parts(Ranks.size());
-    Parts.front() = All;
-    if (!(How & LOOPLIFT_ON_ONE_RANK) && All.Count > 0)
-      Parts = Starts.divide(All, Ranks.size());
+    if (How & LOOPLIFT_ON_ONE_RANK) {
+      std::ranges::fill(Parts, Iterations{});
+      Parts.front() = All;
+    }
     Answers = 0;
     return {All, Parts, Ranks.rank(), Operands.size()};
   }
@@ -131,6 +135,7 @@ private:
 
   const void *Site = nullptr;
   Iterations All;
+  std::vector<Iterations> Parts;
   int How = 0;
   std::vector<long> Key;
   std::vector<Operand> Operands;

@@ -298,7 +298,7 @@ std::optional<Reason> whyNoGain(const DataPlan &Plan);
 std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan);
 /// Makes the outer loop of each split kernel count from SlabLow to SlabHigh. It
 /// comes after all analysis of \p R.
-void narrowToSlabs(Region &R, const DataPlan &Plan);
+void narrowToSlabs(Region &R, KernelPlan &Kernels, const DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);
