@@ -17,6 +17,8 @@ SMALLEST_SIDE = 16
 MOST_POINTS = 2**22
 MOST_PRODUCT_SIDE = 512
 SECONDS_OF_A_RUN = 0.04
+# Most small problems run the same code both ways, and it takes many pairs to see a difference of 5%.
+PAIRS_PER_ROUND = 5
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,11 @@ def _measure(b: Benchmark, programs: list[Program], rounds: int) -> Inferred:
     while (seconds := serial.run(b.size, b.steps).seconds) < SECONDS_OF_A_RUN / 2 and rounds > 1:
         b = replace(b, steps=int(b.steps * min(SECONDS_OF_A_RUN / seconds, 100)))
     ratios: dict[str, list[float]] = {program.variant.title: [] for program in others}
-    for _ in range(rounds):
-        for program in others:
-            expected, found = serial.run(b.size, b.steps), program.run(b.size, b.steps)
+    is_short = rounds > 1 and seconds < 4 * SECONDS_OF_A_RUN
+    for index in range(rounds * (PAIRS_PER_ROUND if is_short else 1)):
+        first, second = others[::-1 if index % 2 else 1]
+        before, expected, after = [program.run(b.size, b.steps) for program in (first, serial, second)]
+        for program, found in ((first, before), (second, after)):
             verify(b, program.variant, found, expected)
             ratios[program.variant.title].append(expected.seconds / found.seconds)
     return Inferred(b.name, b.size, b.steps, {title: median(each) for title, each in ratios.items()})

@@ -17,7 +17,7 @@ constexpr double ReuseOnce = 24, ReuseInSteps = 2;
 /// What a call of the maths library is worth, in accesses.
 constexpr double MathCall = 20;
 /// The host's cores are few, and copy into pages that are new.
-constexpr Prices OnCores{150000, 6, true}, OnGpu{4096, 0.25, false};
+constexpr Prices OnCores{150000, 16, true}, OnGpu{4096, 0.25, false};
 
 double atLargeSizes(const Amount &Sum) {
   double Total = 0;
@@ -51,7 +51,8 @@ std::string toC(const Amount &Sum) {
   return Terms.empty() ? "0.0" : llvm::join(Terms, " + ");
 }
 
-/// Higher prices are left to the test at run time, where a build can change them.
+/// Higher prices are left to the test at run time, where a build can change
+/// them.
 bool SizeTest::passesAtLargeSizes() const {
   return atLargeSizes(Accesses) >= (atLargeSizes(Launches) * OnGpu.Launch) +
                                        (atLargeSizes(Bytes) * OnGpu.Byte);
@@ -130,7 +131,8 @@ bool Attempt::findSizeTest() {
     return true;
   const Counter Count(Index, Run);
   SizeTest &Test = Result.Worth.emplace();
-  Test.Costs = Index.Plan.Options.For.Device == Target::Kind::Cpu ? OnCores : OnGpu;
+  Test.Costs =
+      Index.Plan.Options.For.Device == Target::Kind::Cpu ? OnCores : OnGpu;
   for (const Kernel &K : Kernels) {
     Count.add(Test.Launches, K.loop(), 1);
     Test.Repeats |= Run.contains(repetitionOf(K.loop()).Loop);

@@ -45,7 +45,7 @@ std::string sections(const std::string &Code) {
 
 std::string guards(const std::string &Code) {
   return residencies(Code, [](const Residency &R) {
-    std::string Text = listed(R.Guard, toC);
+    std::string Text = listed(R.Guard, [](const Expr &E) { return toC(E); });
     for (const Separation &Pair : R.Separations)
       Text += " apart(" + Pair.A->Name + ", " + Pair.B->Name + ")";
     return Text;
