@@ -37,7 +37,8 @@ def has_mpi() -> bool:
 
 
 def _plain() -> Variant:
-    flags = [word for part in ("compile", "link") for word in shlex.split(execute(["mpicc", f"--showme:{part}"]).stdout)]
+    flags = [word for part in ("compile", "link")
+             for word in shlex.split(execute(["mpicc", f"--showme:{part}"]).stdout)]
     return Variant("mpi", "plain MPI", "mpi.c", Runtime.THREADS, flags=tuple(flags))
 
 

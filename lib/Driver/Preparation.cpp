@@ -59,7 +59,8 @@ Expected<Process> build(const Invocation &Call, const PreparedProgram &Program,
       buildProgram(Program.With, Program.Files, Request, Folder);
   if (!Executable)
     return Executable.takeError();
-  if (Call.Ranks > 0 && (!Call.Translate.Splits || !Request.Replacements.empty())) {
+  if (Call.Ranks > 0 &&
+      (!Call.Translate.Splits || !Request.Replacements.empty())) {
     Process Job{"mpirun", {"-n", std::to_string(Call.Ranks), *Executable}};
     append(Job.Arguments, Call.ProgramArguments);
     return Job;

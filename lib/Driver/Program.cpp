@@ -24,10 +24,6 @@ struct Text {
   std::optional<Reason> WhyNotFollowed = {};
 
   const Region &first() const { return *Versions.front(); }
-  bool hasKeeper() const {
-    return llvm::all_of(
-        Plans, [](const RegionPlan &P) { return P.Data.Kept.has_value(); });
-  }
 };
 
 class ProgramPlanner {
@@ -285,7 +281,10 @@ private:
               Plan.WhyNoKeeper)
             return {
                 "the region that calls it cannot keep data across calls, as " +
-                Plan.WhyNoKeeper->Message};
+                    Plan.WhyNoKeeper->Message,
+                // A note is an offset in the file of its reason.
+                Caller.File == F.File ? Plan.WhyNoKeeper->Notes
+                                      : std::vector<Note>()};
     return {"the code that calls it is not translated"};
   }
 

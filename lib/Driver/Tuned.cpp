@@ -18,7 +18,8 @@ bool hasOwnLaunch(const Kernel &K, const DataPlan &Data) {
   });
 }
 
-/// One thread, or a kernel of the user, has no shape to choose. The rest could not be measured.
+/// One thread, or a kernel of the user, has no shape to choose. The rest could
+/// not be measured.
 bool canTune(const Kernel &K, const DataPlan &Data) {
   return (K.Shape.Collapse > 0 || K.Shape.IsRewritten) && !K.isOwn() &&
          hasOwnLaunch(K, Data) && llvm::all_of(lengthsOf(K), isNameable) &&

@@ -174,7 +174,7 @@ bool Construct::addClauses(const OMPDirective &D, Claim &Into) {
 }
 
 bool Construct::loop(Directives Chain, Claim Own, SetAside::Kind Is,
-                     std::string OnHost) {
+                     const std::string &OnHost) {
   const OMPDirective &D = *Chain.back();
   const clang::Stmt *Loop = statementOf(D);
   for (const OMPDirective *Each : Chain)

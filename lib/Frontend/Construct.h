@@ -41,7 +41,8 @@ private:
   bool addClauses(const OMPDirective &D, Claim &Into);
   bool addCopy(const clang::VarDecl &V, const OMPDirective &D, Claim &Into);
   /// \p Chain are the directives ahead of one loop, outermost first.
-  bool loop(Directives Chain, Claim Own, SetAside::Kind Is, std::string OnHost);
+  bool loop(Directives Chain, Claim Own, SetAside::Kind Is,
+            const std::string &OnHost);
   bool insideLoop(const clang::Stmt *Body, const Claim &Outer);
   bool kernel(const OMPDirective &First, const OMPDirective *Data);
   bool dataRegion();

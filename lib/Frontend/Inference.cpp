@@ -227,13 +227,24 @@ private:
       return findUnder(bodyOfLoop(Loop), [&](const clang::Stmt *S) {
                return isWork(S) &&
                       (!Counter || !findUnder(S, [&](const clang::Stmt *Use) {
-                        const auto *E =
-                            dyn_cast<clang::ArraySubscriptExpr>(Use);
-                        return E && names(E->getIdx(), *Counter) &&
-                               !findUnder(E->getIdx(), isParity);
+                        return indexesBy(Use, *Counter);
                       }));
              }) != nullptr;
     });
+  }
+
+  /// Whether \p S is a subscript, or declares one, that moves with \p Counter.
+  static bool indexesBy(const clang::Stmt *S, const clang::VarDecl &Counter) {
+    auto Moves = [&](const clang::Expr *Index) {
+      return Index && names(Index, Counter) && !findUnder(Index, isParity);
+    };
+    if (const auto *E = dyn_cast<clang::ArraySubscriptExpr>(S))
+      return Moves(E->getIdx());
+    const auto *List = dyn_cast<clang::DeclStmt>(S);
+    return List && llvm::any_of(List->decls(), [&](const clang::Decl *D) {
+             const auto *V = dyn_cast<clang::VarDecl>(D);
+             return V && V->getType()->isIntegerType() && Moves(V->getInit());
+           });
   }
 
   static bool isParity(const clang::Stmt *S) {

@@ -180,8 +180,8 @@ static const clang::Expr *testOf(const clang::Stmt *S) {
   return Do ? Do->getCond() : nullptr;
 }
 
-/// The text of the tokens [First, Last]. A statement whose start and end are each
-/// under an `#if` of their own takes those along.
+/// The text of the tokens [First, Last]. A statement whose start and end are
+/// each under an `#if` of their own takes those along.
 static Span balancedText(const ParsedFile &File, unsigned First,
                          unsigned Last) {
   const Span Text = File.Tokens.text(First, Last);
@@ -210,7 +210,8 @@ Spelling Lowering::spellingOf(const clang::Stmt *S, bool IsInBlock) const {
     return Own;
   const auto [First, Last] = *Range;
   const TokenLog &Tokens = File.Tokens;
-  Own.Text = isLoop(File.bare(S)) ? balancedText(File, First, Last) : Tokens.text(First, Last);
+  Own.Text = isLoop(File.bare(S)) ? balancedText(File, First, Last)
+                                  : Tokens.text(First, Last);
   const bool FollowsStatement = llvm::any_of(
       std::array{semi, l_brace, r_brace, r_paren, kw_else, kw_do, colon},
       [&, First = First](TokenKind Kind) {

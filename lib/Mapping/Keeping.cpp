@@ -3,6 +3,7 @@
 #include "Attempt.h"
 #include "Lifetimes.h"
 #include "Loans.h"
+#include "looplift/Mapping/Payoff.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -93,8 +94,25 @@ private:
       return A && A->At.isVariable() == (Each.Where == Loan::Form::Variable) &&
              Each.Is < Loan::Use::Evict &&
              (Each.Where == Loan::Form::Anywhere || isSparse(*A, L) ||
-              isIndirect(*A, L));
+              isIndirect(*A, L)) &&
+             llvm::none_of(
+                 Whole.Loans,
+                 [&](const Loan &Other) {
+                   return Other.Var == Each.Var && sweepsField(Other, L);
+                 });
     });
+  }
+
+  /// All of the array crosses anyway, and asking for each element is slow.
+  static bool sweepsField(const Loan &Of, const Stmt &L) {
+    constexpr double FieldElements = 1 << 20;
+    const Access *A = Of.For->as<Access>();
+    if (!A || Of.Where != Loan::Form::Range || isSparse(*A, L) ||
+        isIndirect(*A, L))
+      return false;
+    std::vector<Expr> Sizes = Of.Var->RowShape;
+    Sizes.push_back(Of.Range.Touched.length());
+    return atLargeSizes({{Sizes, 1.0}}) >= FieldElements;
   }
 
   static bool isIndirect(const Access &A, const Stmt &L) {

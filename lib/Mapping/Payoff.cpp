@@ -93,7 +93,7 @@ private:
   /// \p E with each counter of the run halfway through its loop.
   std::optional<Expr> named(const Expr &E) const {
     constexpr size_t MostText = 80;
-    const Expr Result =
+    Expr Result =
         withoutProvisos(E).rewrite([&](const Atom &A) -> std::optional<Expr> {
           if (!A.Sym || !A.Sym->isCounter() || !Run.contains(A.Sym->DefinedAt))
             return std::nullopt;

@@ -15,9 +15,10 @@ struct AccessRange {
 enum Ruling : int { NoRuling, Allowed, AllowedThroughout };
 } // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" [[gnu::weak]] void
 looplift_strict_consult(int (*)(AccessRange *, int), void (*)(int));
+// NOLINTEND(readability-identifier-naming)
 
 namespace looplift::runtime {
 namespace {

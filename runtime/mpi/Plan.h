@@ -60,7 +60,7 @@ private:
 
 struct Plan {
   /// With the iterations chosen, and nothing touched yet.
-  Plan(Iterations All, const std::vector<Iterations> &OfRanks, int Rank,
+  Plan(Iterations All, const std::vector<Iterations> &Parts, int Rank,
        size_t Operands);
 
   /// The shares whose touches have to be filled in, one after the other.

@@ -1,5 +1,5 @@
-// Each rank sweeps a slab of planes, and its inner planes while the halos travel.
-// Like a translation, it leaves all of both grids on every rank.
+// Each rank sweeps a slab of planes, and its inner planes while the halos
+// travel. Like a translation, it leaves all of both grids on every rank.
 #include "../share.h"
 #include "solver.h"
 
@@ -38,10 +38,14 @@ void solve(int n, int steps, real r, real *u, real *next) {
 
   for (int t = 0; t < steps; t++) {
     MPI_Request all[4];
-    MPI_Irecv(&u[AT(first - 1, 0, 0)], bytes, MPI_BYTE, below, 0, MPI_COMM_WORLD, &all[0]);
-    MPI_Irecv(&u[AT(last + 1, 0, 0)], bytes, MPI_BYTE, above, 0, MPI_COMM_WORLD, &all[1]);
-    MPI_Isend(&u[AT(first, 0, 0)], bytes, MPI_BYTE, below, 0, MPI_COMM_WORLD, &all[2]);
-    MPI_Isend(&u[AT(last, 0, 0)], bytes, MPI_BYTE, above, 0, MPI_COMM_WORLD, &all[3]);
+    MPI_Irecv(&u[AT(first - 1, 0, 0)], bytes, MPI_BYTE, below, 0,
+              MPI_COMM_WORLD, &all[0]);
+    MPI_Irecv(&u[AT(last + 1, 0, 0)], bytes, MPI_BYTE, above, 0, MPI_COMM_WORLD,
+              &all[1]);
+    MPI_Isend(&u[AT(first, 0, 0)], bytes, MPI_BYTE, below, 0, MPI_COMM_WORLD,
+              &all[2]);
+    MPI_Isend(&u[AT(last, 0, 0)], bytes, MPI_BYTE, above, 0, MPI_COMM_WORLD,
+              &all[3]);
     sweep(n, first + 1, last - 1, r, u, next);
     MPI_Waitall(4, all, MPI_STATUSES_IGNORE);
     sweep(n, first, first, r, u, next);
@@ -56,6 +60,7 @@ void solve(int n, int steps, real r, real *u, real *next) {
     const struct range slab = piece(1, n - 1, owner, ranks);
     const int size = (int)(slab.end - slab.first) * bytes;
     MPI_Bcast(&u[AT(slab.first, 0, 0)], size, MPI_BYTE, owner, MPI_COMM_WORLD);
-    MPI_Bcast(&next[AT(slab.first, 0, 0)], size, MPI_BYTE, owner, MPI_COMM_WORLD);
+    MPI_Bcast(&next[AT(slab.first, 0, 0)], size, MPI_BYTE, owner,
+              MPI_COMM_WORLD);
   }
 }

@@ -67,9 +67,9 @@ struct Invocation {
 llvm::Expected<int> translateCommand(const Invocation &Call);
 llvm::Expected<int> explainCommand(const Invocation &Call);
 llvm::Expected<int> runCommand(const Invocation &Call);
-llvm::Expected<int> checkCommand(const Invocation &Call);
+llvm::Expected<int> checkCommand(const Invocation &Given);
 llvm::Expected<int> tuneCommand(const Invocation &Call);
-llvm::Expected<int> ccCommand(const Invocation &Call);
+llvm::Expected<int> ccCommand(const Invocation &Given);
 llvm::Expected<int> indexCommand(const Invocation &Call);
 llvm::Expected<int> flagsCommand(const Invocation &Call);
 llvm::Expected<int> doctorCommand(const Invocation &Call);
