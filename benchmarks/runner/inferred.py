@@ -19,6 +19,9 @@ MOST_PRODUCT_SIDE = 512
 SECONDS_OF_A_RUN = 0.04
 # Most small problems run the same code both ways, and it takes many pairs to see a difference of 5%.
 PAIRS_PER_ROUND = 5
+# The harness starts OpenMP's threads, which a serial program would not. By default they then spin for 200 ms, and
+# slow down code that fell back to one thread.
+IDLE_THREADS_SLEEP = {"KMP_BLOCKTIME": "1"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def measure_inferred(toolchain: Toolchain, rounds: int, quick: bool, scratch: Pa
         bare.write_text(re.sub(r"^#pragma looplift.*", "", b.annotated_source.read_text(), flags=re.M))
         variants = [SERIAL, *(replace(each, key=f"auto-{each.key}", solver=str(bare), options=("--auto",))
                               for each in (LOOPLIFT, LOOPLIFT_DEVICE))]
-        programs = [Program(toolchain.build(b, variant, scratch), variant) for variant in variants]
+        programs = [Program(toolchain.build(b, variant, scratch), variant, IDLE_THREADS_SLEEP) for variant in variants]
         found += [_measure(replace(b, size=side, steps=2), programs, rounds)
                   for side in _sides(b)[:2 if quick else None]]
     return found

@@ -85,10 +85,36 @@ static Lines extents(const BlockedLoop &B) {
   return Result;
 }
 
+static bool alignsRowsInTile(const Kernel &K) {
+  KernelShape Shape = K.Shape;
+  Shape.Collapse = K.Nest.size() - 1;
+  return K.alignsRowsIn(Shape);
+}
+
+/// The loop that aligns a row costs a short row a tenth of its time, even where
+/// it does nothing. Nests of three loops often have such rows, and get a
+/// version without it. Returns the test for that one, if there is to be one.
+std::string Writer::shortRowsTest(const BlockedLoop &B) const {
+  std::set<std::string> Tests;
+  for (const BlockedStatement &S : B.Statements) {
+    if (S.Is != Kind::Sweep || !alignsRowsInTile(*R.Launches[S.Launch].Of))
+      continue;
+    const Kernel &K = *R.Launches[S.Launch].Of;
+    const Expr Length = positionsOf(*K.Aligned->Loop).length();
+    if (K.Nest.size() < 3 || Length.any([&](const Atom &A) {
+          return !A.Sym || A.Sym->Var->LoadedFrom ||
+                 (A.Sym->DefinedAt && B.loop().contains(*A.Sym->DefinedAt));
+        }))
+      return "";
+    Tests.insert(format("(long)({0}) < LOOPLIFT_ALIGNED_ROW", toC(Length)));
+  }
+  return llvm::join(Tests, " && ");
+}
+
 /// Gives \p S, the stage \p Stage, the bounds of its tile. Returns what that
 /// adds.
 Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
-                        size_t Stage) {
+                        size_t Stage, bool Aligns) {
   Lines Before{"{"};
   std::vector<std::string> Tests;
   Headers Cut;
@@ -114,7 +140,7 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
   const KernelLaunch &L = R.Launches[S.Launch];
   KernelShape Shape = L.Of->Shape;
   Shape.Collapse = L.Of->Nest.size() - 1;
-  if (L.Of->alignsRowsIn(Shape)) {
+  if (Aligns && alignsRowsInTile(*L.Of)) {
     const Stmt *Row = L.Of->Aligned->Loop;
     Interval Own = positionsOf(*Row);
     for (const auto &[Name, Along] : llvm::zip(AxisNames, S.Loops))
@@ -157,10 +183,10 @@ static std::string exchangeText(const BlockedStatement &S) {
   return "{ " + Saves + Stores + "}";
 }
 
-/// The steps of an epoch up to \p End, on copies of what they change. With
-/// \p InTile it is one tile's share, and otherwise the user's nests in full.
+/// The steps of an epoch up to \p End, on copies of what they change.
 Lines Writer::stepsOnCopies(const BlockedLoop &B, const std::string &End,
-                            bool InTile, Lines &Using) {
+                            Share Runs, Lines &Using) {
+  const bool InTile = Runs != Share::All;
   auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
   Writer Inner(File, Of, R, *Copy, Used);
   Copy->replace(B.loop().loop().Header,
@@ -172,7 +198,8 @@ Lines Writer::stepsOnCopies(const BlockedLoop &B, const std::string &End,
     else if (S.Is == Kind::Exchange && InTile)
       Copy->replace(S.Code->spelling().Text, exchangeText(S));
     else if (S.isStage() && InTile)
-      llvm::append_range(Using, Inner.cutToTile(B, S, Stage++));
+      llvm::append_range(
+          Using, Inner.cutToTile(B, S, Stage++, Runs == Share::AlignedTile));
     else if (S.Is == Kind::Sweep)
       Inner.sumBySteps(B, S);
   Lines Starts;
@@ -317,9 +344,14 @@ Lines Writer::launchBlocks(const BlockedLoop &B,
   llvm::append_range(Using, Result);
   for (const Variable *V : B.Carried)
     Using.emplace_back(V->Name);
-  llvm::append_range(Result,
-                     stepsOnCopies(B, "(looplift_base + looplift_steps)",
-                                   /*InTile=*/true, Using));
+  const std::string End = "(looplift_base + looplift_steps)";
+  if (const std::string Test = shortRowsTest(B); !Test.empty()) {
+    Result.emplace_back("if (" + Test + ")");
+    Using.push_back(Result.back());
+    llvm::append_range(Result, stepsOnCopies(B, End, Share::Tile, Using));
+    Result.emplace_back("else");
+  }
+  llvm::append_range(Result, stepsOnCopies(B, End, Share::AlignedTile, Using));
   Result.insert(Result.begin(), "{");
   Result.emplace_back("} } }");
   return Result;
@@ -377,7 +409,7 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
   Result.emplace_back("if (looplift_try.variant < 0)");
   Lines Unused;
   llvm::append_range(
-      Result, stepsOnCopies(B, "looplift_epoch_end", /*InTile=*/false, Unused));
+      Result, stepsOnCopies(B, "looplift_epoch_end", Share::All, Unused));
   Result.emplace_back("else {");
   llvm::append_range(Result, Launches);
   Result.emplace_back("} } }");

@@ -178,10 +178,13 @@ private:
   Lines epoch(const BlockedLoop &B, Lines &Using);
   Lines launchBlocks(const BlockedLoop &B, llvm::ArrayRef<std::string> Sums,
                      Lines &Using);
-  Lines stepsOnCopies(const BlockedLoop &B, const std::string &End, bool InTile,
+  /// The user's nests in full, or one tile's share of them.
+  enum class Share : std::uint8_t { All, Tile, AlignedTile };
+  Lines stepsOnCopies(const BlockedLoop &B, const std::string &End, Share Runs,
                       Lines &Using);
-  Lines cutToTile(const BlockedLoop &B, const BlockedStatement &S,
-                  size_t Stage);
+  std::string shortRowsTest(const BlockedLoop &B) const;
+  Lines cutToTile(const BlockedLoop &B, const BlockedStatement &S, size_t Stage,
+                  bool Aligns);
   void sumBySteps(const BlockedLoop &B, const BlockedStatement &S);
   Lines catchUp(const BlockedLoop &B) const;
 

@@ -77,7 +77,7 @@ struct Alignment {
   const Access *Store = nullptr;
 };
 /// Shorter rows lose more by the extra iterations than they gain.
-inline constexpr int64_t AlignedRow = 192;
+inline constexpr int64_t AlignedRow = 256;
 
 struct Kernel {
   std::string Name;
