@@ -14,29 +14,47 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
+/// `-n N`, which the program follows.
+constexpr int MpirunOptions = 2;
+
 struct Transcript {
   Outcome End;
   std::string Output, Errors;
 };
 
-Expected<Transcript> record(Process Program) {
-  Program.Output = Program.Program + ".out";
-  Program.Errors = Program.Program + ".err";
+Expected<Transcript> record(Process Program, const std::string &Folder) {
+  Program.Output = Folder + "/output";
+  Program.Errors = Folder + "/errors";
+  // mpirun forwards in blocks, and so may put one rank's text in the middle of
+  // another's line. The ranks append to a file instead.
+  const std::string OfRanks = Folder + "/errors-of-ranks";
+  if (Error Failure = writeFile(OfRanks, ""))
+    return Failure;
+  if (Program.Program == "mpirun")
+    Program.Arguments.insert(Program.Arguments.begin() + MpirunOptions,
+                             {"sh", "-c", R"(exec "$@" 2>>"$0")", OfRanks});
   Transcript Result;
   if (Error Failure = runProcess(Program).moveInto(Result.End))
     return Failure;
   if (Error Failure = readFile(Program.Output).moveInto(Result.Output))
     return Failure;
-  if (Error Failure = readFile(Program.Errors).moveInto(Result.Errors))
-    return Failure;
+  for (const std::string &Path : {OfRanks, Program.Errors}) {
+    Expected<std::string> Text = readFile(Path);
+    if (!Text)
+      return Text.takeError();
+    Result.Errors += *Text;
+  }
   return Result;
 }
 
 /// Takes the offload runtime's log of launches out of \p Errors, and counts
-/// them.
+/// them. An entry's prefix and its message are two writes, between which other
+/// threads and ranks may print.
 size_t extractLaunches(std::string &Errors) {
-  static const Regex Logged(
-      "(omptarget|\"PluginInterface\") device [0-9]+ info: [^\n]*\n");
+  static const Regex Prefix(
+      "(omptarget|\"PluginInterface\") device [0-9]+ info: ");
+  static const Regex Message("(Launching kernel __omp_offloading_|#Args: "
+                             "[0-9]+ Teams x Thrds:)[^\n]*\n");
   size_t Launches = 0;
   std::string Own;
   StringRef Rest = Errors;
@@ -44,8 +62,11 @@ size_t extractLaunches(std::string &Errors) {
     const StringRef Line = Rest.take_front(
         Rest.find('\n') == StringRef::npos ? Rest.size() : Rest.find('\n') + 1);
     Rest = Rest.drop_front(Line.size());
-    Launches += Line.contains("info: Launching kernel") ? 1 : 0;
-    Own += Logged.sub("", Line);
+    Launches += Line.contains("Launching kernel __omp_offloading_") ? 1 : 0;
+    std::string Left = Message.sub("", Line);
+    while (Prefix.match(Left))
+      Left = Prefix.sub("", Left);
+    Own += Left;
   }
   Errors = std::move(Own);
   return Launches;
@@ -204,7 +225,7 @@ private:
     else
       Serial.InputRecord = &Offered;
     append(Serial.Environment, {"LOOPLIFT_PROFILE=0"});
-    if (Error Failure = record(Serial).moveInto(Want))
+    if (Error Failure = record(Serial, Folder).moveInto(Want))
       return Failure;
     if (Want.End.Signal == 0)
       return writeFile(Input, Offered);
@@ -216,7 +237,7 @@ private:
   Error replay(Process Translated, Transcript &Into) const {
     Translated.Input = Input;
     append(Translated.Environment, {"LOOPLIFT_FILL=1", "LOOPLIFT_PROFILE=0"});
-    return record(Translated).moveInto(Into);
+    return record(Translated, Folder).moveInto(Into);
   }
 
   Error runKernels(double Seconds) {

@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,14 +64,16 @@ def call(command: Command, environment: Mapping[str, str] | None = None) -> Outc
     def text(output: bytes | None) -> str:
         return (output or b"").decode(errors="replace")
 
-    try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=HANG_SECONDS,
-                              env={**os.environ, **MPI_ENVIRONMENT, **(environment or {})})
-    except subprocess.TimeoutExpired as hang:
-        return Outcome(None, text(hang.stdout), text(hang.stderr))
-    except OSError as error:
-        return Outcome(127, "", f"error: {error}")
-    return Outcome(done.returncode, text(done.stdout), text(done.stderr))
+    with tempfile.NamedTemporaryFile() as ranks:
+        try:
+            done = subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=HANG_SECONDS,
+                env={**os.environ, **MPI_ENVIRONMENT, "ERRORS_OF_RANKS": ranks.name, **(environment or {})})
+        except subprocess.TimeoutExpired as hang:
+            return Outcome(None, text(hang.stdout), text(ranks.read()) + text(hang.stderr))
+        except OSError as error:
+            return Outcome(127, "", f"error: {error}")
+        return Outcome(done.returncode, text(done.stdout), text(ranks.read()) + text(done.stderr))
 
 
 def must(stage: str, command: Command, environment: Mapping[str, str] | None = None) -> Outcome:
@@ -134,8 +137,9 @@ def mpi_flags(part: str) -> list[str]:
 
 
 def mpirun(ranks: int) -> list[str]:
-    """Messages stay in shared memory."""
-    return ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader", "-n", str(ranks)]
+    """Messages stay in shared memory. The logs go to a file of call(), since mpirun would cut their lines apart."""
+    return ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader", "-n", str(ranks),
+            "sh", "-c", 'exec "$0" "$@" 2>>"$ERRORS_OF_RANKS"']
 
 
 def instruments(folder: Path) -> dict[str, str]:
