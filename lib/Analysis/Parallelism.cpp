@@ -96,6 +96,14 @@ private:
            }));
   }
 
+  /// Only a write that is sure to happen could disprove an OpenMP directive.
+  bool isTakenOnTrust(const Variable &V, const Accesses &Uses) {
+    return directive() && isTrusted(V, Uses) &&
+           llvm::all_of(Uses, [&](const Stmt *S) {
+             return !isWrite(S) || M.domain(*S).Doubt;
+           });
+  }
+
   /// The condition under which the last iteration assigns all of \p V.
   Expr lastIterationAssigns(const Variable &V) {
     if (Live.use(V, L.body()).Overwrites)
@@ -410,12 +418,9 @@ private:
   void array(const Variable &V, const Accesses &Uses) {
     if (isNamedPrivate(V) && tryPrivateArray(V))
       return;
-    const bool Trusts = isTrusted(V, Uses);
-    // Only a write that is sure to happen could disprove the claim.
-    if (Trusts && directive() && llvm::all_of(Uses, [&](const Stmt *S) {
-          return !isWrite(S) || M.domain(*S).Doubt;
-        }))
+    if (isTakenOnTrust(V, Uses))
       return;
+    const bool Trusts = isTrusted(V, Uses);
     const Independence Test = testIndependence(L, Uses, M);
     if (!Test.When.isFalse()) {
       if (!Trusts)
@@ -467,7 +472,8 @@ private:
 
   Expr mayBeSame(const Variable &A, const Variable &B) {
     if (isReplicated(A) || isReplicated(B) || A.Rows ||
-        A.RowShape != B.RowShape || A.Type.Name != B.Type.Name)
+        A.RowShape != B.RowShape || A.Type.Name != B.Type.Name ||
+        isTakenOnTrust(A, Arrays[&A]))
       return 0;
     // The usual stencil needs no solver: it reads a neighbour of what it
     // writes.
