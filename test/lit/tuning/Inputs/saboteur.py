@@ -19,6 +19,8 @@ SPOILT = {
     "wrong": "((x) * 1.001)",
     "nan": "__builtin_nan(\"\")",
     "slow": "({ for (volatile int spin = 0; spin < 2000; spin++) {} (x); })",
+    # Slower than a launch that has waited for a core on a busy machine.
+    "crawl": "({ for (volatile int spin = 0; spin < 30000; spin++) {} (x); })",
 }
 
 

@@ -24,7 +24,7 @@ static void in_depth(int side, int cols, double (*a)[6][cols], double (*b)[6][co
       for (int j = 1; j < 5; j++)
         for (int k = 1; k < cols - 1; k++)
           b[i][j][k] = 0.5 * (a[i - 1][j][k] + a[i][j + 1][k - 1]);
-    double (*old)[6][cols] = a;
+    __typeof__(a) old = a;
     a = b, b = old;
   }
 }
