@@ -126,6 +126,15 @@ private:
 
 } // namespace
 
+/// A GPU's wavefront takes a launch for each diagonal, which no price covers.
+static bool isParallel(const Kernel &K, const Prices &Costs) {
+  return K.Shape.Collapse > 0 ||
+         (K.Shape.IsRewritten &&
+          llvm::all_of(K.Fragments, [&](const Fragment &F) {
+            return F.Waves ? Costs.SharesCores : !F.isSerial();
+          }));
+}
+
 bool Attempt::findSizeTest() {
   if (!Index.Plan.Options.TestsSizes || !(Index.R.Inferred || Index.R.BodyOf))
     return true;
@@ -136,7 +145,7 @@ bool Attempt::findSizeTest() {
   for (const Kernel &K : Kernels) {
     Count.add(Test.Launches, K.loop(), 1);
     Test.Repeats |= Run.contains(repetitionOf(K.loop()).Loop);
-    if (K.Shape.Collapse > 0)
+    if (isParallel(K, Test.Costs))
       walk(K.loop(), [&](const Stmt &At) {
         const Access *A = At.as<Access>();
         if (A && A->At.isElement() && isOuter(*A->At.Var, K.loop()))
