@@ -85,10 +85,10 @@ static Lines extents(const BlockedLoop &B) {
   return Result;
 }
 
-static bool alignsRowsInTile(const Kernel &K) {
+static KernelShape shapeInTile(const Kernel &K) {
   KernelShape Shape = K.Shape;
   Shape.Collapse = K.Nest.size() - 1;
-  return K.alignsRowsIn(Shape);
+  return Shape;
 }
 
 /// The loop that aligns a row costs a short row a tenth of its time, even where
@@ -97,9 +97,11 @@ static bool alignsRowsInTile(const Kernel &K) {
 std::string Writer::shortRowsTest(const BlockedLoop &B) const {
   std::set<std::string> Tests;
   for (const BlockedStatement &S : B.Statements) {
-    if (S.Is != Kind::Sweep || !alignsRowsInTile(*R.Launches[S.Launch].Of))
+    if (S.Is != Kind::Sweep)
       continue;
     const Kernel &K = *R.Launches[S.Launch].Of;
+    if (!K.alignsRowsIn(shapeInTile(K)))
+      continue;
     const Expr Length = positionsOf(*K.Aligned->Loop).length();
     if (K.Nest.size() < 3 || Length.any([&](const Atom &A) {
           return !A.Sym || A.Sym->Var->LoadedFrom ||
@@ -138,9 +140,8 @@ Lines Writer::cutToTile(const BlockedLoop &B, const BlockedStatement &S,
     return Before;
   sumBySteps(B, S);
   const KernelLaunch &L = R.Launches[S.Launch];
-  KernelShape Shape = L.Of->Shape;
-  Shape.Collapse = L.Of->Nest.size() - 1;
-  if (Aligns && alignsRowsInTile(*L.Of)) {
+  const KernelShape Shape = shapeInTile(*L.Of);
+  if (Aligns && L.Of->alignsRowsIn(Shape)) {
     const Stmt *Row = L.Of->Aligned->Loop;
     Interval Own = positionsOf(*Row);
     for (const auto &[Name, Along] : llvm::zip(AxisNames, S.Loops))
