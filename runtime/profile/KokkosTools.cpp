@@ -17,7 +17,8 @@ constexpr uint64_t InterfaceVersion = 20210623;
 struct SpaceHandle {
   char Name[64];
 };
-constexpr SpaceHandle HostSpace = {"Host"}, DeviceSpace = {"OpenMPTargetSpace"};
+// Whatever the device is: chrome-tracing aborts on any name but these two.
+constexpr SpaceHandle HostSpace = {"Host"}, DeviceSpace = {"Cuda"};
 
 /// A function that a tool may lack.
 template <typename... Types> class Hook {
