@@ -54,13 +54,13 @@ Config mostOftenBest(const Entries &Sizes,
   });
 }
 
-/// The default, and what was timed and has failed at no size.
+/// The default, and what has beaten it at some size and has failed at none.
 std::vector<Config> candidatesIn(const Entries &Sizes,
                                  const KernelInfo &Kernel) {
   std::set<Config> Timed;
   for (const Entry *E : Sizes)
     for (const auto &[C, R] : E->Measured)
-      if (R.isTimed() && Kernel.variantOf(C))
+      if (R.isTimed() && C == *E->winner() && Kernel.variantOf(C))
         Timed.insert(C);
   for (const Entry *E : Sizes)
     for (const auto &[C, R] : E->Measured)

@@ -4,7 +4,7 @@
 namespace looplift::tuning {
 
 /// The fastest few of a search meet the default in heats. The winner's time in
-/// them is still partly luck, so only the final decides.
+/// them is still partly luck, so only two finals in a row decide.
 constexpr size_t Finalists = 4;
 constexpr unsigned HeatRounds = 5, FinalRounds = 21;
 
@@ -72,7 +72,7 @@ double Tuning::confirmationSeconds() const {
     return 0;
   const double Round = Into.Measured[Ranking.front()].seconds() +
                        Into.Measured[Into.Default].seconds() + (2 * Overhead);
-  return Round * ((Finalists * (HeatRounds + 2)) + FinalRounds);
+  return Round * ((Finalists * (HeatRounds + 2)) + (2 * FinalRounds));
 }
 
 void Tuning::search(SearchOptions Options, const Allowance &Limit,
@@ -145,7 +145,10 @@ void Tuning::confirm(double Deadline) {
   for (const auto &[Ratio, C] : Heats) {
     if (IsStopped)
       break;
-    const std::optional<Duel> Final = duel(C, FinalRounds);
+    std::optional<Duel> Final = duel(C, FinalRounds);
+    // Among many kernels, some win a final by chance, and none wins two.
+    if (Final && Final->isClearWin())
+      Final = duel(C, FinalRounds);
     if (!Final)
       continue;
     const double Default = median(Final->Default);
