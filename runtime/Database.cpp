@@ -1,4 +1,5 @@
 #include "looplift/Runtime/Database.h"
+#include "Process.h"
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -110,6 +111,7 @@ std::string Database::load(const std::string &Path) {
 }
 
 std::string store(const std::string &Path, const std::vector<Entry> &New) {
+  const runtime::OwnFiles OfThisRank;
   for (;;) {
     const File Locked(Path, O_RDWR | O_CREAT);
     struct stat Held = {}, Named = {};

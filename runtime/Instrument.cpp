@@ -14,6 +14,7 @@
 
 using namespace looplift::runtime;
 using looplift::tuning::currentDevice;
+#include <unistd.h>
 
 namespace looplift::runtime {
 
@@ -40,8 +41,8 @@ template <typename Action> static void shielded(Action Act) noexcept {
     Act();
   } catch (const std::exception &Problem) {
     // Memory has run out, and the mappings can no longer be kept right.
-    std::fprintf(stderr, "looplift: error: the runtime cannot go on: %s\n",
-                 Problem.what());
+    dprintf(STDERR_FILENO, "looplift: error: the runtime cannot go on: %s\n",
+            Problem.what());
     std::abort();
   }
   errno = Saved;

@@ -67,7 +67,7 @@ std::string outcomeOf(const Entry &E) {
 } // namespace
 
 void tell(const std::string &Message) {
-  std::fputs(("looplift: " + Message + "\n").c_str(), stderr);
+  dprintf(STDERR_FILENO, "looplift: %s\n", Message.c_str());
 }
 
 std::optional<Config> storedWinner(const KernelInfo &Kernel,

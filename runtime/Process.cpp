@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
 namespace looplift::runtime {
 
@@ -19,12 +20,14 @@ void stayLoaded() {
     dlopen(Object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
+// Under --mpi, the stream of standard error is the program's, and silent on
+// most ranks.
 void warn(std::string_view Message) {
-  std::fprintf(stderr, "looplift: warning: %s\n", printable(Message).c_str());
+  dprintf(STDERR_FILENO, "looplift: warning: %s\n", printable(Message).c_str());
 }
 
 void reportError(std::string_view Message) {
-  std::fprintf(stderr, "looplift: error: %s\n", printable(Message).c_str());
+  dprintf(STDERR_FILENO, "looplift: error: %s\n", printable(Message).c_str());
 }
 
 void fail(std::string_view Message) {

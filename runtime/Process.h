@@ -39,6 +39,19 @@ inline char *bytesAt(const volatile void *Begin) {
   return static_cast<char *>(const_cast<void *>(Begin));
 }
 
+/// While one exists, the files that its thread opens are the runtime's own, and
+/// so each rank's.
+class OwnFiles {
+public:
+  OwnFiles() { ++Depth; }
+  OwnFiles(const OwnFiles &) = delete;
+  ~OwnFiles() { --Depth; }
+  static bool areInUse() { return Depth > 0; }
+
+private:
+  static inline thread_local int Depth = 0;
+};
+
 /// Keeps the shared library that holds this copy of the runtime in memory.
 void stayLoaded();
 

@@ -14,6 +14,10 @@ static size_t leadOf(const char *Address) {
   return -reinterpret_cast<uintptr_t>(Address) % sizeof(long);
 }
 
+static bool isOnHost(const looplift_memory &Memory) {
+  return Memory.mapped != 2;
+}
+
 void Snapshot::fetch(const Block &B, size_t Offset, std::span<char> Into) {
   if (B.Device == B.Host)
     std::memcpy(Into.data(), B.Host + Offset, Into.size());
@@ -60,7 +64,7 @@ double Snapshot::bytesMoved(double Points) const {
 void Snapshot::bringToHost() {
   // What is the same is not written, since it may be in read-only memory.
   for (const Block &B : Blocks)
-    if (B.Device != B.Host)
+    if (B.Device != B.Host && isOnHost(B.Is))
       forEachPart(B, [&](Bytes Part, size_t At) {
         if (std::memcmp(B.Host + At, Part.data(), Part.size()) != 0)
           std::ranges::copy(Part, B.Host + At);
@@ -70,7 +74,7 @@ void Snapshot::bringToHost() {
 
 void Snapshot::keepReference(bool IsOnHost, const Method &How) {
   for (Block &B : Blocks) {
-    if (!B.Is.written)
+    if (!B.Is.written || !isOnHost(B.Is))
       continue;
     if (IsOnHost)
       std::memcpy(B.Expected.data(), B.Host, B.Size);

@@ -13,7 +13,8 @@ typedef struct {
 } looplift_device;
 /* The elements [first, first + length) of an array. `real` is the size of the floating-point numbers
    in them: 0 if there are none, and negated if other data may lie between them. A launch goes over
-   them `passes` times, or, unless it is 0, touches `per_point` numbers an iteration if that is less. */
+   them `passes` times, or, unless it is 0, touches `per_point` numbers an iteration if that is less.
+   `mapped` is 2 if the host may lack some of them, so that they are restored but not compared. */
 typedef struct {
   const char *name;
   const void *array;

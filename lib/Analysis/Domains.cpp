@@ -60,10 +60,24 @@ std::vector<Expr> Model::subscripts(const Stmt &At) {
   return SubscriptsOf[&At] = Result;
 }
 
+Expr Model::affinePart(const Expr &Condition) const {
+  const Atom *A = Condition.atom();
+  if (isAffine(Condition))
+    return Condition;
+  if (!A || (A->Is != Atom::Kind::And && A->Is != Atom::Kind::Or))
+    return 0;
+  const bool IsAnd = A->Is == Atom::Kind::And;
+  Expr Result = IsAnd ? 1 : 0;
+  for (const Expr &Part : A->Args)
+    Result = (IsAnd ? both : either)(Result, affinePart(Part));
+  return Result;
+}
+
 void Model::restrict(Domain &D, const Expr &Condition, const Stmt &By) {
   if (Condition.isTrue())
     return;
-  const Expr Test = trust(Condition, D);
+  const Expr Test = How == View::Certain ? affinePart(trust(Condition, D))
+                                         : trust(Condition, D);
   const isl::set Holds = holds(Test, D.Points);
   D.Points = D.Points.intersect(Holds).coalesce();
   if (!isAffine(Test))
@@ -129,6 +143,21 @@ void Model::enterLoop(Domain &D, const Stmt &L) {
     throw isl::exception("the counter may wrap");
 }
 
+/// Of a loop that may stop at any time, only the first iteration is certain.
+void Model::enterCertainly(Domain &D, const Stmt &L) {
+  const Counting *C = L.counting();
+  const bool IsBounded = C && isAffine(withoutProvisos(C->Limit));
+  if (IsBounded)
+    enterLoop(D, L);
+  else if (!L.loop().TestsLast)
+    restrict(D, L.loop().EntryCondition, L);
+  const bool HasKnownEnd =
+      IsBounded && (C->Stride.constant() || isTileLoop(L) ||
+                    (isFixed(C->Limit - C->Start) && isFixed(C->Stride)));
+  if (C && (!HasKnownEnd || mayEndEarly(L) || mayNotReturn(L)))
+    restrict(D, equal(Expr(*C->Counter), C->Start), L);
+}
+
 /// Removes the iterations that follow one which certainly leaves the loop.
 void Model::cutAtBreaks(Domain &D, const Stmt &L) {
   const bool Continues = findIn(L.body(), [&](const Stmt &Inner) {
@@ -160,6 +189,8 @@ Domain Model::enter(const Stmt &Of) {
     restrict(
         D, &Of == &Parent.thenBranch() ? B->Condition : negation(B->Condition),
         Parent);
+  } else if (How == View::Certain) {
+    enterCertainly(D, Parent);
   } else {
     enterLoop(D, Parent);
     if (mayEndEarly(Parent))
@@ -192,8 +223,9 @@ const Domain &Model::domain(const Stmt &Of) {
       if (findIn(*Sibling, [](const Stmt &Inner) {
             return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
           })) {
-        D = DomainOf[Sibling.get()] =
-            &Domains.emplace_back(Domain{everything(), Parent});
+        D = DomainOf[Sibling.get()] = &Domains.emplace_back(Domain{
+            How == View::Certain ? everything().complement() : everything(),
+            Parent});
       } else if (!Sibling->FallsThrough.isTrue() &&
                  Sibling != Parent->Children.back()) {
         Domain Next = *D;
@@ -204,6 +236,10 @@ const Domain &Model::domain(const Stmt &Of) {
     return *DomainOf[&Of];
   } else if (&Of == Parent->Children.front().get()) {
     Result = &domain(*Parent);
+  } else if (How == View::Certain && Parent->as<Loop>() &&
+             &Of != &Parent->body() &&
+             (&Of == &Parent->increment() || Parent->loop().TestsLast)) {
+    Result = &Domains.emplace_back(Domain{everything().complement()});
   } else if (Parent->as<Loop>() && &Of == &Parent->test()) {
     // The test also sees the value that ends the loop, so say nothing of it.
     Result = &Domains.emplace_back(Domain{domain(*Parent).Points, Parent});

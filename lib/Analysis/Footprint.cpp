@@ -53,6 +53,13 @@ void Footprint::add(const Footprint &Other, Solver &S) {
     require(Requires, Condition);
 }
 
+Expr Footprint::whenTouched() const {
+  Expr Result = 0;
+  for (const Piece &P : Pieces)
+    Result = either(Result, P.When);
+  return Result;
+}
+
 bool Footprint::covers(const Footprint &Other, Solver &S,
                        const Expr &Given) const {
   return llvm::all_of(Other.Pieces, [&](const Piece &Inner) {
@@ -132,6 +139,9 @@ RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
 
   const bool HasBounds =
       Bounds && M->isFixed(Bounds->First) && M->isFixed(Bounds->Last);
+  const bool MayStop = HasBounds && llvm::any_of(Accesses, [&](const Stmt *At) {
+                         return mayBeCutShort(*At);
+                       });
   Footprint Result;
   for (const auto &[Key, Offsets] : Groups) {
     const auto &[D, Base, InRow] = Key;
@@ -147,7 +157,7 @@ RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
     // Outside the declared bounds are only accesses that never happen.
     auto IsAffine = [&](const Expr &E) { return M->isAffine(E); };
     if (HasBounds &&
-        (!Range || D->Doubt ||
+        (!Range || D->Doubt || MayStop ||
          !llvm::all_of(Layout::of(Base, *M).split(Base, *M), IsAffine))) {
       if (!Range)
         Range = Footprint{{{1, *Bounds}}, {}};

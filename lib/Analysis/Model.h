@@ -53,6 +53,9 @@ public:
     InLoops,
     /// Every symbol but a counter is fixed, and no proviso is taken on trust.
     Sceptical,
+    /// As Run, but a domain holds only points at which its statement certainly
+    /// runs.
+    Certain,
   };
   Model(Solver &S, StmtRun Root, View How = View::Run);
   /// A model of no code, in which every symbol is fixed.
@@ -67,6 +70,8 @@ public:
   bool isFixed(const Expr &E) const;
   /// Whether \p E converts without a free name.
   bool isAffine(const Expr &E) const;
+  /// An affine condition that implies \p Condition.
+  Expr affinePart(const Expr &Condition) const;
 
   const Domain &domain(const Stmt &Of);
   /// Replaces the provisos in \p E by their values, and records them as having
@@ -121,6 +126,7 @@ private:
   void restrict(Domain &D, const Expr &Condition, const Stmt &By);
   Domain enter(const Stmt &Of);
   void enterLoop(Domain &D, const Stmt &L);
+  void enterCertainly(Domain &D, const Stmt &L);
   void cutAtBreaks(Domain &D, const Stmt &L);
   Expr toExpr(const isl::ast_expr &E) const;
 

@@ -218,42 +218,6 @@ std::optional<Reason> findObstacle(const Stmt &L,
   return Found ? Found : stackObstacle(L, Options);
 }
 
-/// Whether a test around \p At compares its subscript with something that the
-/// analysis cannot follow. Such a test is there to keep it inside the array.
-static bool isBoundsChecked(const Stmt &At, const Stmt &L) {
-  auto IsCounter = [](const Symbol &S) { return S.isCounter(); };
-  const Expr Subscript =
-      withoutProvisos(At.as<Access>()->At.Subscripts.front());
-  auto Checks = [&](const Expr &Condition) {
-    return withoutProvisos(Condition).any([&](const Atom &A) {
-      if (A.Is != Atom::Kind::NonNegative || !A.Args[0].anySymbol(IsCounter))
-        return false;
-      const bool Compares = !(A.Args[0] + Subscript).anySymbol(IsCounter) ||
-                            !(A.Args[0] - Subscript).anySymbol(IsCounter);
-      const bool IsFollowed =
-          !A.Args[0].hasUnknown() && !A.Args[0].anySymbol([&](const Symbol &S) {
-            return !S.isCounter() && S.DefinedAt && L.contains(*S.DefinedAt);
-          }) &&
-          llvm::none_of(A.Args[0].terms(), [&](const Term &T) {
-            return T.Factors.size() > 1 &&
-                   Expr(std::vector{T}).anySymbol(IsCounter);
-          });
-      return Compares && !IsFollowed;
-    });
-  };
-  for (const Stmt *S = &At; S != &L; S = S->Parent) {
-    const Stmt &Parent = *S->Parent;
-    if (const Branch *B = Parent.as<Branch>(); B && Checks(B->Condition))
-      return true;
-    if (Parent.as<Block>() &&
-        llvm::any_of(Parent.Children, [&](const auto &Sibling) {
-          return Sibling->Id < S->Id && Checks(Sibling->FallsThrough);
-        }))
-      return true;
-  }
-  return false;
-}
-
 static Reason needsExtent(const Variable &V, const Stmt &At,
                           const std::string &Why) {
   return {"the extent of '" + V.Name + "' is unknown",
@@ -263,91 +227,31 @@ static Reason needsExtent(const Variable &V, const Stmt &At,
           &V};
 }
 
-/// An access under a test of data may name elements that do not exist, and
-/// copying those would be wrong. \p Sure holds the accesses that always happen.
-static std::optional<Reason> checkDoubtful(const Stmt &L, const Stmt &At,
-                                           const Footprint &Own,
-                                           llvm::ArrayRef<const Stmt *> Sure,
-                                           RunAnalysis &Run, Solver &S,
-                                           std::vector<Expr> &Requires) {
-  const Access &A = *At.as<Access>();
-  const Variable &V = *A.At.Var;
-  if (llvm::any_of(Sure, [&](const Stmt *Other) {
-        return Other->as<Access>()->At == A.At;
-      }))
-    return std::nullopt;
-  if (isBoundsChecked(At, L))
-    return needsExtent(V, At,
-                       "is kept in bounds by a test that cannot be followed");
-  const std::optional<Footprint> Range = Run.footprint(&At, std::nullopt);
-  if (!Range || Own.covers(*Range, S))
-    return std::nullopt;
-  const bool Conforms = llvm::any_of(Sure, [&](const Stmt *Other) {
-    return Other->as<Access>()->At.Subscripts.front() ==
-           A.At.Subscripts.front();
-  });
-  if (Conforms)
-    return std::nullopt;
-  const bool ReachesAhead = A.IsWrite &&
-                            A.At.Subscripts.front().constantTerm() > 0 &&
-                            !A.At.Subscripts.front().constant();
-  for (const Piece &P : Range->Pieces) {
-    Expr Inside = atLeast(P.Touched.First, 0);
-    for (const Piece &Certain : Own.Pieces)
-      Inside =
-          either(Inside, both(Certain.When,
-                              atLeast(P.Touched.First, Certain.Touched.First)));
-    Inside = S.simplify(Inside, P.When);
-    if (Inside.isFalse() || ReachesAhead)
-      return needsExtent(V, At,
-                         "would leave the array, but for a test of data");
-    require(Requires, either(negation(P.When), Inside));
-  }
-  return std::nullopt;
-}
-
 std::optional<Reason> checkExtents(const Stmt &L,
                                    llvm::ArrayRef<const Variable *> Private,
-                                   Solver &S, std::vector<Expr> &Requires) {
+                                   Solver &S) {
   RunAnalysis Run(S, L);
-  llvm::MapVector<const Variable *, std::vector<const Stmt *>> Unusual;
-  std::vector<const Stmt *> Sure;
+  llvm::MapVector<const Variable *, std::vector<const Stmt *>> Unbounded;
   forEach<Access>(L, [&](const Stmt &At, const Access &A) {
     if (!A.At.isElement() || !isOuter(*A.At.Var, L) ||
         llvm::is_contained(Private, A.At.Var))
       return;
-    const Stmt *Doubt = Run.doubtAbout(At);
-    // A run-time step leaves gaps, but both ends are exact.
-    const bool IsSure = !Doubt || (Doubt->counting() && !mayEndEarly(*Doubt) &&
-                                   !Doubt->counting()->Limit.hasUnknown());
-    if (IsSure)
-      Sure.push_back(&At);
+    // This notes the provisos of the loops around it.
+    Run.doubtAbout(At);
     if (!A.At.Var->Bounds && !A.At.Var->Rows)
-      Unusual[A.At.Var].push_back(&At);
+      Unbounded[A.At.Var].push_back(&At);
   });
-  for (const auto &[V, Uses] : Unusual) {
-    std::vector<const Stmt *> Certain;
-    llvm::copy_if(Uses, std::back_inserter(Certain),
-                  [&](const Stmt *At) { return llvm::is_contained(Sure, At); });
-    if (!Run.footprint(Uses, std::nullopt)) {
-      const auto Culprit = llvm::find_if(Uses, [&](const Stmt *At) {
-        return !Run.footprint(At, std::nullopt);
-      });
-      const Stmt &At = Culprit == Uses.end() ? *Uses.front() : **Culprit;
-      return needsExtent(
-          *V, At,
-          At.as<Access>()->LeavesRow
-              ? "runs past the end of its row"
-              : "has a subscript whose range cannot be worked out");
-    }
-    if (Certain.size() == Uses.size())
+  for (const auto &[V, Uses] : Unbounded) {
+    if (Run.footprint(Uses, std::nullopt))
       continue;
-    const Footprint Own =
-        Run.footprint(Certain, std::nullopt).value_or(Footprint{});
-    for (const Stmt *At : Uses)
-      if (!llvm::is_contained(Certain, At))
-        if (auto Why = checkDoubtful(L, *At, Own, Sure, Run, S, Requires))
-          return Why;
+    const auto Culprit = llvm::find_if(
+        Uses, [&](const Stmt *At) { return !Run.footprint(At, std::nullopt); });
+    const Stmt &At = Culprit == Uses.end() ? *Uses.front() : **Culprit;
+    return needsExtent(
+        *V, At,
+        At.as<Access>()->LeavesRow
+            ? "runs past the end of its row"
+            : "has a subscript whose range cannot be worked out");
   }
   if (!Run.provisos())
     return Reason{"its index arithmetic may wrap around"};

@@ -176,13 +176,25 @@ private:
     const Access &A = accessOf(Write);
     if (!mayReorder(Op, Write))
       return;
-    Reduction Sum{Op, A.At, A.Text};
+    Accesses Writes;
+    llvm::copy_if(Uses, std::back_inserter(Writes), isWrite);
+    std::optional<Reduction> Sum = reductionOf(Op, Writes, startsFinite(A.At));
+    // The user's own clause leaves the order open.
+    if (isCombined(*A.At.Var, Uses) || (Vouched && !A.Reduction) ||
+        (directive() && !Sum)) {
+      Sum = {
+          Op, A.At, A.Text, !Sum || Sum->MayLoseStart, {.IsSymmetric = true}};
+    }
+    if (!Sum) {
+      block("where a NaN or a zero comes decides the value of " + quoted(Write),
+            {{Write->At, "write each update as 'if (x < m) m = x' or "
+                         "'m = fmin(m, x)', or the same for a maximum"}},
+            false);
+      return;
+    }
     if (Op == ReductionOp::And || Op == ReductionOp::Or)
-      reduceFlag(Sum, Uses);
-    else if (Op == ReductionOp::Min || Op == ReductionOp::Max)
-      Sum.MayLoseStart =
-          A.Type.Is == ValueType::Kind::Floating && !startsFinite(A.At);
-    Facts.Reductions.push_back(Sum);
+      reduceFlag(*Sum, Uses);
+    Facts.Reductions.push_back(*Sum);
   }
 
   /// Combining turns any value into 0 or 1, even if no iteration updates it.

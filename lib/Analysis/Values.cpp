@@ -9,6 +9,21 @@
 namespace looplift {
 namespace {
 
+/// Where \p Condition holds, and so do its provisos.
+Expr withProvisosTested(const Expr &Condition) {
+  Expr Result = withoutProvisos(Condition);
+  Condition.any([&](const Atom &A) {
+    if (A.Is == Atom::Kind::Provided)
+      Result = both(Result, withoutProvisos(A.Args[1]));
+    return false;
+  });
+  // Nothing has been stored in the test's temporaries yet.
+  return Result.rewrite([](const Atom &A) {
+    return A.Sym && A.Sym->Var->IsTemporary ? std::optional(Expr::unknown())
+                                            : std::nullopt;
+  });
+}
+
 class Propagation {
 public:
   explicit Propagation(Region &R) : R(R), Now(R), Loads(R, Now) {
@@ -185,6 +200,12 @@ private:
     if (L.Library)
       resolveRanges(L, *L.Library);
     const Environment Entry = Now;
+    if (!findIn(S.test(), [](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          return At.as<Effect>() || (A && A->IsWrite && !A->At.Var) ||
+                 (A && A->IsWrite && !A->At.Var->IsTemporary);
+        }))
+      L.EntryCondition = withProvisosTested(truth(Now.resolve(L.Condition)));
     const unsigned LabelsBefore = Labels;
     const StmtRun Repeated(S.test(), S.increment());
     forEach<Access>(Repeated, [&](const Stmt &, const Access &A) {

@@ -139,7 +139,8 @@ void learnOfRegions(const FilePlan &File, Hindsight &Learnt) {
     if (R.Inferred && R.Inferred->HidesRegions && !Plan.Data.Kept)
       Learnt.Unfollowed.emplace(File.Of->HeaderPath, R.At);
     for (const LoopVerdict &V : Plan.Kernels.Verdicts)
-      if (V.Why && V.Why->Lacks && V.Why->Lacks->FromHeap)
+      if (V.Why && V.Why->Lacks && V.Why->Lacks->FromHeap &&
+          V.Why->Lacks->FromHeap->GivesBounds)
         for (const FilePlace &Function : V.Why->Lacks->FromHeap->Unless)
           Learnt.Hoisted.insert(Function);
   }

@@ -238,9 +238,15 @@ private:
     return Runtime;
   }
 
+  bool hidesOpenMP() const {
+    return !turnsOpenMPOn(Flags) && !Call.Translate.Adopts.FromOpenMP;
+  }
+
   /// A tuner that runs the build has the last word on its kernels.
   Expected<TranslateOptions> optionsFor(const Target &Device) const {
     Expected<TranslateOptions> Options = translateOptions(Call, Device);
+    if (Options)
+      Options->HidesOpenMP = hidesOpenMP();
     if (!Options || !Tuner)
       return Options;
     Options->Tuning.Stored = nullptr;
@@ -265,6 +271,9 @@ private:
     // Any other compiler cannot have built a region.
     if (linksOtherCode())
       if (auto With = expectedToOptional(compiler())) {
+        // The flags for the link must not reach its sources.
+        if (hidesOpenMP() && !sourceFiles().empty())
+          return translateAndLaunch();
         const Target Device = device(*With);
         Words Needed, Missing;
         if (Error Failure = neededFlags(*With, Device).moveInto(Needed))
@@ -329,6 +338,7 @@ private:
   Expected<int> translateAndLaunch() const {
     Launch What;
     What.Command = Command;
+    What.HidesOpenMP = hidesOpenMP();
     if (!PlanFlags.empty())
       What.Command.Arguments.push_back({Role::Flag, PlanFlags});
     if (Error Failure = compiler().moveInto(What.With))

@@ -38,7 +38,11 @@ public:
         Links(Command.Does == CompilerCommand::Goal::Link) {}
 
   Expected<int> run() {
-    if (std::optional<std::vector<Replacement>> All = merge(What))
+    const bool HasPlainSources =
+        any_of(enumerate(Command.Arguments),
+               [&](const auto &Each) { return isPlainSource(Each.index()); });
+    if (std::optional<std::vector<Replacement>> All = merge(What);
+        All && !HasPlainSources)
       return step(Links ? What.LinkFlags : What.CompileFlags, Command.Arguments,
                   *All);
     if (!Links && Command.output())
@@ -47,12 +51,18 @@ public:
   }
 
 private:
+  bool isPlainSource(size_t Index) const {
+    return What.HidesOpenMP && Command.Arguments[Index].Role == Role::Source &&
+           !What.Translations.contains(Index);
+  }
+
   /// Compiles each source with regions by itself, and then does the rest.
   Expected<int> runSeparately() {
     Arguments Rest;
     for (const auto &[Index, Each] : enumerate(Command.Arguments)) {
       auto Found = What.Translations.find(Index);
-      if (Found == What.Translations.end()) {
+      const bool IsTranslated = Found != What.Translations.end();
+      if (!IsTranslated && !(Links && isPlainSource(Index))) {
         Rest.push_back(Each);
         continue;
       }
@@ -63,7 +73,8 @@ private:
         Rest.push_back({Role::OtherInput, {Object}, Object});
       }
       Expected<int> Status =
-          step(quietly(What.CompileFlags), Alone, Found->second);
+          IsTranslated ? step(quietly(What.CompileFlags), Alone, Found->second)
+                       : step(quietly({}), Alone, {});
       if (!Status || *Status != 0)
         return Status;
     }

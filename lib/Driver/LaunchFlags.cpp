@@ -68,14 +68,18 @@ std::optional<std::string> cudaPathIn(const Words &Flags) {
   return std::nullopt;
 }
 
-bool turnsOpenMPOff(const Words &Flags) {
+/// What the last flag about OpenMP says, if there is one.
+static std::optional<bool> wantsOpenMP(const Words &Flags) {
   const Regex On("^-((f|fi|q)openmp|mp)(=|$)");
   const Regex Off("^-(fno-i?openmp|qno-openmp|nomp)$");
   for (StringRef Word : reverse(Flags))
     if (On.match(Word) || Off.match(Word))
-      return Off.match(Word);
-  return false;
+      return On.match(Word);
+  return std::nullopt;
 }
+
+bool turnsOpenMPOn(const Words &Flags) { return wantsOpenMP(Flags) == true; }
+bool turnsOpenMPOff(const Words &Flags) { return wantsOpenMP(Flags) == false; }
 
 Words missingFlags(const Words &Needed, const Words &Flags, bool Links) {
   return without(Needed, [&](const Flag &F) {

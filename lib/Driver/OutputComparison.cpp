@@ -206,12 +206,12 @@ std::optional<size_t> compareBinary(StringRef Want, StringRef Got,
   }
 }
 
-Comparison compareOutputs(StringRef Want, StringRef Got,
-                          const ComparisonRules &Rules) {
+OutputVerdict compareOutputs(StringRef Want, StringRef Got,
+                             const ComparisonRules &Rules) {
   std::vector<Regex> Ignored(Rules.IgnoredLines.begin(),
                              Rules.IgnoredLines.end());
   Scanner Wanted(Want, Ignored), Gotten(Got, Ignored);
-  for (Comparison Result;; ++Result.Compared) {
+  for (OutputVerdict Result;; ++Result.Compared) {
     Token A = Wanted.next(), B = Gotten.next();
     if (A.Place.Value != B.Place.Value) {
       Result.First = compareValues(A, B, Rules);

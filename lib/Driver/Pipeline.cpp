@@ -127,6 +127,9 @@ static std::optional<Translation> runStages(const SourceJob &Job,
                    Options.Tuning.isUsed(),
                    Options.Adopts};
   Input.IsForRanks = Options.Splits;
+  std::map<std::string, std::string> Dormant;
+  if (Options.HidesOpenMP)
+    Input.Dormant = &Dormant;
   std::vector<Module> Files;
   std::optional<Solver> S;
   std::vector<FilePlan> Plans;
@@ -172,6 +175,11 @@ static std::optional<Translation> runStages(const SourceJob &Job,
         }))
       Result.Headers.push_back({Path, std::move(Text)});
   }
+  Dormant.erase(realPathOf(Files.front(), Job));
+  for (const TranslatedHeader &Each : Result.Headers)
+    Dormant.erase(Each.Path);
+  for (auto &[Path, Text] : Dormant)
+    Result.Headers.push_back({Path, std::move(Text)});
   llvm::json::Object Explanation = explain(Plans);
   Result.Explanation = explanationText(Explanation);
   Result.ExplanationJSON = std::move(Explanation);

@@ -44,8 +44,8 @@ static bool measureBlocks(Region &R, const KernelPlan &Kernels) {
     });
   bool Changed = false;
   for (Variable &V : R.variables())
-    if (Lacking.contains(&V) && V.FromHeap && V.FromHeap->Unless.empty() &&
-        !V.Bounds && !V.IsTemporary) {
+    if (Lacking.contains(&V) && V.FromHeap && V.FromHeap->GivesBounds &&
+        V.FromHeap->Unless.empty() && !V.Bounds && !V.IsTemporary) {
       V.Bounds = {
           0,
           Expr::opaque("LOOPLIFT_ELEMENTS(" + V.Name + ")", {V.value()}) - 1};
@@ -59,6 +59,11 @@ RegionPlan planRegion(const Module &File, Region &R, bool NeedsKeeper,
   // New loops name types and sizes, which instantiations do not share.
   if (!File.IsC89 && (!R.In || canBranchOn(File, R)))
     Options.File = &File;
+  // Only the loops as they are written tell which call failed last.
+  if (R.KeepsErrno) {
+    Options.KeepsLoops = Options.KeepsKernelsApart = true;
+    Options.TileBytes = 0;
+  }
   KernelPlan Kernels = planKernels(R, {}, S, Options);
   while (measureBlocks(R, Kernels))
     Kernels = planKernels(R, {}, S, Options);

@@ -92,7 +92,7 @@ private:
   }
 
   bool text(const Twine &Name, StringRef Want, StringRef Got) {
-    const Comparison Found = compareOutputs(Want, Got, Rules);
+    const OutputVerdict Found = compareOutputs(Want, Got, Rules);
     Compared += Found.Compared;
     Rounded += Found.Rounded;
     if (Found.First && Prints)

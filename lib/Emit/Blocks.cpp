@@ -40,6 +40,16 @@ std::string Writer::blockingTest(const BlockedLoop &B) {
     Tests.push_back(format(
         "{0}.first <= (long)({1}) && (long)({2}) < {0}.first + {0}.length",
         span(*Array), toC(Bounds.First), toC(Bounds.Last)));
+  // A guess could take in an array that only the tiles map.
+  for (const Section &Part : R.Sections)
+    if (Part.isGuessed() &&
+        llvm::any_of(B.Sides, std::mem_fn(&SideArray::IsMapped)))
+      for (const SideArray &Side : B.Sides) {
+        Used.Apart = true;
+        if (Side.IsMapped)
+          Tests.push_back(format("looplift_apart({0}, {1})",
+                                 sideSpan(*Side.Array), span(*Part.Array)));
+      }
   return llvm::join(Tests, " && ");
 }
 
@@ -377,7 +387,7 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
         describeMemory(
             Sum, *B.Whole,
             format("{0}, 0, {1}, (long)sizeof *{0}", Name, StepsInEpoch),
-            /*IsMapped=*/false, {true}, Memory);
+            Mapped::No, {true}, Memory);
       }
   auto [Launches,
         Ending] = kernelEvent(B.Whole->Name, B.loop(), !Sums.empty(), [&] {
@@ -399,9 +409,8 @@ Lines Writer::epoch(const BlockedLoop &B, Lines &Using) {
   for (const SideArray &Side : B.Sides)
     if (Side.IsMapped)
       describeMemory(*Side.Array, *B.Whole,
-                     format("{0}.array, {0}.first, {0}.length, {0}.size",
-                            sideSpan(*Side.Array)),
-                     /*IsMapped=*/true, {Side.IsWritten}, Memory);
+                     spanArguments(sideSpan(*Side.Array)), Mapped::Yes,
+                     {Side.IsWritten}, Memory);
   TrialCopies None;
   llvm::append_range(Memory, listMemory(*B.Launch, None));
   Result.emplace_back("{");
@@ -428,10 +437,17 @@ void Writer::writeBlocked(const BlockedLoop &B) {
   // The tiles and the host each leave out some of the statements.
   append(Before, quietly());
   Before.emplace_back("long looplift_epoch;");
-  const std::string In =
-      sideSections(B, "map(to: ", [](const SideArray &) { return true; });
+  auto HasTwin = [&](const SideArray &Side) {
+    return R.IsShared && Side.IsMapped && Side.IsWritten;
+  };
+  const std::string In = sideSections(B, "map(to: ", std::not_fn(HasTwin)) +
+                         sideSections(B, "map(alloc: ", HasTwin);
   if (!In.empty())
     Before.emplace_back("#pragma omp target enter data" + In);
+  for (const SideArray &Side : llvm::make_filter_range(B.Sides, HasTwin))
+    Before.emplace_back(
+        format("looplift_copy_in({0}, {0}, {1});", sideSpan(*Side.Array),
+               twinFlags(WriteBack::Changes, Side.Array->Type)));
   Before.emplace_back(
       format("for (looplift_epoch = looplift_from; looplift_epoch < "
              "looplift_until; looplift_epoch += {0}) {{",
@@ -442,13 +458,18 @@ void Writer::writeBlocked(const BlockedLoop &B) {
   llvm::append_range(Before, OnDevice);
   llvm::append_range(Before, catchUp(B));
   Before.emplace_back("}");
+  for (const SideArray &Side : llvm::make_filter_range(B.Sides, HasTwin))
+    Before.emplace_back(format(
+        "looplift_copy_out({0}), looplift_drop_twins(looplift_range_of(&{0}));",
+        sideSpan(*Side.Array)));
+  auto ComesBack = [&](const SideArray &Side) {
+    return Side.IsWritten && !HasTwin(Side);
+  };
   if (!In.empty())
     Before.emplace_back(
         "#pragma omp target exit data" +
-        sideSections(B, "map(from: ", std::mem_fn(&SideArray::IsWritten)) +
-        sideSections(B, "map(release: ", [](const SideArray &Side) {
-          return !Side.IsWritten;
-        }));
+        sideSections(B, "map(from: ", ComesBack) +
+        sideSections(B, "map(release: ", std::not_fn(ComesBack)));
   Before.insert(Before.end(),
                 {EndQuietly, "} else { /* One step at a time. */"});
   surround(B.loop(), std::move(Before), {"}"}, /*NeedsBraces=*/true);

@@ -59,6 +59,9 @@ Lines Writer::describeForCheck(const Kernel &K, const KernelMemory &Each) {
   std::string How = Each.IsMapped ? "LOOPLIFT_IS_MAPPED" : "0";
   if (Part && Part->IsTable)
     How += " | LOOPLIFT_IS_TABLE";
+  else if (Each.Use.IsWritten && Part && Part->Returns != WriteBack::All)
+    How += " | (looplift_is_writable(" + known(*Part) +
+           ") ? LOOPLIFT_IS_WRITTEN : 0)";
   else if (Each.Use.IsWritten)
     How += " | LOOPLIFT_IS_WRITTEN";
   if (V.HasExtent)
@@ -139,15 +142,20 @@ KernelShape Writer::writeCheck(const KernelLaunch &L) {
         llvm::find_if(R.Rows, std::mem_fn(&RowSection::IsWritten));
     const Variable &Rows =
         *(Written == R.Rows.end() ? R.Rows.front() : *Written).Rows;
-    append(Calls,
-           inBlockWith(
-               {"const looplift_layout looplift_of_rows = " +
-                layoutText(Of, Rows, "", realSize(Rows, K)) + ";"},
-               {"looplift_check_rows(&looplift_of_rows, &looplift_mapped);"}));
+    append(
+        Calls,
+        inBlockWith(
+            {"const looplift_layout looplift_of_rows = " +
+             layoutText(Of, Rows, "", realSize(Rows, K)) + ";"},
+            {std::string(R.guessesRows()
+                             ? "if (!(looplift_mapped.care & LOOPLIFT_GUESS)) "
+                             : "") +
+             "looplift_check_rows(&looplift_of_rows, &looplift_mapped);"}));
   }
   Lines Before = definitions(Calls);
   append(Before, Copies.Declarations);
   Before.emplace_back("int looplift_turn;");
+  append(Before, exchanges(L));
   append(Before, Calls);
   Before.emplace_back("while ((looplift_turn = looplift_check_next())) {");
   append(Before, Copies.In);
@@ -157,6 +165,7 @@ KernelShape Writer::writeCheck(const KernelLaunch &L) {
   Lines After{"}"};
   append(After, Copies.Out);
   After.emplace_back("}");
+  append(After, exchanges(L));
   surround(K.loop(), std::move(Before), std::move(After), /*NeedsBraces=*/true);
 
   KernelShape Shape = K.Shape;

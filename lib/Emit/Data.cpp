@@ -25,7 +25,7 @@ void Writer::surround(StmtRun Code, Lines Before, Lines After,
 /// Sections and guards hold the values of macros as numbers, so a build with
 /// other values must stop.
 bool Writer::holdsNumbers() const {
-  return R.isGuarded() || R.OverRanks || !R.Blocked.empty() ||
+  return R.isGuarded() || R.OverRanks || R.IsShared || !R.Blocked.empty() ||
          llvm::any_of(
              R.Steps,
              [](const HostStep &Step) {
@@ -79,13 +79,15 @@ Lines Writer::dataDirectives(const char *Directive, const char *Copying,
       continue;
     // An empty section that points into another would upset its reference
     // count, and so decide whether it is copied back.
-    if (llvm::none_of(Part.Mapped.Pieces,
-                      [](const Piece &P) { return P.When.isTrue(); }))
+    const bool IsCopied = Copies(Part) && !isCopiedByHelpers(Part);
+    if (Part.Doubt || llvm::none_of(Part.Mapped.Pieces, [](const Piece &P) {
+          return P.When.isTrue();
+        }))
       Result.emplace_back(llvm::join_items(
           "", Directive, " if(", span(*Part.Array), ".length > 0)",
-          clause(Copies(Part) ? Copying : Other, section(Part))));
+          clause(IsCopied ? Copying : Other, section(Part))));
     else
-      (Copies(Part) ? Copied : Rest).push_back(section(Part));
+      (IsCopied ? Copied : Rest).push_back(section(Part));
   }
   if (!Copied.empty() || !Rest.empty())
     Result.insert(Result.begin(),
@@ -105,7 +107,7 @@ Lines Writer::objectDirectives(const char *Directive, const char *Way) {
   return Result;
 }
 
-static bool isSpared(const Section &Part, const Transfer *Pause) {
+bool isSpared(const Section &Part, const Transfer *Pause) {
   return Pause && llvm::is_contained(Pause->Spared, Part.Array);
 }
 
@@ -114,23 +116,27 @@ Lines Writer::enter(const Transfer *Pause) {
       "#pragma omp target enter data", "map(to: ", "map(alloc: ",
       [&](const Section &Part) { return isSpared(Part, Pause); },
       [&](const Section &Part) { return Part.CopiesIn || Pause; });
+  const bool HasTwins = R.mapsByItself() && R.sectionsHaveTwins();
   Used.Join |= R.MayOverlap;
   if (R.MayOverlap)
-    Result.insert(Result.begin(), "looplift_join(" + spanList(Pause) + ", 1);");
-  if (R.MayOverlap && R.Is == Residency::Kind::Own) {
+    Result.insert(Result.begin(), format("looplift_join({0}, 1, {1});",
+                                         spanList(Pause), HasTwins ? 0 : 1));
+  if ((R.MayOverlap && R.Is == Residency::Kind::Own) || HasTwins) {
     const Lines Names = labels();
     Result.insert(Result.begin(), Names.begin(), Names.end());
   }
+  append(Result, copyIn(Pause));
   for (const Section &Part : R.Sections)
     if (!Pause && !Part.CopiesIn && R.Is == Residency::Kind::Own)
       append(Result, noteScratch(File, Of, *Part.Array, Used));
-  const Lines Objects =
-      objectDirectives("#pragma omp target enter data", "map(to: ");
+  Lines Objects = claim();
+  append(Objects,
+         objectDirectives("#pragma omp target enter data", "map(to: "));
   Result.insert(Result.begin(), Objects.begin(), Objects.end());
   if (!R.Rows.empty()) {
     append(Result, located(File, R.Code.First->At, Used));
     append(Result, labelRows());
-    Result.emplace_back("looplift_map_rows(&looplift_mapped, 1);");
+    Result.emplace_back(mapRows(/*Enters=*/true));
   }
   return Result;
 }
@@ -154,15 +160,19 @@ Lines Writer::endScratches() {
   return withDefinitions(Result);
 }
 
-Lines Writer::leaveUnlessLeftOver(const Section &Part) {
+std::string Writer::isLeftOver(const Section &Part) const {
   std::vector<std::string> Tests;
   Tests.reserve(R.Leftovers.size());
   for (const Leftover &Each : R.Leftovers)
     Tests.push_back(endsAs(Each, Part));
+  return llvm::join(Tests, " || ");
+}
+
+Lines Writer::leaveUnlessLeftOver(const Section &Part) {
   const std::string Lead = "#pragma omp target exit data if(" +
                            span(*Part.Array) + ".length > 0 && ";
   return withDefinitions(
-      {"{", "const int looplift_is_dead = " + llvm::join(Tests, " || ") + ";",
+      {"{", "const int looplift_is_dead = " + isLeftOver(Part) + ";",
        Lead + "!looplift_is_dead)" +
            clause(R.Enclosures.empty() ? "map(from: " : "map(always, from: ",
                   section(Part)),
@@ -174,30 +184,49 @@ Lines Writer::leave(const Transfer *Pause) {
   const bool IsEnclosed =
       R.Is == Residency::Kind::Own
           ? !R.Enclosures.empty()
-          : !llvm::all_of(R.Enclosures, std::mem_fn(&Enclosure::isJustArray));
-  Lines Result = dataDirectives(
-      "#pragma omp target exit data",
-      IsEnclosed ? "map(always, from: " : "map(from: ", "map(release: ",
-      [&](const Section &Part) {
-        return Pause ? isSpared(Part, Pause) : Part.MayBeLeftOver;
-      },
-      [&](const Section &Part) {
-        return Pause ? Part.IsWritten : Part.CopiesOut;
-      });
+          : (R.OverRanks || !R.sectionsHaveTwins()) &&
+                !llvm::all_of(R.Enclosures,
+                              std::mem_fn(&Enclosure::isJustArray));
+  auto MayBeLeftOver = [&](const Section &Part) {
+    return !Pause && Part.MayBeLeftOver && !isCopiedByHelpers(Part);
+  };
+  Lines Result = copyOut(Pause);
+  append(Result,
+         dataDirectives(
+             "#pragma omp target exit data",
+             IsEnclosed ? "map(always, from: " : "map(from: ", "map(release: ",
+             [&](const Section &Part) {
+               return isSpared(Part, Pause) || MayBeLeftOver(Part);
+             },
+             [&](const Section &Part) {
+               return Pause ? Part.IsWritten : Part.CopiesOut;
+             }));
   for (const Section &Part : R.Sections)
-    if (!Pause && Part.MayBeLeftOver && !Part.IsContracted)
+    if (MayBeLeftOver(Part) && !Part.IsContracted)
       llvm::append_range(Result, leaveUnlessLeftOver(Part));
   if (R.MayOverlap || !R.Rows.empty())
     append(Result, located(File, R.Code.First->At, Used));
   if (R.MayOverlap)
-    Result.emplace_back("looplift_join(" + spanList(Pause) + ", 0);");
+    Result.emplace_back(
+        format("looplift_join({0}, 0, {1});", spanList(Pause),
+               R.mapsByItself() && R.sectionsHaveTwins() ? 0 : 1));
   llvm::append_range(Result, objectDirectives("#pragma omp target exit data",
                                               "map(release: "));
   if (!R.Rows.empty())
-    Result.emplace_back("looplift_map_rows(&looplift_mapped, 0);");
+    Result.emplace_back(mapRows(/*Enters=*/false));
+  if (!claim().empty())
+    Result.emplace_back("looplift_end_claims();");
   if (!Pause && Used.instruments() && R.Is == Residency::Kind::Own)
     append(Result, endScratches());
   return Result;
+}
+
+Lines Writer::keepingErrno(Lines Code) {
+  if (!Of.KeepsErrno || Code.empty())
+    return Code;
+  Code.emplace_back("LOOPLIFT_ERRNO = looplift_errno_before;");
+  return inBlockWith({"const int looplift_errno_before = LOOPLIFT_ERRNO;"},
+                     std::move(Code));
 }
 
 /// What runs if the guard fails.
@@ -214,6 +243,8 @@ Lines Writer::onHost() {
     Result.emplace_back(
         (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
         "looplift_borrow_all(LOOPLIFT_EVICT);");
+  if (Of.KeepsErrno)
+    Result.emplace_back("LOOPLIFT_ERRNO = looplift_errno_at_start;");
   append(Result, asWritten(R.Code));
   return Result;
 }
@@ -241,7 +272,8 @@ void Writer::write() {
   for (const BlockedLoop &B : R.Blocked)
     writeBlocked(B);
   for (const HostStep &Step : R.Steps)
-    surround(Step.Code, transfers(Step.Before), transfers(Step.After), false);
+    surround(Step.Code, keepingErrno(transfers(Step.Before)),
+             keepingErrno(transfers(Step.After)), false);
   for (llvm::ArrayRef<KernelLaunch> Rest = R.Launches; !Rest.empty();) {
     const size_t Count =
         Rest.take_while(std::mem_fn(&KernelLaunch::JoinsNext)).size() + 1;
@@ -261,11 +293,16 @@ void Writer::write() {
       R.runsInPasses()
           ? objectDirectives("#pragma omp target exit data", "map(release: ")
           : leave(nullptr);
+  Used.Errors |= Of.KeepsErrno;
+  Used.Offsets |= !R.Enclosures.empty() || !R.Rows.empty();
   for (const Section &Part : R.Sections)
     Used.Untrivial |= !Part.Array->Type.IsTrivial;
   if (IsKept)
     After.emplace_back(R.OverRanks ? "looplift_renew_loans();"
                                    : "looplift_launched();");
+  After = keepingErrno(std::move(After));
+  if (Of.KeepsErrno)
+    Before.emplace_back("LOOPLIFT_ERRNO = looplift_errno_at_start;");
   if (R.MayThrow) {
     Before.emplace_back("try {");
     Lines Handler{"} catch (...) {"};
@@ -283,10 +320,16 @@ void Writer::write() {
     llvm::append_range(Tests, listRows());
     if (!Test.empty())
       Tests.emplace_back("}");
-    Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0};");
+    Used.Twins |= R.rowsHaveTwins();
+    Used.TwinnedRows |= R.rowsHaveTwins();
+    Tests.insert(Tests.begin(), "looplift_rows looplift_mapped = {0, 0, 0, " +
+                                    rowCare() + "};");
     Used.RowsRoom |= R.TestsRoom;
     Tests.emplace_back(
         "if (looplift_rows_apart(&looplift_mapped)" +
+        (R.guessesRows() ? " && looplift_may_guess_rows(&looplift_mapped, " +
+                               guessLimits() + ")"
+                         : "") +
         (R.TestsRoom ? " && " + roomTest("looplift_rows_fit(&looplift_mapped")
                      : "") +
         ") {");
@@ -314,6 +357,9 @@ void Writer::write() {
   const bool IsChecked = R.Is != Residency::Kind::Own && !Of.Text.empty();
   Lines Definitions =
       !IsChecked && holdsNumbers() ? constantsCheck(File, Of) : Lines{};
+  if (Of.KeepsErrno)
+    Definitions.emplace_back(
+        "const int looplift_errno_at_start = LOOPLIFT_ERRNO;");
   llvm::append_range(Definitions, defineParts(File, Of, Using, Used));
   llvm::append_range(Definitions, Spans);
   const Lines Bound = rebind(Of, R.Code.text(), {0, R.Code.text().End});

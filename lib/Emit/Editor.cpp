@@ -275,6 +275,8 @@ std::string Editor::result() {
     Edits.push_back(insertion(At, Preamble));
   }
   apply({Start, static_cast<unsigned>(Source.bytes().size())}, sortedEdits());
+  if (!Postscript.empty())
+    Out += insertion(0, "\n" + Postscript).Text;
   return std::move(Out);
 }
 

@@ -58,6 +58,8 @@ public:
   /// Puts \p Text, with \\n for line endings, ahead of all code.
   void prepend(llvm::StringRef Text) { Preamble = Text; }
 
+  /// The same after all code.
+  void append(llvm::StringRef Text) { Postscript = Text; }
   /// The same for the line after the one that ends at \p Offset.
   void insertAfterLine(unsigned Offset, llvm::StringRef Text);
 
@@ -102,7 +104,7 @@ private:
   Filter Lowers;
   std::optional<Hygiene> Clean;
   std::vector<Edit> Removals, Edits;
-  std::string Preamble;
+  std::string Preamble, Postscript;
   std::string Out;
   /// The line that the compiler takes the end of Out to be on; 0 if unset.
   unsigned PresumedLine = 0;

@@ -3,6 +3,7 @@
 #include "Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 namespace looplift {
 
@@ -159,6 +160,55 @@ static void restoreDirectives(const FilePlan &File, Editor &Text) {
       Text.surround(Each.Statement, {Each.OnHost}, {});
 }
 
+/// Gives this source its own copies of the `static` names of headers.
+static std::string ownStatics(llvm::ArrayRef<FilePlan> Files) {
+  std::set<std::string> Names;
+  for (const FilePlan &File : Files)
+    for (const RegionPlan &Plan : File.Regions)
+      if (!Plan.Kernels.Kernels.empty())
+        Names.insert(Plan.Of->HeaderStatics.begin(),
+                     Plan.Of->HeaderStatics.end());
+  const SourceText &Main = Files.front().Of->Source;
+  const uint64_t Hash = llvm::xxh3_64bits(
+      llvm::sys::path::filename(Main.path()).str() + Main.bytes().str());
+  std::string Text = Names.empty()
+                         ? ""
+                         : "/* Added by looplift. Clang would give all "
+                           "sources one copy of these on a device. */\n";
+  for (const std::string &Name : Names)
+    Text += format("#define {0} {0}_{1:x-8}\n", Name, Hash >> 32);
+  return Text;
+}
+
+/// Stops a build in which the members that \p File reaches by their offsets
+/// have moved. An explicit instantiation may name private ones.
+static std::string layoutsCheck(const FilePlan &File, const Helpers &Used) {
+  std::set<std::string> Conditions;
+  for (const RegionPlan &Plan : File.Regions)
+    if (!Plan.Kernels.Kernels.empty() || Plan.Data.Kept)
+      Conditions.insert(Plan.Of->Layouts.begin(), Plan.Of->Layouts.end());
+  if (Conditions.empty() || !(Used.Offsets || Used.Member || Used.StandIn ||
+                              Used.Point || Used.Follow))
+    return "";
+  const std::string All = llvm::join(Conditions, " &&\n    ");
+  const char *Message = "\"a class has changed; run looplift again\"";
+  if (!File.Of->IsCxx)
+    return format("__extension__ _Static_assert({0},\n    {1});\n", All,
+                  Message);
+  return format(R"(#ifndef LOOPLIFT_HAS_LAYOUT_{0:X-}
+#define LOOPLIFT_HAS_LAYOUT_{0:X-}
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+extern "C++" {{ namespace {{
+template <bool IsSame> struct looplift_layout_{0:x-} {{ static_assert(IsSame, {2}); };
+template struct looplift_layout_{0:x-}<({1})>;
+} }
+#pragma GCC diagnostic pop
+#endif
+)",
+                llvm::xxh3_64bits(All) >> 32, All, Message);
+}
+
 std::string regionText(const Module &File, const RegionPlan &Plan) {
   Editor Text(File, /*LineDirectives=*/false);
   Helpers Used;
@@ -255,7 +305,9 @@ std::vector<std::string> emit(llvm::ArrayRef<FilePlan> Files,
     const std::string Definitions = Used.text(MayMeetOthers) + Wrappers;
     Text.keepFromMacros(Definitions);
     if (!File.StartsInBraces)
-      Text.prepend(Definitions);
+      Text.prepend((I == 0 ? ownStatics(Files) : "") + Definitions);
+    if (!File.StartsInBraces)
+      Text.append(layoutsCheck(Files[I], Used));
     Result[I] = Text.result();
   }
   return Result;

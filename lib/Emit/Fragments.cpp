@@ -116,20 +116,14 @@ static LoopFacts withCounters(const Fragment &F, const Stmt &Whole) {
 
 Lines Writer::onHost(const Fragment &F, const KernelShape &Shape,
                      llvm::ArrayRef<Capture> Lent) {
-  std::vector<std::string> Read;
-  std::vector<std::string> Written;
-  for (const Capture &C : Lent) {
-    Read.push_back(section(*R.section(C.Section), C.Var->Name));
-    if (C.IsWritten)
-      Written.push_back(Read.back());
-  }
+  std::vector<Capture> Written;
+  llvm::copy_if(Lent, std::back_inserter(Written),
+                std::mem_fn(&Capture::IsWritten));
   const Editor Unchanged(File, /*LineDirectives=*/false);
-  Lines Result = innerLoops({F, Shape, Unchanged, {}, {}, {}, false, Used}, {});
-  if (!Read.empty())
-    Result.insert(Result.begin(),
-                  "#pragma omp target update" + clause("from(", Read));
-  if (!Written.empty())
-    Result.emplace_back("#pragma omp target update" + clause("to(", Written));
+  Lines Result = updates(Lent, /*ToDevice=*/false);
+  append(Result,
+         innerLoops({F, Shape, Unchanged, {}, {}, {}, false, Used}, {}));
+  append(Result, updates(Written, /*ToDevice=*/true));
   return Result;
 }
 

@@ -1,6 +1,7 @@
 #include "Helpers.h"
 #include "AdoptionText.h"
 #include "BlockText.h"
+#include "CareText.h"
 #include "Directives.h"
 #include "GpuText.h"
 #include "KeeperText.h"
@@ -53,7 +54,7 @@ static void looplift_cover(looplift_span *s, long first, long last) {
 constexpr const char *JoinText =
     R"(/* OpenMP maps overlapping sections only inside a larger one, so this maps, or unmaps, the
    union of each group of spans that overlap. Spans that are apart are left alone. */
-static void looplift_join(const looplift_span *const *spans, int entering) {
+static void looplift_join(const looplift_span *const *spans, int entering, int copies) {
   int i, j;
   for (i = 0; spans[i]; i++) {
     __UINTPTR_TYPE__ begin = looplift_begin(*spans[i]), end = looplift_end(*spans[i]);
@@ -73,9 +74,10 @@ static void looplift_join(const looplift_span *const *spans, int entering) {
     if (shared) {
       char *bytes = (char *)begin;
       (void)bytes;
-      #pragma omp target enter data if(entering) map(to: bytes[0:end - begin])
-      #pragma omp target exit data if(!entering && written) map(from: bytes[0:end - begin])
-      #pragma omp target exit data if(!entering && !written) map(release: bytes[0:end - begin])
+      #pragma omp target enter data if(entering && copies) map(to: bytes[0:end - begin])
+      #pragma omp target enter data if(entering && !copies) map(alloc: bytes[0:end - begin])
+      #pragma omp target exit data if(!entering && written && copies) map(from: bytes[0:end - begin])
+      #pragma omp target exit data if(!entering && !(written && copies)) map(release: bytes[0:end - begin])
     }
   }
 }
@@ -110,8 +112,8 @@ constexpr const char *FollowText =
 constexpr const char *RowsText =
     R"(/* The rows that tables of pointers lead to. Each has the address of its pointer, and of the pointer
    to its end if there is one. A span with neither is mapped elsewhere. */
-typedef struct { char *begin, *end, *reach; const char *slot, *end_slot; int written; } looplift_row;
-typedef struct { looplift_row *row; long count, room; } looplift_rows;
+typedef struct { char *begin, *end, *reach; const char *pointer, *slot, *end_slot; int written; } looplift_row;
+typedef struct { looplift_row *row; long count, room; int care; } looplift_rows;
 __attribute__((unused)) static long looplift_length(looplift_span s, const char *slot, int is_end) {
   return is_end ? (looplift_follow(slot) - (const char *)s.array) / s.size : (long)looplift_follow(slot);
 }
@@ -126,7 +128,7 @@ static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot
   }
   next = &r->row[r->count++];
   next->begin = (char *)looplift_begin(s), next->end = (char *)looplift_end(s);
-  next->slot = slot, next->end_slot = end_slot, next->written = s.written;
+  next->pointer = (const char *)s.array, next->slot = slot, next->end_slot = end_slot, next->written = s.written;
 }
 static void looplift_sort_rows(looplift_rows *r, int by_slot) {
   long gap, i, j;
@@ -172,12 +174,6 @@ static long looplift_find_row(const looplift_rows *r, const char *address) {
   }
   return low;
 }
-static char *looplift_on_device(const char *address) {
-  char *pointer = (char *)(__UINTPTR_TYPE__)address, *found = pointer;
-  #pragma omp target data use_device_ptr(pointer)
-  found = pointer;
-  return found ? found : pointer; /* Under unified shared memory nothing is mapped. */
-}
 /* Makes the device's copies of the tables point to its copies of the rows. */
 static void looplift_attach_rows(const looplift_rows *r) {
   char *where[1024], *what[1024];
@@ -187,7 +183,7 @@ static void looplift_attach_rows(const looplift_rows *r) {
     const long table = row->slot ? looplift_find_row(r, row->slot) : r->count;
     char *device = table < r->count && r->row[table].begin <= row->slot ? looplift_on_device(row->begin) : row->begin;
     if (device != row->begin) {
-      where[n] = looplift_on_device(row->slot), what[n++] = device + (looplift_follow(row->slot) - row->begin);
+      where[n] = looplift_on_device(row->slot), what[n++] = device + (row->pointer - row->begin);
       if (row->end_slot)
         where[n] = looplift_on_device(row->end_slot), what[n++] = device + (row->end - row->begin);
     }
@@ -209,7 +205,7 @@ static long looplift_join_rows(const looplift_rows *r, long i, char **end) {
   return j;
 }
 /* Maps the rows, or unmaps and forgets them. */
-static void looplift_map_rows(const looplift_rows *r, int entering) {
+__attribute__((unused)) static void looplift_map_rows(const looplift_rows *r, int entering) {
   long i, j;
   for (i = 0; i < r->count; i = j) {
     char *bytes = r->row[i].begin, *end;
@@ -336,26 +332,35 @@ std::string Helpers::text(bool Guarded) const {
       Costs ? llvm::formatv(PricesText, Costs->Launch, Costs->Byte).str() +
                   (SharesCores ? GainsOnCoresText : GainsText)
             : "";
+  const bool HasTwins = Twins || Claims || Keeper;
   std::string Text;
   for (const auto &[IsUsed, Name, Definition] :
        {std::tuple<bool, const char *, const char *>{instruments(), "EVENTS",
                                                      InstrumentText},
         {checks(), "CHECKS", CheckText},
-        {Span || Launch, "SPAN", SpanText},
-        {Apart || Join || Borrow || Rows || Launch || Room, "ADDRESSES",
+        {Span || HasTwins, "SPAN", SpanText},
+        {Apart || Join || Borrow || Rows || HasTwins || Room, "ADDRESSES",
          AddressText},
+        {HasTwins || Rows || Room || Values, "DEVICE", DeviceText},
+        {HasTwins, "RANGES", RangesText},
+        {HasTwins, "TWINS", TwinsText},
+        {Claims || Keeper, "CLAIMS", ClaimsText},
+        {See, "SEE", SeeText},
+        {Clip, "CLIP", ClipText},
         {Apart, "APART", ApartText},
         {Cover, "COVER", CoverText},
         {Join, "JOIN", JoinText},
         {Borrow, "COPY", BorrowText},
         {Rows || Follow, "FOLLOW", FollowText},
         {Rows, "ROWS", RowsText},
+        {TwinnedRows, "TWINNED_ROWS", TwinnedRowsText},
         {Room, "WARNINGS", WarningsText},
         {Room, "ROOM", RoomText},
         {RowsRoom, "ROWS_ROOM", RowsRoomText},
         {Splits && Keeper, "SPLIT_CALLS", SplitInterfaceText},
         {Keeper, "KEEPER", KeeperText},
         {Launch, "LAUNCH", LaunchText},
+        {Recall, "INSPECTIONS", InspectionsText},
         {KeptRoom, "KEPT_ROOM", KeptRoomText},
         {Splits && Launch, "SPLIT", SplitText},
         {RankDevice, "RANK_DEVICE", RankDeviceText},
@@ -389,6 +394,11 @@ std::string Helpers::text(bool Guarded) const {
         {Cached, "CACHED", CachedText},
         {TileBytes > 0, "BLOCKS", Blocks.c_str()},
         {Teams, "TEAMS", TeamsText},
+        {Raise, "RAISE", RaiseText},
+        {Scaled, "SCALED", ScaledText},
+        {Values, "VALUES", ValuesText},
+        {Errors, "ERRORS", ErrorsText},
+        {Panels, "PANELS", PanelsText},
         {Point, "POINT", PointText},
         {Member, "MEMBER", MemberText},
         {StandIn, "STAND_IN", StandInText},

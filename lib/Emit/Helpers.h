@@ -18,6 +18,12 @@ struct Helpers {
   bool Rows = false, BorrowRows = false, Point = false;
   bool Follow = false, Keeper = false, Launch = false, LaunchRows = false,
        Owner = false, Free = false, Mirror = false, Exit = false;
+  bool Twins = false, TwinnedRows = false, Claims = false;
+  bool See = false, Clip = false, Recall = false;
+  bool Scaled = false, Values = false, Errors = false, Raise = false,
+       Panels = false;
+  /// The translation holds the offsets of members as numbers.
+  bool Offsets = false;
   bool Trial = false, TrialRows = false, Teams = false;
   bool Extremes = false, Threads = false, Vectors = false, Boxes = false,
        TeamNumbers = false, Cached = false, Aligned = false;

@@ -8,16 +8,6 @@ namespace looplift {
 using llvm::StringRef;
 using Texts = std::vector<std::string>;
 
-/// Macros are expanded in OpenMP's directives, and in attributes.
-static bool isKeyword(StringRef Word) {
-  return llvm::is_contained(
-      {"alloc",    "atomic",    "cleanup", "collapse", "data",   "distribute",
-       "dynamic",  "enter",     "from",    "link",     "map",    "nowait",
-       "parallel", "reduction", "release", "schedule", "simd",   "single",
-       "target",   "teams",     "to",      "tofrom",   "unused", "update"},
-      Word);
-}
-
 static Texts withoutMacros(const std::set<std::string> &Names, Texts Inside) {
   for (const std::string &Name : Names) {
     Inside.insert(Inside.begin(),
@@ -76,7 +66,7 @@ Texts Hygiene::line(const std::string &Line) const {
     if (Before.ends_with(".") || Before.ends_with("->")
             ? InHelpers.contains(Word.str()) || Word == "data" ||
                   Word == "size" || File.Macros.find(Word)->second
-            : HasKeywords && isKeyword(Word))
+            : HasKeywords && isOpenMPKeyword(Word))
       Hidden.emplace(Word);
   });
   return withoutMacros(Hidden, withoutModifiers(Line));

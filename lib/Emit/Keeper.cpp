@@ -112,6 +112,9 @@ private:
     for (const Loan &L : Step.Loans)
       addLoan(L, Step.IsShared, Loans);
     llvm::append_range(Result, defined(Loans));
+    if (Step.Allocates)
+      Result.emplace_back(
+          "looplift_drop_guesses(looplift_kept2, looplift_everything(), 0);");
     if (Step.Pauses != Pause::None)
       Result.emplace_back(
           Step.Pauses == Pause::Hide      ? "looplift_pause(LOOPLIFT_ANY);"
@@ -135,9 +138,13 @@ private:
                  {negation(equal(Old.length(), Length)), Old}},
                 false, Resized);
       Copies.emplace_back(
-          llvm::formatv("looplift_mirror({0}, {1}, {2}, sizeof *{0}, {3});",
-                        M.To->Name, M.From->Name, toC(Length),
-                        kindFlag(M.To->Type))
+          llvm::formatv(
+              "looplift_mirror({0}, {1}, {2}, sizeof *{0}, {3});", M.To->Name,
+              M.From->Name, toC(Length),
+              kindFlag(M.To->Type) +
+                  (File.MayShareMemory
+                       ? " | " + twinFlags(WriteBack::Changes, M.To->Type)
+                       : ""))
               .str());
     }
     llvm::append_range(Before, defined(Resized));

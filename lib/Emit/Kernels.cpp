@@ -6,45 +6,6 @@
 
 namespace looplift {
 
-static std::string localName(const Variable &V) {
-  return V.Name.substr(V.Name.rfind(':') + 1);
-}
-
-static std::string itemText(const Reduction &R) {
-  const Variable &V = *R.At.Var;
-  return R.At.isElement()
-             ? elementText(V.IsUsedQualified ? V.Name : localName(V),
-                           R.At.Subscripts)
-             : R.At.Var->Name;
-}
-
-/// OpenMP has no reductions of its own for classes.
-static bool needsDeclaration(const Reduction &R) {
-  const ValueType &Type = R.At.Var->Type;
-  return R.At.Var->IsObject ||
-         (Type.IsComplex &&
-          !llvm::StringRef(Type.Name).starts_with("_Complex"));
-}
-
-static std::string reductionClauses(const LoopFacts &Facts) {
-  llvm::MapVector<std::string, std::vector<std::string>,
-                  std::map<std::string, unsigned>>
-      ByOperator;
-  for (const Reduction &R : Facts.Reductions)
-    ByOperator[needsDeclaration(R)
-                   ? identifier("looplift_combine_", R.At.Var->Name)
-                   : reductionName(R.Op, R.At.Var->Type)]
-        .push_back(itemText(R));
-  for (const ReductionClause &R : Facts.ArrayReductions)
-    ByOperator[reductionName(R.Op, R.Var->Type)].push_back(
-        sectionText(R.Var->IsUsedQualified ? R.Var->Name : localName(*R.Var),
-                    *R.Var, R.Var->Bounds.value_or(Interval{})));
-  std::string Text;
-  for (const auto &[Op, Items] : ByOperator)
-    Text += clause("reduction(" + Op + ": ", Items);
-  return Text;
-}
-
 static std::vector<std::string> namesOf(llvm::ArrayRef<const Variable *> List) {
   std::vector<std::string> Names;
   for (const Variable *V : List)
@@ -95,41 +56,6 @@ std::string Writer::captureClauses(const KernelLaunch &L,
   }
   return clause("firstprivate(", ByValue) + clause("map(to: ", To) +
          clause("map(tofrom: ", ToFrom) + clause("map(alloc: ", Present);
-}
-
-/// Restores an accumulator that no iteration changed, where combining alters
-/// it. Clang starts a floating-point minimum from the largest finite number,
-/// which would replace an infinity, and a flag would come back as 0 or 1.
-void Writer::keepStartValues(const LoopFacts &Facts, Lines &Before,
-                             Lines &After) {
-  for (const auto &[Index, Sum] : llvm::enumerate(Facts.Reductions)) {
-    const ValueType &Type = Sum.At.Var->Type;
-    if (!Sum.MayLoseStart)
-      continue;
-    const std::string Name = subscripted(Sum.At.Var->Name, Sum.At.Subscripts);
-    const std::string Saved = "looplift_start" + std::to_string(Index + 1);
-    const char *Largest = Type.Bits == 32   ? "__FLT_MAX__"
-                          : Type.Bits == 64 ? "__DBL_MAX__"
-                                            : "__LDBL_MAX__";
-    auto Update = [&, &Sum = Sum](Lines &Into, const char *Way) {
-      if (Sum.At.isElement())
-        Into.emplace_back("#pragma omp target update" +
-                          clause(Way, itemText(Sum)));
-    };
-    std::string Neutral =
-        (Sum.Op == ReductionOp::Min ? "" : "-") + std::string(Largest);
-    Update(Before, "from(");
-    Before.emplace_back(llvm::join_items("", "const ", Type.Name, " ", Saved,
-                                         " = ", Name, ";"));
-    if (Type.isIntegral()) {
-      Neutral = Sum.Op == ReductionOp::And ? "1" : "0";
-      Before.emplace_back(llvm::join_items("", Name, " = ", Neutral, ";"));
-    }
-    Update(After, "from(");
-    After.emplace_back(llvm::join_items("", "if (", Name, " == ", Neutral, ") ",
-                                        Name, " = ", Saved, ";"));
-    Update(After, "to(");
-  }
 }
 
 LoopFacts withWholeObjects(const KernelLaunch &L) {
@@ -184,7 +110,7 @@ std::string lanesFor(const Stmt &Loop, const LoopFacts &Facts, Helpers &Used) {
   // GCC gives one lane to a loop with any other kind of reduction anyway.
   if (!Facts.ArrayReductions.empty() ||
       llvm::any_of(Facts.Reductions, [](const Reduction &Sum) {
-        return Sum.At.isElement() || needsDeclaration(Sum);
+        return Sum.At.isElement() || Sum.IsScaled || needsDeclaration(Sum);
       }))
     return "";
   Used.Lanes = true;
@@ -274,36 +200,6 @@ static void storeMembers(const LoopFacts &Facts, Lines &After) {
   for (const Variable *V : Results)
     if (V->Within)
       After.emplace_back(V->Within->Assignable + " = " + V->Name + ";");
-}
-
-void Writer::declareReductions(const Kernel &K, const LoopFacts &Facts,
-                               Lines &Before) {
-  for (const Reduction &Sum :
-       llvm::make_filter_range(Facts.Reductions, needsDeclaration)) {
-    const Variable &V = *Sum.At.Var;
-    const std::string Type = identifier("looplift_type_", V.Name);
-    std::string Start = Type + (Sum.Op == ReductionOp::Add ? "(0)" : "(1)");
-    std::vector<std::string> Updates;
-    for (const Reduction &Each : K.Facts.Reductions)
-      if (const Variable &Member = *Each.At.Var; Member.isUnder(V)) {
-        const std::string Path =
-            &Member != &V && Member.Within
-                ? Member.Within->Assignable.substr(V.Name.size())
-                : "";
-        Updates.push_back(
-            llvm::formatv("omp_out{0} {1}= omp_in{0}", Path, spelling(Sum.Op)));
-      }
-    if (V.IsObject)
-      Start = File.IsCxx ? "looplift_zero<" + Type + ">()" : "{0}";
-    Used.Zero |= V.IsObject && File.IsCxx;
-    Before.emplace_back(
-        llvm::join_items("", "typedef __typeof__(", V.Name, ") ", Type, ";"));
-    Before.emplace_back(llvm::formatv("#pragma omp declare reduction({0} : {1} "
-                                      ": {2}) initializer(omp_priv = {3})",
-                                      identifier("looplift_combine_", V.Name),
-                                      Type, llvm::join(Updates, ", "), Start)
-                            .str());
-  }
 }
 
 /// The parts that the edited statements of \p L name, one to a line.
@@ -487,7 +383,7 @@ Reuse Writer::readsOf(const KernelLaunch &L) const {
 }
 
 Wrapping Writer::writeLaunch(const KernelLaunch &L, const KernelShape &Shape,
-                             Lines &Before, Lines &Using) {
+                             Lines &Before, Lines &Using, OrderWriter *Order) {
   const Kernel &K = *L.Of;
   for (const auto &[Name, Value] : Shape.SetAtLaunch)
     Before.emplace_back(
@@ -498,6 +394,10 @@ Wrapping Writer::writeLaunch(const KernelLaunch &L, const KernelShape &Shape,
       !Shape.SetAtLaunch.empty() || Shape.Teams.starts_with("looplift_teams(");
   LoopFacts Facts = withWholeObjects(L);
   auto [Result, Maps] = passLastValues(K, Shape, Facts);
+  if (Order) {
+    llvm::append_range(Facts.Reductions, Order->Trackers);
+    Maps += Order->Clauses;
+  }
   Lines Directives = directives(
       L, Shape, Facts,
       captureClauses(L, Facts, Shape.Collapse == 0 || K.isOwn()) + Maps, Used);
@@ -505,6 +405,8 @@ Wrapping Writer::writeLaunch(const KernelLaunch &L, const KernelShape &Shape,
     Directives.insert(Directives.begin(),
                       "#line " + std::to_string(Shape.Line));
   Wrapping Loops = writeLoops(L, Shape, std::move(Directives), Before, Using);
+  if (Order)
+    Order->writeBody(File.Source);
   append(Result.Open, Loops.Open);
   append(Loops.Close, Result.Close);
   return {std::move(Result.Open), std::move(Loops.Close)};
@@ -564,11 +466,16 @@ Wrapping Writer::writeLoops(const KernelLaunch &L, const KernelShape &Shape,
 void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   const Kernel &K = *L.Of;
   const LoopFacts Facts = withWholeObjects(L);
+  OrderWriter Order(
+      K, Shape, R.OverRanks ? R.OverRanks->Whole : *K.loop().counting(), Facts,
+      Text, Used, [&](const Reduction &Sum, bool ToDevice) {
+        return moveAccumulator(Sum, ToDevice);
+      });
   Lines Before;
-  Lines After;
+  Lines After = Order.Around.Close;
   Lines Unlink;
   Lines Using;
-  const Wrapping Loops = writeLaunch(L, Shape, Before, Using);
+  const Wrapping Loops = writeLaunch(L, Shape, Before, Using, &Order);
   append(Using, std::exchange(Reversal, {}));
   Lines Link;
   linkGlobals(L, Link, Unlink);
@@ -587,8 +494,10 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
     if (Each.Use.Of->Lambda && Each.Shadows)
       Before.emplace_back("(void)" + Each.Use.Spelled + ";");
   declareReductions(K, Facts, Before);
-  keepStartValues(K.Facts, Before, After);
-  const Wrapping Passes = passes(L, Facts);
+  append(Before, Order.Around.Open);
+  LoopFacts Combined = Facts;
+  llvm::append_range(Combined.Reductions, Order.Trackers);
+  const Wrapping Passes = passes(L, Combined);
   append(Before, Passes.Open);
   After.insert(After.begin(), Passes.Close.begin(), Passes.Close.end());
   bool NeedsBraces = !Before.empty() || !Link.empty();
@@ -599,12 +508,21 @@ void Writer::writeShape(const KernelLaunch &L, const KernelShape &Shape) {
   append(Before, Event.Open);
   After.insert(After.begin(), Event.Close.begin(), Event.Close.end());
   // The globals are unmapped by their own names, which the shadows hide.
+  if (K.SetsErrno)
+    After.emplace_back("LOOPLIFT_SET_ERRNO(looplift_error, looplift_earlier);");
   if (!Link.empty() && !Shadows.empty()) {
     Link.emplace_back("{");
     After.emplace_back("}");
   }
   Before.insert(Before.begin(), Link.begin(), Link.end());
-  llvm::append_range(After, Unlink);
+  if (Of.KeepsErrno) {
+    Before.insert(Before.begin(),
+                  "const int looplift_earlier = LOOPLIFT_ERRNO;");
+    NeedsBraces = true;
+  }
+  if (Of.KeepsErrno && !K.SetsErrno)
+    After.emplace_back("LOOPLIFT_ERRNO = looplift_earlier;");
+  append(After, keepingErrno(Unlink));
   storeMembers(Facts, After);
   setCounters(K, R.OverRanks, After);
   if (!K.Facts.LaunchIf.isTrue()) {

@@ -29,8 +29,7 @@ LOOPLIFT_HELPER void looplift_reconcile(looplift_keeper *k, looplift_message *m,
     if (sends && __builtin_memcmp(bytes, seen, (__SIZE_TYPE__)size) == 0) continue;
     if (m->is_changed) {
       if (!(there = (char *)__builtin_malloc((__SIZE_TYPE__)size))) __builtin_abort();
-      #pragma omp target teams distribute parallel for map(from: there[0:size]) map(alloc: bytes[0:size])
-      for (j = 0; j < size; j++) there[j] = bytes[j];
+      looplift_copy_past(there, part, 0), looplift_set_twins(part, there);
       for (j = 0; j < size; j++)
         if (there[j] != seen[j] && there[j] != bytes[j]) bytes[j] = there[j];
       __builtin_memcpy(seen, there, (__SIZE_TYPE__)size);

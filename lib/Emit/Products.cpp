@@ -12,7 +12,7 @@ namespace {
 constexpr int TileRows = 6, TileVectors = 2;
 /// The panels of one factor take 256 KiB.
 constexpr int MostDepth = 256, BlockBytes = 1024;
-/// Sums that are not in an array wait on the stack.
+/// Sums that are not in an array wait beside them.
 constexpr int MostRows = 384;
 
 class ProductWriter {
@@ -24,7 +24,7 @@ public:
         IsTriangle(boundsFollow(Columns, Rows)) {}
 
   Lines write() {
-    T.Used.Threads = T.Used.Vectors = true;
+    T.Used.Threads = T.Used.Vectors = T.Used.Panels = true;
     openBlocks();
     const auto Depth = llvm::find(T.F.Body, P.Depth);
     Statements Setup = T.F.Setup;
@@ -47,7 +47,7 @@ public:
     });
     if (T.F.Serial.empty())
       everyPoint(Setup, Statements(Depth + 1, T.F.Body.end()));
-    Out.emplace_back("} }");
+    append(Out, {"looplift_give(looplift_heap);", "} }"});
     return std::move(Out);
   }
 
@@ -109,20 +109,25 @@ private:
         format("const long looplift_right = looplift_min(looplift_block + "
                "looplift_width, {0});",
                bound(true, local("looplift_top"), local("looplift_bottom"))),
-        format("{0} looplift_panels[{1} / "
-               "looplift_lanes][{2}][{3}][looplift_lanes] "
-               "__attribute__((aligned(64)));",
-               Type, BlockColumns, MostDepth, P.Packed.size())};
-    if (Waits)
-      Out.emplace_back(
-          format("{0} looplift_sums[{1}][{2}];", Type, MostRows, BlockColumns));
+        format(
+            "typedef struct {{ {0} looplift_packed[{1} / looplift_lanes][{2}]"
+            "[{3}][looplift_lanes]{4}; } looplift_workspace;",
+            Type, BlockColumns, MostDepth, P.Packed.size(),
+            Waits
+                ? format(", looplift_waiting[{0}][{1}]", MostRows, BlockColumns)
+                : ""),
+        "char *const looplift_heap = "
+        "looplift_take(sizeof(looplift_workspace));",
+        ("looplift_workspace *const __restrict looplift_work = "
+         "(looplift_workspace *)LOOPLIFT_AT_LINE(looplift_heap);")};
     append(Out, T.Objects);
   }
 
   std::string sumText() const {
     return Sum.At.isElement()
                ? elementAt(Sum)
-               : format("looplift_sums[(long){0} - looplift_top][(long){1} - "
+               : format("looplift_work->looplift_waiting[(long){0} - "
+                        "looplift_top][(long){1} - "
                         "looplift_left]",
                         counterOf(Rows).Name, counterOf(Columns).Name);
   }
@@ -168,9 +173,9 @@ private:
            "++looplift_lane)";
   }
   static std::string packed(size_t Factor) {
-    return format(
-        "looplift_panels[looplift_panel][looplift_term - looplift_near][{0}]",
-        Factor);
+    return format("looplift_work->looplift_packed[looplift_panel][looplift_"
+                  "term - looplift_near][{0}]",
+                  Factor);
   }
 
   /// The last column fills up the last panel, so that its lanes do no harm.

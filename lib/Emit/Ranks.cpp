@@ -95,7 +95,9 @@ Lines Writer::combineResults(const LoopFacts &Facts, Lines &Before) const {
       Pass(*Sum.At.Var);
       continue;
     }
-    if (Sum.Op <= ReductionOp::Multiply || Sum.Op == ReductionOp::BitXor)
+    const bool IsScaled = Sum.At.Var->Type.Name == ScaledType;
+    if (!IsScaled &&
+        (Sum.Op <= ReductionOp::Multiply || Sum.Op == ReductionOp::BitXor))
       Before.emplace_back(
           looplift::format("if (looplift_rank() > 0) {0} = {1};", Name,
                            Sum.Op == ReductionOp::Multiply ? 1 : 0));
@@ -113,7 +115,9 @@ Lines Writer::combineResults(const LoopFacts &Facts, Lines &Before) const {
              "  for ({0} = looplift_all[0], looplift_at = 1; looplift_at < "
              "looplift_ranks(); ++looplift_at)",
              Name),
-         IsExtreme
+         IsScaled ? looplift::format("    {0} = looplift_times({0}, {1});",
+                                     Name, Next)
+         : IsExtreme
              ? looplift::format("    if ({1} {2} {0}) {0} = {1};", Name, Next,
                                 Sum.Op == ReductionOp::Min ? "<" : ">")
              : looplift::format("    {0} = {0} {2} {1};", Name, Next,

@@ -45,9 +45,10 @@ Lines Writer::listRows(const RowSection &Part) {
     const RowTable *Hop = hopTo(Rows, D);
     const std::string Start =
         D == 0 ? Part.Table->Name
-        : Hop  ? llvm::formatv("looplift_follow({0} + {1})", Slot, Hop->Offset)
-                    .str()
-              : Slot;
+        : Hop  ? format("looplift_{0}{1} + {2})",
+                       R.guessesRows() ? "peek(&looplift_mapped, " : "follow(",
+                        Slot, Hop->Offset)
+               : Slot;
     Add(llvm::formatv("looplift_span {0} = {{{1}, 0, 0, {2}, {3}};", Span,
                       Start, strideOf(Rows, D), Written));
     const std::string Length =
@@ -57,13 +58,8 @@ Lines Writer::listRows(const RowSection &Part) {
     if (Hop && !Level)
       Add(llvm::formatv("{0}.length = looplift_length({0}, {1}, {2});", Span,
                         Length, Hop->LengthIsEnd ? 1 : 0));
-    for (const Piece &P : Level.value_or(Footprint{}).Pieces) {
-      if (!P.When.isTrue())
-        Add("if (" + toC(P.When) + ")");
-      Add(llvm::formatv("{0}looplift_cover(&{1}, {2}, {3});",
-                        P.When.isTrue() ? "" : "  ", Span, toC(P.Touched.First),
-                        toC(P.Touched.Last)));
-    }
+    for (const Line &Each : cover(Span, Level.value_or(Footprint{}).Pieces))
+      Add(Each.Text);
     if (Hop && D + 1 == Part.Levels.size()) {
       Add(llvm::formatv(
           "looplift_add_row(&looplift_mapped, {0}, {1} + {2}, {3});", Span,
@@ -113,16 +109,22 @@ std::string addressInRows(const Variable &Rows,
   return Address;
 }
 
+std::string Writer::mapRows(bool Enters) const {
+  return format("looplift_map_{0}rows(&looplift_mapped, {1});",
+                R.mapsByItself() && R.rowsHaveTwins() ? "twinned_" : "",
+                Enters ? 1 : 0);
+}
+
 std::string Writer::rowTransfer(const Transfer &T) {
-  Used.BorrowRows = true;
-  const int ToDevice = T.Is == Transfer::Kind::Store ? 1 : 0;
-  if (!T.Range)
-    return llvm::formatv("looplift_copy_rows(&looplift_mapped, 0, -1, {0});",
-                         ToDevice);
-  return llvm::formatv(
-      "{0}looplift_copy_rows(&looplift_mapped, {1}, {2}, {3});",
-      T.Range->When.isTrue() ? "" : "if (" + toC(T.Range->When) + ") ",
-      addressInRows(*T.Array, T.Element), T.Array->Type.Bits / 8, ToDevice);
+  Used.BorrowRows |= !R.rowsHaveTwins();
+  return format("{0}looplift_copy_{1}rows(&looplift_mapped, {2}, {3}, {4});",
+                !T.Range || T.Range->When.isTrue()
+                    ? ""
+                    : "if (" + toC(T.Range->When) + ") ",
+                R.rowsHaveTwins() ? "twinned_" : "",
+                T.Range ? addressInRows(*T.Array, T.Element) : "0",
+                T.Range ? static_cast<int>(T.Array->Type.Bits / 8) : -1,
+                T.Is == Transfer::Kind::Store ? 1 : 0);
 }
 
 } // namespace looplift

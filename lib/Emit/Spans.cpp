@@ -45,9 +45,24 @@ std::string Writer::roomTest(const std::string &Asks) {
   return R.Is == Residency::Kind::Own ? Call : "LOOPLIFT_KEEPS(" + Call + ")";
 }
 
+Lines Writer::cover(const std::string &Span, llvm::ArrayRef<Piece> Pieces) {
+  Lines Result;
+  for (const Piece &P : Pieces) {
+    Used.Cover = true;
+    if (!P.When.isTrue())
+      Result.emplace_back("if (" + toC(P.When) + ")");
+    Result.emplace_back(format("{0}looplift_cover(&{1}, {2}, {3});",
+                               P.When.isTrue() ? "" : "  ", Span,
+                               toC(P.Touched.First), toC(P.Touched.Last)));
+  }
+  return Result;
+}
+
 Lines Writer::spanDefinitions() {
   Lines Declared;
   Lines Widened;
+  Lines ForExtents;
+  const Lines Narrowed = findExtents(ForExtents);
   const std::string ToMap = R.TestsRoom ? spansToMap() : "";
   for (const Section &Part : R.Sections)
     if (Part.UsesCopy)
@@ -68,6 +83,8 @@ Lines Writer::spanDefinitions() {
     Used.Member |= llvm::StringRef(Address).contains("looplift_");
     Interval Bounds =
         V->isInLibraryClass() && V->Bounds ? *V->Bounds : Interval{0, 0};
+    if (!Part && R.MappedVariables.contains(V) && V->Bounds)
+      Bounds = *V->Bounds;
     llvm::ArrayRef<Piece> Pieces;
     if (Part) {
       Pieces = Part->Mapped.Pieces;
@@ -76,23 +93,19 @@ Lines Writer::spanDefinitions() {
       Pieces = Pieces.drop_front(IsCertain ? 1 : 0);
     }
     Declared.emplace_back(
-        std::string(Pieces.empty() && !R.runsInPasses() ? "const " : "") +
+        std::string(Pieces.empty() && !R.runsInPasses() &&
+                            !(Part && Part->Doubt)
+                        ? "const "
+                        : "") +
         "looplift_span " + span(*V) + " = {" + Address + ", " +
         toC(Bounds.First) + ", " + toC(Bounds.length()) + ", " +
         (IsScalar && V->Within
              ? std::to_string(V->Bytes)
              : (IsScalar ? "(long)sizeof " : "(long)sizeof *") + V->Name) +
         (Part && Part->IsWritten ? ", 1};" : ", 0};"));
-    for (const Piece &P : Pieces) {
-      Used.Cover = true;
-      const std::string Call = "looplift_cover(&" + span(*V) + ", " +
-                               toC(P.Touched.First) + ", " +
-                               toC(P.Touched.Last) + ");";
-      if (!P.When.isTrue())
-        Widened.emplace_back("if (" + toC(P.When) + ")");
-      Widened.emplace_back((P.When.isTrue() ? "" : "  ") + Call);
-    }
+    append(Widened, cover(span(*V), Pieces));
   }
+  append(Declared, ForExtents);
   for (const auto &[Index, Object] : llvm::enumerate(R.Enclosures)) {
     Declared.emplace_back(
         llvm::formatv(
@@ -115,15 +128,28 @@ Lines Writer::spanDefinitions() {
     Declared.emplace_back("const looplift_span *const looplift_spans[] = {" +
                           List + "0};");
   }
+  if (ListsOthers) {
+    std::string List;
+    for (const Variable *V : R.MappedVariables)
+      List += "&" + span(*V) + ", ";
+    for (const Section &Part : R.Sections)
+      if (R.mapsByItself() && !Part.IsContracted)
+        List += "&" + span(*Part.Array) + ", ";
+    Declared.emplace_back("const looplift_span *const looplift_others[] = {" +
+                          List + "0};");
+  }
   if (R.TestsRoom)
     Declared.emplace_back("const looplift_span *const looplift_to_map[] = {" +
                           ToMap + "0};");
   if (R.Is != Residency::Kind::Own && !R.OverRanks)
-    Declared.emplace_back("const looplift_need looplift_needs[] = {" + Needs +
-                          "{0, 0}};");
+    Declared.emplace_back(
+        "const looplift_need looplift_needs[] = {" + Needs + "{0, 0, " +
+        (R.IsShared && R.mapsMoreThanSections() ? "LOOPLIFT_CLAIM_ALL}};"
+                                                : "0}};"));
   append(Declared, sizeDefinitions());
   append(Declared, layoutDefinitions());
   llvm::append_range(Declared, Widened);
+  append(Declared, Narrowed);
   return Declared;
 }
 
@@ -137,7 +163,7 @@ std::vector<Writer::GuardTest> Writer::guardTests() {
   std::vector<GuardTest> Tests;
   const bool IsAlone = R.Guard.size() == 1 && R.Separations.empty() &&
                        R.Distinct.empty() && !R.TestsAtRegionStart &&
-                       !R.testsSize() && !R.TestsRoom &&
+                       !R.testsSize() && !R.TestsRoom && !R.testsMemory() &&
                        R.Is != Residency::Kind::Kept;
   if (R.TestsAtRegionStart)
     Tests.push_back(
@@ -176,6 +202,7 @@ std::vector<Writer::GuardTest> Writer::guardTests() {
     Tests.push_back(
         {Test, format("'{0}' and '{1}' overlap", Pair.A->Name, Pair.B->Name)});
   }
+  testMemory(Tests);
   if (R.testsSize()) {
     const bool IsKept = R.Is != Residency::Kind::Own;
     Used.Costs = R.Worth->Costs;
@@ -204,6 +231,8 @@ std::string Writer::needOf(const Section &Part) const {
   std::string How = IsBrief ? "LOOPLIFT_BRIEFLY" : kindFlag(Type);
   if (Part.IsWritten && R.Is == Residency::Kind::Kept && !R.OverRanks)
     How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
+  if (Part.hasTwins() && !R.OverRanks)
+    How += " | " + twinFlags(Part.Returns, Type);
   return How;
 }
 
@@ -212,11 +241,15 @@ std::string Writer::keepCall() {
   if (R.OverRanks)
     return R.runsInPasses() ? "looplift_on_ranks(0)" : "looplift_on_ranks(1)";
   for (size_t I = 1; I <= R.Enclosures.size(); ++I)
-    Needs +=
-        llvm::formatv("{{&looplift_whole{0}, {1}}, ", I,
-                      keepsObjects(R) ? "LOOPLIFT_ANY" : "LOOPLIFT_BRIEFLY");
+    Needs += format("{{&looplift_whole{0}, &looplift_whole{0}, {1}{2}}, ", I,
+                    keepsObjects(R) ? "LOOPLIFT_ANY" : "LOOPLIFT_BRIEFLY",
+                    R.IsShared ? " | LOOPLIFT_TWIN" : "");
   for (const Section &Part : R.Sections)
-    Needs += "{&" + span(*Part.Array) + ", " + needOf(Part) + "}, ";
+    Needs += format("{{&{0}, &{1}, {2}}, ", span(*Part.Array), known(Part),
+                    needOf(Part));
+  for (const Variable *V : R.MappedVariables)
+    if (!R.section(V))
+      Needs += format("{{&{0}, &{0}, LOOPLIFT_APART}, ", span(*V));
   return "looplift_keep(looplift_needs)";
 }
 

@@ -37,7 +37,7 @@ LOOPLIFT_HELPER int looplift_on_ranks(int gathers) {
   return 1;
 }
 LOOPLIFT_HELPER void looplift_split_span(const char *name, looplift_span *s, int how) {
-  const looplift_need need = {s, how};
+  const looplift_need need = {s, s, how};
   const looplift_note *note;
   int kind = how & LOOPLIFT_ANY ? how & LOOPLIFT_ANY : LOOPLIFT_ANY;
   for (note = looplift_kept2->notes; note && note->array; note++)

@@ -20,7 +20,8 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
   Lines Result;
   std::set<const Variable *, ById> Listed;
   for (const Transfer &T : List) {
-    if (T.For && (T.IsOfRows || (T.Range && T.NeedsClipping)))
+    if (T.For && (T.IsOfRows || (T.Range && T.NeedsClipping) ||
+                  (T.Array && mayMeetTwins())))
       append(Result, located(File, T.For->At, Used));
     if (T.IsOfRows) {
       Result.emplace_back(rowTransfer(T));
@@ -37,6 +38,11 @@ Lines Writer::transfers(llvm::ArrayRef<Transfer> List) {
     const std::string Test = !T.Range || T.Range->When.isTrue()
                                  ? ""
                                  : "(" + toC(T.Range->When) + ")";
+    if (mayMeetTwins()) {
+      Result.emplace_back((Test.empty() ? "" : "if " + Test + " ") +
+                          twinnedTransfer(T));
+      continue;
+    }
     if (T.Range && T.NeedsClipping) {
       Used.Borrow = true;
       const Interval &Range = T.Range->Touched;

@@ -28,7 +28,7 @@ static const looplift_device looplift_calls __attribute__((unused)) = {
 
 inline constexpr const char *TrialRowsText =
     R"(/* Tells the runtime of the rows that hold no pointers, with those that touch as one. */
-static void looplift_trial_rows(looplift_trial *trial, const looplift_rows *r, int real) {
+static void looplift_trial_rows(looplift_trial *trial, const looplift_rows *r, int real, int mapped) {
   long i, j;
   for (i = 0; i < r->count; i = j) {
     const looplift_row *row = &r->row[i];
@@ -38,7 +38,7 @@ static void looplift_trial_rows(looplift_trial *trial, const looplift_rows *r, i
                     r->row[j].written == row->written; j++)
       end = r->row[j].end > end ? r->row[j].end : end;
     part.array = row->begin, part.length = end - row->begin;
-    part.real = real, part.written = row->written;
+    part.real = real, part.mapped = mapped, part.written = row->written;
     if (row->slot && row->written >= 0) looplift_trial_add(trial, &part);
   }
 }

@@ -39,6 +39,7 @@ Line Writer::copyInShape(const KernelLaunch &L, const KernelShape &Shape) {
   Spans.merge(Inner.Spans);
   Sized.merge(Inner.Sized);
   Hoisted.merge(Inner.Hoisted);
+  ListsSpans |= Inner.ListsSpans;
   return Line(L.Of->loop().spelling().Text, Copy);
 }
 
@@ -72,16 +73,20 @@ static std::vector<const Variable *> resultsOf(const KernelLaunch &L) {
 }
 
 void Writer::describeMemory(const Variable &V, const Kernel &K,
-                            const std::string &Where, bool IsMapped,
+                            const std::string &Where, Mapped How,
                             const SectionUse &Use, Lines &Into) const {
   Into.emplace_back(
       llvm::formatv("  {{ const looplift_memory looplift_part = {{{0}, {1}, "
                     "{2}, {3}, {4}, {5}, {6}};",
                     literal(Of.inUserTerms(V.Name)), Where, realSize(V, K),
-                    Use.IsWritten ? 1 : 0, IsMapped ? 1 : 0, Use.Passes,
+                    Use.IsWritten ? 1 : 0, static_cast<int>(How), Use.Passes,
                     Use.PerIteration)
           .str());
   Into.emplace_back("    looplift_trial_add(&looplift_try, &looplift_part); }");
+}
+
+std::string spanArguments(const std::string &Span) {
+  return format("{0}.array, {0}.first, {0}.length, {0}.size", Span);
 }
 
 std::vector<Writer::KernelMemory> Writer::memoryOf(const KernelLaunch &L,
@@ -92,11 +97,8 @@ std::vector<Writer::KernelMemory> Writer::memoryOf(const KernelLaunch &L,
     Result.push_back({&V, V.Name, Where, IsMapped, Use});
   };
   for (const auto &[Array, Use] : L.Uses)
-    if (R.section(Array))
-      Add(*Array,
-          llvm::formatv("{0}.array, {0}.first, {0}.length, {0}.size",
-                        span(*Array)),
-          true, Use);
+    if (const Section *Part = R.section(Array))
+      Add(*Array, spanArguments(known(*Part)), true, Use);
   for (const Capture &C : L.Captures)
     if (const Variable &V = *C.Var;
         !R.section(C.Section) && C.IsWritten && !L.isInOwnObject(V))
@@ -130,11 +132,18 @@ std::vector<Writer::KernelMemory> Writer::memoryOf(const KernelLaunch &L,
 /// Tells the runtime what to save, restore and compare.
 Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
   const Kernel &K = *L.Of;
-  Lines Result;
+  Lines Result = exchanges(L);
+  for (const auto &[Array, Use] : L.Uses)
+    if (const Section *Part = R.section(Array);
+        Part && Part->isGuessed() && Use.IsWritten)
+      describeMemory(*Array, K, spanArguments(span(*Array)),
+                     Mapped::OnlyOnDevice, {true}, Result);
   // The device's copy of a table holds the device's addresses.
   for (const KernelMemory &Each : memoryOf(L, Copies))
     if (!Each.IsMapped || !R.section(Each.Of)->IsTable)
-      describeMemory(*Each.Of, K, Each.Where, Each.IsMapped, Each.Use, Result);
+      describeMemory(*Each.Of, K, Each.Where,
+                     Each.IsMapped ? Mapped::Yes : Mapped::No, Each.Use,
+                     Result);
   if (!R.Rows.empty()) {
     Used.TrialRows = true;
     int Real = 0;
@@ -142,9 +151,11 @@ Lines Writer::listMemory(const KernelLaunch &L, TrialCopies &Copies) {
       if (const int Own = realSize(*Part.Rows, K);
           Part.IsWritten && Own != Real)
         Real = Real == 0 ? Own : -std::max(std::abs(Own), std::abs(Real));
-    Result.emplace_back(
-        "  looplift_trial_rows(&looplift_try, &looplift_mapped, " +
-        std::to_string(Real) + ");");
+    Result.emplace_back(format(
+        "  looplift_trial_rows(&looplift_try, &looplift_mapped, {0}, {1});",
+        Real,
+        R.guessesRows() ? "looplift_mapped.care & LOOPLIFT_GUESS ? 2 : 1"
+                        : "1"));
   }
   return Result;
 }
@@ -154,7 +165,7 @@ Lines Writer::openTrial(const Kernel &K, const std::string &Lengths,
   constexpr size_t PieceLength = 64;
   Used.Trial = true;
   const Lines Head{"const long looplift_lengths[] = {" + Lengths + "};",
-                   "looplift_trial looplift_try;"};
+                   "looplift_trial looplift_try;", "int looplift_is_tried;"};
   Lines Using = Head;
   llvm::append_range(Using, Memory);
   Lines Before = definitions(Using);
@@ -167,12 +178,12 @@ Lines Writer::openTrial(const Kernel &K, const std::string &Lengths,
     llvm::append_range(Before, Declarations);
     Before.emplace_back("#pragma GCC diagnostic pop");
   }
-  Before.emplace_back(
-      "if (looplift_trial_begin(&looplift_try, &looplift_calls,");
+  Before.emplace_back("looplift_is_tried = looplift_trial_begin(&looplift_try, "
+                      "&looplift_calls,");
   for (llvm::StringRef Rest = K.Tried->Description; !Rest.empty();
        Rest = Rest.substr(PieceLength))
     Before.emplace_back("    " + literal(Rest.take_front(PieceLength)));
-  Before.emplace_back("    , looplift_lengths)) {");
+  append(Before, {"    , looplift_lengths);", "if (looplift_is_tried) {"});
   llvm::append_range(Before, Memory);
   Before.insert(Before.end(),
                 {"}", "while (looplift_trial_next(&looplift_try)) {",
@@ -223,6 +234,11 @@ void Writer::writeTrial(const KernelLaunch &L) {
   Lines After{"}"};
   llvm::append_range(After, Copies.Out);
   After.emplace_back("}");
+  if (const Lines Again = exchanges(L); !Again.empty()) {
+    After.emplace_back("if (looplift_is_tried) {");
+    append(After, Again);
+    After.emplace_back("}");
+  }
   surround(K.loop(), std::move(Before), std::move(After), /*NeedsBraces=*/true);
 }
 

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_EMIT_WRITER_H
 #define LOOPLIFT_LIB_EMIT_WRITER_H
 
-#include "Nests.h"
+#include "Orders.h"
 #include "looplift/Emit/Emit.h"
 #include <set>
 
@@ -38,6 +38,7 @@ private:
   // Rows.cpp
   Lines listRows();
   Lines listRows(const RowSection &Part);
+  std::string mapRows(bool Enters) const;
   std::string rowTransfer(const Transfer &T);
 
   // Data.cpp
@@ -56,8 +57,11 @@ private:
   Lines enter(const Transfer *Pause);
   Lines leave(const Transfer *Pause);
   Lines endScratches();
+  std::string isLeftOver(const Section &Part) const;
   Lines leaveUnlessLeftOver(const Section &Part);
   Lines onHost();
+  /// \p Code, which calls OpenMP, such that `errno` stays as it is.
+  Lines keepingErrno(Lines Code);
   void announce();
 
   // Spans.cpp
@@ -69,6 +73,7 @@ private:
   /// functions that find out whether something fits.
   std::string spansToMap();
   std::string roomTest(const std::string &Asks);
+  Lines cover(const std::string &Span, llvm::ArrayRef<Piece> Pieces);
   Lines spanDefinitions();
   struct GuardTest {
     std::string Code, Failure;
@@ -79,6 +84,34 @@ private:
 
   /// What the keeper has to know of \p Part, as flags.
   std::string needOf(const Section &Part) const;
+
+  // Inspections.cpp
+  /// The statements that narrow spans to what exists, after \p Declared.
+  Lines findExtents(Lines &Declared);
+  Lines inspections(Lines &Declared, Lines &Afterwards);
+
+  // Twins.cpp
+  /// The span of what is known to exist of \p Part.
+  std::string known(const Section &Part);
+  bool isCopiedByHelpers(const Section &Part) const;
+  bool mayMeetTwins() const {
+    return R.sectionsHaveTwins() || !R.mapsByItself();
+  }
+  Lines claim();
+  Lines copyIn(const Transfer *Pause);
+  Lines copyOut(const Transfer *Pause);
+  /// In place of `target update` for array[first:length].
+  std::string copyPart(const std::string &Array, const Interval &Range,
+                       bool ToDevice);
+  std::string copyElement(const std::string &Array,
+                          llvm::ArrayRef<Expr> Subscripts, bool ToDevice);
+  std::string twinnedTransfer(const Transfer &T);
+  Lines updates(llvm::ArrayRef<Capture> Whole, bool ToDevice);
+  std::string rowCare() const;
+  std::string guessLimits();
+  void testMemory(std::vector<GuardTest> &Tests);
+  /// Goes around the runtime's own copies, which know nothing of twins.
+  Lines exchanges(const KernelLaunch &L);
 
   // Ranks.cpp. Without --mpi these give nothing.
   /// What goes around the launch of \p L, to make passes of it.
@@ -102,15 +135,17 @@ private:
                              bool MapsSums = false);
   /// Writes the loops of \p L and their directives, but for what it returns.
   Wrapping writeLaunch(const KernelLaunch &L, const KernelShape &Shape,
-                       Lines &Before, Lines &Using);
+                       Lines &Before, Lines &Using,
+                       OrderWriter *Order = nullptr);
   Wrapping writeLoops(const KernelLaunch &L, const KernelShape &Shape,
                       Lines Directives, Lines &Before, Lines &Using);
   Reuse readsOf(const KernelLaunch &L) const;
   Lines namesUsedBy(const KernelLaunch &L) const;
+
+  // Reductions.cpp
   void declareReductions(const Kernel &K, const LoopFacts &Facts,
                          Lines &Before);
-  static void keepStartValues(const LoopFacts &Facts, Lines &Before,
-                              Lines &After);
+  Line moveAccumulator(const Reduction &Sum, bool ToDevice);
 
   // LastValues.cpp
   struct LastValues {
@@ -155,8 +190,10 @@ private:
                                      TrialCopies &Copies);
   Lines listMemory(const KernelLaunch &L, TrialCopies &Copies);
 
+  /// looplift_memory::mapped.
+  enum class Mapped : std::uint8_t { No, Yes, OnlyOnDevice };
   void describeMemory(const Variable &V, const Kernel &K,
-                      const std::string &Where, bool IsMapped,
+                      const std::string &Where, Mapped How,
                       const SectionUse &Use, Lines &Into) const;
   /// Ends inside the loop over the runs that the runtime asks for.
   Lines openTrial(const Kernel &K, const std::string &Lengths,
@@ -232,7 +269,7 @@ private:
   Lines Reversal;
   /// The steady parts that inner code has used, which are defined at the top.
   std::set<const Variable *, ById> Hoisted;
-  bool ListsSpans = false;
+  bool ListsSpans = false, ListsOthers = false;
   /// The items of the list that the keeper is given.
   std::string Needs;
 };
@@ -256,8 +293,15 @@ std::string copyClauses(const LoopFacts &Facts);
 /// Declares those of the reductions in \p K that compilers would combine
 /// through libatomic, which the link may not have.
 void declareWideReductions(const Kernel &K, Helpers &Used);
-/// What a reduction clause calls \p Op for values of \p Type.
-std::string reductionName(ReductionOp Op, const ValueType &Type);
+std::string reductionClauses(const LoopFacts &Facts);
+/// OpenMP has no reductions of its own for classes.
+bool needsDeclaration(const Reduction &R);
+/// The name of \p V without its scope.
+std::string localName(const Variable &V);
+/// `array, first, length, size`, for the runtime.
+std::string spanArguments(const std::string &Span);
+/// The flags for the twins of an array of \p Type.
+std::string twinFlags(WriteBack How, const ValueType &Type);
 /// The num_teams and thread_limit clauses.
 std::string launchSizes(const KernelShape &Shape);
 /// \p Code after \p Definitions, in a block if there are any.
@@ -285,6 +329,7 @@ std::string isAlone(const Leftover &Each);
 /// The address of one element of \p Rows.
 std::string addressInRows(const Variable &Rows,
                           llvm::ArrayRef<Expr> Subscripts);
+bool isSpared(const Section &Part, const Transfer *Pause);
 /// The name by which the directives of a residency know the array of \p Part.
 std::string savedName(const Section &Part);
 /// A C identifier made from \p Name.

@@ -100,7 +100,7 @@ const FunctionDecl *calledBy(const clang::Expr *Callable,
 }
 
 std::optional<ReductionOp> reductionBy(const FunctionDecl &Combiner,
-                                       QualType Result) {
+                                       QualType Result, Comparison &Compares) {
   clang::ASTContext &Context = Combiner.getASTContext();
   clang::ParmVarDecl *Sum = Combiner.parameters().front();
   if (!Context.hasSameUnqualifiedType(
@@ -133,6 +133,7 @@ std::optional<ReductionOp> reductionBy(const FunctionDecl &Combiner,
                                     clang::BO_Assign, Result, clang::VK_LValue,
                                     clang::OK_Ordinary, Loc, {}),
       Context);
+  Compares = Update ? Update->Compares : Comparison{};
   size_t Uses = 1;
   const bool ReturnsEarly = anyUnder(Body, [&](const clang::Stmt *S) {
     const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);

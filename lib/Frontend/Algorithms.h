@@ -37,7 +37,8 @@ const clang::FunctionDecl *calledBy(const clang::Expr *Callable,
                                     llvm::ArrayRef<clang::QualType> Arguments);
 /// The reduction that `x = Combiner(x, y)` is, if it is one.
 std::optional<ReductionOp> reductionBy(const clang::FunctionDecl &Combiner,
-                                       clang::QualType Result);
+                                       clang::QualType Result,
+                                       Comparison &Compares);
 
 } // namespace looplift
 

@@ -13,8 +13,8 @@ struct HeapOrigins::Query {
 };
 
 HeapOrigins::HeapOrigins(const Usage &Uses, CallGraph &Calls,
-                         const Neighbours &Others)
-    : Uses(Uses), Calls(Calls), Others(Others) {
+                         const Neighbours &Others, bool GivesBounds)
+    : Uses(Uses), Calls(Calls), Others(Others), GivesBounds(GivesBounds) {
   for (const clang::FunctionDecl *F : Uses.AllFunctions)
     if (!F->isDependentContext())
       collect(*F);
@@ -137,7 +137,8 @@ bool HeapOrigins::qualifies(const clang::Decl &D, bool IsOutside, Query &Q) {
 
 std::optional<HeapOrigin> HeapOrigins::of(const clang::VarDecl &Pointer) {
   const auto [Found, IsNew] = Known.try_emplace(Pointer.getCanonicalDecl());
-  if (Query Q; IsNew && qualifies(*Pointer.getCanonicalDecl(), false, Q))
+  if (Query Q{{}, {.GivesBounds = GivesBounds}};
+      IsNew && qualifies(*Pointer.getCanonicalDecl(), false, Q))
     Found->second = std::move(Q.Result);
   return Found->second;
 }

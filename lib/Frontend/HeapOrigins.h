@@ -11,7 +11,8 @@ namespace looplift {
 /// statements: every value that a variable is ever given must qualify.
 class HeapOrigins {
 public:
-  HeapOrigins(const Usage &Uses, CallGraph &Calls, const Neighbours &Others);
+  HeapOrigins(const Usage &Uses, CallGraph &Calls, const Neighbours &Others,
+              bool GivesBounds);
 
   /// What holds of \p Pointer whenever a kernel may use it.
   std::optional<HeapOrigin> of(const clang::VarDecl &Pointer);
@@ -33,6 +34,7 @@ private:
   const Usage &Uses;
   CallGraph &Calls;
   const Neighbours &Others;
+  bool GivesBounds;
   /// For variables, and for what functions return.
   llvm::DenseMap<const clang::Decl *, std::vector<Given>> Values;
   /// The uses of variables that Values accounts for.

@@ -111,6 +111,32 @@ void describeHeader(const clang::ForStmt &For, const ParsedFile &File,
   }
 }
 
+/// Whether \p E, by its form, is never a negative zero.
+static bool isMagnitude(const clang::Expr *E,
+                        const clang::ASTContext &Context) {
+  E = E->IgnoreImplicit()->IgnoreParenImpCasts();
+  if (const auto *Call = dyn_cast<clang::CallExpr>(E)) {
+    const clang::FunctionDecl *F = Call->getDirectCallee();
+    const llvm::StringRef Name = F ? libraryName(*F) : "";
+    return F && (isLibraryCode(*F) || libraryRole(*F) == LibraryRole::Math) &&
+           (Name.starts_with("fabs") || Name == "abs" ||
+            Name.starts_with("hypot") ||
+            (Name.starts_with("sqrt") &&
+             isMagnitude(Call->getArg(0), Context)));
+  }
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return Binary->getOpcode() == clang::BO_Add
+               ? isMagnitude(Binary->getLHS(), Context) ||
+                     isMagnitude(Binary->getRHS(), Context)
+               : Binary->getOpcode() == clang::BO_Mul &&
+                     sameExpression(Binary->getLHS(), Binary->getRHS(),
+                                    Context);
+  const clang::VarDecl *V = namedVariable(E);
+  return E->getType()->isIntegerType() ||
+         (V && V->isLocalVarDecl() && V->getType().isConstQualified() &&
+          V->hasInit() && isMagnitude(V->getInit(), Context));
+}
+
 namespace {
 
 /// Matches the ways of updating one accumulator.
@@ -124,7 +150,12 @@ public:
     if (!Op || !(T->isRealType() || isComplex(T)) || T->isEnumeralType() ||
         !isPure(Target))
       return std::nullopt;
-    return ReductionUpdate{*Op, Uses};
+    // With -ffast-math, the serial program makes no promise either.
+    const clang::LangOptions &Language = Context.getLangOpts();
+    return ReductionUpdate{*Op, Uses,
+                           Language.NoHonorNaNs
+                               ? Comparison{.IsSymmetric = true}
+                               : Compares.value_or(Comparison{})};
   }
 
   /// An operator that combines values of type \p Computed into the target.
@@ -191,11 +222,17 @@ public:
       return std::nullopt;
     }
     const auto *Call = dyn_cast<clang::CallExpr>(Value);
-    const std::optional<ReductionOp> Op = Call ? extremum(*Call) : std::nullopt;
-    if (Op && keepsOrder(Call->getType()))
-      for (const clang::Expr *Argument : Call->arguments())
-        if (leadsToTarget(Argument, *Op))
-          return Op;
+    const std::optional<Extremum> Own = Call ? extremum(*Call) : std::nullopt;
+    if (!Own || !keepsOrder(Call->getType()))
+      return std::nullopt;
+    for (const unsigned I : {0U, 1U})
+      if (leadsToTarget(Call->getArg(I), Own->Op)) {
+        Comparison How = Own->OfFirst;
+        if (I == 1 && !How.IsSymmetric)
+          How = {!How.TakesNaN, !How.TakesTies};
+        compare(How, Call->getArg(1 - I));
+        return Own->Op;
+      }
     return std::nullopt;
   }
 
@@ -213,16 +250,37 @@ public:
       return std::nullopt;
     const bool LeftIsGreater = (Compare->getOpcode() == clang::BO_GT ||
                                 Compare->getOpcode() == clang::BO_GE) == When;
-    if (sameExpression(Compare->getLHS(), Value, Context) &&
-        isTarget(Compare->getRHS()))
-      return LeftIsGreater ? ReductionOp::Max : ReductionOp::Min;
-    if (sameExpression(Compare->getRHS(), Value, Context) &&
-        isTarget(Compare->getLHS()))
-      return LeftIsGreater ? ReductionOp::Min : ReductionOp::Max;
-    return std::nullopt;
+    const bool IsLeft = sameExpression(Compare->getLHS(), Value, Context) &&
+                        isTarget(Compare->getRHS());
+    if (!IsLeft && !(sameExpression(Compare->getRHS(), Value, Context) &&
+                     isTarget(Compare->getLHS())))
+      return std::nullopt;
+    const bool HoldsOnTies = Compare->getOpcode() == clang::BO_LE ||
+                             Compare->getOpcode() == clang::BO_GE;
+    compare({!When, HoldsOnTies == When}, Value);
+    return LeftIsGreater == IsLeft ? ReductionOp::Max : ReductionOp::Min;
   }
 
 private:
+  struct Extremum {
+    ReductionOp Op;
+    /// If the target is the first argument.
+    Comparison OfFirst;
+  };
+
+  /// Notes one more comparison of the target, with \p Value.
+  void compare(Comparison How, const clang::Expr *Value) {
+    How.IsOfMagnitudes = isMagnitude(Value, Context);
+    if (Compares) {
+      How.HidesNaN = Compares->HidesNaN || Compares->TakesNaN || How.TakesNaN;
+      How.TakesNaN |= Compares->TakesNaN;
+      How.IsOfMagnitudes &= Compares->IsOfMagnitudes;
+      How.TakesTies = How.IsSymmetric ? Compares->TakesTies : How.TakesTies;
+      How.IsSymmetric &= Compares->IsSymmetric;
+    }
+    Compares = How;
+  }
+
   bool isTarget(const clang::Expr *E) {
     if (!sameExpression(E, Target, Context))
       return false;
@@ -232,8 +290,10 @@ private:
 
   bool leadsToTarget(const clang::Expr *E, ReductionOp Op) {
     const size_t Before = Uses.size();
+    const std::optional<Comparison> Earlier = Compares;
     if (isTarget(E) || combination(E) == Op)
       return true;
+    Compares = Earlier;
     Uses.resize(Before);
     return false;
   }
@@ -246,7 +306,7 @@ private:
                : Context.hasSameUnqualifiedType(T, Compared);
   }
 
-  static std::optional<ReductionOp> extremum(const clang::CallExpr &Call) {
+  static std::optional<Extremum> extremum(const clang::CallExpr &Call) {
     const clang::FunctionDecl *F = Call.getDirectCallee();
     if (!F || Call.getNumArgs() != 2)
       return std::nullopt;
@@ -254,10 +314,12 @@ private:
     const bool IsMath = Role == LibraryRole::Math || F->isInStdNamespace();
     if (Role == LibraryRole::Min ||
         (IsMath && libraryName(*F).starts_with("fmin")))
-      return ReductionOp::Min;
+      return Extremum{ReductionOp::Min,
+                      {.IsSymmetric = Role != LibraryRole::Min}};
     if (Role == LibraryRole::Max ||
         (IsMath && libraryName(*F).starts_with("fmax")))
-      return ReductionOp::Max;
+      return Extremum{ReductionOp::Max,
+                      {.IsSymmetric = Role != LibraryRole::Max}};
     // The user's own `return a > b ? a : b;`.
     const auto *Body = dyn_cast_or_null<clang::CompoundStmt>(F->getBody(F));
     const auto *Return = Body && Body->size() == 1
@@ -281,12 +343,21 @@ private:
               P->getType().getNonReferenceType(), Call.getType());
         }))
       return std::nullopt;
-    return UpdateMatcher(Kept, F->getASTContext()).combination(Choice);
+    UpdateMatcher Inner(Kept, F->getASTContext());
+    const std::optional<ReductionOp> Op = Inner.combination(Choice);
+    const Comparison How = Inner.Compares.value_or(Comparison{});
+    if (!Op)
+      return std::nullopt;
+    const bool KeepsFirst =
+        llvm::cast<clang::ParmVarDecl>(B)->getFunctionScopeIndex() == 0;
+    return Extremum{
+        *Op, KeepsFirst ? How : Comparison{!How.TakesNaN, !How.TakesTies}};
   }
 
   const clang::Expr *Target;
   const clang::ASTContext &Context;
   std::vector<const clang::Expr *> Uses;
+  std::optional<Comparison> Compares;
 };
 
 } // namespace

@@ -143,7 +143,7 @@ void Lowering::reduceElement(const AlgorithmForm &Form, const Variable &Sum,
   for (Access *Each :
        {&access({&Sum}, T, nullptr), &storeLeaf({&Sum}, {}, T, nullptr)})
     if (F)
-      Each->Reduction = reductionBy(*F, T);
+      Each->Reduction = reductionBy(*F, T, Each->Compares);
     else if (Adds)
       Each->Reduction = ReductionOp::Add;
 }

@@ -1,4 +1,5 @@
 #include "CallGraph.h"
+#include "Errno.h"
 #include "Lowering.h"
 #include "Mpi.h"
 #include "clang/AST/ASTLambda.h"
@@ -263,6 +264,31 @@ Place Lowering::objectOf(const clang::Expr *Object,
   return P;
 }
 
+void Lowering::noteFallible(const clang::CallExpr &Call) {
+  const clang::FunctionDecl &F = *Call.getDirectCallee();
+  // std::log() has been seen to.
+  if (inCallee() && setsErrno(*Frames.back().Function))
+    return;
+  const std::optional<unsigned> First = File.Tokens.indexOf(Call.getBeginLoc());
+  const std::optional<unsigned> Last =
+      File.Tokens.indexOf(Call.getCallee()->getEndLoc());
+  // A comma between angle brackets would end a macro's argument.
+  if (inCallee() || !First || !Last || Call.getNumArgs() > 2 ||
+      !Call.getBeginLoc().isFileID() || !Call.getRParenLoc().isFileID() ||
+      !File.Tokens.standAlone(*First, *Last + 1) ||
+      (File.Text.IsCxx && Call.getNumArgs() == 2 &&
+       llvm::StringRef(File.spell(Call.getArg(0))).contains('<'))) {
+    effect(&Call, "calls '" + F.getNameAsString() +
+                      "' where its errors cannot be noted, and the program "
+                      "reads 'errno'");
+    return;
+  }
+  append(Block{.Fallible = File.Tokens.text(*First, *Last + 1),
+               .Arguments = Call.getNumArgs(),
+               .Underflows = reportsUnderflow(F)},
+         position(&Call));
+}
+
 Lowering::Value Lowering::call(const clang::CallExpr &Call) {
   const clang::FunctionDecl *F = Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
@@ -273,6 +299,8 @@ Lowering::Value Lowering::call(const clang::CallExpr &Call) {
       statedCall(Call, *Callee, *Stated);
       return {};
     }
+  if (F && Uses.ReadsMathErrors && setsErrno(*F))
+    noteFallible(Call);
   if (F) {
     if (mpiRole(*F) == MpiRole::Wrapped)
       return mpiCall(Call);

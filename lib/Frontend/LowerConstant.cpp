@@ -1,6 +1,7 @@
 // Values that never change: constants, template parameters, tables, and the
 // globals that a device must have.
 #include "Lowering.h"
+#include "Statics.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace looplift {
@@ -266,6 +267,23 @@ Lowering::whereToDeclare(const clang::VarDecl &D) const {
   return DeviceGlobal{Tokens.text(*Start, *Start), {}, true};
 }
 
+/// Kernels are named after their functions, and would be shared as well.
+bool Lowering::makeOwn(const clang::VarDecl &D) {
+  if (!isHeaderStatic(D))
+    return true;
+  std::vector<const clang::NamedDecl *> Names{&D};
+  if (isHeaderStatic(*Site.Function))
+    Names.push_back(Site.Function);
+  if (!llvm::all_of(Names, [&](const clang::NamedDecl *Each) {
+        return Result.HeaderStatics.contains(Each->getNameAsString()) ||
+               canRename(*Each);
+      }))
+    return false;
+  for (const clang::NamedDecl *Each : Names)
+    Result.HeaderStatics.insert(Each->getNameAsString());
+  return true;
+}
+
 Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
   const clang::QualType T = D.getMostRecentDecl()->getType();
   const clang::VarDecl *Initialized = nullptr;
@@ -289,7 +307,7 @@ Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
       (!IsConstant && T.isConstQualified() && Init &&
        Init->isConstantInitializer(Context, /*ForRef=*/false));
   if (!IsImplicit && !IsFolded && !V.OnDevice && !D.isStaticLocal() &&
-      (IsConstant || !NameCounts.lookup(D.getName())))
+      (IsConstant || (!NameCounts.lookup(D.getName()) && makeOwn(D))))
     V.OnDevice = whereToDeclare(D);
   if (V.OnDevice) {
     V.OnDevice->IsConstant = IsConstant;

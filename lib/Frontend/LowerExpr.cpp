@@ -129,7 +129,7 @@ void Lowering::discard(const clang::Expr *E) {
   }
   if (const auto Update = matchReduction(E, Context))
     for (const clang::Expr *Use : Update->Uses)
-      Accumulators.try_emplace(Use, Update->Op);
+      Accumulators.try_emplace(Use, Update->Op, Update->Compares);
   if (E->isGLValue())
     place(E);
   else

@@ -170,7 +170,11 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
                : "calls '" + F.getNameAsString() + "'";
   Effect E;
   E.MayThrow = File.Text.HasExceptions && !F.isExternC();
-  E.IsOpaque = E.MayFree = Role == LibraryRole::Free;
+  E.MayFree = Role == LibraryRole::Free;
+  // Other threads hand memory over by these.
+  E.IsOpaque = E.MayFree || libraryName(F).starts_with("__sync_") ||
+               libraryName(F).contains("atomic_");
+  E.Allocates = libraryName(F) == "calloc" || libraryName(F) == "realloc";
   if (libraryName(F) == "free")
     noteFreed(Arguments.front(), E);
   E.KeepsContents = libraryName(F) == "realloc";

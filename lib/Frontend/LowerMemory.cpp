@@ -174,6 +174,7 @@ bool Lowering::allocation(const clang::Expr *E) {
       if (Operand)
         discard(llvm::cast<clang::Expr>(Operand));
     Host.MayThrow = File.Text.HasExceptions;
+    Host.Allocates = New->hasInitializer();
   }
   effect(E, "allocates or frees memory", Host);
   return true;

@@ -1,6 +1,7 @@
 // Makes variables of the members, storage and fixed elements of objects, and
 // works out how text in the region can reach each.
 #include "Instances.h"
+#include "Layouts.h"
 #include "Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -297,8 +298,23 @@ static std::string nameOf(const clang::FieldDecl &F) {
              : "this";
 }
 
+/// Whether \p F is the `v[1]` that ends a struct which may be allocated longer.
+static bool isStructHack(const clang::FieldDecl &F, const Variable &Owner) {
+  const auto *Array = F.getASTContext().getAsConstantArrayType(F.getType());
+  const Variable *Up = &Owner;
+  while (Up->Within && Up->Within->Is == Part::Kind::Member)
+    Up = Up->Within->Owner;
+  return Array && Array->getZExtSize() <= 1 &&
+         (Up->Within || Up->IsReference) &&
+         F.getFieldIndex() + 1 == llvm::range_size(F.getParent()->fields());
+}
+
 /// The member itself; for a reference, that is a pointer.
 Place Lowering::ownField(Place Of, const clang::FieldDecl &F) {
+  if (DescribedFields.insert(&F).second)
+    describeLayout(*F.getParent(), F,
+                   static_cast<int64_t>(Context.getFieldOffset(&F) / 8),
+                   Result.Layouts);
   if (!isObject(Of)) {
     Of.IsVague |= F.getParent()->isUnion() || F.isBitField();
     if (!Of.IsVague) {
@@ -331,10 +347,15 @@ Place Lowering::ownField(Place Of, const clang::FieldDecl &F) {
     return {};
   if (const Variable *Old = findPart(Owner, How.Key))
     return {Old};
+  if (F.getParent() != &Record && How.Offset)
+    describeLayout(Record, F, *How.Offset, Result.Layouts);
   Route Way{F.getType(), &F};
   Way.IsReference = F.getType()->isReferenceType();
   if (Way.IsReference)
     Way.Type = Context.getPointerType(F.getType().getNonReferenceType());
+  else if (isStructHack(F, Owner))
+    Way.Type = Context.getIncompleteArrayType(
+        elementOf(F.getType()), clang::ArraySizeModifier::Normal, 0);
   const std::string Name = nameOf(F);
   const std::string Outer = labelOf(Owner);
   How.Label = Name.empty()             ? Outer

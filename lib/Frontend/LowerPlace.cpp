@@ -105,14 +105,17 @@ Access &Lowering::access(const Place &At, clang::QualType T,
   if (E) {
     const auto Found = Accumulators.find(E->IgnoreParenImpCasts());
     if (Found != Accumulators.end()) {
-      A.Reduction = Found->second;
+      std::tie(A.Reduction, A.Compares) = Found->second;
       A.Update = inCallee() ? nullptr : Updating;
     }
     A.NamedBy =
         isSpelled() ? Mentions.lookup(E->IgnoreParenImpCasts()) : nullptr;
   }
+  Effect Synchronises;
+  Synchronises.IsOpaque = Synchronises.IsUnseen = T->isAtomicType();
   if (T.isVolatileQualified() || T->isAtomicType())
-    effect(E, "uses '" + A.Text + "', which is volatile or atomic");
+    effect(E, "uses '" + A.Text + "', which is volatile or atomic",
+           Synchronises);
   return std::get<Access>(append(std::move(A), position(E)).Node);
 }
 

@@ -57,6 +57,7 @@ void Lowering::run() {
   BlockEnd = Site.Block ? File.Tokens.offset(Site.Block->getRBracLoc())
                         : Site.Text.End;
   Result.In = Site.In;
+  Result.KeepsErrno = Uses.ReadsMathErrors;
   // A lambda is constexpr only as long as its body allows.
   if ((F.isConstexprSpecified() && !clang::isLambdaCallOperator(&F)) ||
       F.isConsteval())
@@ -379,7 +380,7 @@ void Lowering::ifStatement(const clang::IfStmt &If, Stmt &Node,
                            llvm::ArrayRef<const clang::Stmt *> Rest) {
   if (const auto Update = matchReduction(&If, Context))
     for (const clang::Expr *Use : Update->Uses)
-      Accumulators[Use] = Update->Op;
+      Accumulators[Use] = {Update->Op, Update->Compares};
   Expr Condition = truth(Expr::unknown());
   part(Node, [&] {
     if (If.getInit())

@@ -189,6 +189,8 @@ private:
   bool tableEntries(const clang::Expr *Init, std::vector<Expr> &Entries);
   /// A global that a called function names.
   Place calleeGlobal(const clang::VarDecl &D, const clang::Expr *E);
+  /// Returns whether this source has a \p D of its own on the device.
+  bool makeOwn(const clang::VarDecl &D);
   std::optional<DeviceGlobal> whereToDeclare(const clang::VarDecl &D) const;
 
   // Clauses: LowerClause.cpp.
@@ -299,6 +301,7 @@ private:
   Value expand(const clang::Expr &Call, const clang::FunctionDecl &F,
                const Place &Object,
                llvm::ArrayRef<const clang::Expr *> Arguments);
+  void noteFallible(const clang::CallExpr &Call);
   Value unknownCall(const clang::CallExpr &Call);
   void initializeMembers(const clang::CXXConstructorDecl &Constructor);
   /// Runs \p Lower on the default argument or member initialiser behind \p E.
@@ -418,6 +421,7 @@ private:
   llvm::StringMap<Variable *> Parameters;
   llvm::StringMap<unsigned> NameCounts;
   llvm::StringSet<> FreshNames;
+  llvm::DenseSet<const clang::FieldDecl *> DescribedFields;
   /// The Mention that ends with each expression, and the tokens that start one.
   llvm::DenseMap<const clang::Expr *, Stmt *> Mentions;
   llvm::DenseSet<unsigned> MentionedTokens;
@@ -425,7 +429,8 @@ private:
   unsigned Uncertainty = 0;
   /// The update that the current statement consists of, if it can be atomic.
   const Stmt *Updating = nullptr;
-  llvm::DenseMap<const clang::Expr *, ReductionOp> Accumulators;
+  llvm::DenseMap<const clang::Expr *, std::pair<ReductionOp, Comparison>>
+      Accumulators;
 };
 
 } // namespace looplift

@@ -68,12 +68,6 @@ std::optional<unsigned> whereMpiIsDeclared(const ParsedFile &File) {
   return At == 0 ? 0 : File.Text.Source.lineAround(At).End;
 }
 
-static bool opensForWriting(const clang::Expr *Mode) {
-  const auto *Text =
-      dyn_cast<clang::StringLiteral>(Mode->IgnoreParenImpCasts());
-  return !Text || Text->getBytes().find_first_of("wa+") != StringRef::npos;
-}
-
 /// Completes "every rank ...", or is empty.
 static std::string whatRepeats(const clang::Stmt *S) {
   const auto *Call = dyn_cast<clang::CallExpr>(S);
@@ -86,18 +80,9 @@ static std::string whatRepeats(const clang::Stmt *S) {
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
   const StringRef Class = Method ? Method->getParent()->getName() : "";
   const StringRef Name = libraryName(*F);
-  if (Method
-          ? isListed(Class, "basic_ofstream basic_fstream") &&
-                (New ? New->getNumArgs() > 0 : Name == "open")
-          : (isListed(Name, "fopen freopen") && Call->getNumArgs() > 1 &&
-             opensForWriting(Call->getArg(1))) ||
-                Name == "creat" || (Name == "open" && Call->getNumArgs() > 2))
-    return "writes this file, with the same contents; what it appends appears "
-           "once for each";
-  if (!Method &&
-      isListed(Name, "system popen remove rename unlink mkdir rmdir "
-                     "fork mkstemp create_directory remove_all") &&
-      (F->isExternC() || !F->getPrimaryTemplate()))
+  if (!Method && F->isExternC() &&
+      (isListed(Name, "fork posix_spawn posix_spawnp socket") ||
+       Name.starts_with("exec")))
     return "calls '" + Name.str() + "'";
   if (Class == "random_device" ? New != nullptr
                                : !Method && isListed(Name, "getpid getrandom"))
@@ -105,25 +90,18 @@ static std::string whatRepeats(const clang::Stmt *S) {
   if (isListed(Name, "srand srandom srand48") && Call->getNumArgs() == 1 &&
       anyUnder(Call->getArg(0), llvm::IsaPred<clang::CallExpr>))
     return "must get the same seed here";
-  if (Name == "sync_with_stdio")
-    return "shares standard input only while 'std::cin' is synchronised with "
-           "it";
   return {};
 }
 
 std::vector<Diagnostic> findRepeatedCalls(const ParsedFile &File,
                                           const Usage &Uses) {
   std::map<unsigned, Diagnostic> Found;
-  bool PrintsErrors = false;
   for (const clang::FunctionDecl *In : Uses.Functions)
     descendInto(In->getBody(), [&](const clang::Stmt *S) {
       const unsigned At = File.Tokens.offset(S->getBeginLoc());
       const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
       const std::string Name = Ref ? Ref->getDecl()->getNameAsString() : "";
-      std::string What = whatRepeats(S);
-      if (isListed(Name, "stderr cerr clog") &&
-          !std::exchange(PrintsErrors, true))
-        What = "writes to standard error, here and elsewhere";
+      const std::string What = whatRepeats(S);
       if (isListed(Name, "MPI_Init MPI_Init_thread"))
         Found[At] = {
             Diagnostic::Level::Error, At,

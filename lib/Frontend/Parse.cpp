@@ -1,4 +1,5 @@
 // Runs Clang on the file.
+#include "Dormant.h"
 #include "Regions.h"
 #include "looplift/Frontend/Frontend.h"
 #include "clang/AST/ASTConsumer.h"
@@ -113,7 +114,9 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
               llvm::raw_ostream &Diagnostics, Use Then,
               const Conversions &Converted = {}) {
   auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::createPhysicalFileSystem());
+      Input.Dormant
+          ? withoutOpenMP(llvm::vfs::createPhysicalFileSystem(), *Input.Dormant)
+          : llvm::vfs::createPhysicalFileSystem());
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Files->pushOverlay(Memory);
   std::error_code Failure;

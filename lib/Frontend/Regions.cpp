@@ -7,6 +7,7 @@
 #include "Lowering.h"
 #include "Mpi.h"
 #include "OpenMPSyntax.h"
+#include "Sharing.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
@@ -168,18 +169,16 @@ public:
   }
 
   std::vector<Module> lower() {
-    if (Parsed.Input.Adopts.any()) {
-      // The size of a block may differ between ranks.
-      if (!Parsed.Input.IsForRanks)
-        Heap.emplace(Sources.front().Uses, Calls, Others);
-      // A header may have nothing else that needs a module.
-      for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
-        if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
-            Log && Parsed.Converted.contains(Log->headerPath()))
-          sourceOf(*Log);
-      for (Source &In : Sources)
-        In.File.Heap = Heap ? &*Heap : nullptr;
-    }
+    // The size of a block may differ between ranks.
+    Heap.emplace(Sources.front().Uses, Calls, Others,
+                 Parsed.Input.Adopts.any() && !Parsed.Input.IsForRanks);
+    // A header may have nothing else that needs a module.
+    for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
+      if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
+          Log && Parsed.Converted.contains(Log->headerPath()))
+        sourceOf(*Log);
+    for (Source &In : Sources)
+      In.File.Heap = &*Heap;
     forEachRegion([&](Source &In, const RegionSite &Site) {
       In.Result.Regions.push_back(lowerRegion(In.File, In.Uses, Site));
       reachFrom(Site);
@@ -189,9 +188,11 @@ public:
     for (Source &In : Sources)
       noteOtherPragmas(In);
     lowerFunctions();
+    const bool MayShare = !Parsed.Input.IsForRanks &&
+                          mayShareMemory(Context, Sources.front().Uses);
     std::vector<Module> Result;
     for (Source &In : Sources)
-      Result.push_back(std::move(In.Result));
+      Result.emplace_back(std::move(In.Result)).MayShareMemory = MayShare;
     noteSystemHeaders(Result.front());
     markLinkedGlobals(Result);
     return Result;

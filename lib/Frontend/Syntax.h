@@ -27,7 +27,7 @@ struct ParsedFile {
   const std::vector<Pragma> &Pragmas;
   CallGraph &Calls;
   const Module &Text;
-  /// Each is null unless regions are inferred.
+  /// Null unless regions are inferred.
   const Conversion *Converted = nullptr;
   HeapOrigins *Heap = nullptr;
   /// The C++ library checks subscripts, as with _GLIBCXX_ASSERTIONS.
@@ -73,6 +73,7 @@ void describeHeader(const clang::ForStmt &For, const ParsedFile &File, Loop &L);
 struct ReductionUpdate {
   ReductionOp Op;
   std::vector<const clang::Expr *> Uses;
+  Comparison Compares = {};
 };
 /// Whether `omp atomic` accepts the update \p E.
 bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context);

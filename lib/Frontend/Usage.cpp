@@ -1,5 +1,6 @@
 #include "Usage.h"
 #include "Containers.h"
+#include "Errno.h"
 #include "Library.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -276,6 +277,7 @@ const VariableUsage &Usage::of(const clang::VarDecl &V) const {
 Usage collectUsage(const ParsedFile &File) {
   Usage Result;
   Collector(File, Result).declaration(File.Context.getTranslationUnitDecl());
+  Result.ReadsMathErrors = readsMathErrors(Result.AllFunctions);
   return Result;
 }
 

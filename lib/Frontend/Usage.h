@@ -37,6 +37,7 @@ struct Usage {
 
   /// The user has OpenMP target constructs of their own.
   bool HasTargetCode = false;
+  bool ReadsMathErrors = false;
 
   const VariableUsage &of(const clang::VarDecl &V) const;
 };

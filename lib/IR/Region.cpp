@@ -16,6 +16,15 @@ Symbol &Region::addSymbol(const Variable &V, const Stmt *DefinedAt) {
   return Symbols.back();
 }
 
+bool isOpenMPKeyword(llvm::StringRef Word) {
+  return llvm::is_contained(
+      {"alloc",    "atomic",    "cleanup", "collapse", "data",   "distribute",
+       "dynamic",  "enter",     "from",    "link",     "map",    "nowait",
+       "parallel", "reduction", "release", "schedule", "simd",   "single",
+       "target",   "teams",     "to",      "tofrom",   "unused", "update"},
+      Word);
+}
+
 void forEachWord(llvm::StringRef Text,
                  llvm::function_ref<void(llvm::StringRef)> Visit) {
   auto IsLetter = [](char C) {

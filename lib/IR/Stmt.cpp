@@ -101,6 +101,13 @@ bool jumpsOutOf(const Stmt &S, StmtRun Run) {
   return J && !Run.contains(J->Target);
 }
 
+bool mayNotReturn(StmtRun Code) {
+  return findIn(Code, [](const Stmt &S) {
+    const Effect *E = S.as<Effect>();
+    return E && E->IsOpaque && !E->MayFree;
+  });
+}
+
 bool mayEndEarly(const Stmt &L) {
   return findIn(L.body(), [&](const Stmt &S) {
     if (const Effect *E = S.as<Effect>())

@@ -50,6 +50,28 @@ private:
   bool isOnlyUser(const Variable &Array) const;
   void dropUnneededCopies(const Group &G, llvm::MutableArrayRef<Section> Parts);
 
+  // Existence.cpp
+  void assumeEntered();
+  const Kernel &kernelAround(const Stmt &At) const;
+  std::vector<Occasion>
+  occasionsOf(const Variable &Origin,
+              llvm::ArrayRef<const Stmt *> Accesses) const;
+  bool isWholeBlock(const Variable &V) const;
+  bool movesWithTime(const Stmt &At);
+  bool findExistence(const Group &G, llvm::MutableArrayRef<Section> Parts);
+  void findExistence(RowSection &Part, llvm::ArrayRef<const Stmt *> Accesses,
+                     llvm::ArrayRef<Expr> Row);
+
+  // Inspections.cpp
+  bool canLoadFirst(const Access &A) const;
+  void inspect(const Group &G, llvm::MutableArrayRef<Section> Parts);
+
+  // Sharing.cpp
+  bool isShared(const Variable &V) const;
+  WriteBack findWriteBack(const Variable &Origin, const Expr &WhenMapped,
+                          llvm::ArrayRef<const Stmt *> Accesses);
+  void settleSharing();
+
   // Rows.cpp
   bool findRows();
   bool mapRows(RowSection Part, llvm::ArrayRef<const Stmt *> Accesses);
@@ -120,6 +142,8 @@ private:
   RunAnalysis Analysis;
   /// Conditions found on the way that the guard must test.
   std::vector<Expr> Requires;
+  /// The one of them by which the loop around all kernels starts.
+  Expr Entered = 1;
   /// Containers that the host reallocates, which the guard keeps apart from
   /// every section.
   std::set<const Variable *, ById> Detached;

@@ -11,6 +11,8 @@ bool Section::isWholeArray() const {
 
 std::optional<int64_t> Section::constantFirst() const {
   const Expr &First = Mapped.Pieces.front().Touched.First;
+  if (mayShrink() && (!Doubt->Seen.empty() || !atLeast(First, 0).isTrue()))
+    return std::nullopt;
   return llvm::all_of(Mapped.Pieces,
                       [&](const Piece &P) { return P.Touched.First == First; })
              ? First.constant()
@@ -26,6 +28,44 @@ const Section *Residency::section(const Variable *Array) const {
 bool Residency::separates(const Variable *A, const Variable *B) const {
   return llvm::any_of(Separations, [&](const Separation &P) {
     return P.MayBeSame.isFalse() && std::minmax(P.A, P.B) == std::minmax(A, B);
+  });
+}
+
+bool Residency::mapsMoreThanSections() const {
+  return !Rows.empty() || !Enclosures.empty() || !Globals.empty() ||
+         llvm::any_of(
+             Launches,
+             [](const KernelLaunch &L) { return !L.Globals.empty(); }) ||
+         llvm::any_of(Blocked, [](const BlockedLoop &B) {
+           return llvm::any_of(B.Sides, std::mem_fn(&SideArray::IsMapped));
+         });
+}
+
+bool Residency::guessesSections() const {
+  return llvm::any_of(Sections, [](const Section &Part) {
+    return Part.isGuessed() && !Part.IsContracted;
+  });
+}
+
+bool Residency::guessesRows() const {
+  return llvm::any_of(
+      Rows, [](const RowSection &Part) { return !Part.Exists.isTrue(); });
+}
+
+bool Residency::sectionsHaveTwins() const {
+  return llvm::any_of(Sections, std::mem_fn(&Section::hasTwins));
+}
+
+bool Residency::rowsHaveTwins() const {
+  return guessesRows() || llvm::any_of(Rows, [](const RowSection &Part) {
+           return Part.Returns != WriteBack::All;
+         });
+}
+
+bool Residency::testsMemory() const {
+  return llvm::any_of(Sections, [&](const Section &Part) {
+    return (Part.hasTwins() && (Part.isGuessed() || runsInPasses())) ||
+           (Part.Doubt && Part.Doubt->Blocks.size() > 1);
   });
 }
 
@@ -58,6 +98,7 @@ std::optional<Residency> Attempt::run() {
       (Result.Is != Residency::Kind::Own || planHostCode(Run.statements())) &&
       fuseLaunches() && findTables() && findSplit() && findGuard() &&
       settleCaptures() && placeLaunches() && findBlocking() && findSizeTest()) {
+    settleSharing();
     // Ranks could not go on serially, each with a part of the data.
     Result.TestsRoom = Index.Plan.Options.RunsOnGpu && !Result.OverRanks;
     return std::move(Result);

@@ -151,7 +151,7 @@ void Attempt::settleBounds(const Expr &Given) {
     }
     Part.Mapped.Pieces = Simpler.Pieces;
     const Piece &Only = Simpler.Pieces.front();
-    if (Simpler.Pieces.size() == 1 && Only.When.isTrue() &&
+    if (Simpler.Pieces.size() == 1 && Only.When.isTrue() && !Part.Doubt &&
         Index.isStableIn(Only.Touched.First, Run) &&
         Index.isStableIn(Only.Touched.Last, Run) &&
         toC(Only.Touched.First).size() + toC(Only.Touched.length()).size() <=

@@ -144,12 +144,12 @@ void Attempt::borrow(const Stmt &At, RunAnalysis &Local, StmtRun Around,
   const std::vector<const Variable *> From = Pointers.of(*V, At);
   // This also puts the provisos, over all iterations, into the guard.
   const std::optional<Footprint> Ever = Analysis.footprint(&At, V->Bounds);
-  const bool IsInside =
-      Ever && Ever->Requires.empty() &&
-      llvm::all_of(From, [&](const Variable *Origin) {
-        const Section *Own = Result.section(Origin);
-        return Own && Own->Mapped.covers(*Ever, S, Result.HasData);
-      });
+  const bool IsInside = Ever && Ever->Requires.empty() &&
+                        llvm::all_of(From, [&](const Variable *Origin) {
+                          const Section *Own = Result.section(Origin);
+                          return Own && !Own->Doubt &&
+                                 Own->Mapped.covers(*Ever, S, Result.HasData);
+                        });
   std::vector<Expr> Element;
   for (const Expr &Subscript : A.At.Subscripts)
     Element.push_back(withoutProvisos(Subscript));

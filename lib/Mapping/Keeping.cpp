@@ -12,7 +12,8 @@ namespace {
 using Pause = KeeperStep::Pause;
 
 bool isEmpty(const KeeperStep &Step) {
-  return Step.Loans.empty() && Step.Mirrors.empty() && !Step.hasEnd();
+  return Step.Loans.empty() && Step.Mirrors.empty() && !Step.hasEnd() &&
+         !Step.Allocates;
 }
 
 bool hasStatements(const Stmt &At) {

@@ -61,6 +61,9 @@ public:
         OnHost.insert(OnHost.end(),
                       {L.Count->Start, L.Count->Limit, L.Count->Stride});
     });
+    for (const Inspection &Each : R.Inspections)
+      for (const Symbol *Input : Each.Code.Inputs)
+        OnHost.emplace_back(*Input);
     for (const Separation &Pair : R.Separations)
       OnHost.push_back(Pair.MayBeSame);
     for (const Expr &E : OnHost)
@@ -127,6 +130,7 @@ private:
   void effect(const Stmt &At, const Effect &E) {
     const bool IsFirstAct = !std::exchange(HasActed, HasActed || E.IsOpaque);
     MayDropStorage |= E.MakesContainer;
+    Step.Allocates |= E.Allocates;
     if (E.Freed && isDeclaredInside(*E.Freed) && !Step.IsShared)
       return;
     if (E.Freed && Index.isVisible(*E.Freed, Code) &&

@@ -69,6 +69,72 @@ Origins::Origins(StmtRun Run, llvm::function_ref<bool(const Stmt &)> IsKernel)
   States Now{State{}};
   for (const Stmt *S : Run.statements())
     Now = flow(*S, std::move(Now));
+  State First;
+  Turn When;
+  for (const Stmt *S : Run.statements())
+    if (Moving.empty() || !trace(*S, First, When))
+      break;
+}
+
+/// Returns whether the state after \p S is known too.
+bool Origins::trace(const Stmt &S, State &Now, Turn &When) {
+  // Enough for a rotation of four pointers, in a loop in a loop.
+  constexpr int64_t MostTurns = 4;
+  constexpr size_t MostLoops = 2;
+  if (!Active.contains(&S)) {
+    Traced[&S].emplace_back(Now, When);
+    // A jump ends the loops around it, or else it skips statements.
+    return !findIn(S, [&](const Stmt &J) {
+      const Jump *To = J.as<Jump>();
+      return jumpsOutOf(J, S) && Run.contains(To->Target) &&
+             (To->Is != Jump::Kind::Break || !To->Target->as<Loop>());
+    });
+  }
+  if (const Branch *B = S.as<Branch>()) {
+    Expr Condition = withoutProvisos(B->Condition);
+    for (const auto &[Counter, Value] : When)
+      Condition = Condition.substitute(*Counter, Value);
+    return trace(S.head(), Now, When) && Condition.constant() &&
+           trace(Condition.isTrue() ? S.thenBranch() : S.elseBranch(), Now,
+                 When);
+  }
+  if (S.as<Loop>()) {
+    const Counting *C = When.size() < MostLoops ? S.counting() : nullptr;
+    bool IsKnown = trace(S.init(), Now, When);
+    for (int64_t I = 0; IsKnown && I < (C ? MostTurns : 1); ++I) {
+      if (C)
+        When.emplace_back(
+            C->Counter,
+            withoutProvisos(C->Start + C->Stride * (C->Downward ? -I : I)));
+      IsKnown = (S.loop().TestsLast || trace(S.test(), Now, When)) &&
+                trace(S.body(), Now, When) && trace(S.increment(), Now, When);
+      if (C)
+        When.pop_back();
+    }
+    return false;
+  }
+  if (!S.as<Block>()) {
+    Now = *step(S, {Now}).begin();
+    return true;
+  }
+  return llvm::all_of(
+      S.Children, [&](const auto &Child) { return trace(*Child, Now, When); });
+}
+
+std::optional<Expr> Origins::firstTurn(const Variable &Pointer, const Stmt &At,
+                                       const Variable &Origin) const {
+  if (of(Pointer, At) == std::vector{&Origin})
+    return 1;
+  for (const Stmt *Up = &At; Run.contains(Up); Up = Up->Parent)
+    if (const auto Found = Traced.find(Up); Found != Traced.end())
+      for (const auto &[In, When] : Found->second)
+        if (origin(In, Pointer) == &Origin) {
+          Expr Result = 1;
+          for (const auto &[Counter, Value] : When)
+            Result = both(Result, equal(Expr(*Counter), Value));
+          return Result;
+        }
+  return std::nullopt;
 }
 
 const Variable *Origins::origin(const State &In, const Variable &Pointer) {

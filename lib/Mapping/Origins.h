@@ -24,6 +24,10 @@ public:
   /// The origins that two pointers may have together.
   std::vector<std::pair<const Variable *, const Variable *>>
   of(const Variable &A, const Variable &B, const Stmt &At) const;
+  /// The first iterations of the loops around \p At in which \p Pointer
+  /// certainly has \p Origin, as a condition on their counters.
+  std::optional<Expr> firstTurn(const Variable &Pointer, const Stmt &At,
+                                const Variable &Origin) const;
 
 private:
   struct State {
@@ -39,12 +43,17 @@ private:
   static bool losesSharedPointers(const Stmt &S);
   States step(const Stmt &S, const States &In);
   States flow(const Stmt &S, States In);
+  /// The counters of the loops that are being traced, and their values.
+  using Turn = std::vector<std::pair<const Symbol *, Expr>>;
+  bool trace(const Stmt &S, State &Now, Turn &When);
 
   StmtRun Run;
   std::set<const Variable *, ById> Moving;
   /// The statements that move a pointer, and those around them.
   std::set<const Stmt *> Active;
   std::map<const Stmt *, States> Before, Breaks, Continues;
+  /// The states along the one way that control is sure to start out on.
+  std::map<const Stmt *, std::vector<std::pair<State, Turn>>> Traced;
   bool IsLost = false;
 };
 

@@ -61,6 +61,8 @@ bool Attempt::mapRows(RowSection Part, llvm::ArrayRef<const Stmt *> Accesses) {
     }
     Part.Levels.push_back(std::move(Range));
   }
+  Row.pop_back();
+  findExistence(Part, Accesses, Row);
   // A pointer that the host has taken is looked up by the row's first element.
   const bool IsCaptured = llvm::any_of(Kernels, [&](const Kernel &K) {
     return findIn(K.loop(), [&](const Stmt &At) {
@@ -74,6 +76,17 @@ bool Attempt::mapRows(RowSection Part, llvm::ArrayRef<const Stmt *> Accesses) {
       P.Touched.First = minimum(P.Touched.First, 0);
   Part.IsWritten = llvm::any_of(
       Accesses, [](const Stmt *At) { return At->as<Access>()->IsWrite; });
+  if (!Rows.Type.HoldsAddress && isShared(Rows.table()))
+    Part.Returns = WriteBack::Changes;
+  else if (Part.IsWritten && !Rows.IsOwnObject &&
+           llvm::any_of(Accesses, [&](const Stmt *At) {
+             return !At->as<Access>()->IsWrite || !Analysis.isExact(*At);
+           }))
+    Part.Returns = WriteBack::Differences;
+  if (!Part.Exists.isTrue() &&
+      !llvm::all_of(Part.Levels, [](const auto &L) { return L.has_value(); }))
+    return fail(Accesses.front(), "some of the containers in '" +
+                                      Part.Table->Name + "' may not exist");
   Result.Rows.push_back(std::move(Part));
   return true;
 }

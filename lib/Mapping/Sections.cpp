@@ -157,15 +157,21 @@ bool Attempt::mapGroup(const Group &G) {
     Part.CopiesOut = IsWritten;
     Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
                     (isMappedItself(*V) || Index.changesIn(*V, Run));
-    if (MayBeUnused &&
-        (V->Within || (V->Is == Variable::Kind::Pointer && !V->IsOwnObject)) &&
-        V->Is == Variable::Kind::Pointer)
-      for (const Piece &P : Mapped->Pieces)
-        require(Requires, either(negation(P.When), truth(Expr(*V->Initial))));
     Result.Sections.push_back(std::move(Part));
   }
-  dropUnneededCopies(
-      G, llvm::MutableArrayRef(Result.Sections).take_back(G.Members.size()));
+  const auto Parts =
+      llvm::MutableArrayRef(Result.Sections).take_back(G.Members.size());
+  if (!findExistence(G, Parts))
+    return false;
+  for (Section &Part : Parts) {
+    const Variable &V = *Part.Array;
+    if (MayBeUnused && !Part.Doubt && V.Is == Variable::Kind::Pointer &&
+        (V.Within || !V.IsOwnObject))
+      for (const Piece &P : Mapped->Pieces)
+        require(Requires, either(negation(P.When), truth(Expr(*V.Initial))));
+    Part.Returns = findWriteBack(V, Mapped->whenTouched(), G.Accesses);
+  }
+  dropUnneededCopies(G, Parts);
   return true;
 }
 
@@ -295,20 +301,29 @@ bool Attempt::findSections() {
   std::vector<Group> Groups;
   if (!groupAccesses(Groups))
     return false;
+  assumeEntered();
   for (const Group &G : Groups)
     if (!G.Members.empty() && !mapGroup(G))
       return false;
   if (!findRows())
     return false;
+  // An inspection reads ahead of the kernels, so none may write there.
+  for (const Inspection &Each : Result.Inspections)
+    for (const Stmt *Load : Each.Code.Loads)
+      for (const Access &A = *Load->as<Access>();
+           const Section &Part : Result.Sections)
+        if (Part.IsWritten && Result.section(A.At.Var) &&
+            A.Type.mayAlias(Part.Array->Type) &&
+            mayOverlap(*A.At.Var, *Part.Array))
+          separate(*A.At.Var, *Part.Array, 0);
   // With nothing to do, pointers may be null and lengths negative. A fixed part
   // of a declared array can be copied regardless.
   Expr AnyPiece = 0;
   for (Section &Part : Result.Sections)
-    for (const Piece &P : Part.Mapped.Pieces)
-      AnyPiece = either(AnyPiece, P.When);
+    AnyPiece = either(AnyPiece, Part.Mapped.whenTouched());
   for (const RowSection &Part : Result.Rows)
-    for (const Piece &P : Part.Levels.front().value_or(Footprint{}).Pieces)
-      AnyPiece = either(AnyPiece, P.When);
+    AnyPiece = either(AnyPiece,
+                      Part.Levels.front().value_or(Footprint{}).whenTouched());
   if (Result.Rows.empty() && llvm::all_of(Result.Sections, isAlwaysValid))
     for (Section &Part : Result.Sections)
       for (Piece &P : Part.Mapped.Pieces)

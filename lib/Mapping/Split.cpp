@@ -161,9 +161,16 @@ std::optional<Reason> Attempt::whyRepeated() const {
   if (!Result.Enclosures.empty())
     return Reason{"it uses an object that holds its arrays"};
   for (const Section &Part : Result.Sections)
+    if (Part.Doubt)
+      return Reason{"a test of data decides how much of '" + Part.Array->Name +
+                    "' it uses; an 'extent' would say how much there is"};
+  for (const Section &Part : Result.Sections)
     if (Part.Array->IsLinked || Part.Array->root().IsLinked)
       return Reason{"a function that it calls uses the global '" +
                     Part.Array->Name + "'"};
+  if (L.Of->storesValues())
+    return Reason{"where a NaN comes decides its minimum or maximum; 'fmin' "
+                  "and 'fmax' would leave that open"};
   for (const Reduction &Sum : L.Of->Facts.Reductions)
     if (Sum.At.isElement())
       return Reason{"it reduces into '" + Sum.Text + "'"};

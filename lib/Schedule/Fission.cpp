@@ -10,10 +10,13 @@ static std::optional<Reduction> asReduction(const Variable &V,
                                             llvm::ArrayRef<const Stmt *> Body,
                                             bool StrictFP) {
   std::vector<std::optional<ReductionOp>> Ops;
+  Statements Writes;
   for (const Stmt *S : Body)
-    forEach<Access>(*S, [&](const Stmt &, const Access &A) {
+    forEach<Access>(*S, [&](const Stmt &At, const Access &A) {
       if (A.At.Var == &V)
         Ops.push_back(A.At.isWhole() ? A.Reduction : std::nullopt);
+      if (A.At.Var == &V && A.IsWrite)
+        Writes.push_back(&At);
     });
   const std::optional<ReductionOp> Op = Ops.front();
   const bool IsFloating = V.Type.Is == ValueType::Kind::Floating;
@@ -21,7 +24,9 @@ static std::optional<Reduction> asReduction(const Variable &V,
       *Op == ReductionOp::Or ||
       (IsFloating && StrictFP && *Op <= ReductionOp::Multiply))
     return std::nullopt;
-  return Reduction{*Op, {&V}, V.Name, IsFloating && *Op >= ReductionOp::Min};
+  const std::optional<Reduction> Sum =
+      reductionOf(*Op, Writes, /*StartsFinite=*/false);
+  return Sum && Sum->isPlain() ? Sum : std::nullopt;
 }
 
 /// Whether \p Body neither takes a value of \p V nor leaves one.

@@ -1,5 +1,6 @@
 #include "looplift/Schedule/KernelPlan.h"
 #include "Claims.h"
+#include "Order.h"
 #include "Placement.h"
 #include "Restructure.h"
 #include "Shape.h"
@@ -402,7 +403,7 @@ private:
       return Reason{"it has fewer iterations than the loops that it calls"};
     if (!L.spelling().IsEditable)
       return Reason{"it comes from a macro that also holds other code"};
-    if (auto Why = checkExtents(L, K.Facts.Private, S, K.Facts.Requires)) {
+    if (auto Why = checkExtents(L, K.Facts.Private, S)) {
       if (R.BodyOf && !Why->Notes.empty())
         Why->Notes.push_back(
             {L.At, "in a called function, that takes a '#pragma looplift "
@@ -444,6 +445,8 @@ private:
       return Reason{"its bounds cannot be named outside it"};
     for (const LastValue &Last : K.Facts.LastPrivate)
       require(K.Facts.Requires, Last.Requires);
+    if (std::optional<Reason> Why = settleOrder(K))
+      return Why;
 
     Pins Pinned = R.Pinned;
     for (const Stmt *Level : llvm::reverse(K.Nest)) {

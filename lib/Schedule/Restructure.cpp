@@ -146,6 +146,7 @@ void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
   if (!Options.restructures() || isPinned(K.Pinned) ||
       !Facts.LastPrivate.empty() || !Facts.Atomics.empty() ||
       !Facts.ArrayReductions.empty() || !Facts.LaunchIf.isTrue() ||
+      !llvm::all_of(Facts.Reductions, std::mem_fn(&Reduction::isPlain)) ||
       !llvm::all_of(Facts.Private, [](const Variable *V) {
         return V->Is == Variable::Kind::Scalar && !V->Within;
       }))
@@ -264,7 +265,7 @@ std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
   gatherScalars(K);
   if (isOuter(counterOf(L), L) && Live.isLive(counterOf(L), L))
     K.LiveCounters = {&L};
-  if (checkExtents(L, K.Facts.Private, S, K.Facts.Requires))
+  if (checkExtents(L, K.Facts.Private, S))
     return std::nullopt;
   return K;
 }

@@ -46,7 +46,7 @@ bool suitsVectorUnits(const LoopFacts &Facts) {
                        }) &&
          llvm::none_of(Facts.Reductions, [](const Reduction &R) {
            // A floating-point extremum needs -ffast-math.
-           return R.At.isElement() || R.At.Var->Type.IsComplex ||
+           return R.At.isElement() || R.IsScaled || R.At.Var->Type.IsComplex ||
                   (R.At.Var->Type.Is == ValueType::Kind::Floating &&
                    (R.Op == ReductionOp::Min || R.Op == ReductionOp::Max));
          });

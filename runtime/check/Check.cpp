@@ -142,6 +142,7 @@ private:
   }
 
   void append(const Record &Line) const {
+    const OwnFiles OfThisRank;
     std::FILE *Report = std::fopen(Orders.text("report").c_str(), "ae");
     if (!Report)
       fail("this program is built for 'looplift check', and has no report to "

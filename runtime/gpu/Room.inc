@@ -1,29 +1,19 @@
 /* OpenMP ends a program whose data does not fit on the device, so these ask first. */
 #ifdef _OPENMP
-extern int looplift_gpus(void) __asm__("omp_get_num_devices");
-extern int looplift_gpu(void) __asm__("omp_get_default_device");
 /* LLVM's runtime lacks these in a build without devices. */
 __attribute__((weak)) void *looplift_allocate(__SIZE_TYPE__, int) __asm__("omp_target_alloc");
 __attribute__((weak)) void looplift_deallocate(void *, int) __asm__("omp_target_free");
 __attribute__((weak)) int looplift_is_present(const void *, int) __asm__("omp_target_is_present");
-static int looplift_has_own_memory(void) {
-  static __thread int answer = -1;
-  if (answer < 0 && looplift_allocate && looplift_gpus() > 0) {
-    char byte = 0, *pointer = &byte, *found = pointer;
-    #pragma omp target data map(alloc: pointer[0:1]) use_device_ptr(pointer)
-    found = pointer;
-    answer = found && found != &byte;
-  } else if (answer < 0) {
-    looplift_warn_of_host();
-    answer = 0;
-  }
-  return answer;
+static int looplift_needs_room(void) {
+  if (looplift_has_own_memory()) return 1;
+  if (!looplift_has_device()) looplift_warn_of_host();
+  return 0;
 }
 /* What it takes to map a range. One that grows is there twice for a moment. Large blocks take whole pages. */
 static long looplift_to_allocate(__UINTPTR_TYPE__ begin, __UINTPTR_TYPE__ end) {
   const long page = 2L << 20, size = (long)(end - begin);
   int ends;
-  if (begin >= end || !looplift_has_own_memory()) return 0;
+  if (begin >= end || !looplift_needs_room()) return 0;
   ends = !!looplift_is_present((void *)begin, looplift_gpu()) + !!looplift_is_present((void *)(end - 1), looplift_gpu());
   return (size < page ? size : (size + page - 1) / page * page) * (ends == 2 ? 0 : ends + 1);
 }

@@ -1,7 +1,7 @@
 #include "mpi/World.h"
 #include "DeviceMemory.h"
 #include "OpenMP.h"
-#include "Process.h"
+#include "mpi/Callers.h"
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
@@ -40,20 +40,29 @@ World::World() : Thread(pthread_self()), Process(getpid()) {
   int Provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &Provided);
   MPI_Comm_dup(MPI_COMM_WORLD, &Ranks);
+  MPI_Comm_dup(MPI_COMM_WORLD, &Ending);
   MPI_Comm_rank(Ranks, &Rank);
   MPI_Comm_size(Ranks, &Size);
   chooseDevice(Ranks);
-  if (Size > 1)
-    shareStreams(*this);
-  on_exit([](int Status, void *All) { static_cast<World *>(All)->end(Status); },
-          this);
+  on_exit(
+      [](int Status, void *All) {
+        std::fflush(nullptr);
+        static_cast<World *>(All)->end(Status);
+      },
+      this);
+  at_quick_exit([] { get().end(0); });
 }
 
 void World::abort(const std::string &Message, int Status) const {
+  const runtime::OwnFiles OfThisRank;
   std::fflush(nullptr);
+  showWithheldErrors();
   runtime::reportError("rank " + std::to_string(Rank) + ": " + Message);
-  MPI_Abort(MPI_COMM_WORLD, Status);
-  _exit(Status);
+  // The launcher ends the job if a rank dies, too.
+  if (pthread_equal(Thread, pthread_self()))
+    MPI_Abort(MPI_COMM_WORLD, Status);
+  LOOPLIFT_REAL(_exit)(Status);
+  std::abort();
 }
 
 void World::step(uint64_t What, uint64_t Amount) {
@@ -97,6 +106,26 @@ void World::gatherAll(const void *Own, void *All, int Count, Requests &Into) {
                  &Into.emplace_back());
 }
 
+void World::meet(std::string_view Purpose) {
+  step('m', 0);
+  Requests Pending(1);
+  MPI_Ibarrier(Ranks, Pending.data());
+  wait(Pending, Purpose);
+}
+
+void World::share(void *Bytes, size_t Count, std::string_view Purpose) {
+  step('b', Count);
+  Requests Pending;
+  broadcast(static_cast<char *>(Bytes), Count, 0, Pending);
+  wait(Pending, Purpose);
+}
+
+bool World::canMeetHere() const {
+  return pthread_equal(Thread, pthread_self()) && !Own.HasEnded && !IsWaiting;
+}
+
+bool World::isInChild() const { return getpid() != Process; }
+
 bool World::test(Requests &Pending) {
   int IsDone = 1;
   if (!Pending.empty())
@@ -109,10 +138,14 @@ bool World::test(Requests &Pending) {
 
 void World::tellNeighbours(bool HasEnded) {
   Own.HasEnded = HasEnded;
-  // Messages this small never wait for their receiver.
+  // MPI need not buffer a message, however small, and a neighbour may not
+  // listen until it ends.
+  Told.remove_if([](auto &Each) { return test(Each.second); });
+  auto &[Message, Pending] = Told.emplace_back(Own, Requests(2));
   for (const int Side : {0, 1})
-    MPI_Send(&Own, sizeof Own, MPI_BYTE, (Rank + (Side ? 1 : Size - 1)) % Size,
-             ProgressTag + Side, Ranks);
+    MPI_Isend(&Message, sizeof Message, MPI_BYTE,
+              (Rank + (Side ? 1 : Size - 1)) % Size, ProgressTag + Side, Ranks,
+              &Pending[Side]);
 }
 
 void World::hearNeighbours() {
@@ -142,6 +175,7 @@ void World::hearNeighbours() {
 void World::wait(Requests &Pending, std::string_view Purpose) {
   if (test(Pending))
     return;
+  IsWaiting = true;
   runtime::fence(Purpose, Where, runtime::Host, [&] {
     int64_t Due = runtime::nanoseconds() + Second;
     for (bool HasTold = false; !test(Pending);) {
@@ -153,38 +187,48 @@ void World::wait(Requests &Pending, std::string_view Purpose) {
       Due += Second / 10;
     }
   });
+  IsWaiting = false;
 }
 
 void World::printCounts() const {
   const char *Setting = std::getenv("LOOPLIFT_MPI_COUNTS");
   if (Setting && *Setting && std::string_view(Setting) != "0")
-    std::fprintf(
-        stderr,
-        "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
-        ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64
-        ", most device bytes %" PRIu64 "\n",
-        Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
-        Counted.GatheredBytes, Counted.MostDeviceBytes);
+    dprintf(STDERR_FILENO,
+            "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
+            ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64
+            ", most device bytes %" PRIu64 "\n",
+            Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
+            Counted.GatheredBytes, Counted.MostDeviceBytes);
 }
 
 void World::end(int Status) {
-  if (getpid() != Process)
+  if (isInChild() || Own.HasEnded)
     return;
-  std::fflush(nullptr);
   // An error that all ranks meet lets rank 0 finish its message.
   const int64_t Due = runtime::nanoseconds() + (5 * Second);
+  // Only the first thread may call MPI, and not from within MPI.
+  if (!canMeetHere()) {
+    if (Rank != 0)
+      sleep(5);
+    abort("it exits from another thread or from a signal's handler",
+          Status != 0 ? Status : 1);
+  }
+  const runtime::OwnFiles OfThisRank;
   Requests Barrier;
   if (Size > 1) {
     tellNeighbours(true);
-    MPI_Ibarrier(Ranks, &Barrier.emplace_back());
+    MPI_Ibarrier(Ending, &Barrier.emplace_back());
   }
-  while (Size > 1 &&
-         !(test(Barrier) && Heard[0].HasEnded && Heard[1].HasEnded)) {
+  Own.HasEnded = true;
+  // MPI_Finalize() wants every message received, and every request complete.
+  while (Size > 1 && !(test(Barrier) && Heard[0].HasEnded &&
+                       Heard[1].HasEnded && Told.empty())) {
     if (Status != 0 && runtime::nanoseconds() > Due)
       abort("it exits with status " + std::to_string(Status) +
                 ", and the others go on",
             Status);
     hearNeighbours();
+    Told.remove_if([](auto &Each) { return test(Each.second); });
     usleep(200);
   }
   if (AtEnd)
@@ -193,7 +237,38 @@ void World::end(int Status) {
   MPI_Finalize();
 }
 
+static bool HasStarted = false;
+
 /// Ahead of the program's own constructors, which may print.
-[[gnu::constructor(102)]] static void start() { World::get(); }
+[[gnu::constructor(102)]] static void start() {
+  const World &All = World::get();
+  HasStarted = true;
+  if (All.size() == 1)
+    return;
+  shareStreams(All);
+  shareFiles(All);
+}
 
 } // namespace looplift::mpi
+
+// NOLINTBEGIN(readability-*,bugprone-reserved-identifier)
+extern "C" void _exit(int Status) {
+  using namespace looplift::mpi;
+  if (HasStarted && !looplift::runtime::OwnFiles::areInUse() &&
+      (World::get().size() == 1 || caller() != Caller::Runtime))
+    World::get().end(Status);
+  LOOPLIFT_REAL(_exit)(Status);
+  std::abort();
+}
+extern "C" void _Exit(int Status) noexcept { _exit(Status); }
+
+/// The threads of MPI and of OpenMP would outlive the program's last one.
+extern "C" void pthread_exit(void *Result) {
+  using namespace looplift::mpi;
+  if (HasStarted && World::get().canMeetHere() && !World::get().isInChild())
+    World::get().abort("with --mpi, the program's first thread cannot end "
+                       "before the others; join them, and return from main()");
+  LOOPLIFT_REAL(pthread_exit)(Result);
+  std::abort();
+}
+// NOLINTEND(readability-*,bugprone-reserved-identifier)

@@ -5,6 +5,7 @@
 
 #include "profile/Events.h"
 #include <array>
+#include <list>
 #include <mpi.h>
 #include <vector>
 
@@ -35,11 +36,21 @@ public:
   void broadcast(char *Bytes, size_t Count, int From, Requests &Into);
   void gatherAll(const void *Own, void *All, int Count, Requests &Into);
 
+  /// Each is a step of its own. The first returns once all ranks have come to
+  /// it, and the second gives all the bytes of rank 0.
+  void meet(std::string_view Purpose);
+  void share(void *Bytes, size_t Count, std::string_view Purpose);
+  /// Whether this thread can take a step now.
+  bool canMeetHere() const;
+  bool isInChild() const;
+
   /// Lets MPI make progress. Empties \p Pending if all of it is complete.
   static bool test(Requests &Pending);
   /// It is the fence "looplift::<Purpose>".
   void wait(Requests &Pending, std::string_view Purpose);
 
+  /// Leaves the job, as this process is about to end.
+  void end(int Status);
   /// Ends all ranks.
   [[noreturn]] void abort(const std::string &Message, int Status = 1) const;
 
@@ -58,10 +69,14 @@ private:
   World();
   void tellNeighbours(bool HasEnded);
   void hearNeighbours();
-  void end(int Status);
   void printCounts() const;
 
-  MPI_Comm Ranks = MPI_COMM_NULL;
+  /// Ranks that disagree must not mix their collective calls with the last one.
+  MPI_Comm Ranks = MPI_COMM_NULL, Ending = MPI_COMM_NULL;
+  /// The messages to the neighbours that are still under way.
+  std::list<std::pair<Progress, Requests>> Told;
+  /// A signal's handler may exit in the middle of a wait.
+  bool IsWaiting = false;
   int Rank = 0, Size = 1;
   pthread_t Thread;
   pid_t Process;
@@ -70,8 +85,12 @@ private:
   std::array<Progress, 2> Heard;
 };
 
-/// Leaves standard output to rank 0, and gives all ranks its standard input.
-void shareStreams(World &All);
+/// Leaves standard output and error to rank 0, and gives all ranks its input.
+void shareStreams(const World &All);
+/// Leaves it to rank 0 to change files, and to run commands.
+void shareFiles(const World &All);
+/// Prints the last that the program has tried to say on this rank.
+void showWithheldErrors();
 
 } // namespace looplift::mpi
 

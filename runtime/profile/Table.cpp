@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <deque>
 #include <mutex>
+#include <unistd.h>
 #include <unordered_map>
 #include <vector>
 
@@ -133,7 +134,7 @@ public:
       Text += "No instrumented code ran.\n";
     // The program's output comes first, and one write keeps ranks apart.
     std::fflush(stdout);
-    std::fwrite(Text.data(), 1, Text.size(), stderr);
+    dprintf(STDERR_FILENO, "%s", Text.c_str());
   }
 
 private:

@@ -1,5 +1,6 @@
 // Tells 'looplift check' which kernels and fallbacks have run. Each is appended
 // to a file when it first begins, so ranks share it and a crash loses nothing.
+#include "Process.h"
 #include "Settings.h"
 #include "looplift/Runtime/Record.h"
 #include "profile/Observers.h"
@@ -18,6 +19,7 @@ public:
     const std::lock_guard Guard(Lock);
     if (!Seen.emplace(E.Kind, E.Line, E.File).second)
       return;
+    const OwnFiles OfThisRank;
     std::ofstream(settings().TallyPath, std::ios::app)
         << tuning::Record{E.Kind == EventKind::Kernel ? "kernel" : "fallback"}
                    .add("file", E.File)

@@ -25,6 +25,7 @@ void warnOfTrace(const std::string &Path) {
 /// Opens and empties a file. A program that this one starts inherits the
 /// variable, so a file that is in use makes \p Path change to another.
 int openTrace(std::string &Path) {
+  const OwnFiles OfThisRank;
   constexpr int Flags = O_WRONLY | O_CREAT | O_CLOEXEC;
   const int File = open(Path.c_str(), Flags, 0666);
   struct stat Status = {};

@@ -86,7 +86,7 @@ TEST(OutputComparison, AllowsTheLastDigitToFlip) {
 TEST(OutputComparison, LocatesADifferenceAmongIgnoredLines) {
   ComparisonRules Rules;
   Rules.IgnoredLines = {"^time", "s$"};
-  Comparison Result =
+  OutputVerdict Result =
       compareOutputs("time 1\na 1.0\n", "time 2\n3 s\na 4.0\n", Rules);
   ASSERT_TRUE(Result.First);
   EXPECT_EQ(Result.First->Want.LineNumber, 2U);
@@ -104,7 +104,7 @@ TEST(OutputComparison, NoticesMissingAndBinaryOutput) {
 }
 
 TEST(OutputComparison, CountsWhatItCompared) {
-  Comparison Result = compareOutputs("a 1.00000001 2", "a 1.00000002 2", {});
+  OutputVerdict Result = compareOutputs("a 1.00000001 2", "a 1.00000002 2", {});
   EXPECT_EQ(Result.Compared, 3U);
   EXPECT_EQ(Result.Rounded, 1U);
   EXPECT_EQ(compareOutputs(" \n", "", {}).Compared, 0U);

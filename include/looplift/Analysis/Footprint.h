@@ -25,8 +25,16 @@ struct Footprint {
   /// \p Given may be assumed.
   void add(Piece P, Solver &S, const Expr &Given = 1);
   void add(const Footprint &Other, Solver &S);
+  /// The condition that it is not empty.
+  Expr whenTouched() const;
   /// Whether \p Other provably lies inside this footprint.
   bool covers(const Footprint &Other, Solver &S, const Expr &Given = 1) const;
+};
+
+/// An access, in those iterations of the loops around it that meet a condition.
+struct Occasion {
+  const Stmt *At = nullptr;
+  Expr Given = 1;
 };
 
 /// Answers questions about a run of statements in terms of the values that
@@ -44,6 +52,17 @@ public:
   std::optional<Footprint> footprint(llvm::ArrayRef<const Stmt *> Accesses,
                                      const std::optional<Interval> &Bounds,
                                      llvm::ArrayRef<Expr> Row = {});
+  /// A part of that which they are sure to touch the two ends of.
+  Footprint certainFootprint(llvm::ArrayRef<Occasion> Accesses,
+                             llvm::ArrayRef<Expr> Row = {});
+  /// Whether it is known just when \p At runs, and for an access also what its
+  /// outermost subscript then is.
+  bool isExact(const Stmt &At);
+  bool isAffine(const Expr &E) const;
+  /// A condition under which \p Of certainly comes, and one without which \p At
+  /// never runs.
+  Expr whenCertain(const Occasion &Of);
+  Expr whenPossible(const Stmt &At);
   /// The innermost statement that makes it uncertain when \p At runs, or null.
   const Stmt *doubtAbout(const Stmt &At);
   /// The conditions under which the answers given so far are right.
@@ -57,9 +76,13 @@ public:
                        llvm::function_ref<bool(const Stmt &)> SeesAll);
 
 private:
+  Model &certain();
+  bool mayBeCutShort(const Stmt &At);
+
   Solver &S;
   StmtRun Run;
-  std::unique_ptr<Model> M;
+  std::unique_ptr<Model> M, Certain;
+  std::map<const Stmt *, bool> MayNotReturn;
 };
 
 } // namespace looplift

@@ -17,7 +17,26 @@ struct Reduction {
   /// If no iteration changes it, combining may: a flag that holds 7 becomes 1,
   /// and an infinite minimum becomes finite.
   bool MayLoseStart = false;
+  /// For a floating-point minimum or maximum.
+  Comparison Compares = {};
+  /// The order of the iterations decides between two zeros, or which values
+  /// come after the last NaN. So the kernel notes their positions.
+  bool OrdersZeros = false, OrdersNaN = false;
+  /// A floating-point product keeps its exponent apart, as a thread's share may
+  /// overflow where the serial product does not.
+  bool IsScaled = false;
+
+  bool isOrdered() const { return OrdersZeros || OrdersNaN; }
+  bool isPlain() const { return !isOrdered() && !IsScaled; }
 };
+
+/// The reduction of \p Writes, which all have \p Op. Nothing if threads cannot
+/// give the serial result of their comparisons.
+std::optional<Reduction> reductionOf(ReductionOp Op,
+                                     llvm::ArrayRef<const Stmt *> Writes,
+                                     bool StartsFinite);
+/// Whether code can follow the user's statement that makes the update \p At.
+bool canFollow(const Stmt &At);
 
 /// A private variable whose value from the last iteration is read afterwards.
 struct LastValue {
@@ -81,11 +100,11 @@ std::optional<Reason> headerObstacle(const Stmt &L);
 /// an object.
 bool needsNewHeader(const Stmt &L);
 
-/// Checks that each array of the kernel \p L, \p Private apart, has a footprint
-/// that is safe to copy. Appends what must be tested for that to \p Requires.
+/// Checks that each array of the kernel \p L, \p Private apart, has a
+/// footprint.
 std::optional<Reason> checkExtents(const Stmt &L,
                                    llvm::ArrayRef<const Variable *> Private,
-                                   Solver &S, std::vector<Expr> &Requires);
+                                   Solver &S);
 
 /// Whether \p V is declared outside \p L.
 bool isOuter(const Variable &V, const Stmt &L);

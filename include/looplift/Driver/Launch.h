@@ -13,6 +13,8 @@ struct Launch {
   Compiler With;
   /// The offload flags that Command lacks, to compile and to link.
   Words CompileFlags, LinkFlags;
+  /// The build has no OpenMP, so the other sources must get none of those.
+  bool HidesOpenMP = false;
   /// For each source with regions, by its index in Command.Arguments.
   std::map<size_t, std::vector<Replacement>> Translations;
   /// The file to give the compiler as standard input; empty for looplift's.

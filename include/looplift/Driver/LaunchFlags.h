@@ -16,6 +16,7 @@ std::optional<Target> deviceChosenBy(const Words &Flags);
 std::optional<std::string> cudaPathIn(const Words &Flags);
 
 bool turnsOpenMPOff(const Words &Flags);
+bool turnsOpenMPOn(const Words &Flags);
 
 /// Those of the offload flags \p Needed that the user's \p Flags neither hold
 /// nor overrule. They go first, so that the user's have the last word.

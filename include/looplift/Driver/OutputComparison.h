@@ -39,7 +39,7 @@ struct Difference {
   double RelativeError = 0;
 };
 
-struct Comparison {
+struct OutputVerdict {
   std::optional<Difference> First;
   /// The numbers and words that agreed, and those of them that differed within
   /// the rules.
@@ -48,8 +48,8 @@ struct Comparison {
 
 /// Compares word by word, and numbers by value, also inside a word such as
 /// "x=1.5,". White space only separates. All NaNs are equal, as are both zeros.
-Comparison compareOutputs(llvm::StringRef Want, llvm::StringRef Got,
-                          const ComparisonRules &Rules);
+OutputVerdict compareOutputs(llvm::StringRef Want, llvm::StringRef Got,
+                             const ComparisonRules &Rules);
 
 /// The offset of the first byte that differs, other than in a float or a double
 /// that agrees within the rules.

@@ -43,6 +43,8 @@ struct TranslateOptions {
   /// The caller has no use for Translation::Headers, so regions in headers get
   /// a warning.
   bool OnlyMainFile = false;
+  /// The user's build has no OpenMP, so their own code must see none either.
+  bool HidesOpenMP = false;
   TuningOptions Tuning = {};
   /// Kernels and transfers go through the runtime.
   bool Instruments = false;

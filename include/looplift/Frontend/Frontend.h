@@ -21,6 +21,9 @@ struct ParseInput {
   Hindsight Learnt = {};
   /// Every rank of an MPI job is going to run the program.
   bool IsForRanks = false;
+  /// Set if the user's build has no OpenMP. The files that test `_OPENMP` or
+  /// have directives are then read without them, and put here by real path.
+  std::map<std::string, std::string> *Dormant = nullptr;
 };
 
 /// Parses \p Input and lowers its regions and the functions that regions call.

@@ -78,6 +78,13 @@ struct Region {
   /// It calls functions that GPUs lack, and a translation supplies: builtins
   /// such as __builtin_sin, abs() for integers, and those of C's <complex.h>.
   bool CallsMathBuiltin = false, CallsAbs = false, CallsComplexLibrary = false;
+  /// The program reads what maths functions have left in `errno`.
+  bool KeepsErrno = false;
+  /// The `static` names of headers that kernels reach, which Clang would take
+  /// for one in all sources.
+  std::set<std::string> HeaderStatics;
+  /// Constant conditions on the classes whose members it reaches.
+  std::set<std::string> Layouts;
   /// The macros and enumerators whose values the analyses rely on.
   std::map<std::string, int64_t> Constants;
   /// Must hold when the region starts: objects that trade places have equal
@@ -151,6 +158,9 @@ struct Module {
   bool IsC89 = false;
   bool IsCxx = false, IsCxx11 = false, IsCxx17 = false;
   bool HasExceptions = false;
+  /// Other threads, or MPI, may use memory beside what a region uses. That is
+  /// ruled out only for a whole program in one source.
+  bool MayShareMemory = true;
   /// Loop::Fingerprint is set. Only tuning needs it.
   bool HasFingerprints = false;
   /// The program's behaviour depends on __LINE__.
@@ -182,6 +192,9 @@ struct Module {
 /// Calls \p Visit on each identifier of the C code \p Text, in order.
 void forEachWord(llvm::StringRef Text,
                  llvm::function_ref<void(llvm::StringRef)> Visit);
+
+/// Whether a macro of this name would change our directives or attributes.
+bool isOpenMPKeyword(llvm::StringRef Word);
 
 /// Prints the statement tree, for tests and debugging.
 void print(const Region &R, llvm::raw_ostream &OS);

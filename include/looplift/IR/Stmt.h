@@ -24,6 +24,18 @@ enum class ReductionOp : std::uint8_t {
 /// As an OpenMP reduction clause spells it.
 llvm::StringRef spelling(ReductionOp Op);
 
+/// What the update of a floating-point minimum or maximum does where `<` does
+/// not decide. `m = m < x ? m : x` takes a NaN, and the later of two zeros.
+struct Comparison {
+  bool TakesNaN = false, TakesTies = false;
+  /// It is `fmin` or `fmax`, which drop any NaN and may give either zero.
+  bool IsSymmetric = false;
+  /// It compares several times, and a NaN may come and go in between.
+  bool HidesNaN = false;
+  /// Its values are never a negative zero.
+  bool IsOfMagnitudes = false;
+};
+
 /// A piece of memory. With no subscripts it is the variable itself; with no
 /// variable it could be anywhere.
 struct Place {
@@ -58,6 +70,7 @@ struct Access {
   bool IsWrite = false;
   /// Set on both the read and the write of an update such as `s += x`.
   std::optional<ReductionOp> Reduction = {};
+  Comparison Compares = {};
   /// What a write to an integer variable stores.
   std::optional<Expr> Stored = {};
   /// The write stores a finite floating-point constant.
@@ -125,6 +138,12 @@ struct Block {
   bool PassesAddress = false;
   /// It is the call that a failed `assert` makes.
   bool Asserts = false;
+  /// For a call that may set an `errno` which the program reads: its name with
+  /// the opening parenthesis.
+  Span Fallible = {};
+  unsigned Arguments = 0;
+  /// A result of zero is an error, unless the first argument is zero too.
+  bool Underflows = false;
 };
 
 /// Children: the effects of the test, then the two branches.
@@ -226,6 +245,8 @@ struct Algorithm {
 /// effects of the increment.
 struct Loop {
   Expr Condition;
+  /// Where this holds on entry, the first test passes.
+  Expr EntryCondition = 0;
   bool TestsLast = false;
   /// It calls a maths function that compilers do not vectorise.
   bool CallsMathLibrary = false;
@@ -298,6 +319,8 @@ struct Effect {
   bool KeepsContents = false;
   bool MayThrow = false;
   bool MayFree = false;
+  /// It gives new memory its contents, as calloc() does.
+  bool Allocates = false;
   /// It makes a container, which may take over the storage of another.
   bool MakesContainer = false;
   /// It copies a container of plain elements: the storage of that one, and of
@@ -442,6 +465,8 @@ bool mayReachMember(const Access &A, const Variable &V);
 bool jumpsOutOf(const Stmt &S, StmtRun Run);
 /// Whether some jump may end the loop \p L before its test fails.
 bool mayEndEarly(const Stmt &L);
+/// Whether \p Code calls something that could end the program, or throw.
+bool mayNotReturn(StmtRun Code);
 /// The loop that is the whole body of the loop \p L, or null.
 const Stmt *perfectlyNestedLoop(const Stmt &L);
 /// The statements in the body of the loop \p L, without the braces around them.

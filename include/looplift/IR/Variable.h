@@ -137,8 +137,9 @@ struct Confinement {
 struct HeapOrigin {
   /// That is sure once these functions, which other source files could call,
   /// have no regions at or under them that they do not get from a caller here.
-  std::set<FilePlace> Unless;
-  /// Variable::Bounds ask the library.
+  std::set<FilePlace> Unless = {};
+  /// Variable::Bounds may ask the library, and do.
+  bool GivesBounds = false;
   bool IsUsed = false;
 };
 

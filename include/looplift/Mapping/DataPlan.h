@@ -3,6 +3,7 @@
 #define LOOPLIFT_MAPPING_DATAPLAN_H
 
 #include "looplift/Mapping/Blocking.h"
+#include "looplift/Mapping/Existence.h"
 #include "looplift/Mapping/Keeping.h"
 #include "looplift/Mapping/Split.h"
 #include "looplift/Schedule/KernelPlan.h"
@@ -29,7 +30,15 @@ struct Section {
   std::string WhyNotCopied;
   /// The bounds, if one formula gives them throughout the residency.
   std::optional<Interval> Bounds;
+  /// Set unless all of Mapped is sure to exist.
+  std::optional<Existence> Doubt;
+  WriteBack Returns = WriteBack::All;
 
+  bool isGuessed() const { return Doubt && Doubt->IsGuessed; }
+  bool mayShrink() const { return Doubt && Doubt->mayShrink(); }
+  bool hasTwins() const {
+    return !IsContracted && (isGuessed() || Returns != WriteBack::All);
+  }
   /// Whether Bounds is all of a declared array.
   bool isWholeArray() const;
   /// The first index, if it is the same whichever pieces are touched.
@@ -45,6 +54,9 @@ struct RowSection {
   /// those before it. Nothing for all that a container holds.
   std::vector<std::optional<Footprint>> Levels;
   bool IsWritten = false;
+  /// Where this fails, the rows may not all exist.
+  Expr Exists = 1;
+  WriteBack Returns = WriteBack::All;
 };
 /// The name of the subscript in \p Dimension while rows are listed.
 Expr rowCounter(unsigned Dimension);
@@ -227,6 +239,13 @@ struct Residency {
   bool TestsRoom = false;
   std::vector<Section> Sections;
   std::vector<RowSection> Rows;
+  std::vector<Inspection> Inspections;
+  /// The named variables that kernels map by themselves, which a guess must not
+  /// take in: those that are not locals, and whether any are.
+  std::set<const Variable *, ById> MappedVariables;
+  bool MapsLocals = false;
+  /// Other threads may want to map some of the same memory.
+  bool IsShared = false;
   std::vector<Leftover> Leftovers;
   /// Largest first.
   std::vector<Enclosure> Enclosures;
@@ -269,9 +288,20 @@ struct Residency {
   bool testsSize() const {
     return Worth && !Worth->alwaysPasses() && !OverRanks;
   }
+  /// Whether directives of its own map its sections.
+  bool mapsByItself() const {
+    return Is == Kind::Own || (OverRanks && !runsInPasses());
+  }
+  bool mapsMoreThanSections() const;
+  bool guessesSections() const;
+  bool guessesRows() const;
+  bool sectionsHaveTwins() const;
+  bool rowsHaveTwins() const;
+  /// Whether the guard tests what Section::Doubt and Section::Returns rest on.
+  bool testsMemory() const;
   bool isGuarded() const {
-    return !Guard.empty() || !Separations.empty() || !Distinct.empty() ||
-           TestsAtRegionStart || testsSize() || TestsRoom;
+    return !Guard.empty() || testsMemory() || !Separations.empty() ||
+           !Distinct.empty() || TestsAtRegionStart || testsSize() || TestsRoom;
   }
 };
 

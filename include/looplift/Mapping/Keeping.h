@@ -80,6 +80,8 @@ struct KeeperStep {
   std::vector<Mirror> Mirrors = {};
   /// Kernels run in the middle of the code, and the loans last through them.
   bool IsShared = false;
+  /// It fills new memory, which a guess may have taken in.
+  bool Allocates = false;
   Pause Pauses = Pause::None;
   /// Completes "the host ...", and is about PauseAt.
   std::string WhyPaused = {};

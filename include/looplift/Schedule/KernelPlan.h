@@ -90,6 +90,10 @@ struct Kernel {
   LoopFacts Facts;
   /// The loops of Nest whose counters are read after the kernel.
   std::vector<const Stmt *> LiveCounters;
+  /// A second run would give the same as the first.
+  bool IsRepeatable = false;
+  /// It has calls whose errors go into `errno`.
+  bool SetsErrno = false;
   Pins Pinned;
   KernelShape Shape;
   std::vector<VectorLoop> VectorLoops;
@@ -110,6 +114,10 @@ struct Kernel {
   const Stmt &loop() const { return *Nest.front(); }
   /// It has the user's own directives, so its shape is not ours to choose.
   bool isOwn() const { return loop().loop().Pragma.isOwnKernel(); }
+  /// Whether its iterations have to know their positions.
+  bool isOrdered() const;
+  /// To find what follows a NaN, it has to keep the value of each iteration.
+  bool storesValues() const;
   bool alignsRowsIn(const KernelShape &Form) const {
     return Aligned && Form.Simd && !Form.IsRewritten &&
            Form.Collapse + 1 == Nest.size() &&

@@ -1,0 +1,42 @@
+// The part of a loop that decides which elements it touches. Running just that
+// on the host, an inspection, finds them out ahead of a kernel.
+#ifndef LOOPLIFT_ANALYSIS_SLICE_H
+#define LOOPLIFT_ANALYSIS_SLICE_H
+
+#include "looplift/IR/Stmt.h"
+#include <set>
+
+namespace looplift {
+
+/// It computes with integers alone, and reads only what the loop itself reads.
+struct Slice {
+  /// With all the statements around them.
+  std::set<const Stmt *, ById> Statements;
+  /// The reads of arrays among them.
+  std::set<const Stmt *, ById> Loads;
+  /// What it assigns, and what it takes from outside the loop.
+  std::set<const Variable *, ById> Locals;
+  std::set<const Symbol *, ById> Inputs;
+
+  void merge(Slice Other);
+};
+
+/// What a slice may use.
+struct SliceLimits {
+  llvm::function_ref<bool(const Symbol &)> IsKnown;
+  llvm::function_ref<bool(const Access &)> CanLoad;
+  /// For a variable that is declared outside the loop.
+  llvm::function_ref<bool(const Variable &)> IsPrivate;
+};
+
+/// What decides whether the access \p At in \p L happens, and its outermost
+/// subscript. Nothing if that takes more than \p Limits allow.
+std::optional<Slice> sliceFor(const Stmt &At, const Stmt &L,
+                              const SliceLimits &Limits);
+
+/// Whether the header of \p L can be written from its Counting.
+bool hasFixedCount(const Stmt &L);
+
+} // namespace looplift
+
+#endif
