@@ -15,12 +15,32 @@ static bool holds(const Piece &Outer, const Piece &Inner, Solver &S,
          S.implies(both(Given, Inner.When), both(Outer.When, Inside));
 }
 
+/// Among many pieces, proofs about every pair would take too long. Two hardly
+/// ever hold each other if each has a variable of which the other says nothing,
+/// as loops with bounds of their own have.
+static bool isWorthProofs(const Piece &A, const Piece &B, size_t Pieces) {
+  constexpr size_t Few = 8;
+  auto HasOwn = [](const Piece &P, const Piece &Other) {
+    return P.Touched.length().anySymbol([&](const Symbol &Sym) {
+      return !Other.When.mentions(Sym) && !Other.Touched.First.mentions(Sym) &&
+             !Other.Touched.Last.mentions(Sym);
+    });
+  };
+  return Pieces <= Few || !HasOwn(A, B) || !HasOwn(B, A);
+}
+
 void Footprint::add(Piece P, Solver &S, const Expr &Given) {
-  if (llvm::any_of(Pieces,
-                   [&](const Piece &Old) { return holds(Old, P, S, Given); }))
+  auto IsWorthProofs = [&, Count = Pieces.size()](const Piece &Old) {
+    return isWorthProofs(Old, P, Count);
+  };
+  if (llvm::any_of(Pieces, [&](const Piece &Old) {
+        return IsWorthProofs(Old) && holds(Old, P, S, Given);
+      }))
     return;
   const Expr Context = both(Given, P.When);
   for (auto It = Pieces.begin(); It != Pieces.end(); ++It) {
+    if (!IsWorthProofs(*It))
+      continue;
     Piece Joined = P;
     if (It->Touched == P.Touched) {
       Joined.When = S.simplify(either(It->When, P.When), Given);
@@ -41,8 +61,9 @@ void Footprint::add(Piece P, Solver &S, const Expr &Given) {
     add(Joined, S, Given);
     return;
   }
-  llvm::erase_if(Pieces,
-                 [&](const Piece &Old) { return holds(P, Old, S, Given); });
+  llvm::erase_if(Pieces, [&](const Piece &Old) {
+    return IsWorthProofs(Old) && holds(P, Old, S, Given);
+  });
   Pieces.push_back(std::move(P));
 }
 
@@ -65,10 +86,12 @@ bool Footprint::covers(const Footprint &Other, Solver &S,
   return llvm::all_of(Other.Pieces, [&](const Piece &Inner) {
     auto Reaches = [&](bool Upper) {
       return llvm::any_of(Pieces, [&](const Piece &P) {
-        return S.implies(
-            both(Given, Inner.When),
-            both(P.When, Upper ? atLeast(P.Touched.Last, Inner.Touched.Last)
-                               : atMost(P.Touched.First, Inner.Touched.First)));
+        return isWorthProofs(P, Inner, Pieces.size()) &&
+               S.implies(
+                   both(Given, Inner.When),
+                   both(P.When,
+                        Upper ? atLeast(P.Touched.Last, Inner.Touched.Last)
+                              : atMost(P.Touched.First, Inner.Touched.First)));
       });
     };
     return Reaches(false) && Reaches(true);

@@ -80,11 +80,50 @@ static bool hasProduct(const Expr &E) {
                       [](const Term &T) { return T.Factors.size() > 1; });
 }
 
-bool Solver::implies(const Expr &Given, const Expr &Claim) {
+/// The alternatives of \p Condition, if they are too many for isl, whose work
+/// grows with a high power of their number.
+static llvm::ArrayRef<Expr> manyCases(const Expr &Condition) {
+  constexpr size_t Most = 8;
+  const Atom *A = Condition.atom();
+  if (A && A->Is == Atom::Kind::Or && A->Args.size() > Most)
+    return A->Args;
+  return {};
+}
+
+/// What each of \p Cases says.
+static Expr commonPart(llvm::ArrayRef<Expr> Cases) {
+  Expr Result = 1;
+  for (const Expr &Test : conjuncts(Cases.front()))
+    if (llvm::all_of(Cases, [&](const Expr &Case) {
+          return llvm::is_contained(conjuncts(Case), Test);
+        }))
+      Result = both(Result, Test);
+  return Result;
+}
+
+/// \p Given, with only what they have in common in place of many cases.
+static Expr weakened(const Expr &Given) {
+  std::vector<Expr> Parts = conjuncts(Given);
+  if (llvm::all_of(Parts, [](const Expr &P) { return manyCases(P).empty(); }))
+    return Given;
+  Expr Result = 1;
+  for (const Expr &Part : Parts)
+    Result = both(Result,
+                  manyCases(Part).empty() ? Part : commonPart(manyCases(Part)));
+  return Result;
+}
+
+bool Solver::implies(const Expr &Known, const Expr &Claim) {
+  if (!manyCases(Claim).empty() && llvm::is_contained(conjuncts(Known), Claim))
+    return true;
+  const Expr Given = weakened(Known);
   if (Claim.isTrue() || Given.isFalse() || Given == Claim)
     return true;
   if (const std::vector<Expr> Parts = conjuncts(Claim); Parts.size() > 1)
     return llvm::all_of(Parts,
+                        [&](const Expr &P) { return implies(Given, P); });
+  if (!manyCases(Claim).empty())
+    return llvm::any_of(manyCases(Claim),
                         [&](const Expr &P) { return implies(Given, P); });
   const auto [It, IsNew] = Proofs.try_emplace({Given, Claim}, false);
   bool &Proved = It->second;
@@ -92,10 +131,11 @@ bool Solver::implies(const Expr &Given, const Expr &Claim) {
     attempt(
         [&] {
           const isl::set Wanted = Symbols->holds(Claim);
-          const isl::set Known = Symbols->holds(Given);
+          const isl::set Context = Symbols->holds(Given);
           const Atom *A = Claim.atom();
           Proved =
-              Known.intersect(Symbols->typeRanges(Wanted)).is_subset(Wanted) ||
+              Context.intersect(Symbols->typeRanges(Wanted))
+                  .is_subset(Wanted) ||
               (A && A->Is == Atom::Kind::NonNegative &&
                hasProduct(A->Args[0]) && provesByGrowth(Given, A->Args[0]));
         },

@@ -36,7 +36,8 @@ std::string planText(const Neighbours &Others) {
                    {"defined", std::move(Defined)},
                    {"idle", json::Array(Others.Idle)},
                    {"threaded", json::Array(Others.Threaded)},
-                   {"maps_data", json::fixUTF8(Others.MapsData)}};
+                   {"maps_data", json::fixUTF8(Others.MapsData)},
+                   {"reads_errno", Others.ReadsMathErrors}};
   std::string Text = "/* ";
   for (const char C : formatv("{0}", Plan).str())
     Text += C == '*' ? "\\u002a" : std::string{C};
@@ -57,7 +58,8 @@ std::optional<Neighbours> readPlan(const std::string &Path) {
       !Fields.map("defined", Result.Defined) ||
       !Fields.mapOptional("idle", Result.Idle) ||
       !Fields.mapOptional("threaded", Result.Threaded) ||
-      !Fields.mapOptional("maps_data", Result.MapsData))
+      !Fields.mapOptional("maps_data", Result.MapsData) ||
+      !Fields.mapOptional("reads_errno", Result.ReadsMathErrors))
     return std::nullopt;
   for (const auto &[Symbol, Runs] : Called)
     Result.Called[Symbol] = frequencyFrom(Runs);

@@ -98,6 +98,7 @@ std::optional<FileCalls> CallCache::find(const SourceJob &Job) {
       !Fields.map("busy", Calls.Busy) ||
       !Fields.map("from_threads", Calls.FromThreads) ||
       !Fields.map("maps_data", Calls.MapsData) ||
+      !Fields.map("reads_errno", Calls.ReadsMathErrors) ||
       State != fingerprint(Job, Calls.Inputs))
     return std::nullopt;
   return Calls;
@@ -125,7 +126,8 @@ void CallCache::store(const SourceJob &Job, const FileCalls &Calls) {
                    {"possible", std::move(Possible)},
                    {"busy", json::Array(Calls.Busy)},
                    {"from_threads", toJSON(Calls.FromThreads)},
-                   {"maps_data", Calls.MapsData}};
+                   {"maps_data", Calls.MapsData},
+                   {"reads_errno", Calls.ReadsMathErrors}};
   IsChanged = true;
 }
 

@@ -1,5 +1,5 @@
 // Every source is preprocessed, to find its regions. Only those with regions
-// are parsed, and those that spell the name of a function which a region calls.
+// are parsed, and those that spell `errno` or a function which a region calls.
 // Where regions are inferred, all are parsed.
 #include "looplift/Driver/Project.h"
 #include "Adopted.h"
@@ -46,6 +46,7 @@ public:
           follow(I, Each.Calls, Frequency::Once);
     while (!Waiting.empty())
       resolve(std::exchange(Waiting, {}));
+    findErrnoReaders();
     if (Adopts.any())
       Whole.describe(Sources, Result.Of);
     Cache.save();
@@ -99,16 +100,29 @@ private:
       Waiting.push_back({Caller, Symbol, {Call.Name, within(Runs, Call.Runs)}});
   }
 
-  void resolve(const std::vector<Wanted> &Calls) {
-    StringSet<> Names;
-    for (const Wanted &Each : Calls)
-      Names.insert(Each.Call.Name);
+  void parseThoseThatSpell(const StringSet<> &Names) {
     parse([&](size_t I, const FileCalls &) {
       bool Spells = false;
       forEachWord(expectedToOptional(readFile(pathOf(Sources[I]))).value_or(""),
                   [&](StringRef Word) { Spells |= Names.contains(Word); });
       return Spells;
     });
+  }
+
+  void findErrnoReaders() {
+    if (any_of(Files, std::mem_fn(&FileCalls::HasRegions)))
+      parseThoseThatSpell({"errno"});
+    if (any_of(Files, std::mem_fn(&FileCalls::ReadsMathErrors)))
+      for (auto [File, Own] : zip_equal(Files, Result.Of))
+        Own.ReadsMathErrors =
+            File.HasRegions || !Own.Called.empty() || Adopts.any();
+  }
+
+  void resolve(const std::vector<Wanted> &Calls) {
+    StringSet<> Names;
+    for (const Wanted &Each : Calls)
+      Names.insert(Each.Call.Name);
+    parseThoseThatSpell(Names);
     // The programs of one build may each have a function of that name.
     for (const Wanted &Each : Calls)
       for (const auto &[I, File] : enumerate(Files)) {

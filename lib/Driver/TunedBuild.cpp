@@ -49,7 +49,8 @@ Error noteSource(const std::string &Folder, const BuiltSource &Source) {
       .add("keep-loops", Source.Options.KeepsLoops)
       .add("auto", Source.Options.Adopts.Auto)
       .add("from-omp", Source.Options.Adopts.FromOpenMP)
-      .add("maps-data", Job.Others.MapsData);
+      .add("maps-data", Job.Others.MapsData)
+      .add("reads-errno", Job.Others.ReadsMathErrors);
   for (const std::string &Symbol : Job.Others.Idle)
     Note.add("idle", Symbol);
   for (const std::string &Symbol : Job.Others.Threaded)
@@ -82,6 +83,7 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
     New.Job.Others.Idle = Note.all("idle");
     New.Job.Others.Threaded = Note.all("threaded");
     New.Job.Others.MapsData = Note.text("maps-data");
+    New.Job.Others.ReadsMathErrors = Note.number("reads-errno") != 0;
     for (const auto &[Symbol, Runs] : zip(Note.all("called"), Note.all("runs")))
       New.Job.Others.Called[Symbol] = frequencyFrom(
           static_cast<int>(tuning::parseNumber(Runs).value_or(0)));

@@ -38,17 +38,44 @@ bool Hygiene::isMacro(StringRef Word) const {
 }
 
 Hygiene::Hygiene(const Module &File, StringRef Helpers) : File(File) {
-  bool InDefinition = false;
+  forEachWord(Helpers, [&](StringRef Word) {
+    if (isMacro(Word))
+      InHelpers.emplace(Word);
+  });
+  std::string Definition;
   for (const StringRef Line : llvm::split(Helpers, '\n')) {
-    InDefinition |= Line.starts_with("#define");
-    forEachWord(Line, [&](StringRef Word) {
-      if (isMacro(Word))
-        InHelpers.emplace(Word);
-      if (isMacro(Word) && InDefinition)
-        InHelpersMacros.emplace(Word);
-    });
-    InDefinition &= Line.ends_with("\\");
+    if (!Definition.empty() || Line.starts_with("#define "))
+      Definition += Line;
+    if (!Definition.empty() && !Line.ends_with("\\"))
+      define(std::exchange(Definition, {}));
   }
+}
+
+void Hygiene::define(StringRef Definition) {
+  Definition.consume_front("#define ");
+  const StringRef Name = Definition.take_until(
+      [](char C) { return C == ' ' || C == '('; });
+  Definition = Definition.drop_front(Name.size());
+  std::set<StringRef> Parameters;
+  if (Definition.starts_with("("))
+    forEachWord(Definition.split(')').first,
+                [&](StringRef Word) { Parameters.insert(Word); });
+  forEachWord(Definition, [&](StringRef Word) {
+    if (!Parameters.contains(Word) &&
+        (isMacro(Word) || Word.starts_with("LOOPLIFT_")))
+      Expansions[Name].emplace(Word);
+  });
+}
+
+void Hygiene::hideExpansion(StringRef Name, std::set<std::string> &Into) const {
+  const auto Found = Expansions.find(Name);
+  if (Found == Expansions.end())
+    return;
+  for (const std::string &Word : Found->second)
+    if (isMacro(Word))
+      Into.insert(Word);
+    else if (Word != Name)
+      hideExpansion(Word, Into);
 }
 
 Texts Hygiene::line(const std::string &Line) const {
@@ -58,8 +85,7 @@ Texts Hygiene::line(const std::string &Line) const {
   std::set<std::string> Hidden;
   // What was copied from the user's text still needs its macros.
   forEachWord(Text, [&](StringRef Word) {
-    if (Word.starts_with("LOOPLIFT_"))
-      Hidden.insert(InHelpersMacros.begin(), InHelpersMacros.end());
+    hideExpansion(Word, Hidden);
     if (!isMacro(Word))
       return;
     const StringRef Before = Text.take_front(Word.begin() - Text.begin());

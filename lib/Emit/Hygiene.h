@@ -19,10 +19,14 @@ public:
 
 private:
   bool isMacro(llvm::StringRef Word) const;
+  void define(llvm::StringRef Definition);
+  void hideExpansion(llvm::StringRef Name, std::set<std::string> &Into) const;
 
   const Module &File;
-  /// The user's macros that the helpers name, and that their own macros do.
-  std::set<std::string> InHelpers, InHelpersMacros;
+  /// The user's macros that the helpers name.
+  std::set<std::string> InHelpers;
+  /// For each macro of the helpers, the macros that its definition names.
+  llvm::StringMap<std::set<std::string>> Expansions;
 };
 
 } // namespace looplift

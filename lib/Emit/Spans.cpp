@@ -123,7 +123,7 @@ Lines Writer::spanDefinitions() {
     std::string List;
     for (const bool IsConfined : {true, false})
       for (const Section &Part : R.Sections)
-        if (Part.Array->confinement().has_value() == IsConfined)
+        if (Part.Array->canStayMapped() == IsConfined)
           List += "&" + span(*Part.Array) + ", ";
     Declared.emplace_back("const looplift_span *const looplift_spans[] = {" +
                           List + "0};");

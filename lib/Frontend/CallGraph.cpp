@@ -136,6 +136,47 @@ bool CallGraph::hasWork(const FunctionDecl &Definition) {
   return Work[&Definition] = Result;
 }
 
+std::vector<const FunctionDecl *>
+CallGraph::workingCallees(const FunctionDecl &Definition) {
+  std::vector<const FunctionDecl *> Result;
+  anyUnder(Definition.getBody(), [&](const clang::Stmt *S) {
+    const auto *E = dyn_cast<clang::CallExpr>(S);
+    const FunctionDecl *F = E ? E->getDirectCallee() : nullptr;
+    if (F && F->getDefinition() && isOwn(*F) && hasWork(*F->getDefinition()))
+      Result.push_back(F->getDefinition());
+    return false;
+  });
+  return Result;
+}
+
+size_t CallGraph::callsWrittenOut(const FunctionDecl &Definition) {
+  // A recursive call is not written out.
+  if (const auto [Known, IsNew] = WrittenOut.try_emplace(&Definition, 0);
+      !IsNew)
+    return Known->second;
+  size_t Result = 0;
+  for (const FunctionDecl *F : workingCallees(Definition))
+    Result = llvm::SaturatingAdd(Result, callsWrittenOut(*F), size_t{1});
+  return WrittenOut[&Definition] = Result;
+}
+
+bool CallGraph::fansOut(const FunctionDecl &Definition) {
+  constexpr size_t Few = 128, MostCopies = 8;
+  const size_t All = callsWrittenOut(Definition);
+  if (All <= Few)
+    return false;
+  size_t InText = 0;
+  llvm::SetVector<const FunctionDecl *> Functions;
+  Functions.insert(&Definition);
+  for (size_t I = 0; I < Functions.size(); ++I) {
+    const std::vector<const FunctionDecl *> Callees =
+        workingCallees(*Functions[I]);
+    InText += Callees.size();
+    Functions.insert(Callees.begin(), Callees.end());
+  }
+  return All / MostCopies > InText;
+}
+
 static bool makesArrays(const clang::Stmt *Argument) {
   return anyUnder(Argument, [](const clang::Stmt *S) {
     if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(S))

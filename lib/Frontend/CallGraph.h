@@ -36,6 +36,10 @@ public:
   /// Whether translating \p Definition may gain anything: it has loops or
   /// regions, or makes calls that have them or cannot be seen into.
   bool hasWork(const clang::FunctionDecl &Definition);
+  /// Whether its calls that have work, written out at every depth, are many
+  /// times those in the text. Each level of such a tree would double the
+  /// analysis.
+  bool fansOut(const clang::FunctionDecl &Definition);
   /// Nothing unless the function that \p E calls may be translated.
   std::optional<Call> describe(const clang::CallExpr &E, bool IsDirect);
 
@@ -46,11 +50,17 @@ public:
   StatedEffects Stated;
 
 private:
+  /// One for each call in its text that has work.
+  std::vector<const clang::FunctionDecl *>
+  workingCallees(const clang::FunctionDecl &Definition);
+  size_t callsWrittenOut(const clang::FunctionDecl &Definition);
+
   clang::ASTContext &Context;
   const std::vector<Pragma> &Pragmas;
   const Neighbours &Others;
   clang::ASTNameGenerator Names;
   llvm::DenseMap<const clang::FunctionDecl *, bool> Work;
+  llvm::DenseMap<const clang::FunctionDecl *, size_t> WrittenOut;
 };
 
 } // namespace looplift

@@ -81,7 +81,10 @@ public:
     visit(Function.getBody());
     llvm::DenseSet<unsigned> UsedByOthers;
     llvm::DenseSet<unsigned> Carried;
+    llvm::DenseSet<unsigned> OnStack;
     for (const auto &[V, N] : Own.Variables) {
+      if (holdsArray(V->getType()) && !Function.isMain())
+        OnStack.insert(Groups.findLeader(N));
       // The region's next run may see what this one leaves.
       const bool Outlasts = LoopsAround.lookup(V) < LoopsAroundRegion;
       if (Outlasts)
@@ -101,7 +104,8 @@ public:
                      UsedLater.contains(V) || UsedByOthers.contains(Group),
                      !Carried.contains(Group) &&
                          !Filled.contains(GroupAtStart.lookup(N)),
-                     Sharers.lookup(GroupAtStart.lookup(N)) == 1};
+                     Sharers.lookup(GroupAtStart.lookup(N)) == 1,
+                     !OnStack.contains(Group)};
     return Result;
   }
 

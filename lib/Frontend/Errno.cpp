@@ -56,8 +56,8 @@ static bool reportsThroughErrno(const clang::FunctionDecl &F) {
                       "gettimeofday", "putchar", "puts", "time"});
 }
 
-static bool readsMathErrors(const clang::FunctionDecl &F) {
-  bool MayBeOfMaths = true;
+static bool readsMathErrors(const clang::FunctionDecl &F, bool OfCallees) {
+  bool MayBeOfMaths = !OfCallees;
   bool Reads = false;
   std::function<bool(const clang::Stmt *)> Visit = [&](const clang::Stmt *S) {
     const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(S);
@@ -85,12 +85,13 @@ static bool readsMathErrors(const clang::FunctionDecl &F) {
   return Reads;
 }
 
-bool readsMathErrors(llvm::ArrayRef<const clang::FunctionDecl *> Functions) {
-  return llvm::any_of(Functions, [](const clang::FunctionDecl *F) {
+bool readsMathErrors(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
+                     bool OfCallees) {
+  return llvm::any_of(Functions, [&](const clang::FunctionDecl *F) {
     const clang::ASTContext &Context = F->getASTContext();
     return Context.getLangOpts().MathErrno && !F->isDependentContext() &&
            Context.Idents.find("__errno_location") != Context.Idents.end() &&
-           readsMathErrors(*F);
+           readsMathErrors(*F, OfCallees);
   });
 }
 

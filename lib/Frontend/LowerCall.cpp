@@ -66,7 +66,7 @@ bool Lowering::canExpand(const clang::FunctionDecl &F) const {
       }))
     return false;
   // A function with a region of its own maps its own data.
-  return !File.Calls.hasRegion(F) &&
+  return !File.Calls.hasRegion(F) && !File.Calls.fansOut(F) &&
          !anyUnder(
              F.getBody(),
              llvm::IsaPred<clang::LabelStmt, clang::CXXTryStmt,

@@ -1,6 +1,7 @@
 #include "Regions.h"
 #include "CallGraph.h"
 #include "Callees.h"
+#include "Errno.h"
 #include "HeapOrigins.h"
 #include "Inference.h"
 #include "Instances.h"
@@ -59,6 +60,7 @@ struct Source {
           Parsed.Context.Idents.get(Macro).hasMacroDefinition();
     Result.MpiDeclaredAt = whereMpiIsDeclared(File);
     Uses = collectUsage(File);
+    Uses.ReadsMathErrors |= Parsed.Input.Others.ReadsMathErrors;
     if (Parsed.Input.IsForRanks)
       Result.Warnings = findRepeatedCalls(File, Uses);
     Written = findSites(File, Pragmas, Uses.Functions);
@@ -200,6 +202,8 @@ public:
 
   void summarize(FileCalls &Into) {
     forEachRegion([&](Source &, const RegionSite &Site) { reachFrom(Site); });
+    Into.ReadsMathErrors =
+        readsMathErrors(Sources.front().Uses.AllFunctions, /*OfCallees=*/true);
     Into.FromRegions = Calls.outgoing(Reached);
     for (const FunctionDecl *F : Calls.exported()) {
       CallGraph::Reached Own;

@@ -291,7 +291,7 @@ std::vector<const Variable *> Attempt::sparedBy(StmtRun Unit) const {
   });
   std::vector<const Variable *> Spared;
   for (const Section &Part : Result.Sections)
-    if (!TouchesAny && Part.Array->confinement())
+    if (!TouchesAny && Part.Array->canStayMapped())
       Spared.push_back(Part.Array);
   return Spared;
 }

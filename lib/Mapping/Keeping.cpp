@@ -287,9 +287,8 @@ private:
           Arrays, std::back_inserter(Others), [&](const Variable *Other) {
             return V->IsScratch && !Other->IsScratch && mayOverlap(*V, *Other);
           });
-      if (V->confinement() || startsBlank(*V))
-        Kept.Known.push_back(
-            {V, V->confinement().has_value(), startsBlank(*V), Others});
+      if (V->canStayMapped() || startsBlank(*V))
+        Kept.Known.push_back({V, V->canStayMapped(), startsBlank(*V), Others});
       std::optional<Leftover> Dead = leftOver(*V, Index.R);
       if (!Dead || !llvm::all_of(Dead->Live, IsVisible))
         continue;

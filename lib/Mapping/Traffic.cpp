@@ -39,13 +39,16 @@ bool isOccasional(const Expr &When) {
   });
 }
 
-Interval hull(const Footprint &Mapped) {
-  Interval Result = Mapped.Pieces.front().Touched;
-  for (const Piece &P : Mapped.Pieces)
-    Result = {minimum(Result.First, P.Touched.First),
-              maximum(Result.Last, P.Touched.Last)};
-  return Result;
+/// By halves, as each level of minima doubles the text.
+static Interval hull(llvm::ArrayRef<Piece> Pieces) {
+  if (Pieces.size() == 1)
+    return Pieces.front().Touched;
+  const Interval Low = hull(Pieces.drop_back(Pieces.size() / 2));
+  const Interval High = hull(Pieces.take_back(Pieces.size() / 2));
+  return {minimum(Low.First, High.First), maximum(Low.Last, High.Last)};
 }
+
+Interval hull(const Footprint &Mapped) { return hull(Mapped.Pieces); }
 
 namespace {
 
@@ -219,7 +222,7 @@ private:
       return;
     const bool HasEscaped =
         R.BodyOf || UsesUnseen || llvm::any_of(OnDevice, [](const auto &Entry) {
-          return !Entry.first->confinement();
+          return !Entry.first->canStayMapped();
         });
     if (Step.Pauses == KeeperStep::Pause::All ||
         (Step.Pauses == KeeperStep::Pause::Escaped && HasEscaped))

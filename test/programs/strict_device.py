@@ -92,15 +92,19 @@ def gcc_for(source: Path) -> str:
     return "gcc" if source.suffix == ".c" else "g++"
 
 
+def cpu_device() -> list[str]:
+    """The flags that put a program on the device as LLVM has it."""
+    triple = must("find the CPU device", ["clang-19", "-dumpmachine"]).stdout.strip()
+    libdir = must("find LLVM", ["llvm-config-19", "--libdir"]).stdout.strip()
+    return ["-fopenmp", f"-fopenmp-targets={triple}", f"-Wl,-rpath,{libdir}"]
+
+
 def build(folder: Path) -> list[str]:
     """Builds the device into the folder, and returns the flags that put a program on it."""
     source = Path(__file__).resolve().parents[2] / "tools" / "strict" / "StrictDevice.c"
     must("build the strict device",
          ["clang-19", "-O2", "-shared", "-fPIC", source, "-o", folder / "libstrictdevice.so"])
-    triple = must("find the CPU device", ["clang-19", "-dumpmachine"]).stdout.strip()
-    libdir = must("find LLVM", ["llvm-config-19", "--libdir"]).stdout.strip()
-    return ["-fopenmp", f"-fopenmp-targets={triple}", f"-Wl,-rpath,{libdir}",
-            "-Xarch_device", "-fsanitize=kernel-address",
+    return [*cpu_device(), "-Xarch_device", "-fsanitize=kernel-address",
             *(word for option in _ACCESS_CALLBACKS for word in ("-mllvm", f"-asan-{option}")),
             f"-L{folder}", "-lstrictdevice", f"-Wl,-rpath,{folder}"]
 

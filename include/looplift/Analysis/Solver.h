@@ -33,8 +33,8 @@ public:
   bool attempt(llvm::function_ref<void()> Question);
   isl_ctx *context() const { return Context.get(); }
 
-  /// Whether \p Claim is proved for all values that satisfy \p Given.
-  bool implies(const Expr &Given, const Expr &Claim);
+  /// Whether \p Claim is proved for all values that satisfy \p Known.
+  bool implies(const Expr &Known, const Expr &Claim);
   /// A condition that equals \p Condition wherever \p Given holds.
   Expr simplify(const Expr &Condition, const Expr &Given);
   /// \p Value without the choices that \p Given decides.

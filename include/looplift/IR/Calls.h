@@ -41,6 +41,8 @@ struct FileCalls {
   OutgoingCalls FromRegions;
   /// For each function that other files can call, by the linker's name.
   std::map<std::string, OutgoingCalls> Functions;
+  /// It reads `errno` after calls that may lead to maths functions.
+  bool ReadsMathErrors = false;
 
   /// The rest is filled in only where regions are inferred.
   std::vector<PossibleRegion> Possible;
@@ -64,6 +66,8 @@ struct Neighbours {
   std::vector<std::string> Threaded;
   /// A file that keeps data on a device by directives of its own, if any does.
   std::string MapsData;
+  /// One of them reads what its maths functions may leave in `errno`.
+  bool ReadsMathErrors = false;
 };
 
 } // namespace looplift

@@ -130,6 +130,9 @@ struct Confinement {
   bool IsBlank = false;
   /// No other variable leads to its memory when the region starts.
   bool IsAlone = false;
+  /// It may stay mapped during a call of unknown code. Memory on the stack may
+  /// not: after a longjmp(), other variables would find the mapping.
+  bool CanStayMapped = true;
 };
 
 /// A pointer only ever leads to the start of a block from malloc(), so the C
@@ -232,6 +235,9 @@ struct Variable {
   const Variable &root() const;
   const std::optional<Confinement> &confinement() const {
     return root().Confined;
+  }
+  bool canStayMapped() const {
+    return confinement() && confinement()->CanStayMapped;
   }
   /// For rows, the array that holds the first pointer on the way; else this
   /// one.

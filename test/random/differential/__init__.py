@@ -22,7 +22,10 @@ From the parts to the whole:
   program     many regions in one file
   steps       time loops for temporal blocking
   restructured  nests for fission, wavefronts, products, fusion and the forms of GPU kernels
-  solvers     those two, many in one file
+  threads     time loops with OpenMP directives of their own
+  hazards     loops that only a test keeps inside their arrays, and reductions of NaNs and zeros
+  hostile     regions of those, with early exits, tight allocations and host threads
+  solvers     those kinds, many in one file
   tuning      the same checks for variants and the tuner
   checking    translates, builds, runs and compares
   cli         options and the report

@@ -1,4 +1,5 @@
 """Translates, builds and runs a program, and gives each of its regions a verdict."""
+import platform
 import re
 import tempfile
 from dataclasses import dataclass
@@ -144,6 +145,20 @@ class Checker:
             must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, *self._objects(program),
                                           *flags, "-lm", "-o", executable])
             return [_run([*self._launcher(each), executable], program, each) for each in environments]
+
+
+class AddressChecker(Checker):
+    """Host and device are both under AddressSanitizer, so a copy of one byte too many ends the program."""
+
+    def __init__(self, looplift: str, folder: Path) -> None:
+        super().__init__(looplift, folder)
+        # The device's image is linked like the program, and cannot take the static runtime.
+        name = f"libclang_rt.asan-{platform.machine()}.so"
+        runtime = Path(must("find AddressSanitizer", ["clang-19", f"--print-file-name={name}"]).stdout.strip())
+        self._device = [str(runtime), f"-Wl,-rpath,{runtime.parent}", *strict_device.cpu_device(),
+                        "-fsanitize=address", "-fno-sanitize-link-runtime"]
+        # The offload runtime keeps memory to the end.
+        self._environments = [{**strict_device.ENVIRONMENT, "ASAN_OPTIONS": "detect_leaks=0"}]
 
 
 class Sanitizer:

@@ -19,17 +19,17 @@ from simulator import SKIPPED, Missing
 from strict_device import Failure
 
 from .adoption import AutoChecker
-from .checking import Checker, Sanitizer, Verdict
+from .checking import AddressChecker, Checker, Sanitizer, Verdict
 from .gpu import SimulatorChecker
 from .instruments import InstrumentChecker
-from .program import REGIONS_PER_PROGRAM, Program, programs
+from .program import Program, programs
 from .ranks import RanksChecker
-from .solvers import SOLVERS_PER_PROGRAM, Nests, Solvers, Threaded, TimeLoops, solvers
+from .solvers import Hostile, Nests, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
-                                      "mpi": RanksChecker, "simulate": SimulatorChecker}
-KINDS: dict[str, type[Solvers]] = {"steps": TimeLoops, "nests": Nests, "threads": Threaded}
+                                      "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker}
+KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "threads": Threaded, "hostile": Hostile}
 
 
 class Campaign:
@@ -109,6 +109,8 @@ def _parse_arguments() -> argparse.Namespace:
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--threads", action="store_true", help="check OpenMP programs under --from-omp")
+    kinds.add_argument("--hostile", action="store_true",
+                       help="check guarded accesses to arrays with nothing to spare, early exits, NaNs and threads")
     checks = parser.add_mutually_exclusive_group()
     checks.add_argument("--tune", action="store_true",
                         help="check variants and the tuner, on one region of each program's worth")
@@ -118,6 +120,8 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--mpi", action="store_true", help="split the kernels over 1, 2, 3 and 5 ranks")
     checks.add_argument("--simulate", action="store_true",
                         help="run on the GPU simulator instead, with sm_90 in place of the target cpu")
+    checks.add_argument("--asan", action="store_true",
+                        help="run under AddressSanitizer instead, which also sees what the copies touch")
     checks.add_argument("--sanitize", action="store_true",
                         help="check the generator instead: run the serial programs under GCC's "
                              "address and undefined-behaviour sanitizers")
@@ -152,11 +156,10 @@ def main() -> int:
             print(f"SKIPPED: {missing}")
             return SKIPPED
         with ThreadPoolExecutor(args.jobs) as pool:
-            kind = next((kind for name, kind in KINDS.items() if getattr(args, name)), None)
-            step = 1 if not args.tune else SOLVERS_PER_PROGRAM if kind else REGIONS_PER_PROGRAM
+            kind = next((kind for name, kind in KINDS.items() if getattr(args, name)), Program)
+            step = kind.PER_PROGRAM if args.tune else 1
             indices = range(args.first, args.first + args.count * step, step)
-            chosen = solvers(kind, args.seed, indices) if kind else programs(args.seed, indices)
-            batches = pool.map(campaign.check, chosen)
+            batches = pool.map(campaign.check, programs(kind, args.seed, indices))
             verdicts = [verdict for batch in batches for verdict in batch]
     enough = args.sanitize or _enough_offloaded(verdicts, args.min_offloaded)
     failed = sum(verdict.failure is not None for verdict in verdicts)

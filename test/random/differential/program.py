@@ -3,15 +3,15 @@ import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from typing import ClassVar
 
 import strict_device
 
 from .region import generate, table_name
 
 HARNESS = Path(__file__).resolve().parents[1] / "harness.h"
-EVERYDAY_NAMES = ("array count data end first from height how items length map release size steps target teams to "
-                  "unused width written").split()
-REGIONS_PER_PROGRAM = 50
+EVERYDAY_NAMES = ("all array block bytes count data each end first from height how items key known length lock map "
+                  "next part range release seen size steps target teams thread to unused value width written").split()
 TARGETS = ("portable", "cpu", "sm_90")
 _MARKER = re.compile(r"/\* ---- region (\d+) ---- \*/")
 
@@ -20,12 +20,14 @@ _MARKER = re.compile(r"/\* ---- region (\d+) ---- \*/")
 class Program:
     """Regions of one group. The group fixes language and target, so a region alone keeps both."""
 
+    PER_PROGRAM: ClassVar[int] = 50
+
     seed: int
     indices: tuple[int, ...]
 
     @property
     def _group(self) -> int:
-        return self.indices[0] // REGIONS_PER_PROGRAM
+        return self.indices[0] // self.PER_PROGRAM
 
     @property
     def cpp(self) -> bool:
@@ -72,21 +74,20 @@ class Program:
             lines.append('#include "containers.h"')
         regions = [line for index in self.indices
                    for line in ("", f"/* ---- region {index} ---- */", *generate(self.seed, index, self.cpp))]
-        lines += everyday_macros("\n".join(regions)) + regions
+        lines += everyday_macros("\n".join(regions), HARNESS) + regions
         tables = "".join(f"&{table_name(index)}, " for index in self.indices)
         lines += ["", f"const struct region *const regions[] = {{{tables}NULL}};"]
         return "\n".join(lines) + "\n"
 
 
-def everyday_macros(code: str) -> list[str]:
+def everyday_macros(code: str, header: Path) -> list[str]:
     """Macros that are named like the members and the keywords in a translation, where the code leaves a name free."""
-    taken = set(re.findall(r"\w+", code + HARNESS.read_text()))
+    taken = set(re.findall(r"\w+", code + header.read_text()))
     return [f"#define {name} 7" for name in EVERYDAY_NAMES if name not in taken]
 
 
-def programs(seed: int, indices: range) -> list[Program]:
-    return [Program(seed, tuple(group))
-            for _, group in groupby(indices, lambda index: index // REGIONS_PER_PROGRAM)]
+def programs(kind: type[Program], seed: int, indices: range) -> list[Program]:
+    return [kind(seed, tuple(group)) for _, group in groupby(indices, lambda index: index // kind.PER_PROGRAM)]
 
 
 def owners(source: str) -> list[tuple[int | None, str]]:

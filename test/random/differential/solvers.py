@@ -1,13 +1,11 @@
 """Programs of whole solvers, built so that even small sizes need many tiles and launches."""
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from typing import ClassVar
 
-from . import restructured, steps, threads
+from . import hostile, restructured, steps, threads
 from .model import Lines, braced
-from .program import Program, owners
-
-SOLVERS_PER_PROGRAM = 10
+from .program import HARNESS, Program, everyday_macros, owners
 
 PRELUDE = """#include <stdio.h>
 #include <stdlib.h>
@@ -27,9 +25,7 @@ static void show(const double *p, long count) {
 class Solvers(Program):
     """Each prints a hash of all its bytes, so one wrong element shows."""
 
-    @property
-    def _group(self) -> int:
-        return self.indices[0] // SOLVERS_PER_PROGRAM
+    PER_PROGRAM: ClassVar[int] = 10
 
     @property
     def has_main(self) -> bool:
@@ -39,14 +35,17 @@ class Solvers(Program):
         """Defines run<index>()."""
         raise NotImplementedError
 
+    def _prelude(self, code: str) -> Lines:
+        return [PRELUDE]
+
     def source(self) -> str:
         """Takes the first index to run as its argument, and marks where each starts, as harness.c does."""
         calls = [f'if (atoi(argv[1]) <= {index}) {{ printf("@begin {index}\\n"); fflush(stdout);'
                  f' fputs("@begin {index}\\n", stderr); run{index}(); fflush(stdout); }}' for index in self.indices]
-        lines = [*(["#include <utility>", "#include <vector>"] if self.cpp else []), PRELUDE]
-        for index in self.indices:
-            lines += ["", f"/* ---- region {index} ---- */", *self._solver(index)]
-        return "\n".join([*lines, "", *braced("int main(int argc, char **argv)", calls), ""])
+        lines = [line for index in self.indices for line in ("", f"/* ---- region {index} ---- */", *self._solver(index))]
+        lines += ["", *braced("int main(int argc, char **argv)", calls), ""]
+        return "\n".join([*(["#include <utility>", "#include <vector>"] if self.cpp else []),
+                          *self._prelude("\n".join(lines)), *lines])
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ class Nests(Solvers):
     def launched(self, index: int, translation: str, log: str) -> bool:
         """Only a region with loops of looplift's own counts."""
         return super().launched(index, translation, log) and any(
-            owner == index and re.search(r"looplift_(strip|launch|epoch|there1|panels)|diagnostic push", line)
+            owner == index and re.search(r"looplift_(strip|launch|epoch|there1|packed)|diagnostic push", line)
             for owner, line in owners(translation))
 
 
@@ -107,5 +106,27 @@ class Threaded(Solvers):
         return threads.time_loop(self.seed, index)
 
 
-def solvers(kind: type[Solvers], seed: int, indices: range) -> list[Program]:
-    return [kind(seed, tuple(group)) for _, group in groupby(indices, lambda index: index // SOLVERS_PER_PROGRAM)]
+@dataclass(frozen=True)
+class Hostile(Solvers):
+    """What a program holds besides its regions changes how they are translated, so programs differ in that too."""
+
+    PER_PROGRAM: ClassVar[int] = 40
+
+    @property
+    def target(self) -> str:
+        return ("portable", "cpu", "sm_90", "gfx90a")[self._group // 2 % 4]
+
+    @property
+    def flags(self) -> list[str]:
+        return ["-O2" if self._group % 11 == 0 else "-O0"]
+
+    @property
+    def _shares_memory(self) -> bool:
+        return self._group % 3 != 2
+
+    def _prelude(self, code: str) -> Lines:
+        return [*(["#define SHARES_MEMORY"] if self._shares_memory else []), '#include "hostile.h"',
+                *everyday_macros(code, HARNESS.with_name("hostile.h"))]
+
+    def _solver(self, index: int) -> Lines:
+        return hostile.solver(self.seed, index, self.cpp, self._shares_memory, self._group % 5 == 1)
