@@ -222,7 +222,7 @@ static bool keepsObjects(const Residency &R) {
   return llvm::all_of(R.Enclosures, std::mem_fn(&Enclosure::isJustArray));
 }
 
-std::string Writer::needOf(const Section &Part) const {
+std::string Writer::needOf(const Section &Part) {
   const ValueType &Type = Part.Array->Type;
   // The host changes pointers and text without asking.
   const bool IsBrief = Type.HoldsAddress || Type.Name == "char" ||
@@ -232,7 +232,7 @@ std::string Writer::needOf(const Section &Part) const {
   if (Part.IsWritten && R.Is == Residency::Kind::Kept && !R.OverRanks)
     How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
   if (Part.hasTwins() && !R.OverRanks)
-    How += " | " + twinFlags(Part.Returns, Type);
+    How += " | " + twinFlagsOf(Part);
   return How;
 }
 

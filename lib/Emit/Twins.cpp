@@ -4,17 +4,25 @@
 
 namespace looplift {
 
-std::string twinFlags(WriteBack How, const ValueType &Type) {
+std::string twinFlags(WriteBack How, const ValueType &Type,
+                      const std::string &Size) {
   const bool IsNumber =
       Type.isIntegral() || Type.Is == ValueType::Kind::Floating;
-  const unsigned Grain = Type.IsComplex ? Type.Bits / 16
-                         : IsNumber     ? Type.Bits / 8
-                                        : 1;
   return format("{0}{1} * LOOPLIFT_GRAIN",
                 How == WriteBack::Changes       ? "LOOPLIFT_TWIN | "
                 : How == WriteBack::Differences ? "LOOPLIFT_COMPARE | "
                                                 : "",
-                Grain);
+                Type.IsComplex ? std::to_string(Type.Bits / 16)
+                : !IsNumber    ? "1"
+                : Size.empty() ? std::to_string(Type.Bits / 8)
+                               : Size);
+}
+
+std::string Writer::twinFlagsOf(const Section &Part) {
+  // One text may then serve all the instantiations of a template.
+  const bool IsGeneric = Of.In && Part.Array->RowShape.empty();
+  return twinFlags(Part.Returns, Part.Array->Type,
+                   IsGeneric ? "(int)" + span(*Part.Array) + ".size" : "");
 }
 
 std::string Writer::known(const Section &Part) {
@@ -48,7 +56,7 @@ Lines Writer::copyIn(const Transfer *Pause) {
     Result.emplace_back(format("looplift_copy_in({0}, {1}, {2}{3});",
                                span(*Part.Array), known(Part),
                                Copies ? "" : "LOOPLIFT_UNSET | ",
-                               twinFlags(Part.Returns, Part.Array->Type)));
+                               twinFlagsOf(Part)));
   }
   return Result;
 }

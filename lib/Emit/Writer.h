@@ -83,7 +83,7 @@ private:
   std::string keepCall();
 
   /// What the keeper has to know of \p Part, as flags.
-  std::string needOf(const Section &Part) const;
+  std::string needOf(const Section &Part);
 
   // Inspections.cpp
   /// The statements that narrow spans to what exists, after \p Declared.
@@ -91,6 +91,7 @@ private:
   Lines inspections(Lines &Declared, Lines &Afterwards);
 
   // Twins.cpp
+  std::string twinFlagsOf(const Section &Part);
   /// The span of what is known to exist of \p Part.
   std::string known(const Section &Part);
   bool isCopiedByHelpers(const Section &Part) const;
@@ -300,8 +301,9 @@ bool needsDeclaration(const Reduction &R);
 std::string localName(const Variable &V);
 /// `array, first, length, size`, for the runtime.
 std::string spanArguments(const std::string &Span);
-/// The flags for the twins of an array of \p Type.
-std::string twinFlags(WriteBack How, const ValueType &Type);
+/// The flags for the twins of an array of \p Type. \p Size may spell the bytes
+/// of an element.
+std::string twinFlags(WriteBack How, const ValueType &Type, const std::string &Size = {});
 /// The num_teams and thread_limit clauses.
 std::string launchSizes(const KernelShape &Shape);
 /// \p Code after \p Definitions, in a block if there are any.

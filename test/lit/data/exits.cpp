@@ -155,3 +155,6 @@ void may_throw(int steps) {
 // CHECK-NEXT: throw;
 // CHECK-NEXT: }
 // CHECK-NEXT: #pragma omp target exit data map(from: a){{$}}
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

@@ -26,12 +26,12 @@ void elementwise(int n, double *a, const double *b) {
 // CHECK-NEXT: const looplift_span looplift_span_b = {b, 0, n, (long)sizeof *b, 0};
 // CHECK-NEXT: const looplift_span *const looplift_spans[] = {&looplift_span_a, &looplift_span_b, 0};
 // CHECK-NEXT: if (n > 0 && (b == a || looplift_apart(looplift_span_b, looplift_span_a))) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: b[0:n]) map(alloc: a[0:n]){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i];
 // CHECK-NEXT: #pragma omp target exit data map(from: a[0:n]) map(release: b[0:n]){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
+// CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i];
 // CHECK-NEXT: }
@@ -65,12 +65,12 @@ void restricted(int n, double *restrict a, const double *restrict b) {
 // CHECK-NEXT: const looplift_span looplift_span_b = {b, 1, n, (long)sizeof *b, 0};
 // CHECK-NEXT: const looplift_span *const looplift_spans[] = {&looplift_span_a, &looplift_span_b, 0};
 // CHECK-NEXT: if (n > 0) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: b[1:n]) map(alloc: a[0:n]){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for map(alloc: b[1:n]){{$}}
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i + 1];
 // CHECK-NEXT: #pragma omp target exit data map(from: a[0:n]) map(release: b[1:n]){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
+// CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i + 1];
 // CHECK-NEXT: }
@@ -97,19 +97,23 @@ void optional(double *restrict a, const double *restrict weights) {
 #pragma looplift offload
   for (int i = 0; i < 64; i++) if (a[i] > 0) a[i] *= weights[i];
 }
+// Nothing says that `weights` exists, or that `a` can be written.
 // CHECK-LABEL: void optional({{.*}}
-// CHECK-NEXT: {
-// CHECK-NEXT: const looplift_span looplift_span_a = {a, 0, 64, (long)sizeof *a, 1};
-// CHECK-NEXT: const looplift_span looplift_span_weights = {weights, 0, 64, (long)sizeof *weights, 0};
-// CHECK-NEXT: const looplift_span *const looplift_spans[] = {&looplift_span_a, &looplift_span_weights, 0};
-// CHECK-NEXT: if (weights != 0) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
-// CHECK-NEXT: #pragma omp target enter data map(to: a[0:64], weights[0:64]){{$}}
+// CHECK:      looplift_settle(&looplift_span_weights, &looplift_known_weights);
+// CHECK-NEXT: if (looplift_may_guess(looplift_span_weights, looplift_known_weights, looplift_others, 0)) {
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 0);
+// CHECK-NEXT: #pragma omp target enter data map(alloc: a[0:64]){{$}}
+// CHECK-NEXT: #pragma omp target enter data if(looplift_span_weights.length > 0)
+// CHECK-NEXT:   map(alloc: weights[0:looplift_span_weights.length]){{$}}
+// CHECK-NEXT: looplift_copy_in(looplift_span_a, looplift_span_a, LOOPLIFT_COMPARE
+// CHECK-NEXT: looplift_copy_in(looplift_span_weights, looplift_known_weights,
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++) if (a[i] > 0) a[i] *= weights[i];
-// CHECK-NEXT: #pragma omp target exit data map(from: a[0:64]) map(release: weights[0:64]){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
-// CHECK-NEXT: } else { /* The original code, on the host. */
-// CHECK-NEXT: for (int i = 0; i < 64; i++) if (a[i] > 0) a[i] *= weights[i];
-// CHECK-NEXT: }
-// CHECK-NEXT: }
+// CHECK-NEXT: looplift_copy_out(looplift_span_a);
+// CHECK-NEXT: looplift_end_twins(looplift_spans);
+// CHECK-NEXT: #pragma omp target exit data map(release: a[0:64]){{$}}
+// CHECK-NEXT: #pragma omp target exit data if(looplift_span_weights.length > 0)
+// CHECK:      } else { /* The original code, on the host. */
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 double a[64], b[64], grid[64][64];
-void unknown(void);
+void (*unknown)(void);
 
 void reads(int steps) {
 #pragma looplift offload
@@ -135,3 +135,6 @@ void unknown_call(int steps) {
 // CHECK-NEXT: #pragma omp target enter data map(to: a, b){{$}}
 // CHECK-NEXT: }
 // CHECK-NEXT: #pragma omp target exit data map(from: a) map(release: b){{$}}
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

@@ -12,7 +12,8 @@ static double sum(int n, const double *a) {
   return s;
 }
 // CHECK-LABEL: static double sum(
-// CHECK:      const looplift_need looplift_needs[] = {{[{][{]}}&looplift_span_a, LOOPLIFT_FLOATS}, {0, 0}};
+// CHECK:      const looplift_need looplift_needs[] = {{[{][{]}}&looplift_span_a, &looplift_span_a, LOOPLIFT_FLOATS |
+// CHECK-NEXT:   LOOPLIFT_TWIN | 8 * LOOPLIFT_GRAIN}, {0, 0, 0}};
 // CHECK-NEXT: if (n > 0 && looplift_keep(looplift_needs)) {
 // CHECK-NEXT: #pragma omp target enter data map(to: a[0:n]){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for reduction(+: s){{$}}

@@ -109,7 +109,7 @@ void swapped(int steps, double *restrict u, double *restrict v) {
 // CHECK-NEXT: __typeof__(&*u) const looplift_first_u __attribute__((unused)) = u;
 // CHECK-NEXT: __typeof__(&*v) const looplift_first_v __attribute__((unused)) = v;
 // CHECK: if (steps > 0) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: looplift_first_u[0:64], looplift_first_v[0:64]){{$}}
 // CHECK-NEXT: for (int t = 0; t < steps; t++) {
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
@@ -117,7 +117,7 @@ void swapped(int steps, double *restrict u, double *restrict v) {
 // CHECK-NEXT: double *old = u; u = v; v = old;
 // CHECK-NEXT: }
 // CHECK-NEXT: #pragma omp target exit data map(from: looplift_first_u[0:64], looplift_first_v[0:64]){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
+// CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
 // CHECK-NEXT: for (int t = 0; t < steps; t++) {
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
@@ -125,3 +125,6 @@ void swapped(int steps, double *restrict u, double *restrict v) {
 // CHECK-NEXT: }
 // CHECK-NEXT: }
 // CHECK-NEXT: }
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

@@ -18,17 +18,11 @@ void leaves_row(double *a, const double b[][8]) {
   for (int i = 0; i < 32; i++) a[i] = b[0][i];
 }
 
-// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: the extent of 'b' is unknown
-// CHECK: :[[@LINE+4]]:60: note: 'b[i + 2]' is kept in bounds by a test that cannot be followed
-// CHECK: :[[@LINE+3]]:60: note: add 'extent(b[first:length])' to the region's pragma
+// These two need no extent: the program finds out what exists.
 void checked(int n, double *a, const double *b, const int *limit) {
 #pragma looplift offload
   for (int i = 0; i < n; i++) if (i + 2 < limit[i]) a[i] = b[i + 2];
 }
-
-// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: the extent of 'b' is unknown
-// CHECK: :[[@LINE+4]]:52: note: 'b[i - 1]' would leave the array, but for a test of data
-// CHECK: :[[@LINE+3]]:52: note: add 'extent(b[first:length])' to the region's pragma
 void tested(int n, double *a, const double *b) {
 #pragma looplift offload
   for (int i = 0; i < n; i++) if (a[i] > 0) a[i] = b[i - 1];

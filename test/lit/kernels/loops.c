@@ -116,3 +116,6 @@ int counters(int n, int m) {
 // CHECK-NEXT: for (j = 0; j < m; j++)
 // CHECK-NEXT: }
 // CHECK-NEXT: return i + j;
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

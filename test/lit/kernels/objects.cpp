@@ -90,7 +90,7 @@ void sums(int n, const std::complex<double> *z, std::complex<double> &result) {
 // One definition serves both instantiations.
 // CHECK-LABEL: void shift(
 // CHECK-NOT: if constexpr
-// CHECK: map(to: a[By:{{.*}}n - By])
+// CHECK: map(alloc: a[By:{{.*}}n - By])
 // CHECK-NOT: if constexpr
 template <class T, int By> void shift(int n, T *a) {
 #pragma looplift offload

@@ -12,7 +12,8 @@ double arithmetic(double sum, double product) {
   return sum + product;
 }
 // CHECK-LABEL: double arithmetic({{.*}}
-// CHECK: #pragma omp target teams distribute parallel for reduction(+: sum) reduction(*: product){{$}}
+// CHECK: #pragma omp target teams distribute parallel for reduction(+: sum) reduction(*: product) \
+// CHECK-NEXT: reduction(looplift_product: looplift_product2){{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK: return sum + product;
 
@@ -53,10 +54,11 @@ double may_be_infinite(double low) {
 }
 // CHECK-LABEL: double may_be_infinite({{.*}}
 // CHECK: {
-// CHECK-NEXT: const double looplift_start1 = low;
+// CHECK-NEXT: const __typeof__(low) looplift_start1 = low;
+// CHECK-NEXT: low = __DBL_MAX__;
 // CHECK-NEXT: #pragma omp target teams distribute parallel for reduction(min: low){{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
-// CHECK-NEXT: if (low == __DBL_MAX__) low = looplift_start1;
+// CHECK-NEXT: if (low == __DBL_MAX__ || looplift_start1 < low) low = looplift_start1;
 // CHECK-NEXT: }
 // CHECK: return low;
 
@@ -101,3 +103,6 @@ void one_thread(int steps) {
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: for (int j = 0; j < 64; j++)
 // CHECK-NEXT: }
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

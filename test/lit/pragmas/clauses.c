@@ -30,12 +30,12 @@ void extent(const double *table) {
 // CHECK-LABEL: void extent({{.*}}
 // CHECK-NEXT: {
 // CHECK: if (looplift_apart(looplift_span_table, looplift_span_a)) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: table[2:10], to) map(alloc: a){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for map(alloc: table[2:10]){{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: #pragma omp target exit data map(from: a) map(release: table[2:10], to){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
+// CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: }
@@ -48,12 +48,12 @@ void extent_from_zero(const double *table) {
 // CHECK-LABEL: void extent_from_zero({{.*}}
 // CHECK-NEXT: {
 // CHECK: if (looplift_apart(looplift_span_table, looplift_span_a)) {
-// CHECK-NEXT: looplift_join(looplift_spans, 1);
+// CHECK-NEXT: looplift_join(looplift_spans, 1, 1);
 // CHECK-NEXT: #pragma omp target enter data map(to: table[0:10], to) map(alloc: a){{$}}
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: #pragma omp target exit data map(from: a) map(release: table[0:10], to){{$}}
-// CHECK-NEXT: looplift_join(looplift_spans, 0);
+// CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: }
@@ -131,3 +131,6 @@ void serial(void) {
 // CHECK-NEXT: #pragma omp target teams distribute parallel for{{$}}
 // CHECK-NEXT: for (int j = 0; j < 64; j++)
 // CHECK-NEXT: #pragma omp target exit data map(from: grid){{$}}
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }

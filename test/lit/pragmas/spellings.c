@@ -73,3 +73,6 @@ void branch_without_braces(int c) {
 // CHECK-NEXT: }
 // CHECK-NEXT: else
 // CHECK-NEXT: a[0] = 0;
+
+// A whole serial program shares its memory with nobody, so its mappings are plain.
+int main(void) { return 0; }
