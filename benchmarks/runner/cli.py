@@ -12,6 +12,7 @@ from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
 from .gpu import find_nvcc
 from .inferred import measure_inferred
+from .inspection import measure_inspection
 from .instruments import measure_instruments
 from .machine import describe_machine
 from .options import add_shared_options, at_least, find_looplift, output_file, some_of
@@ -36,10 +37,11 @@ BYTES = "bytes"
 CXX = "spellings"
 SCALING = "nests"
 INSTRUMENTS = "instruments"
+INSPECTION = "inspection"
 SURVEY = "survey"
 AUTO = "auto"
 RANKS = "ranks"
-PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, SCALING, SURVEY, AUTO, RANKS]
+PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, INSPECTION, SCALING, SURVEY, AUTO, RANKS]
 
 
 def main() -> int:
@@ -91,6 +93,7 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         traffic=[measure_traffic(b, toolchain, scratch) for b in counted],
         spellings=measure_spellings(spelt, toolchain, rounds, scratch) if spelt else [],
         instruments=measure_instruments(toolchain, rounds, options.quick, scratch) if INSTRUMENTS in names else None,
+        inspection=measure_inspection(toolchain, rounds, options.quick, scratch) if INSPECTION in names else None,
         costs=[measure_cost(*source, looplift, rounds, scratch) for source in sources.items()],
         scaling=measure_scaling(looplift, rounds, scratch) if SCALING in names else None,
         survey=measure_survey(looplift, rounds, options.quick, scratch) if SURVEY in names else None,
@@ -104,7 +107,8 @@ def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
         f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
-        f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS}),"
+        f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS})"
+        f" and what finding sections at run time does ({INSPECTION}),"
         f" translate generated regions ({SCALING}), survey a generated project ({SURVEY}), time --auto against"
         f" serial code ({AUTO}), and --mpi against plain MPI ({RANKS}).",
         epilog="Exits with 1 if a build fails or a checksum differs. A missed target and a program that stays on"

@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 from .catalogue import BENCHMARKS
 from .process import BenchmarkError, execute, progress
 from .program import Program
-from .speed import verify
+from .speed import in_turns
 from .suite import LOOPLIFT_DEVICE, SERIAL, Benchmark, Precision, Scale
 from .toolchain import COMPILER, OPTIMISATION, Toolchain, sources
 
@@ -38,17 +38,6 @@ def _problem(name: str) -> Benchmark:
     return next(b for b in BENCHMARKS if (b.name, b.precision, b.scale) == (name, Precision.DOUBLE, Scale.SMALL))
 
 
-def _in_turns(benchmark: Benchmark, pair: tuple[Program, Program], count: int) -> list[tuple[float, float]]:
-    """Times both programs, which have to agree, `count` times."""
-    times = []
-    for index in range(count):
-        order = -1 if index % 2 else 1
-        first, second = [program.run(benchmark.size, benchmark.steps) for program in pair[::order]][::order]
-        verify(benchmark, INSTRUMENTED, second, first)
-        times.append((first.seconds, second.seconds))
-    return times
-
-
 def _cost_of_a_launch(toolchain: Toolchain, rounds: int, quick: bool, scratch: Path) -> float:
     """OpenMP's launch would drown the difference, so the directives are ignored and the grid has one point."""
     benchmark = replace(_problem("jacobi2d"), size=3, steps=1000 if quick else EMPTY_STEPS)
@@ -63,7 +52,7 @@ def _cost_of_a_launch(toolchain: Toolchain, rounds: int, quick: bool, scratch: P
                  "-o", program])
         return Program(program, SERIAL)
 
-    times = _in_turns(benchmark, (build(), build("--instrument")), rounds)
+    times = in_turns(benchmark, (build(), build("--instrument")), rounds)
     return 1e9 * median(on - off for off, on in times) / (2 * benchmark.steps)
 
 
@@ -73,8 +62,8 @@ def measure_instruments(toolchain: Toolchain, rounds: int, quick: bool, scratch:
         program = Program(toolchain.build(benchmark, INSTRUMENTED, scratch), INSTRUMENTED)
         if program.count_launches(benchmark.tiny()) == 0:
             raise BenchmarkError(f"instruments: {benchmark.name} launched no kernel")
-        return _in_turns(benchmark.tiny() if quick else benchmark,
-                         (program, replace(program, environment={variable: value})), count)
+        return in_turns(benchmark.tiny() if quick else benchmark,
+                        (program, replace(program, environment={variable: value})), count)
 
     profiled = {
         b.name: median(on / off for off, on in compare(replace(b, steps=b.steps // 4), "LOOPLIFT_PROFILE", "1",

@@ -37,6 +37,8 @@ def as_text(results: Results) -> str:
         sections.append(_spellings(results.spellings))
     if results.instruments:
         sections.append(_instruments(results.instruments))
+    if results.inspection:
+        sections.append(_inspection(results.inspection))
     if results.costs:
         sections.append(_costs(results.costs))
     if results.scaling:
@@ -199,6 +201,13 @@ def _instruments(found: Instruments) -> str:
          f"{TARGETS.profiling_ratio:g}"],
         [f"seconds for {ENTRIES} entries of a region over 100 MB, cached", f"{found.cached_seconds:.2f}", ""],
         ["the same, without the cache", f"{found.uncached_seconds:.2f}", ""]])
+
+
+def _inspection(ratio: float) -> str:
+    return _table("Sections from an inspection, on the CPU offload device", [
+        ["figure", "measured", "target"],
+        ["time over that with extent clauses", _marked(f"{ratio:.3f}", ratio < TARGETS.inspection_ratio),
+         f"{TARGETS.inspection_ratio:g}"]])
 
 
 def _costs(costs: list[Cost]) -> str:

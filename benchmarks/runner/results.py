@@ -26,6 +26,7 @@ class Results:
     traffic: list[Traffic]
     spellings: list[Spellings]
     instruments: Instruments | None
+    inspection: float | None
     costs: list[Cost]
     scaling: Scaling | None
     survey: Survey | None

@@ -115,3 +115,14 @@ def verify(benchmark: Benchmark, variant: Variant, outcome: Outcome, serial: Out
                 f"{benchmark.label}: {variant.title} differs from serial in '{array}'\n"
                 f"  expected {expected}\n  found    {actual}"
             )
+
+
+def in_turns(benchmark: Benchmark, pair: tuple[Program, Program], count: int) -> list[tuple[float, float]]:
+    """Times both programs, which have to agree, `count` times."""
+    times = []
+    for index in range(count):
+        order = -1 if index % 2 else 1
+        first, second = [program.run(benchmark.size, benchmark.steps) for program in pair[::order]][::order]
+        verify(benchmark, pair[1].variant, second, first)
+        times.append((first.seconds, second.seconds))
+    return times

@@ -29,6 +29,8 @@ class Targets:
     launch_nanoseconds: float = 100.0
     """Most that instrumentation may add to a launch while it is switched off."""
     profiling_ratio: float = 1.02
+    inspection_ratio: float = 1.05
+    """Most that 100 steps may take when an inspection finds their sections, relative to extent clauses."""
     scaling_ratio: float = 12.0
     """Most that translating the larger generated region may take, relative to the smaller."""
     survey_ratio: float = 2.0
