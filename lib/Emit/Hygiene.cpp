@@ -53,8 +53,8 @@ Hygiene::Hygiene(const Module &File, StringRef Helpers) : File(File) {
 
 void Hygiene::define(StringRef Definition) {
   Definition.consume_front("#define ");
-  const StringRef Name = Definition.take_until(
-      [](char C) { return C == ' ' || C == '('; });
+  const StringRef Name =
+      Definition.take_until([](char C) { return C == ' ' || C == '('; });
   Definition = Definition.drop_front(Name.size());
   std::set<StringRef> Parameters;
   if (Definition.starts_with("("))

@@ -3,6 +3,7 @@
 #define LOOPLIFT_LIB_EMIT_HYGIENE_H
 
 #include "looplift/IR/Region.h"
+#include "llvm/ADT/StringMap.h"
 #include <set>
 
 namespace looplift {

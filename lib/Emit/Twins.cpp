@@ -53,10 +53,9 @@ Lines Writer::copyIn(const Transfer *Pause) {
         !(Copies || Part.isGuessed()))
       continue;
     Used.Twins = true;
-    Result.emplace_back(format("looplift_copy_in({0}, {1}, {2}{3});",
-                               span(*Part.Array), known(Part),
-                               Copies ? "" : "LOOPLIFT_UNSET | ",
-                               twinFlagsOf(Part)));
+    Result.emplace_back(format(
+        "looplift_copy_in({0}, {1}, {2}{3});", span(*Part.Array), known(Part),
+        Copies ? "" : "LOOPLIFT_UNSET | ", twinFlagsOf(Part)));
   }
   return Result;
 }

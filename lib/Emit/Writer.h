@@ -303,7 +303,8 @@ std::string localName(const Variable &V);
 std::string spanArguments(const std::string &Span);
 /// The flags for the twins of an array of \p Type. \p Size may spell the bytes
 /// of an element.
-std::string twinFlags(WriteBack How, const ValueType &Type, const std::string &Size = {});
+std::string twinFlags(WriteBack How, const ValueType &Type,
+                      const std::string &Size = {});
 /// The num_teams and thread_limit clauses.
 std::string launchSizes(const KernelShape &Shape);
 /// \p Code after \p Definitions, in a block if there are any.
