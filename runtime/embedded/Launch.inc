@@ -97,12 +97,22 @@ LOOPLIFT_HELPER int looplift_take_turn(const looplift_keeper *k, const looplift_
   looplift_end_claims();
   return 0;
 }
+/* Needs that overlap are mapped as one. Beside a guess, a second mapping would end the first. */
 LOOPLIFT_HELPER void looplift_map_need(looplift_keeper *k, const looplift_need *needs, const looplift_need *n, int how) {
-  const looplift_range r = looplift_range_of(n->span);
+  looplift_range r = looplift_range_of(n->span), known = looplift_range_of(n->known);
   const looplift_need *other;
-  for (other = needs; other->span; other++)
-    if (other != n && looplift_meet(looplift_range_of(other->span), r)) how &= ~LOOPLIFT_NO_COPY;
-  if (r.begin < r.end && !(how & LOOPLIFT_APART)) looplift_map(k, r, looplift_range_of(n->known), n->span->array, how);
+  long i;
+  if (r.begin == r.end || (how & LOOPLIFT_APART)) return;
+  for (i = 0; (other = &needs[i++])->span;) {
+    const looplift_range more = looplift_range_of(other->span);
+    if (other == n || !looplift_meet(more, r)) continue;
+    how = (how & ~LOOPLIFT_NO_COPY) | (other->how & LOOPLIFT_ANY);
+    if (looplift_holds(r, more) || (other->how & LOOPLIFT_APART)) continue;
+    if (looplift_holds(known, r) && looplift_holds(looplift_range_of(other->known), more)) known = looplift_hull(r, more);
+    if (other->how / LOOPLIFT_GRAIN != how / LOOPLIFT_GRAIN) how = how % LOOPLIFT_GRAIN + LOOPLIFT_GRAIN;
+    r = looplift_hull(r, more), i = 0;
+  }
+  looplift_map(k, r, known, n->span->array, how);
 }
 LOOPLIFT_HELPER void looplift_unmap_brief(looplift_keeper *k) {
   long i;
