@@ -7,9 +7,9 @@ function(looplift_configure target)
   target_link_libraries(${target} PUBLIC Looplift::LLVM)
 endfunction()
 
-# looplift_stage(NAME DEPENDENCY...) builds lib/NAME/*.cpp as the library looplift<NAME>.
+# looplift_stage(NAME DEPENDENCY...) builds the sources under lib/NAME as the library looplift<NAME>.
 function(looplift_stage name)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/*.cpp)
   add_library(looplift${name} STATIC ${sources})
   looplift_configure(looplift${name})
   target_link_libraries(looplift${name} PUBLIC ${ARGN})

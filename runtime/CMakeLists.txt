@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp check/*.cpp memory/*.cpp profile/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp check/*.cpp core/*.cpp memory/*.cpp profile/*.cpp tuning/*.cpp)
 add_library(loopliftRuntime STATIC ${sources})
 target_include_directories(loopliftRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 # It goes into users' programs and shared libraries, which have no sanitizer's runtime.
@@ -11,6 +11,7 @@ install(TARGETS loopliftRuntime DESTINATION ${LOOPLIFT_LIBRARY_FOLDER})
 
 # Every program for a GPU links this, so it is plain C.
 add_library(loopliftGpu STATIC gpu/GccLaunch.c gpu/LlvmLaunch.c)
+target_include_directories(loopliftGpu PRIVATE .)
 target_compile_options(loopliftGpu PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
 set_target_properties(loopliftGpu PROPERTIES
   OUTPUT_NAME looplift-gpu POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
@@ -51,10 +52,17 @@ if(LOOPLIFT_NVTX_INCLUDE)
 endif()
 
 # Translations get these as text, and so need no include path.
-file(GLOB paths CONFIGURE_DEPENDS *.inc embedded/*.inc gpu/*.inc)
+file(GLOB paths CONFIGURE_DEPENDS embedded/*.inc)
+set(texts "")
 foreach(path ${paths})
   get_filename_component(name ${path} NAME_WE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-  file(READ ${path} interface)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}Text.inc CONTENT "R\"(@interface@)\"\n" @ONLY)
+  file(READ ${path} text)
+  if(text MATCHES "#include \"[.][.]/(interface/[A-Za-z.]+)\"\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_MATCH_1})
+    file(READ ${CMAKE_MATCH_1} interface)
+    string(REPLACE "${CMAKE_MATCH_0}" "${interface}" text "${text}")
+  endif()
+  string(APPEND texts "constexpr const char *${name}Text = R\"(${text})\";\n")
 endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/HelperTexts.inc CONTENT "@texts@" @ONLY)

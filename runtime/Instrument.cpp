@@ -1,7 +1,7 @@
 // The C interface that instrumented translations and users call. It is one
 // file, so that the linker takes all of it for any one symbol.
-#include "DeviceMemory.h"
-#include "Process.h"
+#include "core/DeviceMemory.h"
+#include "core/Process.h"
 #include "looplift.h"
 #include "memory/DeviceChoice.h"
 #include "memory/Fill.h"

@@ -12,7 +12,7 @@ if(TARGET GTest::gmock_main)
   looplift_configure(looplift-unit)
   # Optimising GoogleTest's macros takes far longer than running them.
   target_compile_options(looplift-unit PRIVATE -O0)
-  target_link_libraries(looplift-unit PRIVATE loopliftSurvey loopliftTuner GTest::gmock_main)
+  target_link_libraries(looplift-unit PRIVATE loopliftTuner GTest::gmock_main)
   target_compile_definitions(looplift-unit PRIVATE LOOPLIFT_SEARCHES="${CMAKE_CURRENT_SOURCE_DIR}/unit/searches")
   add_test(NAME unit COMMAND looplift-unit)
 else()

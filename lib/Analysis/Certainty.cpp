@@ -1,5 +1,5 @@
 // What a run is sure to touch, which shows that the memory exists.
-#include "Layout.h"
+#include "Delinearization.h"
 #include "Ranges.h"
 #include "looplift/Analysis/Footprint.h"
 #include "llvm/ADT/MapVector.h"
@@ -27,7 +27,7 @@ bool RunAnalysis::mayBeCutShort(const Stmt &At) {
 }
 
 static bool isAffineInRows(const Expr &Subscript, Model &M) {
-  return llvm::all_of(Layout::of(Subscript, M).split(Subscript, M),
+  return llvm::all_of(Delinearization::of(Subscript, M).split(Subscript, M),
                       [&](const Expr &E) { return M.isAffine(E); });
 }
 

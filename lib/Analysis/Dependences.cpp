@@ -19,7 +19,7 @@ public:
       : L(L), References(std::move(References)), M(M) {}
 
   /// Takes the last subscript of each reference apart by \p Shape.
-  Independence run(const Layout &Shape) {
+  Independence run(const Delinearization &Shape) {
     split(Shape);
     Independence Result = pairs();
     if (Shape.Strides.size() == 1 || Result.When.isFalse())
@@ -34,7 +34,7 @@ public:
     return Result;
   }
 
-  Indexing indexing(const Layout &Shape) {
+  Indexing indexing(const Delinearization &Shape) {
     split(Shape);
     Indexing Result{{}, Shape.Strides.size() > 1 ? rowsAreApart(Shape) : 1};
     for (const Reference &R : References)
@@ -43,7 +43,7 @@ public:
   }
 
 private:
-  void split(const Layout &Shape) {
+  void split(const Delinearization &Shape) {
     if (Shape.Strides.size() > 1)
       for (Reference &R : References) {
         const std::vector<Expr> Split = Shape.split(R.Indices.back(), M);
@@ -107,7 +107,7 @@ private:
 
   /// The condition under which different indices give different addresses: no
   /// dimension spans as much as the stride above it.
-  Expr rowsAreApart(const Layout &Shape) {
+  Expr rowsAreApart(const Delinearization &Shape) {
     isl::set All = isl::set::empty(elements(References.front()).space());
     for (Reference &R : References)
       All = All.unite(M.without(elements(R),
@@ -151,10 +151,11 @@ private:
 /// Fields stacked in one block, as in f[size + i * n + j], differ by a fixed
 /// amount that no counter multiplies. Makes that the outermost stride.
 /// \p InRows looks for it among the whole rows, as in f[(q * n + i) * n + j].
-std::optional<Layout> withFieldStride(Layout Shape,
-                                      llvm::ArrayRef<Expr> Subscripts,
-                                      const Model &M, bool InRows = false) {
-  auto Leftover = [&](const Expr &Subscript) {
+std::optional<Delinearization> withFieldStride(Delinearization Shape,
+                                               llvm::ArrayRef<Expr> Subscripts,
+                                               const Model &M,
+                                               bool InRows = false) {
+  auto DeadOnExit = [&](const Expr &Subscript) {
     const std::vector<Expr> Indices = Shape.split(Subscript, M);
     const Expr Fixed = fixedPart(InRows ? Indices.front() : Indices.back(), M);
     return (Fixed - Fixed.constantTerm()) *
@@ -163,9 +164,9 @@ std::optional<Layout> withFieldStride(Layout Shape,
   std::vector<Expr> Gaps;
   const Expr Counter = Expr::unknown();
   for (const Expr &Subscript : Subscripts)
-    Gaps.push_back((Leftover(Subscript) - Leftover(Subscripts.front())) *
+    Gaps.push_back((DeadOnExit(Subscript) - DeadOnExit(Subscripts.front())) *
                    Counter);
-  const Layout Fields = Layout::of(Gaps, M);
+  const Delinearization Fields = Delinearization::of(Gaps, M);
   if (Shape.Strides.size() == 1 || Fields.Strides.size() != 2)
     return std::nullopt;
   Shape.Strides.insert(Shape.Strides.begin(), Fields.Strides.front());
@@ -174,8 +175,8 @@ std::optional<Layout> withFieldStride(Layout Shape,
 
 } // namespace
 
-std::vector<Indexing> indexings(const Stmt &L, llvm::ArrayRef<Reach> Accesses,
-                                Model &M) {
+std::vector<Indexing>
+indexings(const Stmt &L, llvm::ArrayRef<AccessRegion> Accesses, Model &M) {
   std::vector<Reference> References;
   std::vector<Expr> Flat;
   for (const auto &[At, Subscripts] : Accesses) {
@@ -183,11 +184,11 @@ std::vector<Indexing> indexings(const Stmt &L, llvm::ArrayRef<Reach> Accesses,
                           Subscripts.empty() ? M.subscripts(*At) : Subscripts});
     Flat.push_back(References.back().Indices.back());
   }
-  const Layout Shape = Layout::of(Flat, M);
+  const Delinearization Shape = Delinearization::of(Flat, M);
   std::vector<Indexing> Result{
       DependenceTest(L, References, M).indexing(Shape)};
   for (const bool InRows : {true, false})
-    if (const std::optional<Layout> Stacked =
+    if (const std::optional<Delinearization> Stacked =
             withFieldStride(Shape, Flat, M, InRows))
       Result.push_back(DependenceTest(L, References, M).indexing(*Stacked));
   llvm::erase_if(Result,
@@ -211,17 +212,18 @@ Independence testIndependence(const Stmt &L,
       Flat.push_back(New.Indices.back());
     }
   }
-  const Layout Shape = Layout::of(Flat, M);
+  const Delinearization Shape = Delinearization::of(Flat, M);
   Independence Result = DependenceTest(L, References, M).run(Shape);
   if (Result.When.isTrue())
     return Result;
   // Two unrelated strides, as a view has, may come in either order.
   if (Shape.Strides.size() == 3 && !Shape.ratio(1) && !Result.When.isFalse()) {
-    const Layout Transposed{{Shape.Strides[1], Shape.Strides[0], 1}};
+    const Delinearization Transposed{{Shape.Strides[1], Shape.Strides[0], 1}};
     Result.When = either(Result.When,
                          DependenceTest(L, References, M).run(Transposed).When);
   }
-  if (const std::optional<Layout> Stacked = withFieldStride(Shape, Flat, M)) {
+  if (const std::optional<Delinearization> Stacked =
+          withFieldStride(Shape, Flat, M)) {
     const Independence Second = DependenceTest(L, References, M).run(*Stacked);
     if (!Second.When.isFalse())
       return {either(Result.When, Second.When)};

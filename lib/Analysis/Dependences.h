@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_ANALYSIS_DEPENDENCES_H
 #define LOOPLIFT_LIB_ANALYSIS_DEPENDENCES_H
 
-#include "Layout.h"
+#include "Delinearization.h"
 #include "looplift/Analysis/Skew.h"
 
 namespace looplift {
@@ -32,8 +32,8 @@ struct Indexing {
 };
 
 /// The ways to tell the dimensions of \p Accesses apart, throughout \p L.
-std::vector<Indexing> indexings(const Stmt &L, llvm::ArrayRef<Reach> Accesses,
-                                Model &M);
+std::vector<Indexing>
+indexings(const Stmt &L, llvm::ArrayRef<AccessRegion> Accesses, Model &M);
 
 } // namespace looplift
 

@@ -40,7 +40,7 @@ Expr Model::trust(const Expr &E, Domain &D) {
           return role(Sym) == Role::Free;
         }))
       return Expr::unknown();
-    Provisos.push_back({Condition, D.Points});
+    Assumptions.push_back({Condition, D.Points});
     return A.Args[0];
   });
 }
@@ -87,23 +87,23 @@ void Model::restrict(Domain &D, const Expr &Condition, const Stmt &By) {
 /// Whether \p L only cuts the range of one loop inside it into tiles. Tiles
 /// that start in between its steps then add no points.
 static bool isTileLoop(const Stmt &L) {
-  const Counting &Tile = *L.counting();
+  const InductionInfo &Tile = *L.counting();
   const Expr Start(*Tile.Counter);
-  const Expr End = minimum(Start + withoutProvisos(Tile.Stride) - 1,
-                           withoutProvisos(Tile.Limit));
+  const Expr End = minimum(Start + withoutAssumptions(Tile.Stride) - 1,
+                           withoutAssumptions(Tile.Limit));
   auto Uses = [&](const Expr &E) {
-    return withoutProvisos(E).mentions(*Tile.Counter);
+    return withoutAssumptions(E).mentions(*Tile.Counter);
   };
   unsigned PointLoops = 0;
   return !Tile.Downward && !findIn(L.body(), [&](const Stmt &S) {
-    if (const Counting *C = S.counting()) {
-      const Expr Limit = withoutProvisos(C->Limit);
+    if (const InductionInfo *C = S.counting()) {
+      const Expr Limit = withoutAssumptions(C->Limit);
       const bool IsPoints =
           !C->Downward && C->Stride == 1 &&
-          withoutProvisos(C->Start) == Start &&
+          withoutAssumptions(C->Start) == Start &&
           (Limit == End ||
-           Limit == minimum(Start + withoutProvisos(Tile.Stride),
-                            withoutProvisos(Tile.Limit) + 1) -
+           Limit == minimum(Start + withoutAssumptions(Tile.Stride),
+                            withoutAssumptions(Tile.Limit) + 1) -
                         1);
       PointLoops += IsPoints ? 1 : 0;
       return !IsPoints && (Uses(C->Start) || Uses(C->Limit));
@@ -116,7 +116,7 @@ static bool isTileLoop(const Stmt &L) {
 }
 
 void Model::enterLoop(Domain &D, const Stmt &L) {
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   if (!C) {
     if (!L.loop().TestsLast)
       restrict(D, L.loop().Condition, L);
@@ -145,8 +145,8 @@ void Model::enterLoop(Domain &D, const Stmt &L) {
 
 /// Of a loop that may stop at any time, only the first iteration is certain.
 void Model::enterCertainly(Domain &D, const Stmt &L) {
-  const Counting *C = L.counting();
-  const bool IsBounded = C && isAffine(withoutProvisos(C->Limit));
+  const InductionInfo *C = L.counting();
+  const bool IsBounded = C && isAffine(withoutAssumptions(C->Limit));
   if (IsBounded)
     enterLoop(D, L);
   else if (!L.loop().TestsLast)
@@ -260,7 +260,7 @@ isl::set Model::realistic(const Stmt &At, const Stmt *Long) {
       Loops.insert(L == Long ? Loops.begin() : Loops.end(), L);
   for (const Stmt *L : Loops) {
     // A long loop is long by its steps, not by one stride.
-    if (const Expr Stride = withoutProvisos(L->counting()->Stride);
+    if (const Expr Stride = withoutAssumptions(L->counting()->Stride);
         !Stride.constant() && isFixed(Stride))
       if (const isl::set Short = Result.intersect(holds(atMost(Stride, 16)));
           !Short.is_empty())

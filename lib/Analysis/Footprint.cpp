@@ -1,6 +1,6 @@
 #include "looplift/Analysis/Footprint.h"
-#include "Coverage.h"
-#include "Layout.h"
+#include "Delinearization.h"
+#include "MustWrite.h"
 #include "Ranges.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -181,7 +181,8 @@ RunAnalysis::footprint(llvm::ArrayRef<const Stmt *> Accesses,
     auto IsAffine = [&](const Expr &E) { return M->isAffine(E); };
     if (HasBounds &&
         (!Range || D->Doubt || MayStop ||
-         !llvm::all_of(Layout::of(Base, *M).split(Base, *M), IsAffine))) {
+         !llvm::all_of(Delinearization::of(Base, *M).split(Base, *M),
+                       IsAffine))) {
       if (!Range)
         Range = Footprint{{{1, *Bounds}}, {}};
       clip(*Range, *Bounds, S);
@@ -198,8 +199,8 @@ const Stmt *RunAnalysis::doubtAbout(const Stmt &At) {
   return Result;
 }
 
-std::optional<std::vector<Expr>> RunAnalysis::provisos() {
-  return establishProvisos(*M);
+std::optional<std::vector<Expr>> RunAnalysis::assumptions() {
+  return establishAssumptions(*M);
 }
 
 bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
@@ -213,7 +214,7 @@ bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
     return false;
   bool Result = false;
   S.attempt([&] {
-    Coverage Writes(*M, Array, SeesAll);
+    MustWrite Writes(*M, Array, SeesAll);
     Writes.limitTo(Mapped.Pieces);
     Result = Writes.isOverwritten(Run);
   });
@@ -225,7 +226,7 @@ bool RunAnalysis::ignoresContents(
     llvm::function_ref<bool(const Stmt &)> SeesAll) {
   bool Result = false;
   S.attempt([&] {
-    Coverage Writes(*M, Array, SeesAll);
+    MustWrite Writes(*M, Array, SeesAll);
     Writes.limitTo(Mapped.Pieces);
     Result = Writes.readsOnlyWritten(Run);
     if (Result || Array.rank() != 1)
@@ -235,8 +236,8 @@ bool RunAnalysis::ignoresContents(
       if (A.At.isElement() && A.At.Var == &Array)
         Subscripts.push_back(M->subscripts(At).front());
     });
-    Coverage ByRows(*M, Array, SeesAll);
-    ByRows.useLayout(Layout::of(Subscripts, *M));
+    MustWrite ByRows(*M, Array, SeesAll);
+    ByRows.useLayout(Delinearization::of(Subscripts, *M));
     Result = ByRows.readsOnlyWritten(Run);
   });
   return Result;

@@ -1,5 +1,5 @@
 #include "looplift/Analysis/Liveness.h"
-#include "Coverage.h"
+#include "MustWrite.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -58,9 +58,9 @@ Liveness::Use Liveness::use(const Variable &V, const Stmt &S) {
   if (Result.Reader && Writes && !HasLabels)
     Sets.attempt([&] {
       Model M(Sets, S);
-      const Stmt *Reader = Coverage::ofValue(M, V).exposedRead(S);
-      // A proviso could not be tested from here.
-      if (Reader || M.provisos().empty() || S.Parent->as<Loop>())
+      const Stmt *Reader = MustWrite::ofValue(M, V).exposedRead(S);
+      // A assumption could not be tested from here.
+      if (Reader || M.assumptions().empty() || S.Parent->as<Loop>())
         Result.Reader = Reader;
     });
   return Known[{&V, &S}] = Result;

@@ -16,7 +16,7 @@ Model::Model(Solver &S, StmtRun Root, View How) : Model(S) {
   this->How = How;
   for (const Stmt *Inner = Root.First; How == View::InLoops && Inner->Parent;
        Inner = Inner->Parent)
-    if (const Counting *C = Inner->Parent->counting();
+    if (const InductionInfo *C = Inner->Parent->counting();
         C && C->StartIsStable && Inner == &Inner->Parent->body())
       Around.insert(Around.begin(), Inner->Parent);
 }
@@ -113,7 +113,7 @@ isl::set Model::earlier(const Stmt &L) {
 }
 
 isl::set Model::otherIterations(const Stmt &L) {
-  const Expr Stride = withoutProvisos(L.counting()->Stride);
+  const Expr Stride = withoutAssumptions(L.counting()->Stride);
   const isl::set Others = primed(L).ne_set(counter(L));
   if (Stride.constant() || !isFixed(Stride))
     return Others;

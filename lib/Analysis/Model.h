@@ -36,7 +36,7 @@ struct Domain {
 };
 
 /// A condition that answers rest on, and where it must hold.
-struct Proviso {
+struct Assumption {
   Expr Condition;
   isl::set Where;
 };
@@ -51,7 +51,8 @@ public:
     /// The same, but the counters of the loops around it range over those
     /// loops.
     InLoops,
-    /// Every symbol but a counter is fixed, and no proviso is taken on trust.
+    /// Every symbol but a counter is fixed, and no assumption is taken on
+    /// trust.
     Sceptical,
     /// As Run, but a domain holds only points at which its statement certainly
     /// runs.
@@ -74,15 +75,15 @@ public:
   Expr affinePart(const Expr &Condition) const;
 
   const Domain &domain(const Stmt &Of);
-  /// Replaces the provisos in \p E by their values, and records them as having
-  /// to hold in \p D.
+  /// Replaces the assumptions in \p E by their values, and records them as
+  /// having to hold in \p D.
   Expr trust(const Expr &E, Domain &D);
-  /// The subscripts of the access \p At, with its provisos recorded.
+  /// The subscripts of the access \p At, with its assumptions recorded.
   std::vector<Expr> subscripts(const Stmt &At);
-  const std::vector<Proviso> &provisos() const { return Provisos; }
+  const std::vector<Assumption> &assumptions() const { return Assumptions; }
 
-  /// These take expressions without provisos. What is known of a free name that
-  /// they introduce is added to \p Where.
+  /// These take expressions without assumptions. What is known of a free name
+  /// that they introduce is added to \p Where.
   isl::pw_aff value(const Expr &E, isl::set &Where);
   isl::set holds(const Expr &Condition, isl::set &Where);
   isl::set holds(const Expr &Condition);
@@ -141,7 +142,7 @@ private:
   std::deque<Domain> Domains;
   std::map<const Stmt *, const Domain *> DomainOf;
   std::map<const Stmt *, std::vector<Expr>> SubscriptsOf;
-  std::vector<Proviso> Provisos;
+  std::vector<Assumption> Assumptions;
 };
 
 } // namespace looplift

@@ -19,9 +19,9 @@ static Reason because(std::string Message, const Stmt &At) {
 }
 
 bool needsNewHeader(const Stmt &L) {
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   auto NamesObject = [](const Stmt &S) {
-    const Mention *M = S.as<Mention>();
+    const MemberRef *M = S.as<MemberRef>();
     return M &&
            (M->Steps.empty() || M->Steps.back().Of->IsObject ||
             M->Steps.back().Of->Within || !M->Steps.back().Of->Parts.empty());
@@ -49,7 +49,7 @@ static bool isPlainStart(const Place &First) {
 
 std::optional<Reason> headerObstacle(const Stmt &L) {
   const Loop &Form = L.loop();
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   if (!C || !Form.WhyUncounted.empty())
     return Reason{Form.WhyUncounted};
   if (!Form.WhyNotCanonical.empty())
@@ -151,7 +151,7 @@ static std::optional<Reason> stackObstacle(const Stmt &L,
   std::map<std::pair<std::string, int64_t>, const Stmt *> Frame;
   forEach<Access>(L, [&](const Stmt &At, const Access &A) {
     const Variable *V = A.At.Var;
-    while (V && V->Within && V->Within->Is == Part::Kind::Member &&
+    while (V && V->Within && V->Within->Is == Subobject::Kind::Member &&
            !V->Within->IsStorage &&
            (V->Is != Variable::Kind::Pointer || V->Within->IsEmbedded))
       V = V->Within->Owner;
@@ -196,7 +196,7 @@ std::optional<Reason> findObstacle(const Stmt &L,
     if (A.IsWrite && A.At.isVariable())
       Assigned.insert(A.At.Var);
   });
-  forEach<Mention>(L, [&](const Stmt &S, const Mention &M) {
+  forEach<MemberRef>(L, [&](const Stmt &S, const MemberRef &M) {
     if (!Found && M.Steps.empty() &&
         llvm::any_of(Assigned,
                      [&](const Variable *V) { return V->isUnder(*M.Named); }))
@@ -236,7 +236,7 @@ std::optional<Reason> checkExtents(const Stmt &L,
     if (!A.At.isElement() || !isOuter(*A.At.Var, L) ||
         llvm::is_contained(Private, A.At.Var))
       return;
-    // This notes the provisos of the loops around it.
+    // This notes the assumptions of the loops around it.
     Run.doubtAbout(At);
     if (!A.At.Var->Bounds && !A.At.Var->Rows)
       Unbounded[A.At.Var].push_back(&At);
@@ -253,7 +253,7 @@ std::optional<Reason> checkExtents(const Stmt &L,
             ? "runs past the end of its row"
             : "has a subscript whose range cannot be worked out");
   }
-  if (!Run.provisos())
+  if (!Run.assumptions())
     return Reason{"its index arithmetic may wrap around"};
   return std::nullopt;
 }

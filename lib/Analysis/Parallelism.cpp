@@ -1,6 +1,6 @@
 #include "looplift/Analysis/Parallelism.h"
-#include "Coverage.h"
 #include "Dependences.h"
+#include "MustWrite.h"
 #include "Ranges.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -46,10 +46,11 @@ public:
       return Facts;
     aliases();
     M.domain(L.body());
-    const std::optional<std::vector<Expr>> Provisos = establishProvisos(M);
-    if (!Provisos)
+    const std::optional<std::vector<Expr>> Assumptions =
+        establishAssumptions(M);
+    if (!Assumptions)
       block("its index arithmetic may wrap around", {}, false);
-    for (const Expr &Condition : Provisos.value_or(std::vector<Expr>{}))
+    for (const Expr &Condition : Assumptions.value_or(std::vector<Expr>{}))
       require(Facts.Requires, Condition);
     return Facts;
   }
@@ -115,7 +116,7 @@ private:
         M.withoutPrimed(M.withPrimed(Body.Points, L)
                             .subtract(M.earlier(L))
                             .intersect(M.primed(L).ne_set(M.counter(L))));
-    const isl::set Bad = M.onlyFixed(Coverage::ofValue(M, V).unwrittenIn(
+    const isl::set Bad = M.onlyFixed(MustWrite::ofValue(M, V).unwrittenIn(
         L.body(), Body.Points.subtract(Followed)));
     if (M.realistic(L.body(), &L).is_subset(Bad) ||
         (!Bad.is_empty() && isConditional(V)))
@@ -208,7 +209,7 @@ private:
     };
     const auto Start = L.loop().EntryValues.find(A.At.Var->Id);
     Expr Safe = A.At.isVariable() && Start != L.loop().EntryValues.end()
-                    ? withoutProvisos(IsTruthValue(Start->second))
+                    ? withoutAssumptions(IsTruthValue(Start->second))
                     : 0;
     if (A.Stored && A.Stored->constant() &&
         llvm::all_of(Uses, [&](const Stmt *S) {

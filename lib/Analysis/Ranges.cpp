@@ -1,5 +1,5 @@
 #include "Ranges.h"
-#include "Layout.h"
+#include "Delinearization.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -16,8 +16,9 @@ bool isBounded(const isl::set &Set) {
 /// The address of the first or last point of \p Indices. The point is the
 /// lexicographic extreme; that is also the extreme address if no row reaches
 /// further past it than a stride, which is added to \p Requires.
-static Expr extremeAddress(const isl::set &Indices, const Layout &Shape,
-                           bool Greatest, Model &M, Expr &Requires) {
+static Expr extremeAddress(const isl::set &Indices,
+                           const Delinearization &Shape, bool Greatest,
+                           Model &M, Expr &Requires) {
   const isl::set When = Indices.params();
   if (Shape.Strides.size() == 1)
     return M.toExpr(extreme(Indices, 0, Greatest), When);
@@ -40,8 +41,9 @@ static Expr extremeAddress(const isl::set &Indices, const Layout &Shape,
 
 /// Drops the offsets that another lies beyond in every dimension, and returns
 /// the extreme of the rest.
-static Expr extremeOffset(llvm::ArrayRef<Expr> Offsets, const Layout &Shape,
-                          bool Greatest, const Expr &Given, Model &M) {
+static Expr extremeOffset(llvm::ArrayRef<Expr> Offsets,
+                          const Delinearization &Shape, bool Greatest,
+                          const Expr &Given, Model &M) {
   std::vector<std::vector<Expr>> Split;
   for (const Expr &Offset : Offsets)
     Split.push_back(Shape.split(Offset, M));
@@ -76,7 +78,7 @@ Expr provenExtreme(const Expr &A, const Expr &B, bool Greatest,
 
 std::optional<Footprint> rangeOf(const Expr &Base, llvm::ArrayRef<Expr> Offsets,
                                  const isl::set &Where, Model &M) {
-  const Layout Shape = Layout::of(Base, M);
+  const Delinearization Shape = Delinearization::of(Base, M);
   const isl::set Indices = M.onlyFixed(M.image(Shape.split(Base, M), Where));
   Footprint Result;
   if (Indices.is_empty())
@@ -103,7 +105,7 @@ std::optional<Footprint> rangeOf(const Expr &Base, llvm::ArrayRef<Expr> Offsets,
 
 std::optional<Piece> denseRangeOf(const Expr &Subscript, const isl::set &Where,
                                   Model &M) {
-  const Layout Shape = Layout::of(Subscript, M);
+  const Delinearization Shape = Delinearization::of(Subscript, M);
   const std::vector<Expr> Split = Shape.split(Subscript, M);
   if (!llvm::all_of(Split, [&](const Expr &E) { return M.isAffine(E); }))
     return std::nullopt;
@@ -140,7 +142,7 @@ static std::optional<Expr> establish(const Expr &Condition,
   }
   const Atom *A = Condition.atom();
   if (A->Is == Atom::Kind::Or) {
-    // All but one alternative say where the proviso does not apply.
+    // All but one alternative say where the assumption does not apply.
     isl::set Applies = Where;
     std::vector<Expr> Rest;
     for (const Expr &Part : A->Args)
@@ -175,10 +177,10 @@ static std::optional<Expr> establish(const Expr &Condition,
   return Result;
 }
 
-std::optional<std::vector<Expr>> establishProvisos(Model &M) {
+std::optional<std::vector<Expr>> establishAssumptions(Model &M) {
   std::vector<Expr> Result;
   std::map<std::pair<Expr, const isl_set *>, bool> Seen;
-  for (const Proviso &P : std::vector(M.provisos())) {
+  for (const Assumption &P : std::vector(M.assumptions())) {
     if (std::exchange(Seen[{P.Condition, P.Where.get()}], true))
       continue;
     std::optional<Expr> Test;

@@ -16,8 +16,8 @@ std::optional<Footprint> rangeOf(const Expr &Base, llvm::ArrayRef<Expr> Offsets,
 std::optional<Piece> denseRangeOf(const Expr &Subscript, const isl::set &Where,
                                   Model &M);
 
-/// Conditions on fixed values under which every proviso of \p M holds.
-std::optional<std::vector<Expr>> establishProvisos(Model &M);
+/// Conditions on fixed values under which every assumption of \p M holds.
+std::optional<std::vector<Expr>> establishAssumptions(Model &M);
 
 /// The greatest, or least, value of dimension \p D of \p Set.
 isl::pw_aff extreme(const isl::set &Set, unsigned D, bool Greatest);

@@ -25,10 +25,10 @@ public:
     for (auto [Stage, Row] : llvm::zip_equal(Stages, Rows)) {
       if (!Stage.at(Level))
         continue;
-      const Counting *C = Stage.at(Level)->counting();
-      if (!C || C->Downward || withoutProvisos(C->Stride) != 1 ||
-          !M.isFixed(withoutProvisos(C->Start)) ||
-          !M.isFixed(withoutProvisos(C->Limit)))
+      const InductionInfo *C = Stage.at(Level)->counting();
+      if (!C || C->Downward || withoutAssumptions(C->Stride) != 1 ||
+          !M.isFixed(withoutAssumptions(C->Start)) ||
+          !M.isFixed(withoutAssumptions(C->Limit)))
         return false;
       Row = Expr(*C->Counter);
     }
@@ -36,7 +36,7 @@ public:
   }
 
   /// Looks for a dimension of the array that follows this level's counters.
-  bool add(llvm::ArrayRef<Reach> Accesses, const Indexing &Split) {
+  bool add(llvm::ArrayRef<AccessRegion> Accesses, const Indexing &Split) {
     for (size_t D = 0; D < Split.Indices.front().size(); ++D)
       if (addAlong(D, Accesses, Split))
         return true;
@@ -57,11 +57,11 @@ public:
                                                   reach(Next, S).value_or(0));
       if (!Rows[S])
         return std::nullopt;
-      const Counting *C =
+      const InductionInfo *C =
           Stage.at(Level) ? Stage.at(Level)->counting() : nullptr;
-      Result.Ranges.push_back(
-          C ? Interval{withoutProvisos(C->Start), withoutProvisos(C->Limit)}
-            : Interval{*Rows[S], *Rows[S]});
+      Result.Ranges.push_back(C ? Interval{withoutAssumptions(C->Start),
+                                           withoutAssumptions(C->Limit)}
+                                : Interval{*Rows[S], *Rows[S]});
     }
     return Result;
   }
@@ -74,7 +74,7 @@ private:
            Stages.begin();
   }
 
-  bool addAlong(size_t D, llvm::ArrayRef<Reach> Accesses,
+  bool addAlong(size_t D, llvm::ArrayRef<AccessRegion> Accesses,
                 const Indexing &Split) {
     std::vector<std::optional<Expr>> Known = Rows;
     // The array's rows may be numbered from any fixed start.
@@ -121,10 +121,9 @@ private:
   std::map<std::pair<size_t, size_t>, int64_t> Reaches;
 };
 
-std::variant<Skew, Reason> analyze(const Stmt &Time,
-                                   llvm::ArrayRef<StepStage> Stages,
-                                   llvm::ArrayRef<std::vector<Reach>> Arrays,
-                                   Solver &S) {
+std::variant<Skew, Reason>
+analyze(const Stmt &Time, llvm::ArrayRef<StepStage> Stages,
+        llvm::ArrayRef<std::vector<AccessRegion>> Arrays, Solver &S) {
   Model M(S, Time);
   Skew Result;
   LevelAnalysis Outer(Stages, 0, M);
@@ -133,7 +132,7 @@ std::variant<Skew, Reason> analyze(const Stmt &Time,
     return Reason{"a nest's outer loop does not count up by one between the "
                   "same bounds on every step"};
   bool HasInner = Inner.findRows();
-  for (const std::vector<Reach> &Accesses : Arrays) {
+  for (const std::vector<AccessRegion> &Accesses : Arrays) {
     const std::vector<Indexing> Splits = indexings(Time, Accesses, M);
     const auto Used = llvm::find_if(Splits, [&](const Indexing &Split) {
       return Outer.add(Accesses, Split);
@@ -155,20 +154,19 @@ std::variant<Skew, Reason> analyze(const Stmt &Time,
   for (const StepStage &Stage : Stages)
     for (const Stmt *L : Stage.Loops)
       M.domain(L ? L->body() : *Stage.Code);
-  const std::optional<std::vector<Expr>> Provisos = establishProvisos(M);
-  if (!Provisos)
+  const std::optional<std::vector<Expr>> Assumptions = establishAssumptions(M);
+  if (!Assumptions)
     return Reason{"its index arithmetic may wrap around"};
-  for (const Expr &Condition : *Provisos)
+  for (const Expr &Condition : *Assumptions)
     require(Result.Requires, Condition);
   return Result;
 }
 
 } // namespace
 
-std::variant<Skew, Reason> findSkew(const Stmt &Time,
-                                    llvm::ArrayRef<StepStage> Stages,
-                                    llvm::ArrayRef<std::vector<Reach>> Arrays,
-                                    Solver &S) {
+std::variant<Skew, Reason>
+findSkew(const Stmt &Time, llvm::ArrayRef<StepStage> Stages,
+         llvm::ArrayRef<std::vector<AccessRegion>> Arrays, Solver &S) {
   std::variant<Skew, Reason> Result =
       Reason{"its analysis exceeds the limit on effort"};
   S.attempt([&] { Result = analyze(Time, Stages, Arrays, S); });

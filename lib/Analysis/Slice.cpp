@@ -12,7 +12,7 @@ void Slice::merge(Slice Other) {
 }
 
 bool hasFixedCount(const Stmt &L) {
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   return C && L.loop().WhyUncounted.empty() && C->StartIsStable &&
          llvm::none_of(
              std::array{C->Start, C->Limit, C->Stride}, [&](const Expr &E) {
@@ -45,8 +45,8 @@ public:
            });
   }
 
-  /// A guard has tested the provisos in a subscript or a condition, unless they
-  /// depend on data.
+  /// A guard has tested the assumptions in a subscript or a condition, unless
+  /// they depend on data.
   bool evaluate(const Expr &E, bool IsGuarded = true) {
     auto IsData = [&](const Symbol &S) {
       return isInside(S) && !S.isCounter();
@@ -72,12 +72,12 @@ private:
     return S.DefinedAt && Whole.contains(*S.DefinedAt);
   }
 
-  /// Whether \p Proviso only says that a `size_t` fits a `long`. A load that
+  /// Whether \p Assumption only says that a `size_t` fits a `long`. A load that
   /// breaks it is as large as no array.
-  static bool isLoadedSize(const Atom &Proviso) {
-    const Atom *Value = Proviso.Args[0].atom();
+  static bool isLoadedSize(const Atom &Assumption) {
+    const Atom *Value = Assumption.Args[0].atom();
     return Value && Value->Sym && !Value->Sym->Var->Type.IsSigned &&
-           Proviso.Args[1] == atLeast(Proviso.Args[0], 0);
+           Assumption.Args[1] == atLeast(Assumption.Args[0], 0);
   }
 
   bool reachJumps(const Stmt &In, const Stmt &OutOf) {
@@ -88,7 +88,7 @@ private:
   bool repeat(const Stmt &L) {
     if (!Repeated.insert(&L).second)
       return true;
-    const Counting *C = L.counting();
+    const InductionInfo *C = L.counting();
     if (!reach(L) || findIn(L.body(), [&](const Stmt &J) {
           const Jump *To = J.as<Jump>();
           return To && To->Is != Jump::Kind::Continue &&

@@ -1,5 +1,5 @@
 // Runs Clang on the file.
-#include "Dormant.h"
+#include "Parse/Dormant.h"
 #include "Regions.h"
 #include "looplift/Frontend/Frontend.h"
 #include "clang/AST/ASTConsumer.h"

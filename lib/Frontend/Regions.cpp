@@ -1,14 +1,14 @@
 #include "Regions.h"
-#include "CallGraph.h"
-#include "Callees.h"
-#include "Errno.h"
-#include "HeapOrigins.h"
-#include "Inference.h"
-#include "Instances.h"
-#include "Lowering.h"
-#include "Mpi.h"
-#include "OpenMPSyntax.h"
-#include "Sharing.h"
+#include "Facts/CallGraph.h"
+#include "Facts/HeapOrigins.h"
+#include "Facts/Instances.h"
+#include "Facts/Sharing.h"
+#include "Infer/Inference.h"
+#include "Lower/Callees.h"
+#include "Lower/Lowering.h"
+#include "Syntax/Errno.h"
+#include "Syntax/Mpi.h"
+#include "Syntax/OpenMPSyntax.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace looplift {
@@ -291,8 +291,8 @@ private:
           (P.NextToken == Log.size() ||
            P.Text.End <= Log.text(P.NextToken, P.NextToken).Begin))
         Result.Pragmas.push_back(P.Text);
-    for (const SetAside &Each : Result.Converted)
-      if (Each.Is != SetAside::Kind::Prefix &&
+    for (const ConvertedDirective &Each : Result.Converted)
+      if (Each.Is != ConvertedDirective::Kind::Prefix &&
           !llvm::is_contained(Result.Pragmas, Each.Directive))
         Result.Pragmas.push_back(Each.Directive);
     llvm::sort(Result.Pragmas,
@@ -338,7 +338,7 @@ private:
   clang::ASTContext &Context;
   TokenLogs &Tokens;
   const std::vector<Pragma> &Pragmas;
-  const Neighbours &Others;
+  const CrossTUInfo &Others;
   CallGraph Calls;
   std::optional<HeapOrigins> Heap;
   std::deque<Source> Sources;

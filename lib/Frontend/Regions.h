@@ -2,8 +2,8 @@
 #ifndef LOOPLIFT_LIB_FRONTEND_REGIONS_H
 #define LOOPLIFT_LIB_FRONTEND_REGIONS_H
 
-#include "Conversion.h"
-#include "Pragmas.h"
+#include "OpenMP/Conversion.h"
+#include "Parse/Pragmas.h"
 #include "looplift/Frontend/Frontend.h"
 
 namespace clang {

@@ -377,7 +377,7 @@ Expr evaluatedOnlyIf(const Expr &E, const Expr &Evaluated) {
   });
 }
 
-Expr withoutProvisos(const Expr &E) {
+Expr withoutAssumptions(const Expr &E) {
   return E.rewrite([](const Atom &A) {
     return A.Is == Kind::Provided ? std::optional(A.Args[0]) : std::nullopt;
   });

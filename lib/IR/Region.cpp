@@ -90,7 +90,7 @@ static std::string describe(const Place &P) {
 
 /// One line for \p S, or none if it would only be noise.
 static std::string describe(const Stmt &S) {
-  if (const Counting *C = S.counting())
+  if (const InductionInfo *C = S.counting())
     return "for " + C->Counter->Var->Name + " from " + toC(C->Start) +
            (C->Downward ? " down to " : " to ") + toC(C->Limit) + " by " +
            toC(C->Stride);

@@ -30,13 +30,13 @@ bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B) {
   return B.consume_front(A) && (B.empty() || B.front() == '.');
 }
 
-const Counting *Stmt::counting() const {
+const InductionInfo *Stmt::counting() const {
   const Loop *L = as<Loop>();
   return L && L->Count ? &*L->Count : nullptr;
 }
 
 bool Symbol::isCounter() const {
-  const Counting *C = DefinedAt ? DefinedAt->counting() : nullptr;
+  const InductionInfo *C = DefinedAt ? DefinedAt->counting() : nullptr;
   return C && C->Counter == this;
 }
 

@@ -34,7 +34,7 @@ bool Variable::isUnder(const Variable &Other) const {
 
 bool mayBeSame(const Variable &A, const Variable &B) {
   auto IsIndirect = [](const Variable &V) {
-    return V.Within ? V.Within->Is == Part::Kind::Pointee : V.IsReference;
+    return V.Within ? V.Within->Is == Subobject::Kind::Pointee : V.IsReference;
   };
   if (&A == &B)
     return true;

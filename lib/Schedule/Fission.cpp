@@ -78,21 +78,22 @@ class Distributor {
 public:
   explicit Distributor(const Subject &In) : In(In) {}
 
-  std::vector<Fragment> run() {
-    std::vector<Fragment> Parts = split({{}, {}, {}, {&In.Whole}});
-    return Failed ? std::vector<Fragment>{} : Parts;
+  std::vector<LoopNest> run() {
+    std::vector<LoopNest> Parts = split({{}, {}, {}, {&In.Whole}});
+    return Failed ? std::vector<LoopNest>{} : Parts;
   }
 
 private:
-  static Conflicts::Runs runsOf(const Stmt *S, const Statements &Nest) {
-    Conflicts::Runs Result{S, {}};
+  static DependenceDistances::Runs runsOf(const Stmt *S,
+                                          const Statements &Nest) {
+    DependenceDistances::Runs Result{S, {}};
     for (const Stmt *L : Nest)
       Result.At.push_back(positionIn(*L));
     return Result;
   }
 
   /// Takes in the loops that are all of the body, but for setup.
-  void descend(Fragment &F) {
+  void descend(LoopNest &F) {
     for (;;) {
       Statements Rest;
       for (const Stmt *S : F.Body)
@@ -129,13 +130,13 @@ private:
   bool precedes(const Stmt *A, const Stmt *B, const Statements &Nest) const {
     Expr Later = A->Id < B->Id ? 1 : 0;
     for (size_t D = Nest.size(); D-- > 0;)
-      Later = either(atLeast(Conflicts::distance(D), 1),
-                     both(equal(Conflicts::distance(D), 0), Later));
+      Later = either(atLeast(DependenceDistances::distance(D), 1),
+                     both(equal(DependenceDistances::distance(D), 0), Later));
     return In.Arrays.meet(runsOf(A, Nest), runsOf(B, Nest), Later);
   }
 
   /// The cycles of dependences, in an order that they can run in.
-  std::vector<Statements> groupsOf(const Fragment &F) const {
+  std::vector<Statements> groupsOf(const LoopNest &F) const {
     const size_t Count = F.Body.size();
     if (Count < 2 || Count > MaxStatements)
       return {F.Body};
@@ -171,13 +172,13 @@ private:
     for (const auto &[I, A] : llvm::enumerate(Body))
       for (const Stmt *B : llvm::drop_begin(Body, I))
         if (In.Arrays.meet(runsOf(A, Nest), runsOf(B, Nest),
-                           truth(Conflicts::distance(Level))))
+                           truth(DependenceDistances::distance(Level))))
           return true;
     return false;
   }
 
   /// Moves the loops of \p F that carry nothing from Serial to Shared.
-  Fragment share(Fragment F) {
+  LoopNest share(LoopNest F) {
     const std::optional<LoopFacts> Facts = scalarFacts(In, F.Body);
     Failed |= !Facts || F.Body.empty() || F.Body.size() > 4 * MaxStatements;
     if (Failed)
@@ -196,7 +197,7 @@ private:
     return F;
   }
 
-  static Statements loopsOf(const Fragment &F) {
+  static Statements loopsOf(const LoopNest &F) {
     Statements All = F.Shared;
     llvm::append_range(All, F.Serial);
     llvm::sort(All, ById());
@@ -204,11 +205,11 @@ private:
   }
 
   /// Joins two neighbours again if that costs neither a parallel loop.
-  bool join(Fragment &First, const Fragment &Second) {
+  bool join(LoopNest &First, const LoopNest &Second) {
     if (First.Shared != Second.Shared || First.Serial != Second.Serial ||
         First.Setup != Second.Setup)
       return false;
-    Fragment Both{{}, loopsOf(First), First.Setup, First.Body};
+    LoopNest Both{{}, loopsOf(First), First.Setup, First.Body};
     llvm::append_range(Both.Body, Second.Body);
     llvm::sort(Both.Body, ById());
     Both = share(std::move(Both));
@@ -218,15 +219,15 @@ private:
     return true;
   }
 
-  std::vector<Fragment> split(Fragment F) {
+  std::vector<LoopNest> split(LoopNest F) {
     descend(F);
     Failed |= F.Serial.empty();
     const std::vector<Statements> Groups = groupsOf(F);
     if (Groups.size() == 1)
       return {share(std::move(F))};
-    std::vector<Fragment> Parts;
+    std::vector<LoopNest> Parts;
     for (const Statements &Group : Groups)
-      for (Fragment &Next : split({{}, F.Serial, F.Setup, Group}))
+      for (LoopNest &Next : split({{}, F.Serial, F.Setup, Group}))
         if (Parts.empty() || Failed || !join(Parts.back(), Next))
           Parts.push_back(std::move(Next));
     return Parts;
@@ -238,7 +239,7 @@ private:
 
 } // namespace
 
-std::vector<Fragment> distribute(const Subject &In) {
+std::vector<LoopNest> distribute(const Subject &In) {
   return Distributor(In).run();
 }
 

@@ -1,39 +1,39 @@
 #include "looplift/Schedule/KernelPlan.h"
-#include "Claims.h"
 #include "Order.h"
 #include "Placement.h"
 #include "Restructure.h"
 #include "Shape.h"
+#include "UserAssertions.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
-static Expr lengthOf(const Counting &C) {
-  return withoutProvisos(C.Downward ? C.Start - C.Limit : C.Limit - C.Start);
+static Expr lengthOf(const InductionInfo &C) {
+  return withoutAssumptions(C.Downward ? C.Start - C.Limit : C.Limit - C.Start);
 }
 
-Expr runsAtAll(const Counting &C) { return atLeast(lengthOf(C), 0); }
+Expr runsAtAll(const InductionInfo &C) { return atLeast(lengthOf(C), 0); }
 
-Expr tripCount(const Counting &C) {
-  const Expr Stride = withoutProvisos(C.Stride);
+Expr tripCount(const InductionInfo &C) {
+  const Expr Stride = withoutAssumptions(C.Stride);
   return truncDiv(lengthOf(C) + Stride, Stride);
 }
 
-Expr lastCounter(const Counting &C) {
-  const Expr Stride = withoutProvisos(C.Stride);
-  const Expr Start = withoutProvisos(C.Start);
+Expr lastCounter(const InductionInfo &C) {
+  const Expr Stride = withoutAssumptions(C.Stride);
+  const Expr Start = withoutAssumptions(C.Start);
   const Expr Travel = truncDiv(lengthOf(C), Stride) * Stride;
   return C.Downward ? Start - Travel : Start + Travel;
 }
 
-Expr finalCounter(const Counting &C) {
-  const Expr Stride = withoutProvisos(C.Stride);
+Expr finalCounter(const InductionInfo &C) {
+  const Expr Stride = withoutAssumptions(C.Stride);
   return select(runsAtAll(C), lastCounter(C) + (C.Downward ? -Stride : Stride),
-                withoutProvisos(C.Start));
+                withoutAssumptions(C.Start));
 }
 
 static std::optional<int64_t> iterations(const Stmt &L) {
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   return C ? (truncDiv(lengthOf(*C), C->Stride) + 1).constant() : std::nullopt;
 }
 
@@ -144,7 +144,7 @@ private:
 
   void warnOfSerialWork(const Kernel &K) {
     const std::optional<Reason> &Why = facts(K.loop()).Blocker;
-    for (const Fragment &F : K.Fragments)
+    for (const LoopNest &F : K.LoopNests)
       if (Why && F.isSerial() && F.depth() == loopDepth(K.loop()))
         complain(F.Body.front()->At,
                  "statement is split off, and runs serially: ", *Why);
@@ -368,7 +368,7 @@ private:
       // A lambda would see the variables outside the loop, not each lane's
       // copies.
       if (findIn(L, [](const Stmt &At) {
-            const Mention *M = At.as<Mention>();
+            const MemberRef *M = At.as<MemberRef>();
             return M && M->Named->Lambda;
           }))
         return;
@@ -448,9 +448,9 @@ private:
     if (std::optional<Reason> Why = settleOrder(K))
       return Why;
 
-    Pins Pinned = R.Pinned;
+    LaunchClauses Pinned = R.Pinned;
     for (const Stmt *Level : llvm::reverse(K.Nest)) {
-      const Pins &Own = Level->loop().Pragma.Pinned;
+      const LaunchClauses &Own = Level->loop().Pragma.Pinned;
       Pinned = {Own.Collapse && Level == &L ? Own.Collapse : Pinned.Collapse,
                 Own.Teams.empty() ? Pinned.Teams : Own.Teams,
                 Own.Threads.empty() ? Pinned.Threads : Own.Threads};
@@ -481,7 +481,7 @@ private:
           Found = {};
       K.Shape.IsFlat =
           !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
-      K.Shape.Marches = K.Shape.IsFlat && !Found.Columns.empty();
+      K.Shape.Streams = K.Shape.IsFlat && !Found.Columns.empty();
     }
     if (Options.restructures() && !Options.For.isGpu()) {
       K.HasWideCounters = gainsByWidening(K);
@@ -489,7 +489,7 @@ private:
     }
     if (K.Shape.IsRewritten)
       forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
-        Verdicts[&L] = {&L, verdictIn(K.Fragments, L)};
+        Verdicts[&L] = {&L, verdictIn(K.LoopNests, L)};
       });
     Verdicts[&K.loop()].Is = Verdict::Kernel;
   }
@@ -509,7 +509,7 @@ private:
     if (!K)
       return false;
     forEach<Loop>(L, [&](const Stmt &Inner, const Loop &) {
-      Verdicts[&Inner] = {&Inner, verdictIn(K->Fragments, Inner)};
+      Verdicts[&Inner] = {&Inner, verdictIn(K->LoopNests, Inner)};
     });
     Verdicts[&L].Is = Verdict::Kernel;
     Plan.Kernels.resize(First);
@@ -550,7 +550,7 @@ private:
                 K, {&*Inside.begin(), Plan.Kernels.size() - Before}) &&
             !isMarked(K.loop(), LoopPragma::Kind::Parallel) &&
             K.Shape.Teams.empty() && K.Shape.Threads.empty() &&
-            K.Fragments.empty()) {
+            K.LoopNests.empty()) {
           K.Shape = {K.Nest, 0, false, {}, {}};
           Verdicts[&K.loop()].Why = {
               "one thread keeps the order of its sum, in no more time than a "

@@ -28,14 +28,14 @@ std::vector<const Stmt *> callsOnHost(const Region &R, const KernelPlan &Plan,
 
 bool skipsElements(const Access &A, const Stmt &L) {
   constexpr int64_t Far = 64;
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   auto Moves = [&](const Expr &E) { return E.mentions(*C->Counter); };
   if (!C || !A.At.isElement() || llvm::none_of(A.At.Subscripts, Moves))
     return false;
-  const Expr Last = withoutProvisos(A.At.Subscripts.back());
+  const Expr Last = withoutAssumptions(A.At.Subscripts.back());
   const Expr Step =
       Last.substitute(*C->Counter,
-                      Expr(*C->Counter) + withoutProvisos(C->Stride)) -
+                      Expr(*C->Counter) + withoutAssumptions(C->Stride)) -
       Last;
   if (llvm::any_of(llvm::drop_end(A.At.Subscripts), Moves))
     return true;
@@ -105,7 +105,7 @@ private:
     Variables Named;
     walk(*Call.written(), [&](const Stmt &At) {
       const Access *A = At.as<Access>();
-      const Mention *M = At.as<Mention>();
+      const MemberRef *M = At.as<MemberRef>();
       if (const Variable *V = A ? A->At.Var : M ? M->Named : nullptr)
         Named.insert(&V->root());
     });

@@ -13,7 +13,7 @@ static bool canRewrite(const Stmt &L, const ScheduleOptions &Options) {
 }
 
 /// Chooses the order of the shared loops of \p F, and how they run.
-static void shape(Fragment &F, const Subject &In,
+static void shape(LoopNest &F, const Subject &In,
                   llvm::ArrayRef<VectorLoop> Vectorised, bool MayLoad) {
   auto IsRectangular = [&](const Stmt *L) {
     return llvm::none_of(
@@ -38,9 +38,9 @@ static void shape(Fragment &F, const Subject &In,
            !F.Shared.back()->loop().CallsMathLibrary;
 }
 
-static size_t depthOf(llvm::ArrayRef<Fragment> Parts) {
+static size_t depthOf(llvm::ArrayRef<LoopNest> Parts) {
   size_t Deepest = 0;
-  for (const Fragment &F : Parts)
+  for (const LoopNest &F : Parts)
     Deepest = std::max(Deepest, F.depth());
   return Deepest;
 }
@@ -61,7 +61,7 @@ static void keepArraysApart(Kernel &K) {
         K.Facts.Aliases.push_back({Written, Other, 0});
 }
 
-static bool assume(Kernel &K, Conflicts &Arrays) {
+static bool assume(Kernel &K, DependenceDistances &Arrays) {
   const std::optional<std::vector<Expr>> Tests = Arrays.assumptions();
   for (const Expr &Condition : Tests.value_or(std::vector<Expr>{}))
     require(K.Facts.Requires, Condition);
@@ -72,32 +72,33 @@ bool assumeExactSubscripts(Kernel &K, Solver &S) {
   if (!findIn(K.loop(), [](const Stmt &At) {
         const Access *A = At.as<Access>();
         return A && llvm::any_of(A->At.Subscripts, [](const Expr &E) {
-                 return withoutProvisos(E) != E;
+                 return withoutAssumptions(E) != E;
                });
       }))
     return true;
-  Conflicts Arrays(K.loop(), S, /*Compares=*/false);
+  DependenceDistances Arrays(K.loop(), S, /*Compares=*/false);
   return assume(K, Arrays);
 }
 
-static bool adopt(Kernel &K, std::vector<Fragment> Parts, const Subject &In) {
+static bool adopt(Kernel &K, std::vector<LoopNest> Parts, const Subject &In) {
   if (!assume(K, In.Arrays))
     return false;
-  K.Fragments = std::move(Parts);
+  K.LoopNests = std::move(Parts);
   K.Shape.IsRewritten = true;
   return true;
 }
 
-/// Whether the fragments \p Parts should beat the kernel \p K as it is written.
-static bool areBetter(llvm::ArrayRef<Fragment> Parts, const Kernel &K,
+/// Whether the loop nests \p Parts should beat the kernel \p K as it is
+/// written.
+static bool areBetter(llvm::ArrayRef<LoopNest> Parts, const Kernel &K,
                       const Target &For) {
   const size_t Deepest = depthOf(Parts);
   return llvm::all_of(Parts,
-                      [&](const Fragment &F) {
+                      [&](const LoopNest &F) {
                         return !F.isSerial() &&
                                llvm::is_contained(F.Shared, &K.loop());
                       }) &&
-         llvm::any_of(Parts, [&](const Fragment &F) {
+         llvm::any_of(Parts, [&](const LoopNest &F) {
            return F.depth() == Deepest &&
                   (For.isGpu() ? F.Collapse > K.Nest.size() &&
                                      F.Facts.Reductions.size() <=
@@ -129,7 +130,7 @@ static void tile(Kernel &K, const ScheduleOptions &Options) {
       !llvm::all_of(
           Order, [&](const Stmt *L) { return canRebuild(*L, K.loop(), {}); }))
     return;
-  K.Fragments = {{Order,
+  K.LoopNests = {{Order,
                   {},
                   {},
                   statementsOf(*K.Nest.back()),
@@ -157,17 +158,17 @@ void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
   }
   if (!canRewrite(K.loop(), Options))
     return;
-  Conflicts Arrays(K.loop(), S);
+  DependenceDistances Arrays(K.loop(), S);
   const Subject In{K.loop(), Options, Live, Arrays};
-  Fragment Whole{K.Nest, {}, {}, statementsOf(*K.Nest.back()), Facts};
+  LoopNest Whole{K.Nest, {}, {}, statementsOf(*K.Nest.back()), Facts};
   if (llvm::all_of(K.Nest, [&](const Stmt *L) {
         return canRebuild(*L, K.loop(), K.Nest);
       }))
     shape(Whole, In, K.VectorLoops, /*MayLoad=*/false);
-  std::vector<Fragment> Parts;
+  std::vector<LoopNest> Parts;
   if (!Whole.Tiled && (Options.For.isGpu() || loopDepth(K.loop()) >= 3))
     Parts = distribute(In);
-  for (Fragment &F : Parts)
+  for (LoopNest &F : Parts)
     shape(F, In, {}, /*MayLoad=*/true);
   const bool Splits = areBetter(Parts, K, Options.For);
   if (!Splits && !Whole.Jammed)
@@ -179,11 +180,11 @@ void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
 
 /// Whether \p Parts keep what is parallel in the kernels \p Inside, and do the
 /// deepest work in parallel.
-static bool freesWork(llvm::ArrayRef<Fragment> Parts,
+static bool freesWork(llvm::ArrayRef<LoopNest> Parts,
                       llvm::ArrayRef<Kernel> Inside) {
   const size_t Deepest = depthOf(Parts);
   auto IsKept = [&](const Kernel &K) {
-    return llvm::all_of(Parts, [&](const Fragment &F) {
+    return llvm::all_of(Parts, [&](const LoopNest &F) {
       const bool HasPart = llvm::any_of(F.Body, [&](const Stmt *S) {
         return K.loop().contains(*S) || S->contains(K.loop());
       });
@@ -192,7 +193,7 @@ static bool freesWork(llvm::ArrayRef<Fragment> Parts,
     });
   };
   return llvm::all_of(Inside, IsKept) &&
-         llvm::any_of(Parts, [&](const Fragment &F) {
+         llvm::any_of(Parts, [&](const LoopNest &F) {
            return F.depth() == Deepest &&
                   llvm::any_of(F.Shared, [](const Stmt *L) {
                     return tripCount(*L->counting())
@@ -202,15 +203,15 @@ static bool freesWork(llvm::ArrayRef<Fragment> Parts,
          });
 }
 
-/// What the data plan needs to know of the scalars of all fragments together.
+/// What the data plan needs to know of the scalars of all loop nests together.
 static void gatherScalars(Kernel &K) {
-  for (const Fragment &F : K.Fragments)
+  for (const LoopNest &F : K.LoopNests)
     for (const Reduction &Sum : F.Facts.Reductions)
       if (llvm::none_of(K.Facts.Reductions,
                         [&](const Reduction &Old) { return Old.At == Sum.At; }))
         K.Facts.Reductions.push_back(Sum);
   for (const Variable *V : assignedIn(K.loop())) {
-    const bool IsCarried = llvm::any_of(K.Fragments, [&](const Fragment &F) {
+    const bool IsCarried = llvm::any_of(K.LoopNests, [&](const LoopNest &F) {
       return llvm::any_of(F.Facts.LastPrivate,
                           [&](const LastValue &Last) { return Last.Var == V; });
     });
@@ -233,12 +234,12 @@ std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
       llvm::all_of(Inside, [](const Kernel &K) { return K.Nest.size() == 1; });
   if (!LaunchesOften || !canRewrite(L, Options))
     return std::nullopt;
-  Conflicts Arrays(L, S);
+  DependenceDistances Arrays(L, S);
   const Subject In{L, Options, Live, Arrays};
-  std::vector<Fragment> Parts = distribute(In);
+  std::vector<LoopNest> Parts = distribute(In);
   if (!freesWork(Parts, Inside))
     Parts.clear();
-  for (Fragment &F : Parts)
+  for (LoopNest &F : Parts)
     shape(F, In, {}, /*MayLoad=*/true);
   // A time loop, whose nests have the same bounds on each step, keeps them.
   const bool IsTriangular =
@@ -248,11 +249,11 @@ std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
         return K.Shape.Collapse == 0 || !K.Facts.Reductions.empty() ||
                LeavesWork;
       });
-  if (llvm::any_of(Parts, std::mem_fn(&Fragment::isSerial)) || Parts.empty())
+  if (llvm::any_of(Parts, std::mem_fn(&LoopNest::isSerial)) || Parts.empty())
     if (Inside.empty() || IsTriangular)
-      if (std::optional<Fragment> Waves = planWavefront(In);
+      if (std::optional<LoopNest> Waves = planWavefront(In);
           Waves &&
-          (Parts.empty() || llvm::any_of(Parts, [&](const Fragment &F) {
+          (Parts.empty() || llvm::any_of(Parts, [&](const LoopNest &F) {
              return F.isSerial() && F.depth() == Waves->depth();
            })))
         Parts = {std::move(*Waves)};

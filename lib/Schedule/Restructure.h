@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_SCHEDULE_RESTRUCTURE_H
 #define LOOPLIFT_LIB_SCHEDULE_RESTRUCTURE_H
 
-#include "looplift/Analysis/Conflicts.h"
+#include "looplift/Analysis/DependenceDistances.h"
 #include "looplift/Schedule/KernelPlan.h"
 #include "looplift/Schedule/Rewriting.h"
 
@@ -13,11 +13,11 @@ struct Subject {
   const Stmt &Whole;
   const ScheduleOptions &Options;
   Liveness &Live;
-  Conflicts &Arrays;
+  DependenceDistances &Arrays;
 };
 
 // Restructure.cpp
-/// Gives the parallel kernel \p K fragments, if they should be faster.
+/// Gives the parallel kernel \p K loop nests, if they should be faster.
 void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
              Solver &S);
 /// Makes \p K test that none of its subscripts wraps around, if it can.
@@ -37,21 +37,21 @@ std::optional<LoopFacts> scalarFacts(const Subject &In,
                                      llvm::ArrayRef<const Stmt *> Body);
 /// Splits the loop where that frees parallel loops, and moves those outwards.
 /// Empty if it cannot be rebuilt.
-std::vector<Fragment> distribute(const Subject &In);
+std::vector<LoopNest> distribute(const Subject &In);
 
 // Wavefront.cpp
-std::optional<Fragment> planWavefront(const Subject &In);
+std::optional<LoopNest> planWavefront(const Subject &In);
 
 // Jam.cpp
 /// Finds register tiles or strips for \p F on a CPU. \p Vectorised are loops
 /// that run well as they are. With \p MayLoad, no two arrays are the same.
-void jam(Fragment &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
+void jam(LoopNest &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
          bool MayLoad);
 
 // Product.cpp
 /// \p Lanes is how \p F can be jammed.
-std::optional<Product> findProduct(const Fragment &F, const Jam &Lanes,
-                                   const Subject &In);
+std::optional<Gemm> findProduct(const LoopNest &F, const UnrollAndJam &Lanes,
+                                const Subject &In);
 
 // Widening.cpp
 bool gainsByWidening(const Kernel &K);

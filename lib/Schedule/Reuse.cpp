@@ -32,8 +32,8 @@ bool canRespell(const Stmt &At, const Stmt &L) {
     return false;
   bool IsNamed = false;
   const bool IsEntangled = findIn(L, [&](const Stmt &Other) {
-    if (const Mention *M = Other.as<Mention>())
-      return A.InMacro && llvm::any_of(M->Steps, [&](const Mention::Step &S) {
+    if (const MemberRef *M = Other.as<MemberRef>())
+      return A.InMacro && llvm::any_of(M->Steps, [&](const MemberRef::Step &S) {
                return !S.Text.empty() && Text.covers(S.Text);
              });
     const Access *B = Other.as<Access>();
@@ -78,7 +78,7 @@ offsetsBetween(llvm::ArrayRef<Expr> From, llvm::ArrayRef<Expr> To,
   });
   std::vector<Expr> Left;
   for (const auto &[Old, New] : llvm::zip_equal(From, To))
-    Left.push_back(withoutProvisos(New) - withoutProvisos(Old));
+    Left.push_back(withoutAssumptions(New) - withoutAssumptions(Old));
   std::vector<int64_t> Offsets(Loops.size());
   for (const Stride &S : Strides) {
     const Expr Unit(std::vector{Term{1, S.Leading.Factors}});
@@ -99,7 +99,7 @@ bool canFlatten(const Kernel &K) {
   llvm::StringSet<> Names;
   return !K.Pinned.Collapse && !K.loop().spelling().IsExpression &&
          llvm::all_of(K.Nest, [&](const Stmt *L) {
-           const Counting &C = *L->counting();
+           const InductionInfo &C = *L->counting();
            const Variable &Counter = counterOf(*L);
            return !L->loop().Library && !L->loop().Header.empty() &&
                   isPlainNumber(Counter.Type) && !Counter.Within &&
@@ -166,7 +166,7 @@ private:
   bool alwaysRuns(const Stmt &At, bool InLoops) const {
     for (const Stmt *Up = &At; Up != &Body; Up = Up->Parent) {
       const Stmt &Parent = *Up->Parent;
-      const Counting *C = Parent.counting();
+      const InductionInfo *C = Parent.counting();
       if (Parent.as<Branch>() ||
           (Parent.as<Loop>() && !(InLoops && C && runsAtAll(*C).isTrue())))
         return false;
@@ -190,7 +190,7 @@ private:
         L->counting()->Stride != 1 || !stepOf(E, *L).constant() ||
         !tripCount(*L->counting()).constant())
       return std::nullopt;
-    const Counting &C = *L->counting();
+    const InductionInfo &C = *L->counting();
     const auto One = rangeOf(E.substitute(*C.Counter, C.Start));
     const auto Other = rangeOf(E.substitute(*C.Counter, C.Limit));
     if (!One || !Other)
@@ -327,7 +327,7 @@ Reuse findReuse(const Kernel &K) {
   constexpr unsigned MaxStatements = 4000;
   const Stmt &L = K.loop();
   const bool IsUnusual = findIn(L, [](const Stmt &At) {
-    return (At.as<Mention>() && At.as<Mention>()->Named->Lambda) ||
+    return (At.as<MemberRef>() && At.as<MemberRef>()->Named->Lambda) ||
            (At.as<Effect>() && At.as<Effect>()->NeedsSplitDirective);
   });
   if (IsUnusual || L.EndId - L.Id > MaxStatements || !hasClearNames(L))

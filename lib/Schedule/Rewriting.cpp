@@ -10,12 +10,13 @@ Expr positionIn(const Stmt &L) {
 }
 
 Interval positionsOf(const Stmt &L) {
-  const Counting &C = *L.counting();
+  const InductionInfo &C = *L.counting();
   const Expr Sign = C.Downward ? -1 : 1;
-  return {withoutProvisos(C.Start) * Sign, withoutProvisos(C.Limit) * Sign};
+  return {withoutAssumptions(C.Start) * Sign,
+          withoutAssumptions(C.Limit) * Sign};
 }
 
-size_t Fragment::depth() const {
+size_t LoopNest::depth() const {
   unsigned Inside = 0;
   for (const Stmt *S : Body)
     Inside = std::max(Inside, loopDepth(*S));
@@ -38,7 +39,7 @@ bool hasClearNames(const Stmt &L) {
     if (const Access *A = At.as<Access>(); A && A->At.Var) {
       Add(*A->At.Var);
       AddAll(A->At.Subscripts);
-    } else if (const Counting *C = At.counting()) {
+    } else if (const InductionInfo *C = At.counting()) {
       AddAll({C->Start, C->Limit, C->Stride});
     } else if (At.as<Declaration>() && !At.as<Declaration>()->Name.empty()) {
       Declared.push_back(&At);
@@ -62,7 +63,7 @@ bool canTakeApart(const Stmt &L, const Module &File) {
       File.Source.slice({L.loop().Header.Begin, L.spelling().Text.End});
   return !Text.contains('#') && !Text.contains("_Pragma") && hasClearNames(L) &&
          !findIn(L, [](const Stmt &At) {
-           const Mention *M = At.as<Mention>();
+           const MemberRef *M = At.as<MemberRef>();
            const Effect *E = At.as<Effect>();
            const Loop *Inner = At.as<Loop>();
            return (M && M->Named->Lambda) || (E && E->NeedsSplitDirective) ||
@@ -73,16 +74,17 @@ bool canTakeApart(const Stmt &L, const Module &File) {
 
 bool isKnownInside(const Expr &E, const Stmt &Whole,
                    llvm::ArrayRef<const Stmt *> Around) {
-  return isNameable(E) && !withoutProvisos(E).anySymbol([&](const Symbol &S) {
-    return S.Var->LoadedFrom ||
-           (S.DefinedAt && Whole.contains(*S.DefinedAt) &&
-            !(S.isCounter() && llvm::is_contained(Around, S.DefinedAt)));
-  });
+  return isNameable(E) &&
+         !withoutAssumptions(E).anySymbol([&](const Symbol &S) {
+           return S.Var->LoadedFrom ||
+                  (S.DefinedAt && Whole.contains(*S.DefinedAt) &&
+                   !(S.isCounter() && llvm::is_contained(Around, S.DefinedAt)));
+         });
 }
 
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody) {
-  const Counting *C = L.counting();
+  const InductionInfo *C = L.counting();
   if (!C || !L.Source || L.loop().Range || L.loop().Library ||
       !C->StartIsStable || headerObstacle(L))
     return false;
@@ -112,20 +114,21 @@ bool canRebuild(const Stmt &L, const Stmt &Whole,
 }
 
 bool countsUpByOne(const Stmt &L) {
-  return !L.counting()->Downward && withoutProvisos(L.counting()->Stride) == 1;
+  return !L.counting()->Downward &&
+         withoutAssumptions(L.counting()->Stride) == 1;
 }
 
 bool boundsFollow(const Stmt &L, const Stmt &Other) {
-  const Counting &C = *L.counting();
+  const InductionInfo &C = *L.counting();
   return llvm::any_of(
       std::array{C.Start, C.Limit, C.Stride}, [&](const Expr &E) {
-        return withoutProvisos(E).mentions(*Other.counting()->Counter);
+        return withoutAssumptions(E).mentions(*Other.counting()->Counter);
       });
 }
 
 Expr stepOf(const Expr &E, const Stmt &L) {
   const Symbol &Counter = *L.counting()->Counter;
-  const Expr Plain = withoutProvisos(E);
+  const Expr Plain = withoutAssumptions(E);
   return Plain.substitute(Counter, Expr(Counter) + 1) - Plain;
 }
 

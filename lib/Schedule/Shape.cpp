@@ -13,7 +13,7 @@ int contiguity(const Stmt &L, const Stmt &Body) {
       return;
     const bool IsNear =
         llvm::none_of(llvm::drop_end(A.At.Subscripts), Moves) &&
-        llvm::all_of(withoutProvisos(A.At.Subscripts.back()).terms(),
+        llvm::all_of(withoutAssumptions(A.At.Subscripts.back()).terms(),
                      [&](const Term &T) {
                        return !Moves(Expr(std::vector{T})) ||
                               (T.Factors.size() == 1 &&
@@ -61,9 +61,9 @@ LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L) {
                                                   : Kind::InKernel;
 }
 
-LoopVerdict::Kind verdictIn(llvm::ArrayRef<Fragment> Parts, const Stmt &L) {
+LoopVerdict::Kind verdictIn(llvm::ArrayRef<LoopNest> Parts, const Stmt &L) {
   return llvm::any_of(Parts,
-                      [&](const Fragment &F) {
+                      [&](const LoopNest &F) {
                         return llvm::is_contained(F.Shared, &L) ||
                                (F.Waves && llvm::is_contained(F.Body, &L));
                       })
@@ -85,7 +85,7 @@ bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
 }
 
 KernelShape chooseShape(const Kernel &K, const Target &For) {
-  const Pins &Pinned = K.Pinned;
+  const LaunchClauses &Pinned = K.Pinned;
   const auto Depth = static_cast<unsigned>(K.Nest.size());
   KernelShape Shape{K.Nest, Pinned.Collapse ? Pinned.Collapse : Depth, false,
                     Pinned.Teams, Pinned.Threads};

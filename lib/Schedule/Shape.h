@@ -13,7 +13,7 @@ KernelShape chooseShape(const Kernel &K, const Target &For);
 LoopVerdict::Kind verdictIn(const KernelShape &Shape, const Stmt &L);
 
 /// The same for a loop of a kernel that runs as \p Parts.
-LoopVerdict::Kind verdictIn(llvm::ArrayRef<Fragment> Parts, const Stmt &L);
+LoopVerdict::Kind verdictIn(llvm::ArrayRef<LoopNest> Parts, const Stmt &L);
 
 /// Whether the headers of \p Nest can trade places as text.
 bool canReorder(llvm::ArrayRef<const Stmt *> Nest);

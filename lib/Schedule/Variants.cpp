@@ -65,14 +65,14 @@ bool reordersSums(const Kernel &K) {
 
 static const char *formOf(const Kernel &K) {
   auto Has = [&](auto Member) {
-    return llvm::any_of(K.Fragments, [&](const Fragment &F) {
+    return llvm::any_of(K.LoopNests, [&](const LoopNest &F) {
       return (F.*Member).has_value();
     });
   };
-  return K.Fragments.front().HasTiles ? "tiles"
-         : Has(&Fragment::Waves)      ? "wavefront"
-         : Has(&Fragment::Tiled)      ? "product"
-         : Has(&Fragment::Jammed)     ? "strips"
+  return K.LoopNests.front().HasTiles ? "tiles"
+         : Has(&LoopNest::Waves)      ? "wavefront"
+         : Has(&LoopNest::Tiled)      ? "product"
+         : Has(&LoopNest::Jammed)     ? "strips"
                                       : "split";
 }
 
@@ -119,7 +119,7 @@ static void addFlatVariants(const Kernel &K, const Reuse &Reads,
 
 tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
   tuning::KernelInfo Info;
-  const Pins &Pinned = K.Pinned;
+  const LaunchClauses &Pinned = K.Pinned;
   Info.Code = llvm::utohexstr(
       llvm::xxh3_64bits(llvm::formatv("{0} {1} {2} {3} {4}",
                                       K.loop().loop().Fingerprint,
@@ -137,11 +137,11 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
   Info.Reorders = reordersSums(K);
   if (K.Shape.IsFlat)
     Info.Default.Values["counter"] = "flat";
-  if (K.Shape.Marches)
+  if (K.Shape.Streams)
     Info.Default.Values["march"] = "auto";
   if (K.Shape.IsRewritten)
     Info.Default = {{{"form", formOf(K)}}};
-  if (!K.Fragments.empty())
+  if (!K.LoopNests.empty())
     Info.Variants.push_back(rewrittenVariant(K, For));
   if (K.Shape.Collapse == 0) {
     Info.PinsTeams = Info.PinsThreads = !For.isGpu();
@@ -221,7 +221,7 @@ static KernelShape codeShapeOf(const Kernel &K, const Config &C) {
   if (Shape.IsRewritten)
     Shape.Collapse = K.Shape.Collapse;
   Shape.IsFlat = !C["counter"].empty();
-  Shape.Marches = !C["march"].empty();
+  Shape.Streams = !C["march"].empty();
   Shape.Patches = C["patch"] == "staged"  ? KernelShape::Patch::Staged
                   : C["patch"] == "tiled" ? KernelShape::Patch::Tiled
                                           : KernelShape::Patch::None;
@@ -260,7 +260,7 @@ KernelShape shapeOf(const Kernel &K, const Config &C, long Processors,
   };
   if (!C["schedule"].empty())
     Shape.Schedule = C["schedule"] + ", " + AtLaunch(C["chunk"]);
-  Shape.Height = AtLaunch(C[Shape.Marches ? "march" : "height"]);
+  Shape.Height = AtLaunch(C[Shape.Streams ? "march" : "height"]);
   Shape.Width = AtLaunch(C["width"]);
   const long Threads = tuning::resolveSize(C["threads"], Processors);
   if (Threads > 0)
@@ -276,7 +276,7 @@ KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
   KernelShape Shape = codeShapeOf(K, Variant);
   if (!Variant["schedule"].empty())
     Shape.Schedule = Variant["schedule"] + ", " + knobName(0);
-  if (Shape.Marches || !Variant["height"].empty())
+  if (Shape.Streams || !Variant["height"].empty())
     Shape.Height = knobName(0);
   if (!Variant["width"].empty())
     Shape.Width = knobName(Shape.Height.empty() ? 0 : 1);
@@ -290,10 +290,10 @@ KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
 void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape) {
   K.Shape = std::move(Shape);
   for (LoopVerdict &V : Plan.Verdicts)
-    if (!K.Fragments.empty() && K.loop().contains(*V.Loop) &&
+    if (!K.LoopNests.empty() && K.loop().contains(*V.Loop) &&
         V.Loop != &K.loop() &&
         (K.Shape.IsRewritten || !llvm::is_contained(K.Nest, V.Loop)))
-      V.Is = K.Shape.IsRewritten ? verdictIn(K.Fragments, *V.Loop)
+      V.Is = K.Shape.IsRewritten ? verdictIn(K.LoopNests, *V.Loop)
                                  : LoopVerdict::Kind::InKernel;
     else if (llvm::is_contained(K.Nest, V.Loop))
       V.Is = verdictIn(K.Shape, *V.Loop);

@@ -11,7 +11,7 @@ constexpr int64_t MaxSkew = 4;
 constexpr size_t MaxStatements = 24;
 
 static bool countsByOne(const Stmt &L) {
-  return withoutProvisos(L.counting()->Stride) == 1;
+  return withoutAssumptions(L.counting()->Stride) == 1;
 }
 
 /// A statement between the loops goes with the column after the loop before it.
@@ -72,15 +72,15 @@ static std::optional<LoopFacts> factsOf(const Subject &In,
 
 static std::optional<int64_t> leastSkew(const Subject &In,
                                         llvm::ArrayRef<Cell> Cells) {
-  std::vector<std::pair<const Cell *, Conflicts::Runs>> Points;
+  std::vector<std::pair<const Cell *, DependenceDistances::Runs>> Points;
   for (const Cell &C : Cells)
     for (const Stmt *S : C.Loop ? Statements{&C.Loop->body()} : C.Body)
       Points.push_back({&C,
                         {S,
                          {positionIn(In.Whole),
                           C.Loop ? positionIn(*C.Loop) : C.Columns.First}}});
-  const Expr Down = Conflicts::distance(0);
-  const Expr Across = Conflicts::distance(1);
+  const Expr Down = DependenceDistances::distance(0);
+  const Expr Across = DependenceDistances::distance(1);
   int64_t Skew = 0;
   for (const auto &[From, A] : Points)
     for (const auto &[To, B] : Points) {
@@ -95,11 +95,11 @@ static std::optional<int64_t> leastSkew(const Subject &In,
   return Skew;
 }
 
-std::optional<Fragment> planWavefront(const Subject &In) {
+std::optional<LoopNest> planWavefront(const Subject &In) {
   const Stmt &Rows = In.Whole;
   if (!canRebuild(Rows, Rows, {}) || !countsByOne(Rows))
     return std::nullopt;
-  Fragment F{{}, {&Rows}, {}, {}};
+  LoopNest F{{}, {&Rows}, {}, {}};
   for (const Stmt *S : statementsOf(Rows))
     (isSetup(*S, Rows, &Rows, F.Setup, /*MayLoad=*/true) ? F.Setup : F.Body)
         .push_back(S);

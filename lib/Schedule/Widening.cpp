@@ -6,7 +6,7 @@
 namespace looplift {
 
 static bool isExact(const Expr &E) {
-  return withoutProvisos(E) == E && !E.any([](const Atom &A) {
+  return withoutAssumptions(E) == E && !E.any([](const Atom &A) {
     return A.Is == Atom::Kind::Unknown || A.Is == Atom::Kind::Opaque;
   });
 }
@@ -49,7 +49,7 @@ bool canWiden(llvm::ArrayRef<const Stmt *> Loops,
       return Text.Begin <= At.At && At.At < Text.End;
     });
     const Access *A = At.as<Access>();
-    if (At.as<Mention>() && At.as<Mention>()->Named->Lambda)
+    if (At.as<MemberRef>() && At.as<MemberRef>()->Named->Lambda)
       return true;
     // A function in a subscript has parameters of its own types.
     if (IsInside)

@@ -1,10 +1,10 @@
 #include "Campaign.h"
 #include "Faults.h"
-#include "ProgramBench.h"
+#include "ProgramMeasurer.h"
 #include "Progress.h"
-#include "looplift/Driver/Interrupts.h"
-#include "looplift/Driver/Report.h"
 #include "looplift/Runtime/Tuning.h"
+#include "looplift/Support/Interrupts.h"
+#include "looplift/Support/Messages.h"
 #include <cmath>
 
 using namespace llvm;
@@ -184,7 +184,7 @@ private:
   }
 
   Error buildVariants() {
-    VariantSet Wanted;
+    VariantIds Wanted;
     bool StartsQuickly = true;
     for (Row &R : Found.Rows)
       if (!rivalsOf(R).empty() || any_of(Found.Rows, [&](Row &Other) {
@@ -220,7 +220,7 @@ private:
     const KernelInfo &Kernel = R.At.Kernel;
     Entry &E = R.Results;
     Bar.begin(fieldText(Kernel.Name) + " at " + sizeText(E.Lengths));
-    ProgramBench Bench(R.At, *Programs, Asked, Found.Calibration);
+    ProgramMeasurer Bench(R.At, *Programs, Asked, Found.Calibration);
     std::string Unsaved;
     Tuning Search(Bench, Kernel, E, [&](const Config *C) {
       if (C && E.Measured[*C].isFault()) {
@@ -327,7 +327,7 @@ Error save(const Invocation &Call, const std::vector<tuning::Entry> &Entries) {
 }
 
 Expected<Built> buildPlain(Subject &Source) {
-  Expected<std::vector<Built>> Results = Source.build(VariantSet());
+  Expected<std::vector<Built>> Results = Source.build(VariantIds());
   if (!Results)
     return Results.takeError();
   if (Results->front().Succeeded)

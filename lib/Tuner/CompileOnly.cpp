@@ -17,7 +17,7 @@ Expected<std::vector<Entry>> compileVariants(const Invocation &Call,
   Expected<Built> Plain = buildPlain(Source);
   if (!Plain)
     return Plain.takeError();
-  VariantSet Wanted;
+  VariantIds Wanted;
   for (const KernelInfo &Kernel : Kernels)
     for (unsigned Number = 1; Number <= Kernel.Variants.size(); ++Number)
       Wanted.emplace(Kernel.Code, Number);

@@ -1,7 +1,7 @@
 #include "Contact.h"
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Interrupts.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Interrupts.h"
+#include "looplift/Support/Messages.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include <array>

@@ -2,8 +2,8 @@
 #ifndef LOOPLIFT_LIB_TUNER_CONTACT_H
 #define LOOPLIFT_LIB_TUNER_CONTACT_H
 
-#include "looplift/Driver/Overlay.h"
 #include "looplift/Runtime/Channel.h"
+#include "looplift/Support/Overlay.h"
 
 namespace looplift {
 

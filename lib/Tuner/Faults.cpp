@@ -1,6 +1,6 @@
 #include "Faults.h"
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"

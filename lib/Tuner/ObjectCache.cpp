@@ -1,6 +1,6 @@
 #include "ObjectCache.h"
-#include "looplift/Driver/CompilerFlags.h"
-#include "looplift/Driver/Files.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Toolchain/CompilerFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_TUNER_OBJECTCACHE_H
 #define LOOPLIFT_LIB_TUNER_OBJECTCACHE_H
 
-#include "looplift/Driver/Preparation.h"
+#include "looplift/Commands/Preparation.h"
 
 namespace looplift {
 

@@ -1,6 +1,6 @@
 #include "Profile.h"
-#include "looplift/Driver/Interrupts.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Interrupts.h"
+#include "looplift/Support/Messages.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

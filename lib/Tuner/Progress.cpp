@@ -1,5 +1,5 @@
 #include "Progress.h"
-#include "looplift/Runtime/Bench.h"
+#include "looplift/Runtime/Measurer.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>

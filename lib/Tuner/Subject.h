@@ -2,9 +2,9 @@
 #ifndef LOOPLIFT_LIB_TUNER_SUBJECT_H
 #define LOOPLIFT_LIB_TUNER_SUBJECT_H
 
-#include "looplift/Driver/Commands.h"
-#include "looplift/Driver/Preparation.h"
-#include "looplift/Driver/TunedBuild.h"
+#include "looplift/Commands/Commands.h"
+#include "looplift/Commands/Preparation.h"
+#include "looplift/Project/TunedBuild.h"
 
 namespace looplift {
 
@@ -23,7 +23,7 @@ public:
 
   /// A program for each of \p Wanted. One that does not compile is no error.
   virtual llvm::Expected<std::vector<Built>>
-  build(llvm::ArrayRef<VariantSet> Wanted) = 0;
+  build(llvm::ArrayRef<VariantIds> Wanted) = 0;
   /// How many programs it builds at once; 0 if each build replaces the last.
   virtual unsigned parallelBuilds() const = 0;
   /// The sources that hold kernels.

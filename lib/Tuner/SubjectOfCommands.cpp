@@ -1,7 +1,7 @@
 // A project with its own commands to build and to run.
 #include "Subject.h"
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Messages.h"
 
 using namespace llvm;
 
@@ -13,9 +13,9 @@ public:
   SubjectOfCommands(const TuneRequest &Asked, std::string Folder)
       : Asked(Asked), Folder(std::move(Folder)) {}
 
-  Expected<std::vector<Built>> build(ArrayRef<VariantSet> Wanted) override {
+  Expected<std::vector<Built>> build(ArrayRef<VariantIds> Wanted) override {
     std::vector<Built> Results;
-    for (const VariantSet &Variants : Wanted) {
+    for (const VariantIds &Variants : Wanted) {
       Built &New = Results.emplace_back(Built{true});
       if (!Asked.Build.empty())
         if (Error Failure = buildWith(Variants).moveInto(New))
@@ -69,7 +69,7 @@ private:
                  Result->Seconds};
   }
 
-  Expected<Built> buildWith(const VariantSet &Variants) {
+  Expected<Built> buildWith(const VariantIds &Variants) {
     if (Error Failure = orderVariants(Folder, Variants))
       return Failure;
     Expected<Built> Result = runBuild({TunedBuildVariable + ("=" + Folder)});

@@ -1,10 +1,10 @@
 // A program that looplift builds itself, from the files on its command line.
 #include "ObjectCache.h"
 #include "Subject.h"
-#include "looplift/Driver/Build.h"
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Interrupts.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Project/Build.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Interrupts.h"
+#include "looplift/Support/Messages.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
@@ -51,10 +51,10 @@ public:
       append(Program.Files.Link, PtxasReportFlags);
   }
 
-  Expected<std::vector<Built>> build(ArrayRef<VariantSet> Wanted) override {
+  Expected<std::vector<Built>> build(ArrayRef<VariantIds> Wanted) override {
     // Each program's link is its last task.
     std::vector<std::vector<Task>> Programs;
-    for (const VariantSet &Variants : Wanted)
+    for (const VariantIds &Variants : Wanted)
       if (Error Failure = plan(Variants).moveInto(Programs.emplace_back()))
         return Failure;
     DefaultThreadPool Pool(hardware_concurrency(Jobs));
@@ -89,7 +89,7 @@ public:
   }
 
 private:
-  Expected<std::vector<Task>> plan(const VariantSet &Variants) {
+  Expected<std::vector<Task>> plan(const VariantIds &Variants) {
     Program.Options.Tuning.Only = Variants;
     // Its warnings have been shown once.
     if (Error Failure = translateProgram(Program, nulls()))

@@ -1,8 +1,8 @@
 #include "Reports.h"
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Interrupts.h"
-#include "looplift/Driver/Report.h"
-#include "looplift/Driver/TemporaryFolder.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Interrupts.h"
+#include "looplift/Support/Messages.h"
+#include "looplift/Support/TemporaryFolder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Threading.h"
 

@@ -1,6 +1,6 @@
 #include "VariantPrograms.h"
 #include "Ptxas.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Messages.h"
 
 using namespace llvm;
 
@@ -9,8 +9,8 @@ namespace looplift {
 /// With fewer, reading the headers again takes longer than the variants do.
 constexpr size_t FewestInShard = 6;
 
-static std::vector<VariantSet> divided(const VariantSet &Whole, size_t Parts) {
-  std::vector<VariantSet> Result(Parts);
+static std::vector<VariantIds> divided(const VariantIds &Whole, size_t Parts) {
+  std::vector<VariantIds> Result(Parts);
   for (const auto &[Index, Variant] : enumerate(Whole))
     Result[Index * Parts / Whole.size()].insert(Variant);
   return Result;
@@ -21,31 +21,31 @@ VariantPrograms::VariantPrograms(Subject &Source, Built Plain)
   Programs.push_back(std::move(Plain));
 }
 
-std::vector<VariantSet> VariantPrograms::shards(const VariantSet &Wanted,
+std::vector<VariantIds> VariantPrograms::shards(const VariantIds &Wanted,
                                                 bool Splits) const {
   if (Source.parallelBuilds() <= 1)
     return {Wanted};
-  std::map<std::string, VariantSet> ByKernel;
+  std::map<std::string, VariantIds> ByKernel;
   for (const VariantId &Variant : Wanted)
     ByKernel[Variant.first].insert(Variant);
   const size_t Most =
       Splits ? std::max<size_t>(Source.parallelBuilds() / ByKernel.size(), 1)
              : 1;
-  std::vector<VariantSet> Result(
+  std::vector<VariantIds> Result(
       std::min<size_t>(ByKernel.size() * Most, Source.parallelBuilds()));
   size_t Next = 0;
   for (const auto &[Code, Own] : ByKernel)
-    for (VariantSet &Part :
+    for (VariantIds &Part :
          divided(Own, std::clamp<size_t>(Own.size() / FewestInShard, 1, Most)))
       Result[Next++ % Result.size()].merge(Part);
-  erase_if(Result, [](const VariantSet &Shard) { return Shard.empty(); });
+  erase_if(Result, [](const VariantIds &Shard) { return Shard.empty(); });
   return Result;
 }
 
-void VariantPrograms::adopt(const VariantSet &Variants, Built Program) {
+void VariantPrograms::adopt(const VariantIds &Variants, Built Program) {
   const Built &Home = Programs.emplace_back(std::move(Program));
   const std::map<unsigned, RegisterUse> Report = readPtxasReport(Home.Log);
-  VariantSet All = Variants;
+  VariantIds All = Variants;
   for (const VariantId &Variant : Variants)
     All.emplace(Variant.first, 0);
   for (const VariantId &Variant : All) {
@@ -63,10 +63,10 @@ void VariantPrograms::adopt(const VariantSet &Variants, Built Program) {
 
 /// Halves the sets that do not compile, until the variants at fault stand
 /// alone.
-Error VariantPrograms::isolate(std::vector<VariantSet> Failing) {
+Error VariantPrograms::isolate(std::vector<VariantIds> Failing) {
   while (!Failing.empty()) {
-    std::vector<VariantSet> Halves;
-    for (const VariantSet &Set : std::exchange(Failing, {}))
+    std::vector<VariantIds> Halves;
+    for (const VariantIds &Set : std::exchange(Failing, {}))
       append_range(Halves, divided(Set, std::min<size_t>(Set.size(), 2)));
     Expected<std::vector<Built>> Results = Source.build(Halves);
     if (!Results)
@@ -83,14 +83,14 @@ Error VariantPrograms::isolate(std::vector<VariantSet> Failing) {
   return Error::success();
 }
 
-Error VariantPrograms::build(const VariantSet &Wanted, bool Splits) {
-  std::vector<VariantSet> Shards =
-      Wanted.empty() ? std::vector<VariantSet>{} : shards(Wanted, Splits);
+Error VariantPrograms::build(const VariantIds &Wanted, bool Splits) {
+  std::vector<VariantIds> Shards =
+      Wanted.empty() ? std::vector<VariantIds>{} : shards(Wanted, Splits);
   while (!Shards.empty()) {
     Expected<std::vector<Built>> Results = Source.build(Shards);
     if (!Results)
       return Results.takeError();
-    std::vector<VariantSet> Failing;
+    std::vector<VariantIds> Failing;
     std::string Log;
     for (auto [Shard, Result] : zip_equal(Shards, *Results))
       if (Result.Succeeded) {
@@ -102,7 +102,7 @@ Error VariantPrograms::build(const VariantSet &Wanted, bool Splits) {
     if (Error Failure = isolate(Failing))
       return Failure;
     Shards = std::move(Failing);
-    for (VariantSet &Shard : Shards)
+    for (VariantIds &Shard : Shards)
       if (std::erase_if(Shard, [&](const VariantId &Variant) {
             return factsOf(Variant).isFault();
           }) == 0)

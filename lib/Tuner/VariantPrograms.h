@@ -14,7 +14,7 @@ public:
 
   /// With \p Splits, one kernel's variants may go into several programs, which
   /// compile at once. Going from one to another takes a restart.
-  llvm::Error build(const VariantSet &Wanted, bool Splits);
+  llvm::Error build(const VariantIds &Wanted, bool Splits);
 
   /// The program to run a variant in, or null. Any has the defaults.
   const Built *programFor(const VariantId &Variant) const;
@@ -23,9 +23,9 @@ public:
   tuning::Result factsOf(const VariantId &Variant) const;
 
 private:
-  std::vector<VariantSet> shards(const VariantSet &Wanted, bool Splits) const;
-  llvm::Error isolate(std::vector<VariantSet> Failing);
-  void adopt(const VariantSet &Variants, Built Program);
+  std::vector<VariantIds> shards(const VariantIds &Wanted, bool Splits) const;
+  llvm::Error isolate(std::vector<VariantIds> Failing);
+  void adopt(const VariantIds &Variants, Built Program);
 
   Subject &Source;
   std::deque<Built> Programs;

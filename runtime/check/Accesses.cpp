@@ -1,5 +1,5 @@
 #include "check/Accesses.h"
-#include "Process.h"
+#include "core/Process.h"
 #include "memory/Mappings.h"
 #include "memory/Margins.h"
 #include <algorithm>

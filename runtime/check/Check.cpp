@@ -1,6 +1,6 @@
 // The C interface of checked translations, and their report.
-#include "Process.h"
 #include "check/Launch.h"
+#include "core/Process.h"
 #include "looplift/Runtime/CheckReport.h"
 #include "looplift/Runtime/Record.h"
 #include "memory/Fill.h"

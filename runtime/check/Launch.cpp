@@ -1,5 +1,5 @@
 #include "check/Launch.h"
-#include "Compare.h"
+#include "tuning/Compare.h"
 #include <algorithm>
 #include <cstring>
 #include <sys/uio.h>

@@ -4,7 +4,7 @@
 
 #include "profile/Events.h"
 // It needs the interface that the one above includes.
-#include "Check.inc"
+#include "interface/Check.inc"
 #include <span>
 #include <string>
 #include <vector>

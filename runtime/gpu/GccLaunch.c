@@ -1,5 +1,5 @@
 // What LlvmLaunch.c does, for GCC's runtime, which falls back by itself.
-#include "Warnings.inc"
+#include "embedded/Warnings.inc"
 #include <stddef.h>
 
 int omp_get_num_devices(void);

@@ -1,7 +1,7 @@
 // The linker puts this in front of LLVM's launch of a kernel, in programs that
 // are built for a GPU. So even a portable translation, which is the user's text
 // and nothing else, says when it runs on the host.
-#include "Warnings.inc"
+#include "embedded/Warnings.inc"
 #include <stdint.h>
 
 enum { DefaultDevice = -1 };

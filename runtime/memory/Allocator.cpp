@@ -1,9 +1,9 @@
 #include "memory/Allocator.h"
-#include "OpenMP.h"
-#include "Process.h"
+#include "core/OpenMP.h"
+#include "core/Process.h"
+#include "core/Text.h"
 #include "memory/Fill.h"
 #include "memory/Margins.h"
-#include "profile/Text.h"
 #include <cstdlib>
 #include <list>
 #include <map>

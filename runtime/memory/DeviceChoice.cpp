@@ -1,8 +1,8 @@
 #include "memory/DeviceChoice.h"
-#include "DeviceMemory.h"
-#include "OpenMP.h"
-#include "Process.h"
-#include "Settings.h"
+#include "core/DeviceMemory.h"
+#include "core/OpenMP.h"
+#include "core/Process.h"
+#include "core/Settings.h"
 #include <mutex>
 
 namespace looplift::runtime {

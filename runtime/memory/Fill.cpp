@@ -1,6 +1,6 @@
 #include "memory/Fill.h"
-#include "OpenMP.h"
-#include "Process.h"
+#include "core/OpenMP.h"
+#include "core/Process.h"
 #include <algorithm>
 #include <cstring>
 

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_MEMORY_FILL_H
 #define LOOPLIFT_RUNTIME_MEMORY_FILL_H
 
-#include "Settings.h"
+#include "core/Settings.h"
 #include "profile/Events.h"
 
 namespace looplift::runtime {

@@ -1,5 +1,5 @@
 #include "memory/Labels.h"
-#include "Process.h"
+#include "core/Process.h"
 #include <array>
 
 namespace looplift::runtime {

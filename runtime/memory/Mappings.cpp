@@ -1,9 +1,9 @@
 // OpenMP never counts references to memory that omp_target_associate_ptr has
 // mapped, nor copies it unasked. So the counts are kept here.
 #include "memory/Mappings.h"
-#include "DeviceMemory.h"
-#include "OpenMP.h"
-#include "Process.h"
+#include "core/DeviceMemory.h"
+#include "core/OpenMP.h"
+#include "core/Process.h"
 #include "memory/Margins.h"
 #include <condition_variable>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "memory/Margins.h"
-#include "OpenMP.h"
-#include "Process.h"
+#include "core/OpenMP.h"
+#include "core/Process.h"
 #include <array>
 #include <atomic>
 #include <cstdint>

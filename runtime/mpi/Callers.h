@@ -4,7 +4,7 @@
 #ifndef LOOPLIFT_RUNTIME_MPI_CALLERS_H
 #define LOOPLIFT_RUNTIME_MPI_CALLERS_H
 
-#include "Process.h"
+#include "core/Process.h"
 #include "mpi/World.h"
 #include <cerrno>
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
 #include "mpi/Directory.h"
-#include "Split.inc"
+#include "interface/Split.inc"
 #include <cstring>
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "mpi/Launch.h"
-#include "DeviceMemory.h"
-#include "OpenMP.h"
+#include "core/DeviceMemory.h"
+#include "core/OpenMP.h"
 #include <utility>
 
 namespace looplift::mpi {

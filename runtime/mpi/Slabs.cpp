@@ -1,6 +1,6 @@
 #include "mpi/Slabs.h"
-#include "DeviceMemory.h"
-#include "OpenMP.h"
+#include "core/DeviceMemory.h"
+#include "core/OpenMP.h"
 #include "mpi/World.h"
 #include <cstring>
 

@@ -1,6 +1,6 @@
 // The calls of Split.inc, and the plans that they keep for each kernel.
-#include "Split.inc"
-#include "Process.h"
+#include "interface/Split.inc"
+#include "core/Process.h"
 #include "mpi/Launch.h"
 #include <cerrno>
 #include <list>

@@ -1,6 +1,6 @@
 #include "mpi/World.h"
-#include "DeviceMemory.h"
-#include "OpenMP.h"
+#include "core/DeviceMemory.h"
+#include "core/OpenMP.h"
 #include "mpi/Callers.h"
 #include <cinttypes>
 #include <cstdio>

@@ -1,5 +1,5 @@
 #include "profile/Events.h"
-#include "Process.h"
+#include "core/Process.h"
 #include <algorithm>
 #include <array>
 #include <cstdlib>

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_PROFILE_EVENTS_H
 #define LOOPLIFT_RUNTIME_PROFILE_EVENTS_H
 
-#include "Instrument.inc"
+#include "interface/Instrument.inc"
 #include <atomic>
 #include <cstdint>
 #include <functional>

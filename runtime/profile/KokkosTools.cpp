@@ -1,6 +1,6 @@
 // Passes events to libraries that were written for Kokkos's profiling hooks.
-#include "Process.h"
-#include "Settings.h"
+#include "core/Process.h"
+#include "core/Settings.h"
 #include "profile/Observers.h"
 #include <algorithm>
 #include <cstdlib>

@@ -3,7 +3,7 @@
 #include "profile/Observers.h"
 
 #ifdef LOOPLIFT_HAS_NVTX
-#include "profile/Text.h"
+#include "core/Text.h"
 #include <cstdlib>
 #include <nvtx3/nvToolsExt.h>
 #endif

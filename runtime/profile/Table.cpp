@@ -1,8 +1,8 @@
 // Sums events by name and place, and prints the sums at exit.
-#include "Process.h"
-#include "Settings.h"
+#include "core/Process.h"
+#include "core/Settings.h"
+#include "core/Text.h"
 #include "profile/Observers.h"
-#include "profile/Text.h"
 #include <algorithm>
 #include <array>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Tells 'looplift check' which kernels and fallbacks have run. Each is appended
 // to a file when it first begins, so ranks share it and a crash loses nothing.
-#include "Process.h"
-#include "Settings.h"
+#include "core/Process.h"
+#include "core/Settings.h"
 #include "looplift/Runtime/Record.h"
 #include "profile/Observers.h"
 #include <fstream>

@@ -1,8 +1,8 @@
 // Streams events to a file in Chrome's trace format.
-#include "Process.h"
-#include "Settings.h"
+#include "core/Process.h"
+#include "core/Settings.h"
+#include "core/Text.h"
 #include "profile/Observers.h"
-#include "profile/Text.h"
 #include <algorithm>
 #include <cerrno>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "looplift/Survey/Annotate.h"
+#include "looplift/Project/Annotate.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

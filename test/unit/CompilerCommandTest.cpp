@@ -1,5 +1,5 @@
-#include "looplift/Driver/CompilerCommand.h"
-#include "looplift/Driver/TemporaryFolder.h"
+#include "looplift/Toolchain/CompilerCommand.h"
+#include "looplift/Support/TemporaryFolder.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

@@ -1,5 +1,5 @@
-#include "looplift/Driver/CompilerFlags.h"
-#include "looplift/Driver/Files.h"
+#include "looplift/Toolchain/CompilerFlags.h"
+#include "looplift/Support/Files.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

@@ -67,10 +67,10 @@ TEST_F(Exprs, SubstitutionSimplifiesAtEveryDepth) {
   EXPECT_FALSE(M.mentions(S));
 }
 
-TEST_F(Exprs, ProvisosCanBeDropped) {
+TEST_F(Exprs, AssumptionsCanBeDropped) {
   EXPECT_EQ(provided(N, 1), N);
   EXPECT_NE(provided(N, below(0, M)), N);
-  EXPECT_EQ(withoutProvisos(provided(N, below(0, M)) + 1), N + 1);
+  EXPECT_EQ(withoutAssumptions(provided(N, below(0, M)) + 1), N + 1);
 }
 
 TEST_F(Exprs, PrintAsAPersonWould) {

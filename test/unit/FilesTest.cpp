@@ -1,6 +1,6 @@
-#include "looplift/Driver/Files.h"
-#include "looplift/Driver/Report.h"
-#include "looplift/Driver/TemporaryFolder.h"
+#include "looplift/Support/Files.h"
+#include "looplift/Support/Messages.h"
+#include "looplift/Support/TemporaryFolder.h"
 #include "gtest/gtest.h"
 #include <filesystem>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "looplift/Driver/LaunchFlags.h"
+#include "looplift/Toolchain/LaunchFlags.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

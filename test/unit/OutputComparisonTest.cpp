@@ -1,4 +1,4 @@
-#include "looplift/Driver/OutputComparison.h"
+#include "looplift/Support/OutputComparison.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

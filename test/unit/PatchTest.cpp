@@ -1,4 +1,4 @@
-#include "looplift/Survey/Patch.h"
+#include "looplift/Support/Patch.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "gtest/gtest.h"

@@ -1,5 +1,5 @@
 #include "Snippet.h"
-#include "looplift/Mapping/DataPlan.h"
+#include "looplift/Data/DataPlan.h"
 
 namespace looplift {
 namespace {
@@ -23,19 +23,19 @@ std::string shapes(const std::string &Code, Device For = Device::Portable) {
                 });
 }
 
-/// What \p Describe says of each residency.
+/// What \p Describe says of each data region.
 std::string
 residencies(const std::string &Code,
-            llvm::function_ref<std::string(const Residency &)> Describe) {
+            llvm::function_ref<std::string(const DataRegion &)> Describe) {
   Snippet In(Code);
   const KernelPlan Kernels = planKernels(In.R, {}, In.S, {});
   const DataPlan Data = planData(In.File, In.R, Kernels, In.S);
   EXPECT_TRUE(Data.Refused.empty()) << Code;
-  return llvm::join(llvm::map_range(Data.Residencies, Describe), "; ");
+  return llvm::join(llvm::map_range(Data.DataRegions, Describe), "; ");
 }
 
 std::string sections(const std::string &Code) {
-  return residencies(Code, [](const Residency &R) {
+  return residencies(Code, [](const DataRegion &R) {
     return listed(R.Sections, [](const Section &Part) {
       return Part.Array->Name + (Part.CopiesIn ? " in" : "") +
              (Part.CopiesOut ? " out" : "");
@@ -44,9 +44,9 @@ std::string sections(const std::string &Code) {
 }
 
 std::string guards(const std::string &Code) {
-  return residencies(Code, [](const Residency &R) {
+  return residencies(Code, [](const DataRegion &R) {
     std::string Text = listed(R.Guard, [](const Expr &E) { return toC(E); });
-    for (const Separation &Pair : R.Separations)
+    for (const NoAliasCheck &Pair : R.NoAliasChecks)
       Text += " apart(" + Pair.A->Name + ", " + Pair.B->Name + ")";
     return Text;
   });
@@ -55,7 +55,7 @@ std::string guards(const std::string &Code) {
 /// The transfers around \p Host, in a time loop whose kernel does `a += b`.
 std::string transfers(const std::string &Host) {
   return residencies(Steps + "{" + Rows + "a[i] += b[i];" + Host + "}",
-                     [](const Residency &R) {
+                     [](const DataRegion &R) {
                        std::vector<Transfer> All;
                        for (const HostStep &Step : R.Steps) {
                          llvm::append_range(All, Step.Before);

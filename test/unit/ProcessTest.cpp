@@ -1,4 +1,4 @@
-#include "looplift/Driver/Process.h"
+#include "looplift/Support/Process.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

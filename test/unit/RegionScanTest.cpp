@@ -1,4 +1,4 @@
-#include "looplift/Driver/RegionScan.h"
+#include "looplift/Toolchain/RegionScan.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

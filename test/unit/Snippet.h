@@ -2,7 +2,8 @@
 #ifndef LOOPLIFT_TEST_UNIT_SNIPPET_H
 #define LOOPLIFT_TEST_UNIT_SNIPPET_H
 
-#include "looplift/Analysis/Values.h"
+#include "looplift/Analysis/Assumptions.h"
+#include "looplift/Canonicalize/Values.h"
 #include "looplift/Frontend/Frontend.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,7 +21,7 @@ struct Snippet {
   explicit Snippet(const std::string &Code, const std::string &After = "")
       : File(lower(Code, After)), R(*File.Regions.at(0)) {
     propagateValues(R);
-    settleProvisos(R, S);
+    settleAssumptions(R, S);
   }
 
   /// The loop at \p Index in source order.

@@ -1,4 +1,4 @@
-#include "looplift/Survey/Survey.h"
+#include "looplift/Report/Survey.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

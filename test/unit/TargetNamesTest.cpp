@@ -1,4 +1,4 @@
-#include "looplift/Driver/TargetNames.h"
+#include "looplift/Toolchain/TargetNames.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

@@ -21,7 +21,7 @@ const KernelInfo Kernel{"code",
                          config("chunk=2|8 collapse=2 schedule=static")}};
 
 /// Takes its times from a function, so that no test depends on a clock.
-class FakeBench : public Bench {
+class FakeBench : public Measurer {
 public:
   explicit FakeBench(std::function<double(const Config &)> Time)
       : Time(std::move(Time)) {}
@@ -41,7 +41,7 @@ double jitter(std::mt19937 &Generator, double Width) {
   return 1 + (Width * static_cast<double>(Generator() % 1000) / 1000);
 }
 
-Entry tuned(Bench &On, const SearchOptions &Options = {},
+Entry tuned(Measurer &On, const SearchOptions &Options = {},
             const Allowance &Limit = {}) {
   Entry E{Kernel.Code, "", Gpu, {1000, 1000}, "", "", Kernel.Default};
   Tuning(On, Kernel, E, [](const Config *) {

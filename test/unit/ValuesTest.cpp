@@ -18,7 +18,7 @@ std::string count(const std::string &Header, const std::string &Body = ";") {
   const Snippet In(Header + Body);
   if (!In.loop().loop().WhyUncounted.empty())
     return In.loop().loop().WhyUncounted;
-  const Counting &C = *In.loop().counting();
+  const InductionInfo &C = *In.loop().counting();
   return toC(C.Start) + (C.Downward ? " down to " : " to ") + toC(C.Limit) +
          " by " + toC(C.Stride);
 }
@@ -53,7 +53,7 @@ TEST(Values, NarrowingIsNotIgnored) {
             "unknown");
 }
 
-TEST(Counting, Bounds) {
+TEST(InductionInfo, Bounds) {
   EXPECT_EQ(count(ForI), "0 to n - 1 by 1");
   EXPECT_EQ(count("for (k = 1; k <= n; ++k)"), "1 to n by 1");
   EXPECT_EQ(count("for (k = 0; n > k; k = k + 1)"), "0 to n - 1 by 1");
@@ -63,14 +63,14 @@ TEST(Counting, Bounds) {
             "0 to (n < m ? n : m) by 1");
 }
 
-TEST(Counting, Steps) {
+TEST(InductionInfo, Steps) {
   EXPECT_EQ(count("for (k = 0; k < n; k += 3)"), "0 to n - 1 by 3");
   EXPECT_EQ(count("for (k = 0; k < n; k += m)"), "0 to n - 1 by m");
   EXPECT_EQ(count("for (k = n; k > 0; k -= 2)"), "n down to 1 by 2");
   EXPECT_EQ(count("for (u = 9; u > 0; u--)"), "9 down to 1 by 1");
 }
 
-TEST(Counting, Failures) {
+TEST(InductionInfo, Failures) {
   EXPECT_EQ(count("for (k = 1; k < n; k *= 2)"),
             "its counter 'k' does not move by a fixed step");
   EXPECT_EQ(count(ForI, "i += v[i];"),

@@ -1,4 +1,4 @@
-#include "looplift/Driver/Words.h"
+#include "looplift/Support/Words.h"
 #include "gtest/gtest.h"
 
 namespace looplift {

@@ -1,6 +1,6 @@
 #include "Arguments.h"
-#include "looplift/Driver/Report.h"
-#include "looplift/Driver/TargetNames.h"
+#include "looplift/Support/Messages.h"
+#include "looplift/Toolchain/TargetNames.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
 
@@ -13,7 +13,7 @@ struct Conflict {
   StringRef One, Other, Why;
 };
 constexpr StringRef OnlyPragmas = "it writes pragmas, and no translation";
-constexpr Conflict Conflicts[] = {
+constexpr Conflict DependenceDistances[] = {
     {"-i", "-o", "it writes to the input files"},
     {"-i", "--diff", "a patch is printed in place of editing"},
     {"--mpi", "--variants",
@@ -159,7 +159,7 @@ private:
   }
 
   Error validateOutputs() const {
-    for (const auto &[One, Other, Why] : Conflicts)
+    for (const auto &[One, Other, Why] : DependenceDistances)
       if (isGiven(One) && isGiven(Other))
         return failure("'" + One + "' does not go with '" + Other +
                        "': " + Why);

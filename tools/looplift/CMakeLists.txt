@@ -1,7 +1,7 @@
 add_executable(looplift Arguments.cpp Help.cpp Main.cpp Options.cpp)
 looplift_configure(looplift)
 target_compile_definitions(looplift PRIVATE LOOPLIFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(looplift PRIVATE loopliftSurvey loopliftTuner)
+target_link_libraries(looplift PRIVATE loopliftTuner)
 add_dependencies(looplift looplift-preload looplift-overlay looplift-strict loopliftGpu)
 
 # Outside Debian, LLVM's libraries may not be on the loader's path. A separate path for the build

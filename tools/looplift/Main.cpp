@@ -1,6 +1,6 @@
 #include "Arguments.h"
 #include "Help.h"
-#include "looplift/Driver/Report.h"
+#include "looplift/Support/Messages.h"
 #include "llvm/Config/llvm-config.h"
 
 using namespace llvm;

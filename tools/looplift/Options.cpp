@@ -1,6 +1,6 @@
 #include "Options.h"
-#include "looplift/Driver/Report.h"
-#include "looplift/Driver/TargetNames.h"
+#include "looplift/Support/Messages.h"
+#include "looplift/Toolchain/TargetNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 #include <cmath>

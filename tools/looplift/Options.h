@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_TOOLS_OPTIONS_H
 #define LOOPLIFT_TOOLS_OPTIONS_H
 
-#include "looplift/Driver/Commands.h"
+#include "looplift/Commands/Commands.h"
 #include <cstdint>
 
 namespace looplift {

@@ -1,6 +1,6 @@
 // Preloaded into GCC, this makes its preprocessor read translations in place of
 // the user's files. The folder $LOOPLIFT_REPLACEMENTS holds each text under the
-// name DEVICE-INODE of its original; lib/Driver/Substitution.cpp fills it.
+// name DEVICE-INODE of its original; lib/Project/Substitution.cpp fills it.
 //
 // GCC quotes source lines in its messages through fopen, which is left alone,
 // so they show what the user wrote. Another compiler, whose programs are not

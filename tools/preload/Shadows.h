@@ -4,7 +4,7 @@
 // $LOOPLIFT_OVERLAY/DEVICE-INODE, beside a link DEVICE-INODE.real to the folder
 // itself. A shadow starts with a link to each entry of its folder, and from
 // then on stands for it. A file is copied over its link before it is written.
-// lib/Driver/Overlay.cpp reads the result.
+// lib/Support/Overlay.cpp reads the result.
 #ifndef LOOPLIFT_TOOLS_PRELOAD_SHADOWS_H
 #define LOOPLIFT_TOOLS_PRELOAD_SHADOWS_H
 

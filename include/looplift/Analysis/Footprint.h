@@ -66,7 +66,7 @@ public:
   /// The innermost statement that makes it uncertain when \p At runs, or null.
   const Stmt *doubtAbout(const Stmt &At);
   /// The conditions under which the answers given so far are right.
-  std::optional<std::vector<Expr>> provisos();
+  std::optional<std::vector<Expr>> assumptions();
   /// Whether the run writes all of \p Mapped before it reads any, and before
   /// any statement for which \p SeesAll holds.
   bool overwrites(const Variable &Array, const Footprint &Mapped,

@@ -10,9 +10,9 @@ namespace looplift {
 
 /// What the access At touches. In a fused nest, that is what the statement in
 /// its place reads.
-struct Reach {
+struct AccessRegion {
   const Stmt *At = nullptr;
-  /// Without provisos; empty for its own.
+  /// Without assumptions; empty for its own.
   std::vector<Expr> Subscripts = {};
 
   bool isWrite() const { return At->as<Access>()->IsWrite; }
@@ -51,10 +51,9 @@ struct Skew {
 
 /// Each of \p Arrays lists the accesses in \p Stages to one piece of memory
 /// that the loop \p Time writes.
-std::variant<Skew, Reason> findSkew(const Stmt &Time,
-                                    llvm::ArrayRef<StepStage> Stages,
-                                    llvm::ArrayRef<std::vector<Reach>> Arrays,
-                                    Solver &S);
+std::variant<Skew, Reason>
+findSkew(const Stmt &Time, llvm::ArrayRef<StepStage> Stages,
+         llvm::ArrayRef<std::vector<AccessRegion>> Arrays, Solver &S);
 
 } // namespace looplift
 

@@ -34,7 +34,7 @@ struct SliceLimits {
 std::optional<Slice> sliceFor(const Stmt &At, const Stmt &L,
                               const SliceLimits &Limits);
 
-/// Whether the header of \p L can be written from its Counting.
+/// Whether the header of \p L can be written from its InductionInfo.
 bool hasFixedCount(const Stmt &L);
 
 } // namespace looplift

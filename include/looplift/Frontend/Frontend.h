@@ -15,10 +15,10 @@ struct ParseInput {
   /// Stands in for the file's contents, if set.
   std::optional<std::string> Text = {};
   bool ShowsColors = false;
-  Neighbours Others = {};
+  CrossTUInfo Others = {};
   bool WantsFingerprints = false;
-  Adoption Adopts = {};
-  Hindsight Learnt = {};
+  AutoOffload Adopts = {};
+  InferenceFeedback Learnt = {};
   /// Every rank of an MPI job is going to run the program.
   bool IsForRanks = false;
   /// Set if the user's build has no OpenMP. The files that test `_OPENMP` or

@@ -55,7 +55,7 @@ struct FileCalls {
 };
 
 /// What the other source files mean for one. Keys are the linker's names.
-struct Neighbours {
+struct CrossTUInfo {
   /// Its functions that regions elsewhere call.
   std::map<std::string, Frequency> Called;
   /// The files that define the functions which its regions call.

@@ -114,9 +114,9 @@ Expr minimum(const Expr &A, const Expr &B);
 Expr maximum(const Expr &A, const Expr &B);
 Expr select(const Expr &Condition, const Expr &Then, const Expr &Else);
 Expr provided(const Expr &Value, const Expr &Condition);
-/// \p E with its provisos limited to where \p Evaluated holds.
+/// \p E with its assumptions limited to where \p Evaluated holds.
 Expr evaluatedOnlyIf(const Expr &E, const Expr &Evaluated);
-Expr withoutProvisos(const Expr &E);
+Expr withoutAssumptions(const Expr &E);
 
 Expr atLeast(const Expr &A, const Expr &B);
 inline Expr atMost(const Expr &A, const Expr &B) { return atLeast(B, A); }

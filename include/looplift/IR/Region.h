@@ -70,7 +70,7 @@ struct Region {
   /// The text of its statements; empty unless code can go around them.
   Span Text;
   std::optional<Instance> In;
-  Pins Pinned;
+  LaunchClauses Pinned;
   /// A block of the region's statements.
   std::unique_ptr<Stmt> Body = std::make_unique<Stmt>();
   /// The region may run again with the same variables, as in a loop.
@@ -90,7 +90,7 @@ struct Region {
   /// Must hold when the region starts: objects that trade places have equal
   /// sizes.
   Expr Assumes = 1;
-  /// Names with a use that no Mention covers, as in `sizeof`.
+  /// Names with a use that no MemberRef covers, as in `sizeof`.
   std::set<std::string> UnseenUses;
   /// The names of structured bindings, which no OpenMP directive may capture.
   struct Binding {
@@ -127,7 +127,7 @@ struct Directive {
 };
 
 /// An OpenMP directive of the user's, without which the file was parsed.
-struct SetAside {
+struct ConvertedDirective {
   enum class Kind : std::uint8_t {
     /// It makes its loop parallel.
     Loop,
@@ -177,7 +177,7 @@ struct Module {
   std::map<std::string, bool, std::less<>> Macros;
   /// The pragmas that the translation leaves out, in order.
   std::vector<Span> Pragmas;
-  std::vector<SetAside> Converted;
+  std::vector<ConvertedDirective> Converted;
   /// The preprocessor's directives in order, pragmas apart.
   std::vector<Directive> Directives;
   /// Those with pragmas, and then the bodies of called functions.

@@ -83,7 +83,7 @@ struct Access {
   /// For the pointer of a container that is an element: how it holds its
   /// length.
   RowTable Slot = {};
-  /// The Mention that names the place, if the region's own text does.
+  /// The MemberRef that names the place, if the region's own text does.
   const Stmt *NamedBy = nullptr;
   /// The write stores the same part of another object, unchanged.
   const Variable *CopyOf = nullptr;
@@ -114,7 +114,7 @@ struct Access {
 
 /// Text in the region that names an object or one of its parts. A kernel cannot
 /// use it as it stands, and needs a local in its place.
-struct Mention {
+struct MemberRef {
   /// The expression, or a shorter one that it starts with.
   struct Step {
     const Variable *Of = nullptr;
@@ -152,7 +152,7 @@ struct Branch {
 };
 
 /// What propagateValues() finds out about a loop that counts.
-struct Counting {
+struct InductionInfo {
   const Symbol *Counter = nullptr;
   /// The counter runs from Start to at most Limit (at least, when Downward).
   Expr Start, Limit;
@@ -166,7 +166,7 @@ struct Counting {
 };
 
 /// Clauses that pin a kernel's shape. Sizes are C expressions.
-struct Pins {
+struct LaunchClauses {
   unsigned Collapse = 0;
   std::string Teams, Threads;
 };
@@ -195,7 +195,7 @@ struct LoopPragma {
   enum class Kind : std::uint8_t { None, Parallel, Serial };
   Kind Is = Kind::None;
   unsigned At = 0;
-  Pins Pinned;
+  LaunchClauses Pinned;
   std::vector<const Variable *> Private;
   std::vector<ReductionClause> Reductions;
   /// Set if the claim is that of a converted OpenMP directive.
@@ -251,7 +251,7 @@ struct Loop {
   /// It calls a maths function that compilers do not vectorise.
   bool CallsMathLibrary = false;
   /// Set for a loop that counts; otherwise WhyUncounted says what it lacks.
-  std::optional<Counting> Count;
+  std::optional<InductionInfo> Count;
   std::string WhyUncounted;
   /// By variable Id: the values on entry of the flags that the loop updates.
   std::map<unsigned, Expr> EntryValues;
@@ -307,7 +307,7 @@ struct Effect {
   /// It may read or write anything that is exposed.
   bool IsOpaque = false;
   /// It is a call of code that was never seen, so it cannot reach a variable
-  /// with a Confinement.
+  /// with a EscapeInfo.
   bool IsUnseen = false;
   /// It is a call whose effects the user has stated.
   bool IsStated = false;
@@ -388,7 +388,8 @@ struct Stmt {
   unsigned Id = 0, EndId = 0;
   const Stmt *Parent = nullptr;
   std::vector<std::unique_ptr<Stmt>> Children;
-  std::variant<Block, Branch, Loop, Access, Jump, Declaration, Effect, Mention>
+  std::variant<Block, Branch, Loop, Access, Jump, Declaration, Effect,
+               MemberRef>
       Node;
   /// Where messages point.
   unsigned At = 0;
@@ -418,7 +419,7 @@ struct Stmt {
   }
   const Loop &loop() const { return std::get<Loop>(Node); }
   /// Null unless this is a loop that counts.
-  const Counting *counting() const;
+  const InductionInfo *counting() const;
   /// The text of a statement that the user wrote.
   const Spelling &spelling() const;
 };

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_IR_VARIABLE_H
 #define LOOPLIFT_IR_VARIABLE_H
 
-#include "looplift/IR/Adoption.h"
+#include "looplift/IR/AutoOffload.h"
 #include "looplift/IR/Expr.h"
 
 namespace looplift {
@@ -60,7 +60,7 @@ struct Interval {
 /// Where a variable is inside an object. Members, and the objects that pointers
 /// lead to, are variables of their own as far as no run-time subscript selects
 /// them. So is the storage of a container, as a pointer, and its length.
-struct Part {
+struct Subobject {
   enum class Kind : std::uint8_t { Member, Pointee, Length };
   Kind Is = Kind::Member;
   /// The object that holds it, or for a Pointee the pointer.
@@ -120,14 +120,14 @@ struct LambdaText {
 };
 
 /// Memory that only one function's locals lead to, up to the region's end.
-struct Confinement {
+struct EscapeInfo {
   /// Variables of one group may lead to the same memory.
   unsigned Group = 0;
   /// Code after the region uses this variable, or one of the group that the
   /// region does not name.
   bool IsUsedLater = true;
   /// Nothing has been stored in the memory when the region starts.
-  bool IsBlank = false;
+  bool IsUninitialized = false;
   /// No other variable leads to its memory when the region starts.
   bool IsAlone = false;
   /// It may stay mapped during a call of unknown code. Memory on the stack may
@@ -169,7 +169,7 @@ struct Variable {
   const Variable *LoadedFrom = nullptr;
   /// A size that the region assumes this one to equal.
   const Variable *EqualTo = nullptr;
-  std::optional<Part> Within;
+  std::optional<Subobject> Within;
   /// The variables that are Within this one.
   std::vector<const Variable *> Parts;
   std::optional<RowTable> Rows;
@@ -178,7 +178,7 @@ struct Variable {
   int64_t Bytes = 0;
   std::optional<DeviceGlobal> OnDevice;
   /// Set on a named variable; see confinement() for its parts.
-  std::optional<Confinement> Confined;
+  std::optional<EscapeInfo> Confined;
   std::optional<HeapOrigin> FromHeap;
 
   /// A struct or class that is only ever accessed through its Parts.
@@ -233,18 +233,19 @@ struct Variable {
   Expr rowBytes() const;
   /// The named variable that this one is reached from.
   const Variable &root() const;
-  const std::optional<Confinement> &confinement() const {
+  const std::optional<EscapeInfo> &escapeInfo() const {
     return root().Confined;
   }
   bool canStayMapped() const {
-    return confinement() && confinement()->CanStayMapped;
+    return escapeInfo() && escapeInfo()->CanStayMapped;
   }
   /// For rows, the array that holds the first pointer on the way; else this
   /// one.
   const Variable &table() const { return Rows ? Rows->Table->table() : *this; }
   /// No pointer or reference of the user's can lead to it.
   bool isInLibraryClass() const {
-    return Within && (Within->IsStorage || Within->Is == Part::Kind::Length);
+    return Within &&
+           (Within->IsStorage || Within->Is == Subobject::Kind::Length);
   }
   /// Whether this is \p Other, or is reached from it.
   bool isUnder(const Variable &Other) const;

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_CHANNEL_H
 #define LOOPLIFT_RUNTIME_CHANNEL_H
 
-#include "looplift/Runtime/Bench.h"
+#include "looplift/Runtime/Measurer.h"
 #include <functional>
 
 namespace looplift::tuning {

@@ -42,9 +42,6 @@ Device findDevice(const std::string &Target, int Index = 0);
 /// The limits that all GPUs have.
 Device unknownGpu(const std::string &Target);
 
-/// Its share of the last level, on this machine.
-long cacheBytesOfACore();
-
 /// What the CUDA driver says of one GPU, if there is a driver and that GPU.
 std::optional<Device> findNvidiaDevice(int Index);
 /// The same of the HSA runtime.

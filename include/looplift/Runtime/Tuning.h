@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_TUNING_H
 #define LOOPLIFT_RUNTIME_TUNING_H
 
-#include "looplift/Runtime/Bench.h"
+#include "looplift/Runtime/Measurer.h"
 #include "looplift/Runtime/Search.h"
 #include <limits>
 
@@ -21,7 +21,7 @@ public:
   /// about, if one. Returns whether to go on.
   using Listener = std::function<bool(const Config *)>;
 
-  Tuning(Bench &On, const KernelInfo &Kernel, Entry &Into, Listener Changed);
+  Tuning(Measurer &On, const KernelInfo &Kernel, Entry &Into, Listener Changed);
 
   /// Measures \p First, then what \p Options picks, and confirms a winner.
   void search(SearchOptions Options, const Allowance &Limit,
@@ -38,7 +38,7 @@ private:
   std::optional<Duel> duel(const Config &C, unsigned Rounds);
   double confirmationSeconds() const;
 
-  Bench &On;
+  Measurer &On;
   Entry &Into;
   Listener Changed;
   std::vector<Config> Space;

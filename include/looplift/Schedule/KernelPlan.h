@@ -29,7 +29,7 @@ struct KernelShape {
   /// The line that the compiler is to give the directive; 0 for its own.
   unsigned Line = 0;
 
-  /// Kernel::Fragments run in place of the loops as they are written.
+  /// Kernel::LoopNests run in place of the loops as they are written.
   bool IsRewritten = false;
   /// C expressions for the sizes of their tiles and strips; empty for those of
   /// the cost model.
@@ -39,7 +39,7 @@ struct KernelShape {
   bool IsFlat = false;
   /// A thread takes several iterations of the outermost loop, as many as Height
   /// says, with Reuse::Columns in registers.
-  bool Marches = false;
+  bool Streams = false;
   /// A team covers a patch of the two innermost loops. It may first load
   /// Reuse::Planes into its own memory.
   enum class Patch : std::uint8_t { None, Tiled, Staged };
@@ -55,7 +55,7 @@ struct SizedShape {
 };
 
 /// The shapes that the runtime may try in place of a kernel's own.
-struct Trial {
+struct VariantSet {
   /// A tuning::KernelInfo, as text.
   std::string Description;
   std::map<unsigned, KernelShape> Variants = {};
@@ -79,7 +79,8 @@ struct Alignment {
   const Stmt *Loop = nullptr;
   const Access *Store = nullptr;
 };
-/// Shorter rows lose more by the extra iterations than they gain.
+/// Shorter rows lose more by the extra iterations than they gain. It is also
+/// the default of LOOPLIFT_ALIGNED_ROW.
 inline constexpr int64_t AlignedRow = 256;
 
 struct Kernel {
@@ -94,11 +95,11 @@ struct Kernel {
   bool IsRepeatable = false;
   /// It has calls whose errors go into `errno`.
   bool SetsErrno = false;
-  Pins Pinned;
+  LaunchClauses Pinned;
   KernelShape Shape;
   std::vector<VectorLoop> VectorLoops;
   /// Another way to run it. Where Nest is not parallel, it is the only one.
-  std::vector<Fragment> Fragments;
+  std::vector<LoopNest> LoopNests;
   /// Its `int` counters only make flat subscripts, and are declared `long`. A
   /// compiler then need not test each row for overflow.
   bool HasWideCounters = false;
@@ -109,7 +110,7 @@ struct Kernel {
   std::vector<SizedShape> Smaller;
   /// What a tuning database has chosen, in words.
   std::string Tuning;
-  std::optional<Trial> Tried;
+  std::optional<VariantSet> Tried;
 
   const Stmt &loop() const { return *Nest.front(); }
   /// It has the user's own directives, so its shape is not ours to choose.
@@ -146,8 +147,6 @@ struct LoopVerdict {
 struct ScheduleOptions {
   Target For;
   bool StrictFP = false;
-  /// The cache that one thread can count on; 0 if time loops are not blocked.
-  long TileBytes = 0;
   /// The user wants the loops as they are written, whatever the target.
   bool KeepsLoops = false;
   /// Each kernel has a launch of its own: none is fused, shared or blocked.
@@ -161,6 +160,9 @@ struct ScheduleOptions {
   /// The file of the region, if it can take loops of ours.
   const Module *File = nullptr;
 
+  bool tilesTime() const {
+    return For.Device == Target::Kind::Cpu && !KeepsLoops && !KeepsKernelsApart;
+  }
   bool restructures() const {
     return File && !KeepsLoops && For.Device != Target::Kind::Portable;
   }
@@ -202,13 +204,13 @@ inline const Stmt &writtenBody(const Stmt &L) {
 }
 
 /// The value that a counter has when its loop ends.
-Expr finalCounter(const Counting &C);
+Expr finalCounter(const InductionInfo &C);
 /// The value that it has in the last iteration, if there is one.
-Expr lastCounter(const Counting &C);
+Expr lastCounter(const InductionInfo &C);
 /// How often the loop runs; not positive if it does not.
-Expr tripCount(const Counting &C);
+Expr tripCount(const InductionInfo &C);
 /// The condition that the loop runs at all.
-Expr runsAtAll(const Counting &C);
+Expr runsAtAll(const InductionInfo &C);
 
 } // namespace looplift
 

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_SCHEDULE_REUSE_H
 #define LOOPLIFT_SCHEDULE_REUSE_H
 
-#include "looplift/Schedule/Fragment.h"
+#include "looplift/Schedule/LoopNest.h"
 
 namespace looplift {
 

@@ -3,7 +3,7 @@
 #ifndef LOOPLIFT_SCHEDULE_REWRITING_H
 #define LOOPLIFT_SCHEDULE_REWRITING_H
 
-#include "looplift/Schedule/Fragment.h"
+#include "looplift/Schedule/LoopNest.h"
 
 namespace looplift {
 
@@ -22,7 +22,7 @@ bool isKnownInside(const Expr &E, const Stmt &Whole,
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody = false);
 
-inline bool isPinned(const Pins &P) {
+inline bool isPinned(const LaunchClauses &P) {
   return P.Collapse || !P.Teams.empty() || !P.Threads.empty();
 }
 

@@ -1,5 +1,5 @@
 /* What a translation holds besides the user's code. */
-#include "Instrument.inc"
+#include "interface/Instrument.inc"
 #include <assert.h>
 #include <looplift.h>
 #include <stdio.h>

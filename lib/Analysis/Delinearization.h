@@ -1,0 +1,28 @@
+// Splits flat subscripts with run-time strides into dimensions.
+#ifndef LOOPLIFT_LIB_ANALYSIS_DELINEARIZATION_H
+#define LOOPLIFT_LIB_ANALYSIS_DELINEARIZATION_H
+
+#include "Model.h"
+
+namespace looplift {
+
+/// A way to write subscripts as sums of Strides[d] * index[d], with indices
+/// that are affine where the subscript allows it.
+struct Delinearization {
+  /// Largest first, as far as can be told. The last is 1.
+  std::vector<Expr> Strides;
+
+  /// The layout that \p Subscripts suggest.
+  static Delinearization of(llvm::ArrayRef<Expr> Subscripts, const Model &M);
+  std::vector<Expr> split(const Expr &Subscript, const Model &M) const;
+  Expr join(llvm::ArrayRef<Expr> Indices) const;
+  /// Strides[D - 1] / Strides[D], if that is a polynomial.
+  std::optional<Expr> ratio(unsigned D) const;
+};
+
+/// The terms of \p E that stay the same throughout the run.
+Expr fixedPart(const Expr &E, const Model &M);
+
+} // namespace looplift
+
+#endif

@@ -1,0 +1,98 @@
+// Which sections need not be copied to the device, and which need not come
+// back.
+#include "DataRegionBuilder.h"
+#include "Lifetimes.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+/// Whether all that the region does with \p Array is in one pass of this run.
+bool DataRegionBuilder::isOnlyUser(const Variable &Array) const {
+  for (const Stmt *Up = Run.First->Parent; Up; Up = Up->Parent)
+    if (Up->as<Loop>())
+      return false;
+  const std::optional<EscapeInfo> &Own = Array.escapeInfo();
+  return !findIn(*Index.R.Body, [&](const Stmt &At) {
+    if (Run.contains(&At))
+      return false;
+    if (const Effect *E = At.as<Effect>())
+      return (E->IsOpaque && !(Own && E->IsUnseen)) || E->IsLabel;
+    const Access *A = At.as<Access>();
+    if (!A || !A->At.Var)
+      return A != nullptr;
+    const Variable &V = *A->At.Var;
+    const std::optional<EscapeInfo> &Other = V.escapeInfo();
+    return &V == &Array ||
+           (V.Is != Variable::Kind::Scalar && Own && Other &&
+            Own->Group == Other->Group) ||
+           (A->At.isElement() && V.Scope && V.Is == Variable::Kind::Pointer);
+  });
+}
+
+/// Whether \p At may see any part of \p Array, as far as the analysis can tell.
+bool DataRegionBuilder::seesAllOf(const Variable &Array, const Stmt &At) const {
+  if (const Effect *E = At.as<Effect>())
+    return E->IsOpaque || E->MayThrow;
+  const Access *A = At.as<Access>();
+  if (!A)
+    return jumpsOutOf(At, Run);
+  if (A->At.isVariable())
+    return false;
+  if (!A->At.Var || (A->At.Var != &Array && Pointers.moves(*A->At.Var)))
+    return true;
+  return (A->At.Var == &Array || mayOverlap(*A->At.Var, Array)) &&
+         !Index.isInKernel(At);
+}
+
+void DataRegionBuilder::dropUnneededCopies(
+    const Group &G, llvm::MutableArrayRef<Section> Parts) {
+  const bool KnowsLifetimes = Result.Is == DataRegion::Kind::Own &&
+                              llvm::all_of(G.Members, [&](const Variable *V) {
+                                return isOnlyUser(*V);
+                              });
+  std::vector<DeadOnExit> Dead;
+  for (const Variable *V : G.Members)
+    if (const std::optional<DeadOnExit> Own =
+            KnowsLifetimes ? deadOnExit(*V, Index.R) : std::nullopt)
+      Dead.push_back(*Own);
+  const bool AllDie =
+      Dead.size() == Parts.size() &&
+      (!Pointers.moves(*Parts.front().Array) ||
+       llvm::all_of(Dead, [](const DeadOnExit &L) { return L.Live.empty(); }));
+  llvm::erase_if(Dead, [&](const DeadOnExit &L) {
+    auto IsLost = [&](const Variable *V) {
+      return !Index.isVisible(*V, *Run.First) || Index.isHiddenIn(*V, Run);
+    };
+    return AllDie || !Parts.front().IsWritten || IsLost(L.Dead) ||
+           llvm::any_of(L.Live, IsLost);
+  });
+  llvm::append_range(Result.DeadOnExits, Dead);
+
+  for (Section &Part : Parts) {
+    const Variable &V = *Part.Array;
+    Part.CopiesOut &= !AllDie;
+    Part.MayBeDeadOnExit = !Dead.empty();
+    const bool StandsStill = Parts.size() == 1 && !Pointers.moves(V) &&
+                             Part.IsWritten &&
+                             Result.Is != DataRegion::Kind::Announced;
+    if (KnowsLifetimes && startsUninitialized(V))
+      Part.WhyNotCopied =
+          V.IsScratch ? "it is scratch" : "nothing has been stored in it";
+    else if (StandsStill && AllDie &&
+             Analysis.ignoresContents(V, Part.Mapped, [&](const Stmt &At) {
+               const Effect *E = At.as<Effect>();
+               return E ? E->IsOpaque && !E->IsUnseen
+                        : At.as<Access>() && seesAllOf(V, At);
+             }))
+      Part.WhyNotCopied = "kernels read only what they have written, and "
+                          "nothing reads it later";
+    else if (StandsStill &&
+             Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
+               return seesAllOf(V, At);
+             }))
+      Part.WhyNotCopied = "kernels write all of it first";
+    Part.CopiesIn = Part.WhyNotCopied.empty();
+  }
+}
+
+} // namespace looplift

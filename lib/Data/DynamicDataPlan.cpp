@@ -1,0 +1,320 @@
+// Divides a region or a function into kernels, and host code that asks the
+// data manager for its memory.
+#include "DataRegionBuilder.h"
+#include "HostAccesses.h"
+#include "Lifetimes.h"
+#include "looplift/Data/Profitability.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+namespace {
+
+using Pause = ManagerStep::Pause;
+
+bool isEmpty(const ManagerStep &Step) {
+  return Step.HostAccesses.empty() && Step.Mirrors.empty() && !Step.hasEnd() &&
+         !Step.Allocates;
+}
+
+bool hasStatements(const Stmt &At) {
+  return findIn(At, [&](const Stmt &Inner) {
+    return &Inner != &At && Inner.Source && !Inner.Source->IsExpression &&
+           !Inner.Parent->written()->spelling().IsExpression;
+  });
+}
+
+class Planner {
+public:
+  explicit Planner(const RegionIndex &Index) : Index(Index) {}
+
+  std::variant<DataPlan, Reason> run() {
+    const Region &R = Index.R;
+    if (const Stmt *Label = findIn(*R.Body, [](const Stmt &At) {
+          return At.as<Effect>() && At.as<Effect>()->IsLabel &&
+                 !At.as<Effect>()->IsOpaque;
+        }))
+      return Failure{Label, "it contains a label"}.reason();
+    if (R.Unsupported ||
+        (!R.BodyOf && (R.Text.empty() || !Index.File.canRepeat(R.Text))))
+      return Reason{"its statements cannot be put in braces"};
+    for (const Kernel &K : Index.Plan.Kernels)
+      launch(K);
+    if (!Plan.Refused.empty())
+      return std::move(Plan);
+    if (!planParts(*R.Body))
+      return Failed.reason();
+    refusePausedKernels();
+    if (!R.BodyOf)
+      noteLifetimes();
+    if (R.Inferred && Index.Plan.Options.TestsSizes &&
+        !Index.Plan.Options.Splits)
+      Kept.Repeats = expectedRepeats(Index);
+    llvm::append_range(Kept.Steps, Launches);
+    Plan.Kept = std::move(Kept);
+    return std::move(Plan);
+  }
+
+private:
+  bool fail(const Stmt &At, std::string Message) {
+    Failed = {&At, std::move(Message)};
+    return false;
+  }
+
+  void launch(const Kernel &K) {
+    DataRegionBuilder Try(Index, K.loop(), DataRegion::Kind::Kept);
+    std::optional<DataRegion> Found = Try.run();
+    if (!Found) {
+      Plan.Refused[&K.loop()] = Try.failure().reason();
+      return;
+    }
+    ManagerStep Step = needsOfLaunch(Index, *Found);
+    Step.At = &K.loop();
+    if (Step.Pauses != Pause::None)
+      Plan.Refused[Step.At] =
+          Failure{Step.PauseAt, "it " + Step.WhyPaused}.reason();
+    if (!isEmpty(Step))
+      Launches.push_back(std::move(Step));
+    Plan.DataRegions.push_back(std::move(*Found));
+  }
+
+  bool isActive(const Stmt &At) const {
+    return !Index.kernelsIn(At).empty() ||
+           findIn(At, [](const Stmt &Inner) { return Inner.isFollowedCall(); });
+  }
+
+  /// Whether the host loop \p L should ask for less, but more often.
+  static bool gainsByDividing(const Stmt &L, const ManagerStep &Whole) {
+    if (Whole.Pauses > Pause::Hide) {
+      for (const Stmt *Up = Whole.PauseAt; Up != &L; Up = Up->Parent)
+        if (Up->as<Branch>() && Up->Source)
+          return true;
+      return false;
+    }
+    return llvm::any_of(Whole.HostAccesses, [&](const HostAccess &Each) {
+      const Access *A = Each.For->as<Access>();
+      return A &&
+             A->At.isVariable() == (Each.Where == HostAccess::Form::Variable) &&
+             Each.Is < HostAccess::Use::Evict &&
+             (Each.Where == HostAccess::Form::Anywhere || isSparse(*A, L) ||
+              isIndirect(*A, L)) &&
+             llvm::none_of(
+                 Whole.HostAccesses,
+                 [&](const HostAccess &Other) {
+                   return Other.Var == Each.Var && sweepsField(Other, L);
+                 });
+    });
+  }
+
+  /// All of the array crosses anyway, and asking for each element is slow.
+  static bool sweepsField(const HostAccess &Of, const Stmt &L) {
+    constexpr double FieldElements = 1 << 20;
+    const Access *A = Of.For->as<Access>();
+    if (!A || Of.Where != HostAccess::Form::Range || isSparse(*A, L) ||
+        isIndirect(*A, L))
+      return false;
+    std::vector<Expr> Sizes = Of.Var->RowShape;
+    Sizes.push_back(Of.Range.Touched.length());
+    return atLargeSizes({{Sizes, 1.0}}) >= FieldElements;
+  }
+
+  static bool isIndirect(const Access &A, const Stmt &L) {
+    return !A.Lvalue.empty() &&
+           llvm::any_of(A.At.Subscripts, [&](const Expr &E) {
+             return E.hasUnknown() || E.anySymbol([&](const Symbol &Sym) {
+               return !Sym.isCounter() && Sym.DefinedAt &&
+                      L.contains(*Sym.DefinedAt);
+             });
+           });
+  }
+
+  bool plan(const Stmt &At) {
+    if (Index.isKernel(At) || At.isFollowedCall())
+      return true;
+    const bool IsHostLoop = At.as<Loop>() && !isActive(At);
+    std::optional<ManagerStep> Whole;
+    if (IsHostLoop)
+      Whole = needsOfHost(Index, At);
+    if (hasStatements(At) && !(At.as<Loop>() && At.loop().Library) &&
+        (!Whole || gainsByDividing(At, *Whole))) {
+      const size_t Steps = Kept.Steps.size();
+      const size_t Owners = Kept.Owners.size();
+      if (planParts(At)) {
+        Kept.DividesLoops |= IsHostLoop;
+        announce(At);
+        return true;
+      }
+      Kept.Steps.resize(Steps);
+      Kept.Owners.resize(Owners);
+    }
+    return addStep(Whole ? std::move(*Whole) : needsOfHost(Index, At), At) &&
+           noteOwner(At);
+  }
+
+  /// Plans the statements in \p At, and the code of its own between them.
+  bool planParts(const Stmt &At) {
+    return llvm::all_of(At.Children, [&](const auto &Child) {
+      if (Child->Source && !Child->Source->IsExpression)
+        return plan(*Child);
+      if (hasStatements(*Child))
+        return planParts(*Child);
+      return planHeader(*Child);
+    });
+  }
+
+  bool planHeader(const Stmt &Part) {
+    const Stmt &Whole = *Part.Parent->written();
+    // The ends of scopes are seen to where they start, also for an exception.
+    if (const Effect *E = Part.as<Effect>(); E && E->IsLabel == E->IsBarrier)
+      return true;
+    ManagerStep Step = needsOfHost(Index, Part);
+    if (isActive(Whole) &&
+        findIn(Part, [](const Stmt &Inner) { return owns(Inner); }))
+      return fail(Part, "its header declares an array or an object");
+    if (isEmpty(Step))
+      return true;
+    const bool IsOwn = Part.Parent == &Whole;
+    const bool IsFirst = IsOwn && &Part == Whole.Children.front().get();
+    const bool IsTest =
+        IsOwn && (Whole.as<Loop>() ? &Part == &Whole.test()
+                                   : Whole.as<Branch>() && IsFirst);
+    const bool OnlyChecksCallees =
+        Step.HostAccesses.empty() && Step.Pauses == Pause::None;
+    if (OnlyChecksCallees || (IsFirst && !Step.hasEnd()))
+      return addStep(std::move(Step), Whole);
+    if (!IsTest || Whole.spelling().Test.empty() ||
+        !Index.File.canRepeat(Whole.spelling().Test))
+      return fail(Part, "the header of a statement uses an array");
+    Step.At = &Whole;
+    Step.Is = ManagerStep::Form::Test;
+    Kept.Steps.push_back(std::move(Step));
+    return true;
+  }
+
+  /// Whether a variable of ours can be declared beside \p At.
+  bool isInBraces(const Stmt &At) const {
+    return At.Parent->Source ? At.Parent->Source->IsBraced : !At.Parent->Parent;
+  }
+
+  bool addStep(ManagerStep Step, const Stmt &At) {
+    if (isEmpty(Step))
+      return true;
+    if (!At.Source || !(At.Source->IsEditable || At.Source->IsEnclosable) ||
+        !Index.File.canRepeat(At.Source->Text))
+      return fail(At,
+                  "it has a macro or a directive in the way of the transfers");
+    Step.At = &At;
+    if (isDeclaration(At)) {
+      if (!isInBraces(At))
+        return fail(At, "it has a declaration in a 'switch'");
+      Step.Is = ManagerStep::Form::Declaration;
+    }
+    Kept.Steps.push_back(std::move(Step));
+    return true;
+  }
+
+  static bool owns(const Stmt &At) {
+    const Declaration *D = At.as<Declaration>();
+    return D && (!D->Owns.empty() || D->OwnsMore || D->HasDestructor);
+  }
+
+  /// Memory that kernels may get to use has to be unmapped before it ends.
+  bool noteOwner(const Stmt &At) {
+    const bool MayBeMapped =
+        llvm::any_of(At.Parent->Children, [&](const auto &Next) {
+          return Next->Id >= At.Id && isActive(*Next);
+        });
+    if (llvm::none_of(At.Children, [&](const auto &Child) {
+          return owns(*Child) &&
+                 (MayBeMapped ||
+                  Child->template as<Declaration>()->HasDestructor);
+        }))
+      return true;
+    if (!isInBraces(At) || !At.spelling().IsEditable ||
+        (Index.File.IsCxx && !Index.File.IsCxx11))
+      return fail(At, "it declares an array where its end cannot be noted");
+    Kept.Owners.push_back(&At);
+    return true;
+  }
+
+  /// Kernels that move along an array would map it bit by bit.
+  void announce(const Stmt &L) {
+    const InductionInfo *C = L.counting();
+    auto Moves = [&](const DataRegion &R) {
+      return L.contains(*R.Code.First) &&
+             llvm::any_of(R.Sections, [&](const Section &Part) {
+               return llvm::any_of(Part.Mapped.Pieces, [&](const Piece &P) {
+                 return P.Touched.First.mentions(*C->Counter) ||
+                        P.Touched.Last.mentions(*C->Counter);
+               });
+             });
+    };
+    if (!C || Index.Plan.Options.Splits || mayEndEarly(L) ||
+        llvm::none_of(Plan.DataRegions, Moves))
+      return;
+    if (std::optional<DataRegion> All =
+            DataRegionBuilder(Index, L, DataRegion::Kind::Announced).run();
+        All && All->Rows.empty() && All->Enclosures.empty() &&
+        !All->Sections.empty())
+      Plan.DataRegions.push_back(std::move(*All));
+  }
+
+  /// They would never launch.
+  void refusePausedKernels() {
+    for (const ManagerStep &Step : Kept.Steps)
+      for (const Kernel &K : Index.kernelsIn(*Step.At))
+        if (Step.Pauses != Pause::None &&
+            (Step.Is != ManagerStep::Form::Test ||
+             Step.At->spelling().Test.covers(K.loop().spelling().Text)))
+          Plan.Refused[&K.loop()] =
+              Failure{Step.PauseAt, "the statement around it " + Step.WhyPaused}
+                  .reason();
+  }
+
+  void noteLifetimes() {
+    const Stmt &First = *Index.R.Body->Children.front();
+    auto IsVisible = [&](const Variable *V) {
+      return Index.isVisible(*V, First);
+    };
+    std::vector<const Variable *> Arrays;
+    for (const Variable &V : Index.R.variables())
+      if (V.Is != Variable::Kind::Scalar && !V.Rows && !V.IsIterator &&
+          V.Parts.empty() && !V.Type.HoldsAddress && IsVisible(&V))
+        Arrays.push_back(&V);
+    for (const Variable *V : Arrays) {
+      // The data manager goes by addresses, and a pool starts where its first
+      // part does.
+      std::vector<const Variable *> Others;
+      llvm::copy_if(
+          Arrays, std::back_inserter(Others), [&](const Variable *Other) {
+            return V->IsScratch && !Other->IsScratch && mayOverlap(*V, *Other);
+          });
+      if (V->canStayMapped() || startsUninitialized(*V))
+        Kept.Known.push_back(
+            {V, V->canStayMapped(), startsUninitialized(*V), Others});
+      std::optional<DeadOnExit> Dead = deadOnExit(*V, Index.R);
+      if (!Dead || !llvm::all_of(Dead->Live, IsVisible))
+        continue;
+      for (const Variable *Other : Others)
+        if (!llvm::is_contained(Dead->Live, Other))
+          Dead->Live.push_back(Other);
+      Kept.DeadOnExits.push_back(*Dead);
+    }
+  }
+
+  const RegionIndex &Index;
+  DataPlan Plan;
+  DynamicDataPlan Kept;
+  std::vector<ManagerStep> Launches;
+  Failure Failed;
+};
+
+} // namespace
+
+std::variant<DataPlan, Reason> planDynamicData(const Module &M, const Region &R,
+                                               const KernelPlan &Kernels,
+                                               Solver &S) {
+  const RegionIndex Index(M, R, Kernels, S);
+  return Planner(Index).run();
+}
+
+} // namespace looplift

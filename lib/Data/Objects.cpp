@@ -1,0 +1,191 @@
+// What a data region maps for the sake of the objects and globals that its
+// kernels use.
+#include "Locals.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+/// Whether \p Run may store into the member \p V, whichever object it is in by
+/// then.
+static bool isAssignedIn(const Variable &V, StmtRun Run) {
+  return findIn(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    return A && A->IsWrite && !A->IsRebinding &&
+           (!A->At.Var || (A->At.isVariable() && mayBeSame(V, *A->At.Var)));
+  });
+}
+
+/// Maps the objects that are used where they are, and checks the arrays that
+/// proxy objects copy.
+bool DataRegionBuilder::placeObjects(KernelLaunch &L) {
+  const Stmt &Loop = L.Of->loop();
+  for (const ProxyObject &Object : L.ProxyObjects) {
+    if (llvm::any_of(Object.Fields, [](const ProxyObject::Field &F) {
+          return F.Value->NeedsClangLayout;
+        }))
+      Result.WhyOnlyClang = "list the captures of the lambda that they call";
+    for (const ProxyObject::Field &F : Object.Fields) {
+      const Variable &V = *F.Value;
+      const bool IsArray = V.Within && V.Within->IsEmbedded;
+      if (Object.Around && !IsArray && isAssignedIn(V, Run))
+        return fail(&Loop,
+                    "'" + V.Name +
+                        "' changes, and its object is mapped as a whole");
+      if (const auto Part = llvm::find_if(
+              Result.Sections,
+              [&](const Section &Each) { return Each.Array == &V; });
+          IsArray && !Object.Around && Part != Result.Sections.end() &&
+          V.Bounds) {
+        Part->Mapped.Pieces = {{1, *V.Bounds}};
+        Part->CopiesIn = true;
+      }
+    }
+    if (!Object.Around)
+      continue;
+    for (const Variable *Origin : Pointers.of(*Object.Around->Value, Loop))
+      if (const Enclosure New{Origin, Object.Around->Offset, Object.Bytes};
+          !llvm::is_contained(Result.Enclosures, New))
+        Result.Enclosures.push_back(New);
+  }
+  return true;
+}
+
+bool DataRegionBuilder::linkGlobals(KernelLaunch &L) {
+  for (const LinkedGlobal &Global : L.Globals)
+    for (const Section &Part : Result.Sections)
+      if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
+          Part.Array->isUnder(*Global.Var))
+        return fail(&L.Of->loop(),
+                    "a called function uses the global '" + Global.Var->Name +
+                        "', which holds the array '" + Part.Array->Name + "'");
+  for (const LinkedGlobal &Global : L.Globals)
+    for (const ProxyObject::Field &F : Global.Pointers)
+      if (llvm::any_of(L.Captures, [&](const Capture &C) {
+            return C.Var == F.Value && C.Base;
+          }))
+        return fail(&L.Of->loop(), "a called function uses '" + F.Value->Name +
+                                       "', which points into another array");
+  llvm::erase_if(L.Globals, [&](const LinkedGlobal &Global) {
+    const bool IsSteady = Global.Var->Is == Variable::Kind::Scalar &&
+                          !Global.Var->IsObject &&
+                          !Index.changesIn(*Global.Var, Run);
+    if (IsSteady && !llvm::is_contained(Result.Globals, Global.Var))
+      Result.Globals.push_back(Global.Var);
+    return IsSteady;
+  });
+  return true;
+}
+
+/// LLVM forgets that a loop is `simd` for the loads of some inlined helpers,
+/// and then tests each row for overlap. Finds the one array that such a loop
+/// writes, if it is known to be apart from the others, and all is plain enough
+/// for the loop to go in a lambda.
+static const Variable *findUnaliased(const KernelLaunch &L) {
+  const Kernel &K = *L.Of;
+  const LoopFacts &Facts = K.Facts;
+  if (!Facts.Reductions.empty() || !Facts.Private.empty() ||
+      !L.Globals.empty() || !L.OwnObjects.empty() ||
+      llvm::any_of(L.LocalUses, [](const LocalUse &Each) {
+        return Each.Use.Of->Lambda.has_value();
+      }))
+    return nullptr;
+  std::set<const Variable *, ById> Written;
+  std::set<const Variable *, ById> Used;
+  const bool IsUnusual = findIn(K.loop(), [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Variable *V = A ? A->At.Var : nullptr;
+    if (V && A->At.isElement())
+      (A->IsWrite ? Written : Used).insert(V);
+    return At.as<Effect>() ||
+           (V && isOuter(*V, K.loop()) &&
+            (V->IsGlobal || V->Rows || V->Is == Variable::Kind::Array ||
+             (!V->Within &&
+              (V->IsReference || V->Type.Is == ValueType::Kind::Other))));
+  });
+  const Variable *Target =
+      IsUnusual || Written.size() != 1 ? nullptr : *Written.begin();
+  auto IsApart = [&](const Variable *Other) {
+    auto IsPair = [&](const AliasPair &P) {
+      return P.Written == Target && P.Other == Other;
+    };
+    return Other == Target || !mayOverlap(*Target, *Other) ||
+           llvm::any_of(Facts.Aliases, [&](const AliasPair &P) {
+             return IsPair(P) && P.MayBeSame.isFalse();
+           });
+  };
+  const bool IsInStandIn =
+      llvm::any_of(L.ProxyObjects, [&](const ProxyObject &Object) {
+        return !Object.Around &&
+               llvm::any_of(Object.Fields, [&](const ProxyObject::Field &F) {
+                 return F.Value == Target;
+               });
+      });
+  return IsInStandIn && llvm::all_of(Used, IsApart) ? Target : nullptr;
+}
+
+/// What GCC compiles for the host, but cannot link for a GPU.
+static llvm::StringRef beyondGccOnGpu(const Stmt &Loop) {
+  if (findIn(Loop, [](const Stmt &At) {
+        return At.as<Block>() && At.as<Block>()->Asserts;
+      }))
+    return "GCC has no assert on a GPU, so define NDEBUG";
+  if (findIn(Loop, [](const Stmt &At) {
+        const MemberRef *M = At.as<MemberRef>();
+        return M && M->Steps.empty() && M->Named->OnDevice &&
+               (M->Named->OnDevice->IsForClangOnly ||
+                M->Named->OnDevice->IsStaticMember);
+      }))
+    return "a function that they call uses a static data member, which needs "
+           "Clang on a GPU";
+  return {};
+}
+
+bool DataRegionBuilder::findLocals() {
+  for (KernelLaunch &L : Result.Launches) {
+    // The locals are set just ahead of the kernel.
+    const Stmt &Loop = L.Of->loop();
+    auto IsHidden = [&](const Variable *V) {
+      return V && V->Within && !V->IsTemporary && isOuter(*V, Loop) &&
+             !Index.isVisible(*V, Loop) &&
+             !fail(nullptr, "another variable hides '" + V->root().Name + "'");
+    };
+    if (findIn(Loop, [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          return A && A->At.isVariable() &&
+                 (IsHidden(A->At.Var) || IsHidden(A->At.Var->EqualTo));
+        }))
+      return false;
+    if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
+      return fail(Why->At, Why->Message);
+    if (Index.File.IsCxx11)
+      L.Unaliased = findUnaliased(L);
+    if (!placeObjects(L) || !linkGlobals(L))
+      return false;
+    if (L.IsOnGpu && Result.WhyOnlyClang.empty())
+      Result.WhyOnlyClang = beyondGccOnGpu(Loop);
+  }
+  Result.NeedsNewGcc =
+      llvm::any_of(Result.Sections,
+                   [](const Section &Part) {
+                     return Part.Array->Type.HasStaticMember;
+                   }) ||
+      llvm::any_of(Result.Launches, [](const KernelLaunch &L) {
+        return llvm::any_of(L.OwnObjects,
+                            [](const OwnObject &Own) {
+                              return Own.Var->Type.HasStaticMember;
+                            }) ||
+               llvm::any_of(L.Globals,
+                            [](const LinkedGlobal &Global) {
+                              return Global.Var->Type.HasStaticMember;
+                            }) ||
+               findIn(L.Of->loop(), [](const Stmt &At) {
+                 return At.as<Effect>() && At.as<Effect>()->NeedsNewGcc;
+               });
+      });
+  llvm::stable_sort(
+      Result.Enclosures,
+      [](const Enclosure &A, const Enclosure &B) { return A.Bytes > B.Bytes; });
+  return true;
+}
+
+} // namespace looplift

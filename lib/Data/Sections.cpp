@@ -1,0 +1,340 @@
+// Which part of each array a data region maps, and in which directions.
+#include "DataRegionBuilder.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace looplift {
+
+constexpr int64_t SmallTableBytes = 256;
+
+bool DataRegionBuilder::checkText() {
+  for (const Stmt *End : {Run.First, Run.Last})
+    if (!End->Source || !End->Source->IsEditable)
+      return fail(End, "it shares a macro with other code");
+  if (const Stmt *Barrier = findIn(Run, [](const Stmt &At) {
+        const Effect *E = At.as<Effect>();
+        return E && (E->IsBarrier || E->IsLabel);
+      }))
+    return fail(Barrier, "it " + Barrier->as<Effect>()->What);
+  if (!Index.File.canRepeat(Run.text()))
+    return fail(nullptr, "it has a preprocessor directive that defines, "
+                         "includes, or pairs with one outside it");
+  return true;
+}
+
+static bool isDeclaredIn(const Variable &V, StmtRun Run) {
+  return V.DeclaredAt && Run.contains(V.DeclaredAt);
+}
+
+/// Given a section of a pointer that is not a plain local, Clang maps the
+/// pointer as well, and never unmaps it.
+static bool isMappedItself(const Variable &Pointer) {
+  return (Pointer.IsGlobal || Pointer.IsReference) && !Pointer.Within;
+}
+
+/// The host statement in \p Run that gives \p Pointer a value that is not
+/// known.
+static const Stmt *lastChange(const Variable &Pointer, StmtRun Run) {
+  const Stmt *Found = nullptr;
+  walk(Run, [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Effect *E = At.as<Effect>();
+    if ((A && A->IsWrite && A->At == Place{&Pointer}) ||
+        (E && E->IsOpaque && !Found))
+      Found = &At;
+  });
+  return Found;
+}
+
+bool DataRegionBuilder::groupAccesses(std::vector<Group> &Groups) {
+  for (const Kernel &K : Kernels)
+    if (findIn(K.loop(), [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          if (!A || !A->At.isElement() || !isOuter(*A->At.Var, K.loop()) ||
+              A->At.Var->Rows ||
+              llvm::is_contained(K.Facts.Private, A->At.Var) ||
+              (A->At.Var->Is == Variable::Kind::Array &&
+               isDeclaredIn(*A->At.Var, Run)))
+            return false;
+          const std::vector<const Variable *> From =
+              Pointers.of(*A->At.Var, K.loop());
+          Group *Own = nullptr;
+          for (const Variable *Origin : From) {
+            if (!Origin || isDeclaredIn(*Origin, Run) ||
+                Origin->RowShape != A->At.Var->RowShape)
+              return !fail(lastChange(*A->At.Var, Run),
+                           "where '" + A->At.Var->Name + "' points changes");
+            if (!Index.isVisible(*Origin, *Run.First) ||
+                (Origin->Is == Variable::Kind::Array &&
+                 Index.isHiddenIn(*Origin, Run)))
+              return !fail(nullptr,
+                           "another variable hides '" + Origin->Name + "'");
+            const auto Known = llvm::find_if(Groups, [&](const Group &G) {
+              return G.Members.contains(Origin);
+            });
+            if (Known == Groups.end()) {
+              Own = Own ? Own : &Groups.emplace_back();
+              Own->Members.insert(Origin);
+            } else if (!Own) {
+              Own = &*Known;
+            } else if (Own != &*Known) {
+              Own->Members.merge(Known->Members);
+              llvm::append_range(Own->Accesses,
+                                 std::exchange(Known->Accesses, {}));
+            }
+          }
+          if (Own)
+            Own->Accesses.push_back(&At);
+          return false;
+        }))
+      return false;
+  return true;
+}
+
+/// The host statement in \p Run on which the range of \p Access depends.
+static const Stmt *whatVaries(const Stmt &Access, StmtRun Run) {
+  const Stmt *Found = nullptr;
+  auto Search = [&](const Expr &E) {
+    E.anySymbol([&](const Symbol &Sym) {
+      if (!Sym.isCounter() && Run.contains(Sym.DefinedAt))
+        Found = Sym.DefinedAt;
+      return false;
+    });
+  };
+  Search(Access.as<looplift::Access>()->At.Subscripts.front());
+  for (const Stmt *Up = &Access; !Found && Run.contains(Up); Up = Up->Parent)
+    if (const InductionInfo *C = Up->counting())
+      llvm::for_each(std::array{C->Start, C->Limit, C->Stride}, Search);
+  return Found;
+}
+
+bool DataRegionBuilder::mapGroup(const Group &G) {
+  const Variable &First = **G.Members.begin();
+  const bool SameBounds = llvm::all_of(
+      G.Members, [&](const Variable *V) { return V->Bounds == First.Bounds; });
+  const std::optional<Interval> Bounds =
+      SameBounds ? First.Bounds : std::nullopt;
+  const std::optional<Footprint> Mapped =
+      Analysis.footprint(G.Accesses, Bounds);
+  if (!Mapped) {
+    const auto Culprit = llvm::find_if(G.Accesses, [&](const Stmt *At) {
+      return !Analysis.footprint(At, Bounds);
+    });
+    const Stmt *At = Culprit == G.Accesses.end() ? nullptr : *Culprit;
+    const Stmt *Cause = At ? whatVaries(*At, Run) : nullptr;
+    return fail(Cause ? Cause : At,
+                "the part of '" + First.Name +
+                    "' that is used is not known in advance");
+  }
+  if (Mapped->Pieces.empty())
+    return true;
+  for (const Expr &Condition : Mapped->Requires)
+    require(Requires, Condition);
+  const bool IsWritten = llvm::any_of(
+      G.Accesses, [](const Stmt *At) { return At->as<Access>()->IsWrite; });
+  // A pointer that is used only under some test may well be null.
+  const bool MayBeUnused = llvm::all_of(G.Accesses, [&](const Stmt *At) {
+    const Stmt *Doubt = Analysis.doubtAbout(*At);
+    return Doubt && !Doubt->as<Loop>();
+  });
+  for (const Variable *V : G.Members) {
+    Section Part;
+    Part.Array = V;
+    Part.Mapped = *Mapped;
+    // A formula for part of a small table would save nothing.
+    if (!IsWritten && V->Is == Variable::Kind::Array && Bounds &&
+        atMost(Bounds->length() * V->rowBytes(), SmallTableBytes).isTrue())
+      Part.Mapped.Pieces = {{1, *Bounds}};
+    // GCC misplaces a section of a linked array that does not start at its
+    // beginning.
+    if (V->IsLinked && V->Is == Variable::Kind::Array && V->Bounds)
+      Part.Mapped.Pieces = {{1, *V->Bounds}};
+    for (const Kernel &K : Kernels)
+      for (const ReductionClause &Sum : K.Facts.ArrayReductions)
+        if (llvm::is_contained(Pointers.of(*Sum.Var, K.loop()), V) &&
+            Sum.Var->Bounds)
+          Part.Mapped.Pieces = {{1, *Sum.Var->Bounds}};
+    Part.IsWritten = IsWritten;
+    Part.CopiesOut = IsWritten;
+    Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
+                    (isMappedItself(*V) || Index.changesIn(*V, Run));
+    Result.Sections.push_back(std::move(Part));
+  }
+  const auto Parts =
+      llvm::MutableArrayRef(Result.Sections).take_back(G.Members.size());
+  if (!findExistence(G, Parts))
+    return false;
+  for (Section &Part : Parts) {
+    const Variable &V = *Part.Array;
+    if (MayBeUnused && !Part.Doubt && V.Is == Variable::Kind::Pointer &&
+        (V.Within || !V.IsOwnObject))
+      for (const Piece &P : Mapped->Pieces)
+        require(Requires, either(negation(P.When), truth(Expr(*V.Initial))));
+    Part.Returns = findWriteBack(V, Mapped->whenTouched(), G.Accesses);
+  }
+  dropUnneededCopies(G, Parts);
+  return true;
+}
+
+void DataRegionBuilder::findUses(KernelLaunch &L) const {
+  const Kernel &K = *L.Of;
+  std::map<const Variable *, std::vector<const Access *>, ById> Accesses;
+  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
+    if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
+      Accesses[A.At.Var].push_back(&A);
+  });
+  const bool HasLoops = findIn(K.Nest.back()->body(),
+                               [](const Stmt &At) { return At.as<Loop>(); });
+  for (const auto &[V, All] : Accesses) {
+    const size_t Writes = llvm::count_if(All, std::mem_fn(&Access::IsWrite));
+    unsigned Passes = (Writes > 0 ? 1 : 0) + (Writes < All.size() ? 1 : 0);
+    for (const Variable *Origin : Pointers.of(*V, K.loop())) {
+      if (!Result.section(Origin))
+        continue;
+      SectionUse &Use = L.Uses[Origin];
+      Use.IsWritten |= Writes > 0;
+      Use.PerIteration += HasLoops || Passes == 0 ? 0 : All.size();
+      Use.Passes += std::exchange(Passes, 0);
+    }
+  }
+}
+
+bool DataRegionBuilder::findCaptures(const Kernel &K) {
+  KernelLaunch Own{&K, {}};
+  auto IsPrivate = [&](const Variable *V) {
+    return llvm::is_contained(K.Facts.Private, V);
+  };
+  auto IsWritten = [&](const Variable *V) {
+    return findIn(K.loop(), [&](const Stmt &At) {
+             const Access *A = At.as<Access>();
+             return A && A->IsWrite && A->At.Var == V;
+           }) != nullptr;
+  };
+  const bool Fails = findIn(K.loop(), [&](const Stmt &At) {
+    const Access *A = At.as<Access>();
+    const Variable *V =
+        A && !A->IsWrite && A->At.isVariable() ? A->At.Var : nullptr;
+    if (!V || !isOuter(*V, K.loop()) || IsPrivate(V) ||
+        llvm::any_of(Own.Captures,
+                     [&](const Capture &C) { return C.Var == V; }))
+      return false;
+    if (V->Is == Variable::Kind::Scalar) {
+      if (V->Type.Is == ValueType::Kind::Other && !IsWritten(V) && !V->OnDevice)
+        Own.Captures.push_back({V});
+      return false;
+    }
+    if (!V->Parts.empty() && !V->IsTestedForNull)
+      return false;
+    const Variable *Base = A->Pointee.Var ? A->Pointee.Var : V;
+    // The runtime finds a row by the address of its first element.
+    if (Base->Rows)
+      return !A->Pointee.Subscripts.back().isFalse() &&
+             !fail(&At, "'" + V->Name + "' points into the middle of a row");
+    if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, Run)) {
+      if (Base != V)
+        return !fail(Base->DeclaredAt,
+                     "'" + Base->Name + "' is declared in it");
+      Own.Captures.push_back({V, nullptr, nullptr, IsWritten(V)});
+      return false;
+    }
+    const std::vector<const Variable *> From = Pointers.of(*Base, K.loop());
+    const bool IsAtStart =
+        !A->Pointee.Var || A->Pointee.Subscripts == std::vector<Expr>{0};
+    const bool IsMapped = !From.empty() && Result.section(From.front());
+    // Left to itself, OpenMP would copy a table that only dead code reads back
+    // into read-only memory.
+    if (IsMapped || V->Is == Variable::Kind::Pointer ||
+        (V->IsConstant && !V->Within && !V->OnDevice))
+      Own.Captures.push_back(
+          {V, IsMapped ? From.front() : nullptr, IsAtStart ? nullptr : Base});
+    return false;
+  });
+  findUses(Own);
+  Own.IsOnGpu = Index.Plan.Options.RunsOnGpu;
+  Result.Launches.push_back(std::move(Own));
+  return !Fails;
+}
+
+static bool isAlwaysValid(const Section &Part) {
+  const Variable &V = *Part.Array;
+  return llvm::all_of(Part.Mapped.Pieces, [&](const Piece &P) {
+    return P.When.isTrue() ||
+           (V.Is == Variable::Kind::Array && (V.IsOwnObject || !V.Within) &&
+            V.Bounds && (Part.CopiesIn || !Part.CopiesOut) &&
+            atLeast(P.Touched.First, V.Bounds->First).isTrue() &&
+            atMost(P.Touched.Last, V.Bounds->Last).isTrue() &&
+            atLeast(P.Touched.length(), 1).isTrue());
+  });
+}
+
+/// Decides how kernels name their sections, once the bounds are settled.
+bool DataRegionBuilder::settleCaptures() {
+  for (KernelLaunch &L : Result.Launches)
+    for (Capture &C : L.Captures) {
+      const Section *Part = Result.section(C.Section);
+      if (!Part)
+        continue;
+      const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
+      const bool LeadsInside = IsPointer ? !C.Base && Part->constantFirst() == 0
+                                         : Part->isWholeArray();
+      const bool IsReduced =
+          llvm::any_of(
+              L.Of->Facts.ArrayReductions,
+              [&](const ReductionClause &Sum) { return Sum.Var == C.Var; }) ||
+          llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
+            return Sum.At.Var == C.Var;
+          });
+      C.IsExplicit = !LeadsInside || IsReduced || Result.runsInPasses() ||
+                     (IsPointer && (C.Var->IsLinked || C.Var->IsFolded));
+      // Clang cannot link a reduction into a global array.
+      C.IsShadowed = IsPointer ? C.IsExplicit &&
+                                     (isMappedItself(*C.Var) || C.Var->IsFolded)
+                               : IsReduced && C.Var->IsGlobal && !C.Var->Within;
+      if (C.IsShadowed && C.Var->IsUsedQualified)
+        return fail(&L.Of->loop(),
+                    "it names the global pointer '" + C.Var->Name +
+                        "' with its scope; a local copy would do");
+    }
+  return true;
+}
+
+bool DataRegionBuilder::findSections() {
+  std::vector<Group> Groups;
+  if (!groupAccesses(Groups))
+    return false;
+  assumeEntered();
+  for (const Group &G : Groups)
+    if (!G.Members.empty() && !mapGroup(G))
+      return false;
+  if (!findRows())
+    return false;
+  // An inspection reads ahead of the kernels, so none may write there.
+  for (const Inspection &Each : Result.Inspections)
+    for (const Stmt *Load : Each.Code.Loads)
+      for (const Access &A = *Load->as<Access>();
+           const Section &Part : Result.Sections)
+        if (Part.IsWritten && Result.section(A.At.Var) &&
+            A.Type.mayAlias(Part.Array->Type) &&
+            mayOverlap(*A.At.Var, *Part.Array))
+          separate(*A.At.Var, *Part.Array, 0);
+  // With nothing to do, pointers may be null and lengths negative. A fixed part
+  // of a declared array can be copied regardless.
+  Expr AnyPiece = 0;
+  for (Section &Part : Result.Sections)
+    AnyPiece = either(AnyPiece, Part.Mapped.whenTouched());
+  for (const RowSection &Part : Result.Rows)
+    AnyPiece = either(AnyPiece,
+                      Part.Levels.front().value_or(Footprint{}).whenTouched());
+  if (Result.Rows.empty() && llvm::all_of(Result.Sections, isAlwaysValid))
+    for (Section &Part : Result.Sections)
+      for (Piece &P : Part.Mapped.Pieces)
+        P.When = 1;
+  else if (const Expr Any = S.simplify(AnyPiece, 1); !Any.hasUnknown())
+    Result.HasData = Any;
+  llvm::sort(Result.Sections, [](const Section &A, const Section &B) {
+    return A.Array->Name < B.Array->Name;
+  });
+  return llvm::all_of(Kernels,
+                      [&](const Kernel &K) { return findCaptures(K); });
+}
+
+} // namespace looplift

@@ -1,0 +1,49 @@
+// How the user's code, in regions and outside them, uses each variable.
+#ifndef LOOPLIFT_LIB_FRONTEND_SYNTAX_USAGE_H
+#define LOOPLIFT_LIB_FRONTEND_SYNTAX_USAGE_H
+
+#include "Syntax.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace looplift {
+
+struct VariableUsage {
+  bool IsAssigned = false;
+  /// Its address is taken, or a reference is bound to it.
+  bool Escapes = false;
+  /// Some code writes it as `scope::name`.
+  bool IsQualified = false;
+  /// It is the operand of `sizeof`.
+  bool IsMeasured = false;
+  /// A lambda uses it.
+  bool IsCaptured = false;
+  /// For a container: code may write its elements.
+  bool ElementsChange = false;
+  /// Offsets in the file.
+  std::vector<unsigned> Reads, Writes;
+  unsigned LastUse = 0;
+  /// Stretches of code that are entered only through an assignment to it.
+  std::vector<Span> Assigned;
+};
+
+struct Usage {
+  llvm::DenseMap<const clang::VarDecl *, VariableUsage> Variables;
+  /// The functions and lambdas defined in the file, with their instantiations.
+  std::vector<const clang::FunctionDecl *> Functions;
+  /// Those of all files, the system's headers apart.
+  std::vector<const clang::FunctionDecl *> AllFunctions;
+  /// The functions that are named other than to be called.
+  llvm::DenseSet<const clang::FunctionDecl *> PointedTo;
+
+  /// The user has OpenMP target constructs of their own.
+  bool HasTargetCode = false;
+  bool ReadsMathErrors = false;
+
+  const VariableUsage &of(const clang::VarDecl &V) const;
+};
+
+Usage collectUsage(const ParsedFile &File);
+
+} // namespace looplift
+
+#endif

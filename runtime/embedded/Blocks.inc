@@ -1,0 +1,95 @@
+/* Added by looplift: blocks of several time steps, in tiles that fit a thread's share of the cache. Tiles for the
+   last level beat those for a core's own, whose rows are too short to be prefetched. */
+#ifndef LOOPLIFT_TILE_BYTES
+#define LOOPLIFT_TILE_BYTES looplift_tile_bytes()
+extern int looplift_open_file(const char *, int, ...) __asm__("open");
+extern long looplift_read_file(int, void *, __SIZE_TYPE__) __asm__("read");
+extern int looplift_close_file(int) __asm__("close");
+/* A file of Linux's with a decimal number, or with a set in hexadecimal, whose size is wanted. */
+static long looplift_number_in(const char *path, int is_set) {
+  char text[512];
+  const int file = looplift_open_file(path, 0);
+  const long length = file < 0 ? 0 : looplift_read_file(file, text, sizeof text);
+  long i, number = 0;
+  for (i = 0; i < length; i++) {
+    const int digit = text[i] >= 'a' ? text[i] - 'a' + 10 : text[i] >= '0' && text[i] <= '9' ? text[i] - '0' : -1;
+    if (digit >= 0) number = is_set ? number + __builtin_popcount((unsigned)digit) : 10 * number + digit;
+  }
+  if (file >= 0) looplift_close_file(file);
+  return number;
+}
+static long looplift_tile_bytes(void) {
+  static __thread long bytes;
+  if (bytes) return bytes;
+  bytes = 1024 * looplift_number_in("/sys/devices/system/cpu/cpu0/cache/index3/size", 0) /
+          looplift_max(looplift_number_in("/sys/devices/system/cpu/cpu0/cache/index3/shared_cpu_map", 1), 1);
+  /* A virtual machine is told of all of a cache that it shares with others. */
+  return bytes = looplift_min(looplift_max(bytes, 1L << 20), 4L << 20);
+}
+#endif
+/* The rows, or the columns, of a blocked time loop. Each step shifts them by `slope`, and the last
+   statement of a step by `lead` more. */
+typedef struct { long first, end, slope, lead; } looplift_axis;
+typedef struct { long steps, parts, height, width; } looplift_sizes;
+static long looplift_reach(looplift_axis a, long steps) { return (steps - 1) * a.slope + a.lead; }
+/* Takes as many steps at once as leave a tile of at least `least` columns in `room` bytes. Where
+   `steps` or `room` is 0, it is chosen here. No steps at all means that the threads lack rows. */
+static looplift_sizes looplift_choose(looplift_axis rows, looplift_axis columns, long least, double bytes,
+                                      long steps, long room) {
+  const long all_rows = rows.end - rows.first, all_columns = columns.end - columns.first;
+  looplift_sizes s = {0, 0, 0, 0};
+  long cells, share;
+  if (all_rows <= 0 || all_columns <= 0) return s;
+  s.parts = looplift_threads();
+  room = room ? room : LOOPLIFT_TILE_BYTES;
+  cells = (long)((double)room / (bytes / (double)all_rows / (double)all_columns + 1));
+  /* Data that is in the cache anyway only saves barriers, so little of it may change threads. */
+  share = steps || bytes > (double)room * (double)s.parts ? 2 : 6;
+  for (s.steps = steps ? steps : 16; s.steps > 0; s.steps /= 2) {
+    const long live = looplift_reach(rows, s.steps + 1) + rows.slope + 1;
+    const long wanted = looplift_min(all_columns, looplift_max(least, looplift_reach(columns, s.steps)));
+    s.width = looplift_max(cells / live, wanted);
+    s.height = looplift_max(1, (cells / looplift_min(s.width, all_columns) - live) / 8);
+    if (share != 2) s.width = all_columns, s.height = looplift_min(s.height, 32);
+    if (s.width >= all_columns) s.width = all_columns + looplift_reach(columns, s.steps);
+    if ((s.steps == 1 ? 2 : share) * looplift_reach(rows, s.steps) < all_rows / s.parts &&
+        (steps || s.steps == 1 || cells / live >= wanted))
+      break;
+  }
+  return s;
+}
+/* One thread's way through its part of the rows, which shrinks with each step; or through the wedge
+   where the part starts, which grows. The first and the last wedge are halves, and one thread takes both. */
+typedef struct { looplift_axis rows, columns; long steps, height, width, grows, low, high, row, column; } looplift_tile;
+static void looplift_first_tile(looplift_tile *t, long part, long parts) {
+  const long all = t->rows.end - t->rows.first;
+  t->low = t->rows.first + all * part / parts;
+  t->high = t->grows ? t->low : t->rows.first + all * (part + 1) / parts;
+  t->row = t->low - t->height, t->column = t->columns.first;
+}
+static int looplift_next_tile(looplift_tile *t) {
+  t->row += t->height;
+  if (t->row >= t->high + 2 * t->grows * looplift_reach(t->rows, t->steps)) t->row = t->low, t->column += t->width;
+  if (t->column < t->columns.end + looplift_reach(t->columns, t->steps)) return 1;
+  if (!t->grows || t->low != t->rows.first) return 0;
+  t->row = t->low = t->high = t->rows.end, t->column = t->columns.first;
+  return 1;
+}
+/* What a tile has of [first, end), in one statement of one of its steps. */
+typedef struct { long first, end; } looplift_stretch;
+static looplift_stretch looplift_tile_rows(const looplift_tile *t, long step, long lead, long first, long end) {
+  const long shift = step * t->rows.slope + lead, inset = t->grows ? -shift : shift;
+  looplift_stretch r;
+  r.first = looplift_max(first, looplift_max(t->low + inset, t->row - shift));
+  r.end = looplift_min(end, looplift_min(t->high - inset, t->row + t->height - shift));
+  if (step < 0 || r.first >= r.end) r.first = r.end = 0;
+  return r;
+}
+__attribute__((unused))
+static looplift_stretch looplift_tile_columns(const looplift_tile *t, long step, long lead, long first, long end) {
+  const long start = t->column - (step * t->columns.slope + lead);
+  looplift_stretch r;
+  r.first = looplift_max(first, start), r.end = looplift_min(end, start + t->width);
+  if (r.first >= r.end) r.first = r.end = 0;
+  return r;
+}

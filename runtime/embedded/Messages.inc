@@ -1,0 +1,174 @@
+/* Added by looplift. In a region, MPI's calls ask the keeper for their buffers. A receive that is under
+   way may change the host's bytes at any time, so nothing is fetched over them. `seen` is what host and
+   device last agreed on, which shows who has changed what since. */
+typedef struct {
+  looplift_range range;
+  char *seen;
+  int how, is_changed, is_direct;
+  MPI_Request request, *awaited;
+} looplift_message;
+typedef struct { looplift_message *each; long count; } looplift_messages;
+extern long looplift_say(int, const void *, __SIZE_TYPE__) __asm__("write");
+
+/* Brings the device's changes within a receive to the host, and with `sends` the host's to the device. */
+LOOPLIFT_HELPER void looplift_reconcile(looplift_keeper *k, looplift_message *m, int sends) {
+  long i, j;
+  for (i = looplift_find(k, m->range.begin); i < k->blocks && looplift_meet(k->block[i].all, m->range); i++) {
+    const looplift_range part = looplift_both(k->block[i].all, m->range);
+    const long size = (long)(part.end - part.begin);
+    char *bytes = (char *)part.begin, *seen = m->seen + (part.begin - m->range.begin), *there;
+    if (sends && __builtin_memcmp(bytes, seen, (__SIZE_TYPE__)size) == 0) continue;
+    if (m->is_changed) {
+      if (!(there = (char *)__builtin_malloc((__SIZE_TYPE__)size))) __builtin_abort();
+      looplift_copy_past(there, part, 0), looplift_set_twins(part, there);
+      for (j = 0; j < size; j++)
+        if (there[j] != seen[j] && there[j] != bytes[j]) bytes[j] = there[j];
+      __builtin_memcpy(seen, there, (__SIZE_TYPE__)size);
+      __builtin_free(there);
+    }
+    if (sends) __builtin_memcpy(seen, bytes, (__SIZE_TYPE__)size), looplift_move(k, part, 1);
+  }
+  if (!sends) m->is_changed = 0;
+}
+/* The device's memory cannot move while MPI has its address. */
+LOOPLIFT_HELPER void looplift_let_finish(looplift_message *m) {
+  static const char text[] = "looplift: error: an array has to leave the device while a message to or from it does not "
+                             "complete; translate without --gpu-aware-mpi\n";
+  const double start = MPI_Wtime();
+  int is_done = 0;
+  while (MPI_Request_get_status(m->request, &is_done, MPI_STATUS_IGNORE), !is_done)
+    if (MPI_Wtime() > start + 30) (void)looplift_say(2, text, sizeof text - 1), MPI_Abort(MPI_COMM_WORLD, 1);
+  m->range = looplift_from_to(0, 0);
+}
+LOOPLIFT_HELPER int looplift_watch_messages(looplift_keeper *k, int event, looplift_range r, int how) {
+  looplift_messages *all = (looplift_messages *)k->watched;
+  long i;
+  (void)how;
+  for (i = 0; i < all->count; i++) {
+    looplift_message *m = &all->each[i];
+    if (event == LOOPLIFT_ON_CLOSE) __builtin_free(m->seen);
+    if (!looplift_meet(m->range, r)) continue;
+    if (m->is_direct && m->request != MPI_REQUEST_NULL &&
+        (event == LOOPLIFT_ON_UNMAP || (event == LOOPLIFT_ON_BORROW && m->how == LOOPLIFT_WRITE)))
+      looplift_let_finish(m);
+    if (!m->seen) continue;
+    if (event == LOOPLIFT_ON_CHANGE) m->is_changed = 1;
+    if (event == LOOPLIFT_ON_LAUNCH) looplift_reconcile(k, m, 1);
+    if (m->is_changed && (event == LOOPLIFT_ON_BORROW || event == LOOPLIFT_ON_FETCH)) looplift_reconcile(k, m, 0);
+    if (event == LOOPLIFT_ON_FETCH) {
+      looplift_move(k, looplift_from_to(r.begin, m->range.begin), 0);
+      looplift_move(k, looplift_from_to(m->range.end, r.end), 0);
+      return 1;
+    }
+  }
+  if (event == LOOPLIFT_ON_CLOSE) __builtin_free(all->each), __builtin_free(all);
+  return 0;
+}
+LOOPLIFT_HELPER looplift_messages *looplift_under_way(void) {
+  looplift_keeper *k = looplift_kept2;
+  if (k && !k->watched) {
+    if (!(k->watched = __builtin_calloc(1, sizeof(looplift_messages)))) __builtin_abort();
+    k->watch = looplift_watch_messages;
+  }
+  return k ? (looplift_messages *)k->watched : 0;
+}
+/* From the first byte of a buffer to its last, whatever the datatype leaves out between them. */
+LOOPLIFT_HELPER looplift_range looplift_spanned(const void *buffer, long first, long count, MPI_Datatype type) {
+  MPI_Aint low, step, size;
+  __UINTPTR_TYPE__ begin, last;
+  if (!looplift_kept2 || buffer == MPI_IN_PLACE || count <= 0 || type == MPI_DATATYPE_NULL) return looplift_from_to(0, 0);
+  MPI_Type_get_extent(type, &low, &step), MPI_Type_get_true_extent(type, &low, &size);
+  begin = (__UINTPTR_TYPE__)buffer + (__UINTPTR_TYPE__)(low + first * step);
+  last = begin + (__UINTPTR_TYPE__)((count - 1) * step);
+  return looplift_from_to(step < 0 ? last : begin, (step < 0 ? begin : last) + (__UINTPTR_TYPE__)size);
+}
+LOOPLIFT_HELPER void looplift_use_range(looplift_range r, int how) {
+  if (r.begin < r.end) looplift_borrow_range(looplift_kept2, r, how);
+}
+LOOPLIFT_HELPER void looplift_use(const void *buffer, long count, MPI_Datatype type, int how) {
+  looplift_use_range(looplift_spanned(buffer, 0, count, type), how);
+}
+LOOPLIFT_HELPER long looplift_peers(MPI_Comm comm) {
+  int is_between, size;
+  MPI_Comm_test_inter(comm, &is_between);
+  (void)(is_between ? MPI_Comm_remote_size(comm, &size) : MPI_Comm_size(comm, &size));
+  return size;
+}
+LOOPLIFT_HELPER int looplift_is_root(int root, MPI_Comm comm) {
+  int is_between, rank;
+  MPI_Comm_test_inter(comm, &is_between), MPI_Comm_rank(comm, &rank);
+  return root == (is_between ? MPI_ROOT : rank);
+}
+LOOPLIFT_HELPER void looplift_use_parts(const void *buffer, const int *counts, const int *starts, MPI_Datatype type,
+                                        MPI_Comm comm, int how) {
+  long i = buffer == MPI_IN_PLACE ? 0 : looplift_peers(comm);
+  looplift_borrow(counts, 0, i, sizeof *counts, LOOPLIFT_READ), looplift_borrow(starts, 0, i, sizeof *starts, LOOPLIFT_READ);
+  while (i-- > 0) looplift_use_range(looplift_spanned(buffer, starts[i], counts[i], type), how);
+}
+LOOPLIFT_HELPER void looplift_start(looplift_range r, int how, int is_direct) {
+  looplift_messages *all = looplift_under_way();
+  looplift_message *m;
+  if (!all) return;
+  if (!is_direct) looplift_use_range(r, LOOPLIFT_READ);
+  all->each = (looplift_message *)looplift_longer(all->each, all->count, (long)sizeof *m);
+  m = &all->each[all->count++];
+  __builtin_memset(m, 0, sizeof *m);
+  m->range = r, m->how = how, m->is_direct = is_direct, m->request = MPI_REQUEST_NULL;
+  if (is_direct || how != LOOPLIFT_WRITE || r.begin == r.end) return;
+  if (!(m->seen = (char *)__builtin_malloc(r.end - r.begin))) __builtin_abort();
+  __builtin_memcpy(m->seen, (char *)r.begin, r.end - r.begin);
+  looplift_kept2->filled = looplift_hull(looplift_kept2->filled, r);
+}
+LOOPLIFT_HELPER void looplift_starts(const void *buffer, long count, MPI_Datatype type) {
+  looplift_start(looplift_spanned(buffer, 0, count, type), LOOPLIFT_WRITE, 0);
+}
+/* The address to give to MPI for a message to or from one peer. */
+LOOPLIFT_HELPER void *looplift_direct(const void *buffer, long count, MPI_Datatype type, int peer, int how, int starts) {
+  looplift_keeper *k = looplift_kept2;
+  const looplift_range r = looplift_spanned(buffer, 0, peer == MPI_PROC_NULL ? 0 : count, type);
+  const long i = k ? looplift_find(k, r.begin) : 0;
+  const int is_direct = LOOPLIFT_GPU_AWARE_MPI && buffer && r.begin < r.end && i < k->blocks && looplift_holds(k->block[i].all, r);
+  char *first = (char *)r.begin, *there = first;
+  if (is_direct) {
+    for (; k->loans > 0; k->loans--) looplift_move(k, k->lent[k->loans - 1].range, 1);
+    k->block[i].visits = 0;
+    if (how == LOOPLIFT_WRITE) looplift_change(k, r);
+    #pragma omp target data use_device_ptr(first)
+    there = first;
+    if (!there) there = first; /* Under unified shared memory nothing is mapped. */
+  }
+  if (starts) looplift_start(r, how, is_direct);
+  else if (!is_direct) looplift_use_range(r, how);
+  return (void *)((__UINTPTR_TYPE__)buffer + ((__UINTPTR_TYPE__)there - r.begin));
+}
+LOOPLIFT_HELPER void looplift_posted(MPI_Request request) {
+  looplift_messages *all = looplift_under_way();
+  if (all) all->each[all->count - 1].request = request;
+}
+/* A request that no region has seen the start of may be for any array. */
+LOOPLIFT_HELPER void looplift_waits(int count, MPI_Request *requests) {
+  looplift_messages *all = looplift_under_way();
+  long i, j;
+  for (i = 0; all && i < count; i++) {
+    for (j = all->count; j > 0 && (all->each[j - 1].awaited || all->each[j - 1].request != requests[i]);) j--;
+    if (requests[i] == MPI_REQUEST_NULL) continue;
+    if (j > 0) all->each[j - 1].awaited = &requests[i];
+    else looplift_borrow_all(LOOPLIFT_EVICT);
+  }
+}
+/* What has arrived goes to the device with the next launch. */
+LOOPLIFT_HELPER void looplift_waited(void) {
+  looplift_keeper *k = looplift_kept2;
+  looplift_messages *all = looplift_under_way();
+  long i, j;
+  for (i = all ? all->count : 0; i-- > 0;) {
+    looplift_message *m = &all->each[i];
+    const int is_done = m->awaited && *m->awaited == MPI_REQUEST_NULL;
+    m->awaited = 0;
+    if (!is_done) continue;
+    if (m->seen && (m->is_changed || __builtin_memcmp((char *)m->range.begin, m->seen, m->range.end - m->range.begin) != 0))
+      looplift_borrow_range(k, m->range, LOOPLIFT_WRITE);
+    __builtin_free(m->seen);
+    for (j = i, all->count--; j < all->count; j++) all->each[j] = all->each[j + 1];
+  }
+}

@@ -1,0 +1,35 @@
+"""Compiles each file of runtime/embedded, after those that it needs, as C89 and as C++."""
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parents[4] / "runtime" / "embedded"
+NEEDS = {names[0]: names[1:] for line in re.findall(r"^HELPER\((.*)\)", (FOLDER / "Helpers.def").read_text(), re.M)
+         for names in [line.split(", ")]}
+FLAGS = ["-fsyntax-only", "-fopenmp", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-Wno-unused-function", f"-I{FOLDER}",
+         "-DLOOPLIFT_LAUNCH_COST=1", "-DLOOPLIFT_BYTE_COST=1", "-DLOOPLIFT_GPU_AWARE_MPI=0"]
+
+
+def closure(name: str) -> set[str]:
+    return {name}.union(*map(closure, NEEDS[name]))
+
+
+def compile_alone(name: str, compiler: str, has_mpi: bool) -> None:
+    used = closure(name) | ({"Gains"} if name == "KeptGains" else set())
+    source = "".join(f'#include "{each}.inc"\n' for each in NEEDS if each in used)
+    flags = FLAGS
+    if name == "Messages":
+        if not has_mpi:
+            return
+        source = "#define OMPI_SKIP_MPICXX\n#include <mpi.h>\n" + source
+        flags = flags + subprocess.check_output(["mpicc", "--showme:compile"], text=True).split()
+    is_cxx = 'extern "C++"' in (FOLDER / f"{name}.inc").read_text()
+    for language in [["-xc++", "-std=c++11"], *([] if is_cxx else [["-xc", "-std=c89"]])]:
+        if subprocess.run([compiler, *flags, *language, "-"], input=source, text=True).returncode:
+            sys.exit(f"{name} does not compile with {language[1]}")
+
+
+assert {path.stem for path in FOLDER.glob("*.inc")} == set(NEEDS)
+for helper in NEEDS:
+    compile_alone(helper, sys.argv[1], "--mpi" in sys.argv)
