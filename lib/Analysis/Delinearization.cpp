@@ -42,7 +42,8 @@ static std::vector<Expr> quotients(Expr Rest, llvm::ArrayRef<Expr> Strides,
   return Result;
 }
 
-Delinearization Delinearization::of(llvm::ArrayRef<Expr> Subscripts, const Model &M) {
+Delinearization Delinearization::of(llvm::ArrayRef<Expr> Subscripts,
+                                    const Model &M) {
   struct Candidate {
     Expr Primitive;
     int64_t Content;

@@ -14,7 +14,7 @@ static unsigned nestDepth(const Stmt &L) {
   return Depth;
 }
 
-static Reason because(std::string Message, const Stmt &At) {
+static Reason because(Remark Message, const Stmt &At) {
   return {std::move(Message), {{At.At, "that happens here"}}};
 }
 
@@ -87,12 +87,13 @@ accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
                const llvm::DenseSet<const Variable *> &Assigned,
                const AnalysisOptions &Options) {
   const Variable *V = A.At.Var;
-  const std::string Quoted = "'" + A.Text + "'";
+  const Remark Quoted = quote(A.Text);
   if (!V || (A.At.isElement() && V->Is == Variable::Kind::Pointer &&
              (V->IsTemporary || !isOuter(*V, L) ||
               Assigned.contains(&V->table()) || V->IsIterator)))
     return because(V && isOuter(*V, L) && Assigned.contains(&V->table())
-                       ? "it changes where '" + V->table().Name + "' points"
+                       ? "it changes where " + quote(V->table().Name) +
+                             " points"
                        : "the array behind " + Quoted + " cannot be traced",
                    At);
   if ((A.Type.Is == ValueType::Kind::Floating
@@ -103,20 +104,20 @@ accessObstacle(const Stmt &L, const Stmt &At, const Access &A,
   if (!isOuter(*V, L))
     return std::nullopt;
   if (V->IsReference && V->Scope)
-    return because("it uses the reference '" + V->Name +
-                       "', which the region declares outside it",
+    return because("it uses the reference " + quote(V->Name) +
+                       ", which the region declares outside it",
                    At);
   if (A.At.isElement() && A.IsWrite && A.Type.HoldsAddress)
     return because("it stores an address in " + Quoted, At);
   if (!V->Type.IsPlainData &&
       (A.At.isElement() ? !A.Type.IsPlainData
                         : V->Is == Variable::Kind::Scalar))
-    return because("it uses '" + V->Name +
-                       "', an object that cannot be copied to a device",
+    return because("it uses " + quote(V->Name) +
+                       ", an object that cannot be copied to a device",
                    At);
   if (A.At.isElement() && !V->Rows &&
       llvm::any_of(V->RowShape, [](const Expr &E) { return E.hasUnknown(); }))
-    return because("the row length of '" + V->Name + "' is unknown", At);
+    return because("the row length of " + quote(V->Name) + " is unknown", At);
   return std::nullopt;
 }
 
@@ -132,8 +133,8 @@ static std::optional<Reason> directiveObstacle(const Stmt &L) {
       Found = because("it launches a 'target' kernel", S);
     else if (Own.OpenMP && A && A->IsWrite && A->At.isElement() &&
              llvm::is_contained(Own.OpenMP->InOnly, A->At.Var->root().Name))
-      Found = because("it writes '" + A->At.Var->Name +
-                          "', which its map does not copy back",
+      Found = because("it writes " + quote(A->At.Var->Name) +
+                          ", which its map does not copy back",
                       S);
   });
   return Found;
@@ -169,8 +170,8 @@ static std::optional<Reason> stackObstacle(const Stmt &L,
   return Reason{"each iteration has " + std::to_string((Bytes + 1023) / 1024) +
                     " KiB of variables, and a thread's stack takes " +
                     std::to_string(LimitKibibytes) + " KiB",
-                {{Use->At, "the largest is used here, as '" +
-                               Use->as<Access>()->Text + "'"}}};
+                {{Use->At, "the largest is used here, as " +
+                               quote(Use->as<Access>()->Text)}}};
 }
 
 std::optional<Reason> findObstacle(const Stmt &L,
@@ -200,8 +201,8 @@ std::optional<Reason> findObstacle(const Stmt &L,
     if (!Found && M.Steps.empty() &&
         llvm::any_of(Assigned,
                      [&](const Variable *V) { return V->isUnder(*M.Named); }))
-      Found = because("it changes the global variable '" + M.Named->Name +
-                          "', which a called function uses",
+      Found = because("it changes the global variable " + quote(M.Named->Name) +
+                          ", which a called function uses",
                       S);
   });
   findIn(L, [&](const Stmt &S) {
@@ -220,8 +221,8 @@ std::optional<Reason> findObstacle(const Stmt &L,
 
 static Reason needsExtent(const Variable &V, const Stmt &At,
                           const std::string &Why) {
-  return {"the extent of '" + V.Name + "' is unknown",
-          {{At.At, "'" + At.as<Access>()->Text + "' " + Why},
+  return {"the extent of " + quote(V.Name) + " is unknown",
+          {{At.At, quote(At.as<Access>()->Text) + " " + Why},
            {At.At, "add 'extent(" + V.Name +
                        "[first:length])' to the region's pragma"}},
           &V};

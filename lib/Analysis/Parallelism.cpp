@@ -20,7 +20,7 @@ using Accesses = std::vector<const Stmt *>;
 
 const Access &accessOf(const Stmt *S) { return std::get<Access>(S->Node); }
 bool isWrite(const Stmt *S) { return accessOf(S).IsWrite; }
-std::string quoted(const Stmt *S) { return "'" + accessOf(S).Text + "'"; }
+Remark quoted(const Stmt *S) { return quote(accessOf(S).Text); }
 
 class LoopAnalysis {
 public:
@@ -56,7 +56,7 @@ public:
   }
 
 private:
-  void block(std::string Message, std::vector<Note> Notes, bool IsCertain) {
+  void block(Remark Message, std::vector<Note> Notes, bool IsCertain) {
     Facts.Blocker = {std::move(Message), std::move(Notes)};
     Facts.IsDisproved = IsCertain;
   }
@@ -263,8 +263,8 @@ private:
       if (Named.Var != &V)
         continue;
       if (Op && Op != Named.Op && Op <= ReductionOp::Max) {
-        block("'" + V.Name + "' is reduced with '" + spelling(*Op).str() +
-                  "', not '" + spelling(Named.Op).str() + "'",
+        block(quote(V.Name) + " is reduced with " + quote(spelling(*Op).str()) +
+                  ", not " + quote(spelling(Named.Op).str()),
               {{Write->At, "it is updated here"}}, true);
         return;
       }
@@ -284,13 +284,12 @@ private:
       reduce(*Op, Uses);
       return;
     }
-    std::vector<Note> Notes{{Write->At, "'" + V.Name + "' is written here"}};
+    std::vector<Note> Notes{{Write->At, quote(V.Name) + " is written here"}};
     if (!Reader) {
       block(V.Is == Variable::Kind::Pointer
-                ? "the pointer '" + V.Name + "' is read after the loop"
-                : "'" + V.Name +
-                      "' is read after the loop, and the last "
-                      "iteration may not assign it",
+                ? "the pointer " + quote(V.Name) + " is read after the loop"
+                : quote(V.Name) + " is read after the loop, and the last "
+                                  "iteration may not assign it",
             Notes, false);
       Facts.Blocker->Notes.push_back(
           {L.At, "if its value is not needed, add '#pragma looplift parallel "
@@ -304,7 +303,7 @@ private:
       Notes.push_back({L.At, "if each iteration does write it first, add "
                              "'#pragma looplift parallel private(" +
                                  V.Name + ")'"});
-    block("'" + V.Name + "' carries its value from one iteration to the next",
+    block(quote(V.Name) + " carries its value from one iteration to the next",
           Notes, CertainlyReads && !isPerThread(V) && !isCombined(V, Uses));
   }
 
@@ -447,8 +446,7 @@ private:
     const std::string Ending = Test.IsCertain ? "s" : "";
     std::vector<Note> Notes{
         {Test.Write->At, quoted(Test.Write) + " is written here"}};
-    std::string Message =
-        "different iterations " + Maybe + "write the same element";
+    Remark Message = "different iterations " + Maybe + "write the same element";
     if (!isWrite(Test.Other)) {
       Message = Test.WriteIsFirst ? "an iteration " + Maybe + "read" + Ending +
                                         " what an earlier one wrote"

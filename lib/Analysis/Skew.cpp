@@ -138,9 +138,9 @@ analyze(const Stmt &Time, llvm::ArrayRef<StepStage> Stages,
       return Outer.add(Accesses, Split);
     });
     if (Used == Splits.end())
-      return Reason{"what it touches of '" +
-                    Accesses.front().At->as<Access>()->At.Var->Name +
-                    "' is not a fixed number of rows from each iteration"};
+      return Reason{"what it touches of " +
+                    quote(Accesses.front().At->as<Access>()->At.Var->Name) +
+                    " is not a fixed number of rows from each iteration"};
     require(Result.Requires, Used->When);
     HasInner = HasInner && Inner.add(Accesses, *Used);
   }

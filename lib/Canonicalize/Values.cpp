@@ -236,10 +236,10 @@ private:
   }
 
   /// Sets the loop's Count if it can, and returns why it has no exact one.
-  static std::string count(Stmt &S, const Environment &Entry,
-                           const Environment &Head, const Environment &Tail) {
+  static Remark count(Stmt &S, const Environment &Entry,
+                      const Environment &Head, const Environment &Tail) {
     Loop &L = std::get<Loop>(S.Node);
-    std::string Why = "its header does not step an integer counter";
+    Remark Why = "its header does not step an integer counter";
     forEach<Access>(S.increment(), [&](const Stmt &Update, const Access &A) {
       if (!A.Stored || L.Count)
         return;
@@ -258,19 +258,19 @@ private:
             return B && B != &A && B->IsWrite && B->At.Var == &V;
           })) {
         if (!V.IsTemporary)
-          Why = "its counter '" + V.Name + "' may change in the body";
+          Why = "its counter " + quote(V.Name) + " may change in the body";
         return;
       }
       L.Count = countLoop(S, Counter, Entry.value(V), *A.Stored);
       if (!L.Count) {
-        Why = "its counter '" + V.Name + "' does not move by a fixed step";
+        Why = "its counter " + quote(V.Name) + " does not move by a fixed step";
         return;
       }
       L.Count->StartIsStable = !L.Count->Start.anySymbol([&](const Symbol &X) {
         return X.Var->LoadedFrom || &Head.symbol(*X.Var) != &X;
       });
       Why = L.Count->Limit.hasUnknown()
-                ? "its test is not a fixed bound on '" + V.Name + "'"
+                ? "its test is not a fixed bound on " + quote(V.Name)
                 : "";
     });
     return Why;

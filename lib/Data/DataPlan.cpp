@@ -89,7 +89,7 @@ DataRegionBuilder::DataRegionBuilder(const RegionIndex &Index, StmtRun Run,
   Result.Code = Run;
 }
 
-bool DataRegionBuilder::fail(const Stmt *At, std::string Message) {
+bool DataRegionBuilder::fail(const Stmt *At, Remark Message) {
   Failed = {At, std::move(Message)};
   return false;
 }

@@ -11,7 +11,7 @@ namespace looplift {
 struct Failure {
   /// The statement to blame, if one is.
   const Stmt *At = nullptr;
-  std::string Message;
+  Remark Message;
 
   Reason reason() const {
     return At ? Reason{Message, {{At->At, "that happens here"}}}
@@ -34,7 +34,7 @@ private:
     std::vector<const Stmt *> Accesses;
   };
 
-  bool fail(const Stmt *At, std::string Message);
+  bool fail(const Stmt *At, Remark Message);
 
   // Sections.cpp
   bool checkText();

@@ -143,10 +143,10 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
     if (!IsUsable)
       addReach(Into, {From.front(), std::nullopt, Unit, A.IsWrite}, Counter);
     if (!Moves && A.IsWrite && !Why)
-      Why = {"what its iterations write of '" + V.Name + "' is not in slabs",
-             {{At.At, "'" + A.Text +
-                          "' does not move along the first dimension "
-                          "with the outer loop"}}};
+      Why = {
+          "what its iterations write of " + quote(V.Name) + " is not in slabs",
+          {{At.At, quote(A.Text) + " does not move along the first dimension "
+                                   "with the outer loop"}}};
     else if (!Moves && !A.IsWrite && isField(V, Index))
       Into.ReadsAll.push_back(&At);
   });
@@ -157,24 +157,25 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
 std::optional<Reason> DataRegionBuilder::whyRepeated() const {
   const KernelLaunch &L = Result.Launches.front();
   if (!Result.Rows.empty())
-    return Reason{"it reaches '" + Result.Rows.front().Table->Name +
-                  "' through pointers to rows"};
+    return Reason{"it reaches " + quote(Result.Rows.front().Table->Name) +
+                  " through pointers to rows"};
   if (!Result.Enclosures.empty())
     return Reason{"it uses an object that holds its arrays"};
   for (const Section &Part : Result.Sections)
     if (Part.Doubt)
-      return Reason{"a test of data decides how much of '" + Part.Array->Name +
-                    "' it uses; an 'extent' would say how much there is"};
+      return Reason{"a test of data decides how much of " +
+                    quote(Part.Array->Name) +
+                    " it uses; an 'extent' would say how much there is"};
   for (const Section &Part : Result.Sections)
     if (Part.Array->IsLinked || Part.Array->root().IsLinked)
-      return Reason{"a function that it calls uses the global '" +
-                    Part.Array->Name + "'"};
+      return Reason{"a function that it calls uses the global " +
+                    quote(Part.Array->Name)};
   if (L.Of->storesValues())
     return Reason{"where a NaN comes decides its minimum or maximum; 'fmin' "
                   "and 'fmax' would leave that open"};
   for (const Reduction &Sum : L.Of->Facts.Reductions)
     if (Sum.At.isElement())
-      return Reason{"it reduces into '" + Sum.Text + "'"};
+      return Reason{"it reduces into " + quote(Sum.Text)};
   return std::nullopt;
 }
 
@@ -191,7 +192,8 @@ static std::optional<Reason> whyOnOneRank(const KernelLaunch &L) {
   for (const LastValue &Last : Facts.LastPrivate)
     if (Last.Var->Is == Variable::Kind::Array ||
         L.Of->loop().counting()->Downward)
-      return Reason{"the last value of '" + Last.Var->Name + "' is needed"};
+      return Reason{"the last value of " + quote(Last.Var->Name) +
+                    " is needed"};
   return std::nullopt;
 }
 
@@ -256,8 +258,8 @@ std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan) {
     for (const Stmt *At : Own.ReadsAll)
       if (const Access &A = *At->as<Access>(); Reported.insert(A.At.Var).second)
         Found.push_back({Diagnostic::Level::Warning, At->At,
-                         "every rank receives and holds all of '" +
-                             A.At.Var->Name + "' for '" + A.Text + "'"});
+                         "every rank receives and holds all of " +
+                             quote(A.At.Var->Name) + " for " + quote(A.Text)});
   }
   return Found;
 }

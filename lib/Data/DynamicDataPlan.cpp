@@ -55,7 +55,7 @@ public:
   }
 
 private:
-  bool fail(const Stmt &At, std::string Message) {
+  bool fail(const Stmt &At, Remark Message) {
     Failed = {&At, std::move(Message)};
     return false;
   }

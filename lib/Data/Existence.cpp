@@ -119,8 +119,8 @@ bool DataRegionBuilder::findExistence(const Group &G,
       if ((Parts.size() > 1 || !Analysis.isExact(kernelAround(*At).loop())) &&
           movesWithTime(*At) &&
           !IsCovered(Analysis.footprint(At, std::nullopt).value_or(Mapped)))
-        return fail(At, "how much of '" + Parts.front().Array->Name +
-                            "' is used depends on how long it runs");
+        return fail(At, "how much of " + quote(Parts.front().Array->Name) +
+                            " is used depends on how long it runs");
   if (Result.Is == DataRegion::Kind::Announced)
     return fail(nullptr, "not all of its data is sure to exist");
 

@@ -9,7 +9,7 @@ bool DataRegionBuilder::canEvaluateFirst(const Expr &E) {
     return fail(nullptr, "a condition on its sizes is too large to test");
   return !E.anySymbol([&](const Symbol &Sym) {
     if (Run.contains(Sym.DefinedAt))
-      return !fail(Sym.DefinedAt, "'" + Sym.Var->Name + "' changes in it");
+      return !fail(Sym.DefinedAt, quote(Sym.Var->Name) + " changes in it");
     if (!Index.isVisible(*Sym.Var, *Run.First))
       return !fail(nullptr, "its bounds cannot be named outside it");
     return false;
@@ -34,9 +34,9 @@ bool DataRegionBuilder::separateArrays(const Kernel &K) {
         llvm::any_of(
             Pointers.of(Pair.Written->table(), Pair.Other->table(), K.loop()),
             [](const auto &From) { return From.first == From.second; }))
-      return fail(&K.loop(), "'" + Pair.Written->table().Name + "' and '" +
-                                 Pair.Other->table().Name +
-                                 "' may become one array");
+      return fail(&K.loop(), quote(Pair.Written->table().Name) + " and " +
+                                 quote(Pair.Other->table().Name) +
+                                 " may become one array");
   for (const AliasPair &Pair : K.Facts.Aliases)
     for (const auto &[A, B] :
          Pointers.of(*Pair.Written, *Pair.Other, K.loop())) {
@@ -46,8 +46,9 @@ bool DataRegionBuilder::separateArrays(const Kernel &K) {
       if (A != B && mayOverlap(*A, *B))
         separate(*A, *B, Pair.MayBeSame);
       else if (A == B && Pair.MayBeSame.isFalse())
-        return fail(&K.loop(), "'" + Pair.Written->Name + "' and '" +
-                                   Pair.Other->Name + "' may become one array");
+        return fail(&K.loop(), quote(Pair.Written->Name) + " and " +
+                                   quote(Pair.Other->Name) +
+                                   " may become one array");
       else if (A == B)
         require(Requires, Pair.MayBeSame);
     }
@@ -203,7 +204,7 @@ bool DataRegionBuilder::findGuard() {
         if (Bound.anySymbol([&](const Symbol &Sym) {
               return Sym.Var->LoadedFrom && Run.contains(Sym.DefinedAt) &&
                      !fail(Sym.DefinedAt,
-                           "'" + Sym.Var->Name + "' changes in it");
+                           quote(Sym.Var->Name) + " changes in it");
             }))
           return false;
     }

@@ -104,12 +104,13 @@ private:
   bool call(const Stmt &At, const Call &C) {
     if (!C.IsDirect) {
       pause(Pause::Hide, At,
-            "calls '" + C.Name + "' from code that is not translated");
+            "calls " + quoteCallee(C.Name) +
+                " from code that is not translated");
       return true;
     }
     if (C.PassesTemporary)
       pause(Pause::All, At,
-            "passes '" + C.Name + "' a temporary that holds an array");
+            "passes " + quote(C.Name) + " a temporary that holds an array");
     Step.IsShared |= C.Launches;
     if (!C.File.empty() && !llvm::is_contained(Step.Foreign, C.Key))
       Step.Foreign.push_back(C.Key);
@@ -121,7 +122,7 @@ private:
     return false;
   }
 
-  void pause(Pause How, const Stmt &At, std::string Why) {
+  void pause(Pause How, const Stmt &At, Remark Why) {
     if (How <= Step.Pauses)
       return;
     Step.Pauses = How;
@@ -324,7 +325,7 @@ private:
     const Variable &V = *Write.as<Access>()->At.Var;
     if (!V.Bounds || !Index.staysInPlace(V, Code) ||
         !Index.isKnownBefore(V.Bounds->Last, Code)) {
-      pause(Pause::All, Write, "may reallocate '" + V.Name + "'");
+      pause(Pause::All, Write, "may reallocate " + quote(V.Name));
       return;
     }
     HostAccess L{Use::Evict, Form::Range, &V};
@@ -406,18 +407,18 @@ private:
 
 } // namespace
 
-std::string purposeOf(const HostAccess &L) {
+Remark purposeOf(const HostAccess &L) {
   const Access *A = L.For->as<Access>();
   if (L.Where == Form::AtExit)
     return "may end the program";
   if (L.Where == Form::Allocation)
     return L.For->as<Effect>()->What;
   if (L.Is >= Use::Evict && L.Where != Form::Variable)
-    return (A ? "may reallocate '" : "frees '") + L.Var->Name + "'";
+    return (A ? "may reallocate " : "frees ") + quote(L.Var->Name);
   const std::string Text = A && !A->Text.empty() ? A->Text
                            : L.Var               ? L.Var->Name
                                                  : "memory";
-  return (L.Is == Use::Read ? "reads '" : "writes '") + Text + "'";
+  return (L.Is == Use::Read ? "reads " : "writes ") + quote(Text);
 }
 
 ManagerStep needsOfHost(const RegionIndex &Index, const Stmt &Code) {

@@ -109,9 +109,8 @@ void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
   // What the range rests on has to be tested when the data region starts.
   const std::optional<std::vector<Expr>> Assumptions =
       Range ? Local.assumptions() : std::nullopt;
-  const std::string Why = "the host " +
-                          std::string(A.IsWrite ? "writes" : "reads") + " '" +
-                          (A.Text.empty() && V ? V->Name : A.Text) + "'";
+  const Remark Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") +
+                     " " + quote((A.Text.empty() && V ? V->Name : A.Text));
   auto Add = [&](Transfer T, bool IsOverwritten) {
     T.Why = Why;
     T.For = &At;
@@ -185,8 +184,8 @@ void DataRegionBuilder::borrowRows(const Stmt &At, RunAnalysis &Local,
   Transfer T{Move::Fetch};
   T.IsOfRows = true;
   T.For = &At;
-  T.Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") + " '" +
-          A.Text + "'";
+  T.Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") + " " +
+          quote(A.Text);
   const Variable *V = A.At.Var;
   if (V && !V->IsIterator && Index.isVisible(V->table(), *Around.First) &&
       !Index.changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
@@ -302,8 +301,8 @@ bool DataRegionBuilder::planUnit(StmtRun Unit) {
   HostStep Step{Unit, {}, {}};
   const bool Suspends = mustSuspend(Unit);
   if (Suspends && !Result.Rows.empty() && !Unit.Last->FallsThrough.isFalse())
-    return fail(Unit.First, "host code may change the rows of '" +
-                                Result.Rows.front().Table->Name + "'");
+    return fail(Unit.First, "host code may change the rows of " +
+                                quote(Result.Rows.front().Table->Name));
   if (Suspends) {
     const Stmt *Cause = findIn(Unit, [](const Stmt &At) {
       return At.as<Effect>() && At.as<Effect>()->IsOpaque;

@@ -38,7 +38,7 @@ public:
   }
 
 private:
-  bool fail(const Stmt *At, std::string Message) {
+  bool fail(const Stmt *At, Remark Message) {
     Failed = {At, std::move(Message)};
     return false;
   }
@@ -130,8 +130,9 @@ private:
               llvm::find_if(llvm::reverse(M->Steps),
                             [&](const Step &S) { return isUsable(S); });
           if (Use == M->Steps.rend())
-            return !fail(&At, "a macro names '" + M->Steps.front().Spelled +
-                                  "' in a way that a kernel cannot replace");
+            return !fail(&At, "a macro names " +
+                                  quote(M->Steps.front().Spelled) +
+                                  " in a way that a kernel cannot replace");
           Chosen.emplace_back(&At, &*Use);
           return false;
         }))
@@ -233,7 +234,7 @@ private:
       New.Around = *Array;
     for (const ProxyObject::Field &F : New.Fields) {
       const Variable &V = *F.Value;
-      const std::string Quoted = "'" + V.Name + "'";
+      const Remark Quoted = quote(V.Name);
       Covered.insert(&V);
       if (Written.contains(&V))
         return fail(&At,
@@ -264,8 +265,8 @@ private:
     if (!New.Around && New.Bytes > MaxStandInBytes && !File.IsCxx)
       return fail(
           &At,
-          "it passes '" + Of.Name +
-              "' to a function, and that is too large to copy for each thread");
+          "it passes " + quote(Of.Name) +
+              " to a function, and that is too large to copy for each thread");
     L.ProxyObjects.push_back(std::move(New));
     return true;
   }
@@ -285,7 +286,7 @@ private:
         continue;
       }
       if (Written.contains(&V))
-        return fail(At, "it changes where '" + V.Name + "' points");
+        return fail(At, "it changes where " + quote(V.Name) + " points");
       if (!build(V, *At))
         return false;
       Covered.insert(&V);
@@ -293,8 +294,8 @@ private:
           !File.IsCxx && V.IsObject && Own->Around)
         for (LocalUse &Each : L.LocalUses)
           if (Each.Use.Of == &V && Each.Shadows && !unshadow(Each))
-            return fail(At, "a macro names '" + V.Name +
-                                "' in a way that a kernel cannot replace");
+            return fail(At, "a macro names " + quote(V.Name) +
+                                " in a way that a kernel cannot replace");
     }
     return true;
   }
@@ -324,8 +325,8 @@ private:
       Covered.insert(&V);
       if (!V.Parts.empty() || isEmbeddedArray(V))
         return fail(&At, "a called function reaches an object or a member "
-                         "array through the global '" +
-                             Global.Name + "'; pass it as an argument");
+                         "array through the global " +
+                             quote(Global.Name) + "; pass it as an argument");
       if (isMapped(V) ||
           (V.Within && V.Within->CountsFrom && isMapped(*V.Within->CountsFrom)))
         Own.Pointers.push_back(F);
@@ -350,17 +351,17 @@ private:
       return false;
     for (const auto &[V, At] : Unserved)
       if (V->Within && !Covered.contains(V) && V->Parts.empty())
-        return fail(At, "it reaches '" + V->Name +
-                            "' in a way that a kernel cannot follow");
+        return fail(At, "it reaches " + quote(V->Name) +
+                            " in a way that a kernel cannot follow");
     for (const Variable *V : Written)
       if (V->Within && isShared(*V) && V->Within->Assignable.empty())
-        return fail(&K.loop(), "it changes '" + V->Name +
-                                   "', which cannot be assigned from here");
+        return fail(&K.loop(), "it changes " + quote(V->Name) +
+                                   ", which cannot be assigned from here");
     for (const Variable *V : K.Facts.Private)
       if (V->Within && V->Is == Variable::Kind::Array && isShared(*V))
         return fail(&K.loop(),
-                    "'" + V->Name +
-                        "' is private, but the rest of its object is not");
+                    quote(V->Name) +
+                        " is private, but the rest of its object is not");
     if ((L.ProxyObjects.empty() && L.LocalUses.empty() &&
          !K.Nest.back()->loop().Range) ||
         llvm::all_of(K.Nest, [](const Stmt *Level) {

@@ -28,9 +28,8 @@ bool DataRegionBuilder::placeObjects(KernelLaunch &L) {
       const Variable &V = *F.Value;
       const bool IsArray = V.Within && V.Within->IsEmbedded;
       if (Object.Around && !IsArray && isAssignedIn(V, Run))
-        return fail(&Loop,
-                    "'" + V.Name +
-                        "' changes, and its object is mapped as a whole");
+        return fail(&Loop, quote(V.Name) +
+                               " changes, and its object is mapped as a whole");
       if (const auto Part = llvm::find_if(
               Result.Sections,
               [&](const Section &Each) { return Each.Array == &V; });
@@ -55,16 +54,18 @@ bool DataRegionBuilder::linkGlobals(KernelLaunch &L) {
     for (const Section &Part : Result.Sections)
       if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
           Part.Array->isUnder(*Global.Var))
-        return fail(&L.Of->loop(),
-                    "a called function uses the global '" + Global.Var->Name +
-                        "', which holds the array '" + Part.Array->Name + "'");
+        return fail(&L.Of->loop(), "a called function uses the global " +
+                                       quote(Global.Var->Name) +
+                                       ", which holds the array " +
+                                       quote(Part.Array->Name));
   for (const LinkedGlobal &Global : L.Globals)
     for (const ProxyObject::Field &F : Global.Pointers)
       if (llvm::any_of(L.Captures, [&](const Capture &C) {
             return C.Var == F.Value && C.Base;
           }))
-        return fail(&L.Of->loop(), "a called function uses '" + F.Value->Name +
-                                       "', which points into another array");
+        return fail(&L.Of->loop(), "a called function uses " +
+                                       quote(F.Value->Name) +
+                                       ", which points into another array");
   llvm::erase_if(L.Globals, [&](const LinkedGlobal &Global) {
     const bool IsSteady = Global.Var->Is == Variable::Kind::Scalar &&
                           !Global.Var->IsObject &&
@@ -147,7 +148,7 @@ bool DataRegionBuilder::findLocals() {
     auto IsHidden = [&](const Variable *V) {
       return V && V->Within && !V->IsTemporary && isOuter(*V, Loop) &&
              !Index.isVisible(*V, Loop) &&
-             !fail(nullptr, "another variable hides '" + V->root().Name + "'");
+             !fail(nullptr, "another variable hides " + quote(V->root().Name));
     };
     if (findIn(Loop, [&](const Stmt &At) {
           const Access *A = At.as<Access>();

@@ -38,8 +38,8 @@ bool DataRegionBuilder::mapRows(RowSection Part,
     std::optional<Footprint> Range = Analysis.footprint(Accesses, Bounds, Row);
     if (!Range || (D > 0 && !Starts && !Rows.RowShape[D - 1].constant()))
       return fail(Accesses.front(),
-                  "the part of each row of '" + Part.Table->Name +
-                      "' that is used is not known in advance");
+                  "the part of each row of " + quote(Part.Table->Name) +
+                      " that is used is not known in advance");
     for (Piece &P : Range->Pieces)
       if (!canEvaluateFirst(P.When) || !canEvaluateFirst(P.Touched.First) ||
           !canEvaluateFirst(P.Touched.Last))
@@ -86,8 +86,9 @@ bool DataRegionBuilder::mapRows(RowSection Part,
     Part.Returns = WriteBack::Differences;
   if (!Part.Exists.isTrue() &&
       !llvm::all_of(Part.Levels, [](const auto &L) { return L.has_value(); }))
-    return fail(Accesses.front(), "some of the containers in '" +
-                                      Part.Table->Name + "' may not exist");
+    return fail(Accesses.front(), "some of the containers in " +
+                                      quote(Part.Table->Name) +
+                                      " may not exist");
   Result.Rows.push_back(std::move(Part));
   return true;
 }
@@ -114,7 +115,7 @@ bool DataRegionBuilder::findRows() {
                 !Index.isVisible(*Origin, *Run.First) ||
                 (Origin->DeclaredAt && Run.contains(Origin->DeclaredAt)))
               return !fail(Origin ? Origin->DeclaredAt : nullptr,
-                           "where '" + Table.Name + "' points changes");
+                           "where " + quote(Table.Name) + " points changes");
             Groups[{Origin, wayTo(*A->At.Var)}].push_back(&At);
           }
           return false;
@@ -132,8 +133,8 @@ bool DataRegionBuilder::findRows() {
                        return Part.IsTable && Part.IsWritten;
                      }) ||
         (Rows.IsWritten && Rows.Rows->Type.HoldsAddress))
-      return fail(nullptr, "it changes elements of '" + Rows.Table->Name +
-                               "', which also hold pointers that it follows");
+      return fail(nullptr, "it changes elements of " + quote(Rows.Table->Name) +
+                               ", which also hold pointers that it follows");
   }
   return true;
 }
@@ -156,8 +157,8 @@ bool DataRegionBuilder::checkStorage() {
     const Variable *V = A->At.Var;
     if (!A->At.isVariable() && !Result.Rows.empty() &&
         (!V || A->Type.HoldsAddress || V->Type.HoldsAddress))
-      return !fail(&At, "the host may change the rows of '" +
-                            Result.Rows.front().Table->Name + "'");
+      return !fail(&At, "the host may change the rows of " +
+                            quote(Result.Rows.front().Table->Name));
     // What is made inside the run cannot have been mapped at its start.
     if (!A->Frees || (V->IsTemporary && V->Scope) ||
         (V->DeclaredAt && Run.contains(V->DeclaredAt)))
@@ -165,7 +166,7 @@ bool DataRegionBuilder::checkStorage() {
     if (Pointers.moves(*V) || Result.section(V) ||
         !Index.isVisible(*V, *Run.First) ||
         (!Result.Rows.empty() && !V->IsOwnObject))
-      return !fail(&At, "'" + V->Name + "' may be reallocated");
+      return !fail(&At, quote(V->Name) + " may be reallocated");
     for (const Section &Part : Result.Sections)
       if (mayOverlap(*V, *Part.Array))
         separate(*V, *Part.Array, 0);

@@ -62,12 +62,13 @@ bool DataRegionBuilder::groupAccesses(std::vector<Group> &Groups) {
             if (!Origin || isDeclaredIn(*Origin, Run) ||
                 Origin->RowShape != A->At.Var->RowShape)
               return !fail(lastChange(*A->At.Var, Run),
-                           "where '" + A->At.Var->Name + "' points changes");
+                           "where " + quote(A->At.Var->Name) +
+                               " points changes");
             if (!Index.isVisible(*Origin, *Run.First) ||
                 (Origin->Is == Variable::Kind::Array &&
                  Index.isHiddenIn(*Origin, Run)))
               return !fail(nullptr,
-                           "another variable hides '" + Origin->Name + "'");
+                           "another variable hides " + quote(Origin->Name));
             const auto Known = llvm::find_if(Groups, [&](const Group &G) {
               return G.Members.contains(Origin);
             });
@@ -122,8 +123,8 @@ bool DataRegionBuilder::mapGroup(const Group &G) {
     const Stmt *At = Culprit == G.Accesses.end() ? nullptr : *Culprit;
     const Stmt *Cause = At ? whatVaries(*At, Run) : nullptr;
     return fail(Cause ? Cause : At,
-                "the part of '" + First.Name +
-                    "' that is used is not known in advance");
+                "the part of " + quote(First.Name) +
+                    " that is used is not known in advance");
   }
   if (Mapped->Pieces.empty())
     return true;
@@ -228,11 +229,11 @@ bool DataRegionBuilder::findCaptures(const Kernel &K) {
     // The runtime finds a row by the address of its first element.
     if (Base->Rows)
       return !A->Pointee.Subscripts.back().isFalse() &&
-             !fail(&At, "'" + V->Name + "' points into the middle of a row");
+             !fail(&At, quote(V->Name) + " points into the middle of a row");
     if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, Run)) {
       if (Base != V)
         return !fail(Base->DeclaredAt,
-                     "'" + Base->Name + "' is declared in it");
+                     quote(Base->Name) + " is declared in it");
       Own.Captures.push_back({V, nullptr, nullptr, IsWritten(V)});
       return false;
     }
@@ -291,8 +292,8 @@ bool DataRegionBuilder::settleCaptures() {
                                : IsReduced && C.Var->IsGlobal && !C.Var->Within;
       if (C.IsShadowed && C.Var->IsUsedQualified)
         return fail(&L.Of->loop(),
-                    "it names the global pointer '" + C.Var->Name +
-                        "' with its scope; a local copy would do");
+                    "it names the global pointer " + quote(C.Var->Name) +
+                        " with its scope; a local copy would do");
     }
   return true;
 }

@@ -104,7 +104,7 @@ public:
   }
 
 private:
-  bool fail(const Stmt &At, std::string Message) {
+  bool fail(const Stmt &At, Remark Message) {
     Why = {std::move(Message), {{At.At, "that happens here"}}};
     return false;
   }
@@ -213,7 +213,8 @@ private:
       if (D->NeededUntil < Code.spelling().Text.End)
         continue;
       if (!D->Var || D->Var->IsReference)
-        return fail(Code, "it declares '" + D->Name + "' between its nests");
+        return fail(Code,
+                    "it declares " + quote(D->Name) + " between its nests");
       if (D->Var->IsConstant && isPlain(Code) && !hasElements(Code) &&
           llvm::all_of(variablesOf(Code, /*Written=*/false),
                        std::mem_fn(&Variable::IsConstant)))
@@ -291,14 +292,14 @@ private:
   bool checkChanges() {
     for (const Variable *V : Needed)
       if (Own.contains(V) || Sums.contains(V))
-        return fail(Time, "'" + V->Name + "' passes from one nest to another");
+        return fail(Time, quote(V->Name) + " passes from one nest to another");
     for (const Variable *V : Own)
       if (isOuter(*V, Time))
         Result.Private.push_back(V);
       else if (llvm::none_of(Result.Statements, [&](const TiledStatement &S) {
                  return !isOuter(*V, *S.Code);
                }))
-        return fail(Time, "'" + V->Name + "' is declared between its nests");
+        return fail(Time, quote(V->Name) + " is declared between its nests");
     Variables Carried;
     const Stmt *Unclear = findIn(Time.body(), [&](const Stmt &At) {
       const Access *A = At.as<Access>();

@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  bool fail(const Stmt &At, std::string Message) {
+  bool fail(const Stmt &At, Remark Message) {
     Why = {std::move(Message), {{At.At, "that happens here"}}};
     return false;
   }
@@ -70,8 +70,8 @@ private:
             (IsOuter && C.Base &&
              (llvm::is_contained(Result.Carried, C.Base) ||
               llvm::is_contained(Result.Carried, C.Var))))
-          return fail(*S.Code, "a nest reaches '" + C.Var->Name +
-                                   "' in a way that a tile cannot");
+          return fail(*S.Code, "a nest reaches " + quote(C.Var->Name) +
+                                   " in a way that a tile cannot");
         if (IsOuter && !isCaptured(*C.Var))
           All.Captures.push_back(C);
       }
@@ -158,9 +158,9 @@ private:
                          ? moveToDevice(At, *Bounds)
                          : addSide(At, *Bounds, S.Is == Kind::Point));
           }))
-        return fail(*Unplaced, "the host needs '" +
-                                   Unplaced->as<Access>()->Text +
-                                   "' between its steps");
+        return fail(*Unplaced, "the host needs " +
+                                   quote(Unplaced->as<Access>()->Text) +
+                                   " between its steps");
     const std::optional<std::vector<Expr>> Assumptions = Analysis.assumptions();
     for (const Expr &Condition : Assumptions.value_or(std::vector<Expr>{}))
       require(Requires, Condition);

@@ -120,12 +120,12 @@ private:
     return R.BodyOf && R.BodyOf->Runs == Frequency::Repeatedly;
   }
 
-  void warn(const Stmt &Cause, const Variable *Array, const std::string &Why) {
+  void warn(const Stmt &Cause, const Variable *Array, const Remark &Why) {
     const Stmt *Statement = Cause.written();
     if (!Reported.insert(Statement).second)
       return;
     Diagnostic D{Diagnostic::Level::Warning, Cause.At,
-                 (Array ? "all of '" + Array->Name + "' crosses"
+                 (Array ? "all of " + quote(Array->Name) + " crosses"
                         : "whole arrays cross") +
                      " between host and device on every step: " + Why};
     if (const Effect *E = Cause.as<Effect>(); E && E->IsUnseen)
@@ -203,8 +203,8 @@ private:
                 Found.push_back(
                     {Diagnostic::Level::Warning,
                      At.At,
-                     "this call of '" + At.Calls->Name +
-                         "' stays on the host: the statement around it " +
+                     "this call of " + quote(At.Calls->Name) +
+                         " stays on the host: the statement around it " +
                          Step.WhyPaused,
                      {{Step.PauseAt->At, "that happens here; a statement of "
                                          "its own would let the call launch"}},

@@ -156,7 +156,7 @@ public:
     return Diagnostic{Diagnostic::Level::Warning,
                       Own ? Tokens.main().offset(Own->getBeginLoc()) : 0,
                       "no region is inferred: " +
-                          (Own ? "this file" : "'" + Others.MapsData + "'") +
+                          (Own ? "this file" : quote(Others.MapsData)) +
                           " keeps data on a device by directives of its own"};
   }
 

@@ -52,6 +52,10 @@ std::string Region::inUserTerms(llvm::StringRef Text) const {
   return Result.append(Done, Text.end());
 }
 
+Remark Region::respell(const Remark &Said) const {
+  return Said.mapped([&](llvm::StringRef Text) { return inUserTerms(Text); });
+}
+
 static void numberFrom(Stmt &S, unsigned &Next) {
   S.Id = Next++;
   for (const auto &Child : S.Children) {
@@ -99,7 +103,7 @@ static std::string describe(const Stmt &S) {
   if (const Branch *B = S.as<Branch>())
     return "if " + toC(B->Condition);
   if (const Effect *E = S.as<Effect>())
-    return "effect: " + E->What;
+    return "effect: " + E->What.text();
   if (S.as<Jump>())
     return "jump";
   const Access *A = S.as<Access>();

@@ -73,16 +73,18 @@ static llvm::raw_ostream &locate(const SourceText &Source, unsigned At,
 }
 
 void print(const Note &N, const SourceText &Source, llvm::raw_ostream &OS) {
-  llvm::WithColor::note(locate(Source, N.At, OS)) << N.Message << '\n';
+  llvm::WithColor::note(locate(Source, N.At, OS)) << N.Message.text() << '\n';
   printCaret(Source, N.At, OS);
 }
 
 void print(const Diagnostic &D, const SourceText &Source,
            llvm::raw_ostream &OS) {
   if (D.Severity == Diagnostic::Level::Error)
-    llvm::WithColor::error(locate(Source, D.At, OS)) << D.Message << '\n';
+    llvm::WithColor::error(locate(Source, D.At, OS))
+        << D.Message.text() << '\n';
   else
-    llvm::WithColor::warning(locate(Source, D.At, OS)) << D.Message << '\n';
+    llvm::WithColor::warning(locate(Source, D.At, OS))
+        << D.Message.text() << '\n';
   printCaret(Source, D.At, OS);
   for (const Note &N : D.Notes)
     print(N, Source, OS);

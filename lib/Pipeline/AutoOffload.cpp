@@ -78,8 +78,7 @@ void dropNoise(RegionPlan &Plan) {
       Explained.push_back(L.spelling().Text);
     else if (IsInside || !IsActive)
       llvm::erase_if(Plan.Kernels.Diagnostics, [&](const Diagnostic &D) {
-        return D.At == L.At && D.Severity == Diagnostic::Level::Warning &&
-               llvm::StringRef(D.Message).starts_with("loop stays");
+        return D.At == L.At && D.IsVerdict;
       });
   }
 }
@@ -118,9 +117,9 @@ std::optional<Objection> objectionTo(unsigned Construct, const FilePlan &File) {
         Found = {V.IsByChoice && Plan.WhyDeclined ? Objection::Kind::ByChoice
                                                   : Objection::Kind::Obstacle,
                  V.Why.value_or(Reason{}), V.Loop->At};
-        Found->Why.Message = Plan.Of->inUserTerms(Found->Why.Message);
+        Found->Why.Message = Plan.Of->respell(Found->Why.Message);
         for (Note &N : Found->Why.Notes)
-          N.Message = Plan.Of->inUserTerms(N.Message);
+          N.Message = Plan.Of->respell(N.Message);
         Found->Why.Lacks = nullptr;
       }
     }

@@ -15,7 +15,7 @@ void keepOnHost(RegionPlan &Plan, const Reason &Why) {
   const std::optional<Function> &F = Plan.Of->BodyOf;
   Plan.Kernels.Diagnostics.push_back(
       {Diagnostic::Level::Warning, Plan.Of->At,
-       (F ? "the loops of '" + F->Name + "' stay" : "region stays") +
+       (F ? "the loops of " + quote(F->Name) + " stay" : "region stays") +
            " on the host: " + Why.Message,
        Why.Notes, true});
 }

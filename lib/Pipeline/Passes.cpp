@@ -2,18 +2,38 @@
 #include "Instances.h"
 #include "looplift/Analysis/Assumptions.h"
 #include "looplift/Canonicalize/Values.h"
+#include "looplift/Pipeline/Pipeline.h"
 
 namespace looplift {
 
-void prepareRegion(Region &R, Solver &S) {
-  // Under a data manager, each kernel looks at the sizes that it is given.
+/// Under a data manager, each kernel looks at the sizes that it is given.
+static void equateSizes(Region &R, Solver &) {
   const bool CallsLoops = findIn(*R.Body, [](const Stmt &At) {
     return At.isFollowedCall() && (!At.Calls->File.empty() || !isTiny(At));
   });
   if (!R.BodyOf && !CallsLoops)
     assumeEqualSizes(R);
-  propagateValues(R);
-  settleAssumptions(R, S);
+}
+
+/// The passes that change the IR, in order.
+constexpr std::pair<const char *, void (*)(Region &, Solver &)> Canonical[] = {
+    {"sizes", equateSizes},
+    {"values", [](Region &R, Solver &) { propagateValues(R); }},
+    {"assumptions", settleAssumptions}};
+
+std::vector<llvm::StringRef> passNames() {
+  std::vector<llvm::StringRef> Names{"lower"};
+  llvm::append_range(Names, llvm::make_first_range(Canonical));
+  Names.insert(Names.end(), {"kernels", "data"});
+  return Names;
+}
+
+void canonicalize(Region &R, Solver &S, PassLog &Log) {
+  Log.after("lower", R);
+  for (const auto &[Name, Run] : Canonical) {
+    Run(R, S);
+    Log.after(Name, R);
+  }
 }
 
 /// A kernel whose data cannot be mapped gives way to the loops inside it.

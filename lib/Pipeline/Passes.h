@@ -1,13 +1,13 @@
-// The stages between the frontend and the text, for one region.
+// The passes between the frontend and the text, for one region.
 #ifndef LOOPLIFT_LIB_PIPELINE_PASSES_H
 #define LOOPLIFT_LIB_PIPELINE_PASSES_H
 
-#include "looplift/CodeGen/CodeGen.h"
+#include "PassLog.h"
 
 namespace looplift {
 
 /// Works out the values in \p R. It comes once, before any plan.
-void prepareRegion(Region &R, Solver &S);
+void canonicalize(Region &R, Solver &S, PassLog &Log);
 
 /// With \p NeedsManager, the code may be entered while a data manager holds
 /// data. If it then can have none, the plan has no kernels either, and says

@@ -28,11 +28,11 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   std::set<std::pair<unsigned, std::string>> Seen;
   for (const RegionPlan &Part : Plan.Regions)
     for (Diagnostic D : Part.Kernels.Diagnostics) {
-      if (!Seen.emplace(D.At, D.Message).second)
+      if (!Seen.emplace(D.At, D.Message.text()).second)
         continue;
-      D.Message = Part.Of->inUserTerms(D.Message);
+      D.Message = Part.Of->respell(D.Message);
       for (Note &N : D.Notes)
-        N.Message = Part.Of->inUserTerms(N.Message);
+        N.Message = Part.Of->respell(N.Message);
       if (Part.Of->In)
         D.Notes.push_back({Part.Of->At, "in the instantiation with " +
                                             Part.Of->In->Arguments});
@@ -53,18 +53,18 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
 }
 
 static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
-                                       const SourceJob &Job,
+                                       PassLog &Log, const SourceJob &Job,
                                        const TranslateOptions &Options) {
   return planProgram(
-      Files, S,
+      Files, S, Log,
       {Options.For, Options.StrictFP, Options.KeepsLoops, Options.ChecksKernels,
        Options.Adopts.Auto, Options.Splits, Options.runsOnGpu()},
-      Options.Adopts.any(), [&](const Module &File) -> std::string {
+      Options.Adopts.any(), [&](const Module &File) -> Remark {
         if (File.HeaderPath.empty())
           return {};
         if (Options.OnlyMainFile)
-          return "it is in a header, and only '" + Job.Path +
-                 "' is written; build with 'looplift cc', or translate the "
+          return "it is in a header, and only " + quote(Job.Path) +
+                 " is written; build with 'looplift cc', or translate the "
                  "header itself";
         const auto Inclusions = llvm::count_if(Files, [&](const Module &Other) {
           return Other.HeaderPath == File.HeaderPath;
@@ -121,17 +121,22 @@ static std::optional<Translation> runStages(const SourceJob &Job,
     Input.Dormant = &Dormant;
   std::vector<Module> Files;
   std::optional<Solver> S;
+  std::optional<PassLog> Log;
   std::vector<FilePlan> Plans;
   do {
     Plans.clear();
     Files = parse(Input, Diagnostics);
     if (Files.empty())
       return std::nullopt;
-    Plans = planFiles(Files, S.emplace(), Job, Options);
+    Plans = planFiles(Files, S.emplace(), Log.emplace(Options.DumpAfter), Job,
+                      Options);
   } while (Options.Adopts.any() && learn(Plans, Input.Learnt));
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);
+  for (const FilePlan &Plan : Plans)
+    Log->afterPlanning(Plan);
+  Diagnostics << Log->dump();
   bool Succeeded = true;
   for (const FilePlan &Plan : Plans)
     Succeeded &= report(Plan, Options, Diagnostics);

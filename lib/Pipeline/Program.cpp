@@ -28,10 +28,10 @@ struct Text {
 
 class ProgramPlanner {
 public:
-  ProgramPlanner(std::vector<Module> &Files, Solver &S,
+  ProgramPlanner(std::vector<Module> &Files, Solver &S, PassLog &Log,
                  const ScheduleOptions &Options, bool Infers,
-                 llvm::function_ref<std::string(const Module &)> WhyFixed)
-      : Files(Files), S(S), Options(Options), WhyFixed(WhyFixed),
+                 llvm::function_ref<Remark(const Module &)> WhyFixed)
+      : Files(Files), S(S), Log(Log), Options(Options), WhyFixed(WhyFixed),
         Infers(Infers) {
     for (Module &File : Files)
       for (llvm::ArrayRef<std::unique_ptr<Region>> Rest = File.Regions;
@@ -64,7 +64,7 @@ private:
     if (!F)
       return;
     Functions[F->Key] = &Each;
-    const std::string Why = WhyFixed(*Each.File);
+    const Remark Why = WhyFixed(*Each.File);
     Each.WhyNotFollowed = Why.empty() ? F->WhyFixed : Reason{Why};
     Each.IsFollowed = !Each.WhyNotFollowed;
   }
@@ -116,13 +116,13 @@ private:
       return;
     Each.Plans = planInstances(*Each.File, Each.Versions, [&](Region &R) {
       if (Prepared.insert(&R).second)
-        prepareRegion(R, S);
+        canonicalize(R, S, Log);
       RegionPlan Plan = planRegion(*Each.File, R, NeedsManager, S, Options);
       if (R.Inferred && !NeedsManager)
         weigh(Plan, S);
       return Plan;
     });
-    if (const std::string Why = WhyFixed(*Each.File);
+    if (const Remark Why = WhyFixed(*Each.File);
         !Why.empty() && !Each.first().BodyOf)
       for (RegionPlan &Plan : Each.Plans)
         keepOnHost(Plan, {Why});
@@ -311,8 +311,9 @@ private:
 
   std::vector<Module> &Files;
   Solver &S;
+  PassLog &Log;
   const ScheduleOptions &Options;
-  llvm::function_ref<std::string(const Module &)> WhyFixed;
+  llvm::function_ref<Remark(const Module &)> WhyFixed;
   bool Infers;
   std::deque<Text> Texts;
   std::map<std::string, Text *> Functions;
@@ -322,10 +323,10 @@ private:
 } // namespace
 
 std::vector<FilePlan>
-planProgram(std::vector<Module> &Files, Solver &S,
+planProgram(std::vector<Module> &Files, Solver &S, PassLog &Log,
             const ScheduleOptions &Options, bool Infers,
-            llvm::function_ref<std::string(const Module &)> WhyFixed) {
-  return ProgramPlanner(Files, S, Options, Infers, WhyFixed).run();
+            llvm::function_ref<Remark(const Module &)> WhyFixed) {
+  return ProgramPlanner(Files, S, Log, Options, Infers, WhyFixed).run();
 }
 
 } // namespace looplift

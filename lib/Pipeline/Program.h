@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_PIPELINE_PROGRAM_H
 #define LOOPLIFT_LIB_PIPELINE_PROGRAM_H
 
-#include "looplift/CodeGen/CodeGen.h"
+#include "PassLog.h"
 
 namespace looplift {
 
@@ -10,9 +10,9 @@ namespace looplift {
 /// \p Infers says that nobody has asked for most of the regions.
 /// \p WhyFixed says why a file cannot be changed, or else gives nothing.
 std::vector<FilePlan>
-planProgram(std::vector<Module> &Files, Solver &S,
+planProgram(std::vector<Module> &Files, Solver &S, PassLog &Log,
             const ScheduleOptions &Options, bool Infers,
-            llvm::function_ref<std::string(const Module &)> WhyFixed);
+            llvm::function_ref<Remark(const Module &)> WhyFixed);
 
 } // namespace looplift
 

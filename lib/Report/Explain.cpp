@@ -29,11 +29,11 @@ public:
     if (Plan.Of->In)
       Result["instantiation"] = text(Plan.Of->In->Arguments);
     if (Plan.Of->Unsupported)
-      Result["reason"] = text(Plan.Of->Unsupported->Message);
+      giveReason(Result, "reason", *Plan.Of->Unsupported);
     if (Of.Inferred)
       Result["inferred"] = true;
     if (Plan.WhyDeclined)
-      Result["declined"] = text(Plan.WhyDeclined->Message);
+      giveReason(Result, "declined", *Plan.WhyDeclined);
     if (llvm::any_of(Plan.Data.DataRegions,
                      std::mem_fn(&DataRegion::testsSize)) ||
         (Plan.Data.Kept && Plan.Data.Kept->Repeats))
@@ -62,7 +62,12 @@ public:
   }
 
 private:
-  Value text(const std::string &Code) const { return userText(Of, Code); }
+  Value text(const Remark &Code) const { return userText(Of, Code); }
+
+  void giveReason(Object &Into, const char *Key, const Reason &Why) const {
+    Into[Key] = text(Why.Message);
+    Into[std::string(Key) + "_kind"] = text(Why.Message.kind());
+  }
 
   Object located(unsigned At) const {
     return Object{{"line", Source.line(At)}, {"column", Source.column(At)}};
@@ -118,13 +123,15 @@ private:
       Result["algorithm"] = Call->Name;
     else if (const InductionInfo *C = V.Loop->counting())
       Result["counter"] = text(C->Counter->Var->Name);
-    if (V.IsByChoice && V.Is == LoopVerdict::Kind::Host)
+    if ((V.IsByChoice ||
+         V.Loop->loop().Pragma.Is == LoopPragma::Kind::Serial) &&
+        V.Is == LoopVerdict::Kind::Host)
       Result["by_choice"] = true;
     if (const std::optional<Objection> &Left = V.Loop->loop().Pragma.Left;
         Left && Left->Is >= Objection::Kind::Collision)
       Result["race"] = true;
     if (V.Why) {
-      Result["reason"] = text(V.Why->Message);
+      giveReason(Result, "reason", *V.Why);
       Array Notes;
       for (const Note &N : V.Why->Notes) {
         Object One = located(N.At);

@@ -7,8 +7,8 @@ using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
 
-Value userText(const Region &Of, const std::string &Code) {
-  const std::string Bytes = Of.inUserTerms(Code);
+Value userText(const Region &Of, const Remark &Code) {
+  const std::string Bytes = Of.respell(Code).text();
   return llvm::json::isUTF8(Bytes) ? Bytes : llvm::json::fixUTF8(Bytes);
 }
 
@@ -92,8 +92,8 @@ public:
         continue;
       const bool IsAll = Step.Pauses == ManagerStep::Pause::All;
       const Effect *Cause = Step.PauseAt->as<Effect>();
-      const std::string Why = "the host " + Step.WhyPaused +
-                              (Cause && Cause->IsUnseen ? Escaped : "");
+      const Remark Why = "the host " + Step.WhyPaused +
+                         (Cause && Cause->IsUnseen ? Escaped : "");
       add(At.At, "from",
           {"", IsAll ? "all that kernels have changed"
                      : "escaped arrays that kernels have changed"},
@@ -118,7 +118,7 @@ private:
   }
 
   void add(unsigned At, const char *Direction, const Amount &What,
-           const std::string &Often, const std::string &Why) {
+           const std::string &Often, const Remark &Why) {
     Result.push_back(Object{
         {"line", Source.line(At)},
         {"direction", Direction},
@@ -194,7 +194,7 @@ private:
 
   void loan(const HostAccess &L, const Stmt &At) {
     const std::string Often = howOften(At, L.Range.When);
-    const std::string Why = "the host " + purposeOf(L);
+    const Remark Why = "the host " + purposeOf(L);
     if (L.Where == HostAccess::Form::AtExit)
       add(At.At, "from", amountOf(L), "at most once", Why);
     else if (L.Is != HostAccess::Use::Overwrite &&

@@ -9,7 +9,7 @@ namespace looplift {
 
 /// \p Code in the user's terms. Source text may be in any encoding; JSON must
 /// be UTF-8.
-llvm::json::Value userText(const Region &Of, const std::string &Code);
+llvm::json::Value userText(const Region &Of, const Remark &Code);
 
 llvm::json::Array explainTransfers(const SourceText &Source, const Region &Of,
                                    const DataRegion &R);

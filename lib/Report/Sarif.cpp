@@ -95,7 +95,7 @@ Array results(const Survey &Of, StringRef Base) {
         (Loop.Is == Fate::Offloaded && !Loop.IsKernel))
       continue;
     Array Related;
-    for (const Remark &Note : Loop.Notes) {
+    for (const SurveyedNote &Note : Loop.Notes) {
       Object Place = Places.locate(Loop.Path, Note.Line, Note.Column);
       Place["id"] = Related.size();
       Place["message"] = message(Note.Message);
@@ -109,7 +109,7 @@ Array results(const Survey &Of, StringRef Base) {
         {"locations", Array{Places.locate(Loop.Path, Loop.Line, Loop.Column)}},
         {"relatedLocations", std::move(Related)}};
     if (Loop.Is == Fate::Blocked)
-      Result["properties"] = Object{{"blocker", blockerKind(Loop.Reason)}};
+      Result["properties"] = Object{{"blocker", Loop.ReasonKind}};
     Results.push_back(std::move(Result));
   }
   return Results;

@@ -46,10 +46,8 @@ Fate fateOf(const json::Object &Loop, const json::Object &Region) {
     return Fate::Launches;
   if (!Verdict.empty() && Verdict != "host")
     return Fate::Offloaded;
-  return flag(Loop, "by_choice") || flag(Region, "by_choice") ||
-                 text(Loop, "reason") == "it is marked 'serial'"
-             ? Fate::ByChoice
-             : Fate::Blocked;
+  return flag(Loop, "by_choice") || flag(Region, "by_choice") ? Fate::ByChoice
+                                                              : Fate::Blocked;
 }
 
 std::string verdictOf(const json::Object &Loop, const json::Object &Region) {
@@ -77,6 +75,7 @@ SurveyedLoop loopFrom(const json::Object &Loop, const json::Object &Region) {
   Result.IsKernel = Loop.get("kernel") != nullptr;
   Result.Verdict = verdictOf(Loop, Region);
   Result.Reason = text(Loop, "reason");
+  Result.ReasonKind = text(Loop, "reason_kind");
   for (const json::Object *Note : objects(Loop, "notes"))
     Result.Notes.push_back({number(*Note, "line"), number(*Note, "column"),
                             text(*Note, "message")});
@@ -90,16 +89,17 @@ std::vector<SurveyedLoop> loopsOf(const json::Object &Region) {
   if (Loops.empty() && Region.get("reason") && !Region.get("function"))
     Loops.push_back(loopFrom(Region, Region));
   // A loop with no reason of its own shares that of the loop around it.
-  std::string Reason =
-      text(Region, Region.get("reason") ? "reason" : "declined");
-  Fate Is = Fate::Blocked;
+  const std::string Key = Region.get("reason") ? "reason" : "declined";
+  SurveyedLoop Around;
+  Around.Reason = Region.getString(Key).value_or("no kernel holds it");
+  Around.ReasonKind = Region.getString(Key + "_kind").value_or(Around.Reason).str();
   for (SurveyedLoop &Each : Loops) {
     if (Each.Is == Fate::Blocked && Each.Reason.empty()) {
-      Each.Reason = Reason.empty() ? "no kernel holds it" : Reason;
-      Each.Is = Is;
+      Each.Reason = Around.Reason;
+      Each.ReasonKind = Around.ReasonKind;
+      Each.Is = Around.Is;
     } else if (Each.Is >= Fate::Blocked && !Each.Reason.empty()) {
-      Reason = Each.Reason;
-      Is = Each.Is;
+      Around = Each;
     }
   }
   return Loops;
@@ -141,7 +141,7 @@ std::vector<Blocker> rankBlockers(ArrayRef<SurveyedLoop> Loops) {
   std::map<std::string, std::vector<size_t>> ByKind;
   for (const auto &[I, Loop] : enumerate(Loops))
     if (Loop.Is == Fate::Blocked)
-      ByKind[blockerKind(Loop.Reason)].push_back(I);
+      ByKind[Loop.ReasonKind].push_back(I);
   std::vector<Blocker> Ranked;
   for (auto &[Kind, Held] : ByKind)
     Ranked.push_back({Kind, std::move(Held)});

@@ -177,7 +177,7 @@ private:
                   escaped(Loop->verdictWithReason()));
       if (Loop->Is != Fate::Blocked && Loop->Is != Fate::Race)
         continue;
-      for (const Remark &Note : Loop->Notes) {
+      for (const SurveyedNote &Note : Loop->Notes) {
         const std::string Text = formatv("<div class=\"note {0}\">{1}</div>",
                                          Class, escaped(Note.Message));
         if (std::string &Notes = Margins[Note.Line].Notes;

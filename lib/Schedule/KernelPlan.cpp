@@ -119,7 +119,7 @@ public:
       if (L.loop().Pragma.Left)
         reportLeftAlone(Plan.Verdicts.back(), Plan);
       else if (V.Why && deservesWarning(V))
-        complain(L.At, "loop stays on the host: ", *V.Why);
+        complain(L.At, "loop stays on the host: ", *V.Why).IsVerdict = true;
     });
     if (R.Unsupported)
       complain(R.At, "region stays on the host: ", *R.Unsupported);
@@ -137,9 +137,10 @@ public:
   }
 
 private:
-  void complain(unsigned At, const std::string &Lead, const Reason &Why) {
-    Plan.Diagnostics.push_back(
-        {Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
+  Diagnostic &complain(unsigned At, const std::string &Lead,
+                       const Reason &Why) {
+    return Plan.Diagnostics.emplace_back(Diagnostic{
+        Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
   }
 
   void warnOfSerialWork(const Kernel &K) {
@@ -206,13 +207,9 @@ private:
       Result = analyzeLoop(L, voucher(L), Live, S, Analysis);
     // The user has no name for what an algorithm accumulates.
     if (const std::optional<Algorithm> &Call = L.loop().Library;
-        Call && Call->Result && Result.Blocker) {
-      const std::string Name = "'" + Call->Result->Name + "'";
-      if (const size_t At = Result.Blocker->Message.find(Name);
-          At != std::string::npos)
-        Result.Blocker = {
-            Result.Blocker->Message.replace(At, Name.size(), "its result")};
-    }
+        Call && Call->Result && Result.Blocker &&
+        Result.Blocker->Message.replace(Call->Result->Name, "its result"))
+      Result.Blocker = {Result.Blocker->Message};
     return Result;
   }
 
@@ -293,8 +290,8 @@ private:
       if (llvm::none_of(K.Facts.Reductions, [&](const Reduction &Outer) {
             return Outer.At == Own.At;
           }))
-        return Reason{"it accumulates '" + Own.Text +
-                      "' for one outer iteration"};
+        return Reason{"it accumulates " + quote(Own.Text) +
+                      " for one outer iteration"};
     if (!llvm::all_of(F.Atomics,
                       [&](const Stmt *Update) {
                         return llvm::is_contained(K.Facts.Atomics, Update);
@@ -310,7 +307,7 @@ private:
       Copies.push_back(Last.Var);
     for (const Variable *V : Copies)
       if (!isPrivate(V, K.Facts))
-        return Reason{"'" + V->Name + "' is private to it alone"};
+        return Reason{quote(V->Name) + " is private to it alone"};
     if (llvm::any_of(F.Requires,
                      [&](const Expr &E) { return isDefinedIn(E, K.loop()); }) ||
         llvm::any_of(F.LastPrivate, [&](const LastValue &Last) {
@@ -411,8 +408,8 @@ private:
       return Why;
     }
     if (!IsSerial && !canPassLastValues(L, K))
-      return Reason{"'" + K.Facts.LastPrivate.front().Var->Name +
-                    "' is read after it, and a macro or its bound hides which "
+      return Reason{quote(K.Facts.LastPrivate.front().Var->Name) +
+                    " is read after it, and a macro or its bound hides which "
                     "iteration is the last"};
     K.Nest = {&L};
     const unsigned OwnDepth = K.isOwn() ? L.loop().Pragma.Pinned.Collapse : 0;

@@ -72,8 +72,8 @@ std::optional<Reason> settleOrder(Kernel &K) {
   K.IsRepeatable = isRepeatable(K);
   for (const Reduction &Sum : K.Facts.Reductions)
     if (Sum.OrdersNaN && K.storesValues() && Sum.At.Var->Type.Bits > 64)
-      return Reason{"where a NaN comes decides the value of '" + Sum.Text +
-                    "'"};
+      return Reason{"where a NaN comes decides the value of " +
+                    quote(Sum.Text)};
   return std::nullopt;
 }
 

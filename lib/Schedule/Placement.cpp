@@ -155,12 +155,12 @@ private:
       return std::nullopt;
     for (const Place &Range : Call->Ranges)
       if (!OnDevice.contains(Range.Var) && SweptByHost.contains(Range.Var))
-        return Reason{"the host works on '" + Range.Var->Name +
-                      "', and no loop on the device does"};
+        return Reason{"the host works on " + quote(Range.Var->Name) +
+                      ", and no loop on the device does"};
     const Variable *Target = Call->Ranges.front().Var;
     if (Call->OnlyMoves && !R.BodyOf && !OnDevice.contains(Target) &&
         !Computed.contains(Target))
-      return Reason{"nothing on the device uses '" + Target->Name + "'"};
+      return Reason{"nothing on the device uses " + quote(Target->Name)};
     return std::nullopt;
   }
 

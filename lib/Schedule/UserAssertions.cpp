@@ -14,7 +14,7 @@ static void checkSharing(const Stmt &L, const Variable &V, const char *Remedy,
     Plan.Diagnostics.push_back(
         {Diagnostic::Level::Warning,
          L.At,
-         "race in an OpenMP loop: its threads share '" + V.Name + "'",
+         "race in an OpenMP loop: its threads share " + quote(V.Name),
          {{Write->At,
            std::string("it is written here; the kernel ") + Remedy}}});
 }
@@ -39,8 +39,8 @@ void checkDirective(const Stmt &L, const LoopFacts &Facts, KernelPlan &Plan) {
     Plan.Diagnostics.push_back(
         {Diagnostic::Level::Warning,
          Read->At,
-         "the private '" + Read->as<Access>()->At.Var->Name +
-             "' may be read before its iteration writes it",
+         "the private " + quote(Read->as<Access>()->At.Var->Name) +
+             " may be read before its iteration writes it",
          {{L.At,
            "the result would then depend on how threads share this loop"}}});
   for (const Variable *V : Facts.Private)

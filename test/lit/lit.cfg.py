@@ -22,6 +22,7 @@ config.excludes = ["Inputs"]
 # rewrite the word in '#pragma looplift'.
 config.environment["PATH"] = os.pathsep.join([config.looplift_bindir, str(llvm), config.environment["PATH"]])
 config.environment["LC_ALL"] = "C"
+config.environment["LOOPLIFT_VERIFY"] = "1"
 config.environment["XDG_CACHE_HOME"] = str(Path(config.test_exec_root) / "cache")
 # The toolkits that 'tools/dev setup' has installed, wherever a test has its cache.
 installed = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "looplift"

@@ -68,7 +68,8 @@ def call(command: Command, environment: Mapping[str, str] | None = None) -> Outc
         try:
             done = subprocess.run(
                 command, stdin=subprocess.DEVNULL, capture_output=True, timeout=HANG_SECONDS,
-                env={**os.environ, **MPI_ENVIRONMENT, "ERRORS_OF_RANKS": ranks.name, **(environment or {})})
+                env={**os.environ, **MPI_ENVIRONMENT, "LOOPLIFT_VERIFY": "1", "ERRORS_OF_RANKS": ranks.name,
+                     **(environment or {})})
         except subprocess.TimeoutExpired as hang:
             return Outcome(None, text(hang.stdout), text(ranks.read()) + text(hang.stderr))
         except OSError as error:

@@ -11,24 +11,11 @@ SourceReport reportOf(const std::string &Source, const std::string &Region) {
               Region + "}]}"))};
 }
 
-TEST(BlockerKind, IsTheFunctionThatTheLoopCalls) {
-  EXPECT_EQ(blockerKind("it calls 'log', which calls 'puts'"),
-            "it calls 'log'");
-  EXPECT_EQ(blockerKind("it calls the virtual function 'f'"), "it calls 'f'");
-}
-
-TEST(BlockerKind, DropsOnlyTheNamesOfTheProgram) {
-  EXPECT_EQ(blockerKind("the extent of 'b' is unknown"),
-            "the extent of '...' is unknown");
-  EXPECT_EQ(blockerKind("it is a 'while' loop"), "it is a 'while' loop");
-  EXPECT_EQ(blockerKind("the file's own 'x'"), "the file's own '...'");
-}
-
 TEST(Survey, CountsNeitherChoicesNorRacesAsBlockers) {
   const Survey Found = surveyOf(reportOf("a.c", R"("declined": "no", "loops": [
       {"line": 1, "verdict": "host", "reason": "tiny", "by_choice": true},
       {"line": 2, "verdict": "host", "reason": "shared", "race": true},
-      {"line": 3, "verdict": "host", "reason": "it throws"}])"));
+      {"line": 3, "verdict": "host", "reason": "it throws 'e'", "reason_kind": "it throws"}])"));
   EXPECT_EQ(Found.count(Fate::ByChoice), 1U);
   EXPECT_EQ(Found.count(Fate::Race), 1U);
   ASSERT_EQ(Found.Blockers.size(), 1U);

@@ -17,7 +17,7 @@ std::string subscript(const std::string &Code) {
 std::string count(const std::string &Header, const std::string &Body = ";") {
   const Snippet In(Header + Body);
   if (!In.loop().loop().WhyUncounted.empty())
-    return In.loop().loop().WhyUncounted;
+    return In.loop().loop().WhyUncounted.text();
   const InductionInfo &C = *In.loop().counting();
   return toC(C.Start) + (C.Downward ? " down to " : " to ") + toC(C.Limit) +
          " by " + toC(C.Stride);

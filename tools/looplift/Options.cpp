@@ -198,6 +198,14 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef) {
        return set(C.Translate.KeepsLoops, true);
      }},
+    {"--dump-after", "PASS", Translate,
+     "print each region after a pass, on standard error",
+     [](Invocation &C, StringRef Pass) -> Error {
+       if (!is_contained(passNames(), Pass))
+         return failure("there is no pass '" + Pass + "'; they are " +
+                                  join(passNames(), ", "));
+       return set(C.Translate.DumpAfter, Pass.str());
+     }},
     {"--require-offload", "", WithFiles | Cc,
      "make a loop that stays on the host an error",
      [](Invocation &C, StringRef) {

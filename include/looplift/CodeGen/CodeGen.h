@@ -44,7 +44,7 @@ std::vector<std::string> generate(llvm::ArrayRef<FilePlan> Files,
                                   Probes Probing = Probes::None,
                                   bool HasGpuAwareMpi = false);
 
-/// What emit() would make of one region, for comparing.
+/// What generate() would make of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);
 
 /// `name[i][j]`.

@@ -98,7 +98,7 @@ struct Transfer {
   std::vector<Expr> Element = {};
   /// The range may reach past the section, or into another array's.
   bool NeedsClipping = false;
-  std::string Why = {};
+  Remark Why = {};
   /// It is for the mapped rows, not the sections: all of them without a Range.
   /// If Array has rows itself, Element holds every subscript of one element.
   bool IsOfRows = false;

@@ -52,7 +52,7 @@ struct HostAccess {
 };
 
 /// Completes "the host ...".
-std::string purposeOf(const HostAccess &L);
+Remark purposeOf(const HostAccess &L);
 
 /// A copy of one container to another, which the device repeats on its own data
 /// once the host has made it.
@@ -85,7 +85,7 @@ struct ManagerStep {
   bool Allocates = false;
   Pause Pauses = Pause::None;
   /// Completes "the host ...", and is about PauseAt.
-  std::string WhyPaused = {};
+  Remark WhyPaused = {};
   const Stmt *PauseAt = nullptr;
   /// The linker's names of its callees in other files. It pauses unless each of
   /// them turns out to be translated.

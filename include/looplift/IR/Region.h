@@ -112,6 +112,7 @@ struct Region {
   const std::deque<Variable> &variables() const { return Variables; }
   /// \p Text with the identifiers of parts replaced by the user's spelling.
   std::string inUserTerms(llvm::StringRef Text) const;
+  Remark respell(const Remark &Said) const;
   /// Sets Id, EndId and Parent throughout Body.
   void number();
 

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_IR_SOURCE_H
 #define LOOPLIFT_IR_SOURCE_H
 
-#include "llvm/ADT/StringRef.h"
+#include "looplift/IR/Remark.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cstdint>
 #include <string>
@@ -45,13 +45,13 @@ private:
 
 struct Note {
   unsigned At = 0;
-  std::string Message;
+  Remark Message;
 };
 
 /// Why something cannot be done: a phrase that can follow a colon, and the
 /// places that cause it.
 struct Reason {
-  std::string Message;
+  Remark Message;
   std::vector<Note> Notes = {};
   /// An array whose bounds would remove the cause.
   const Variable *Lacks = nullptr;
@@ -61,10 +61,12 @@ struct Diagnostic {
   enum class Level : std::uint8_t { Warning, Error };
   Level Severity = Level::Warning;
   unsigned At = 0;
-  std::string Message;
+  Remark Message;
   std::vector<Note> Notes = {};
   /// It says that code stays on the host, which --require-offload forbids.
   bool KeepsOnHost = false;
+  /// It gives the verdict on the loop at At.
+  bool IsVerdict = false;
 };
 
 /// Prints \p D as Clang would, with the source line and a caret.

@@ -252,7 +252,7 @@ struct Loop {
   bool CallsMathLibrary = false;
   /// Set for a loop that counts; otherwise WhyUncounted says what it lacks.
   std::optional<InductionInfo> Count;
-  std::string WhyUncounted;
+  Remark WhyUncounted;
   /// By variable Id: the values on entry of the flags that the loop updates.
   std::map<unsigned, Expr> EntryValues;
   /// Why OpenMP cannot take the header as written; empty if it can.
@@ -303,7 +303,7 @@ struct Declaration {
 /// Something that only the host can do.
 struct Effect {
   /// Completes "the loop ...", such as "calls 'rand'".
-  std::string What;
+  Remark What;
   /// It may read or write anything that is exposed.
   bool IsOpaque = false;
   /// It is a call of code that was never seen, so it cannot reach a variable

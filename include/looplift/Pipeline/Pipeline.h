@@ -44,6 +44,8 @@ struct TranslateOptions {
   bool Splits = false;
   /// The program's own messages go straight from one device to another.
   bool HasGpuAwareMpi = false;
+  /// One of passNames(), whose result goes to the diagnostics.
+  std::string DumpAfter = {};
 
   bool runsOnGpu() const { return IsBuiltForGpu || For.isGpu(); }
   bool callsRuntime() const {
@@ -95,6 +97,9 @@ struct Translation {
 std::optional<Translation> translate(const SourceJob &Job,
                                      const TranslateOptions &Options,
                                      llvm::raw_ostream &Diagnostics);
+
+/// In the order in which they run.
+std::vector<llvm::StringRef> passNames();
 
 /// The stages recurse over expressions, and generated code has very long ones.
 void onLargeStack(llvm::function_ref<void()> Work);

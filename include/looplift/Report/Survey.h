@@ -33,7 +33,7 @@ struct FateWords {
 llvm::ArrayRef<FateWords> fates();
 const FateWords &wordsFor(Fate Is);
 
-struct Remark {
+struct SurveyedNote {
   /// Both count from 1, and columns are bytes.
   unsigned Line = 0, Column = 0;
   std::string Message;
@@ -50,7 +50,9 @@ struct SurveyedLoop {
   bool IsKernel = false;
   /// Such as "stays on the host", and why, if there is a reason.
   std::string Verdict, Reason;
-  std::vector<Remark> Notes;
+  /// As Remark::kind() gives it.
+  std::string ReasonKind;
+  std::vector<SurveyedNote> Notes;
 
   std::string verdictWithReason() const;
 };
@@ -79,10 +81,6 @@ struct Survey {
 };
 
 Survey surveyOf(llvm::ArrayRef<SourceReport> Reports);
-
-/// What \p Reason has in common with others of its kind: the function that the
-/// loop calls, or else the reason without the names of the user's variables.
-std::string blockerKind(llvm::StringRef Reason);
 
 } // namespace looplift
 

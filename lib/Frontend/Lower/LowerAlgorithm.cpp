@@ -61,8 +61,8 @@ Lowering::Value Lowering::apply(const clang::Expr *Callable,
   const Place Object =
       Callable->getType()->isRecordType() ? place(Callable) : Place{};
   if (!canExpand(F)) {
-    opaque(Callable,
-           "calls '" + F.getNameAsString() + "', whose effects are unknown");
+    opaque(Callable, "calls " + quoteCallee(F.getNameAsString()) +
+                         ", whose effects are unknown");
     return {};
   }
   const clang::QualType Returned = F.getReturnType();

@@ -40,8 +40,8 @@ Lowering::Value Lowering::construct(const clang::CXXConstructExpr &E) {
   for (const clang::Expr *Argument : Arguments)
     libraryArgument(Argument, /*MayWrite=*/true);
   const LibraryRole Role = libraryRole(Constructor);
-  const std::string What =
-      "constructs a '" + Constructor.getParent()->getNameAsString() + "'";
+  const Remark What =
+      "constructs a " + quote(Constructor.getParent()->getNameAsString());
   Effect Allocates;
   Allocates.MayThrow = File.Text.HasExceptions;
   if (Role == LibraryRole::Host)
@@ -212,8 +212,8 @@ Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
     V.Pointee = Done.Returned.front();
   else if (llvm::any_of(Done.Returned,
                         [](const Place &P) { return P.isVariable(); }))
-    opaque(&Call, "calls '" + F.getNameAsString() +
-                      "', which returns one of several references");
+    opaque(&Call, "calls " + quoteCallee(F.getNameAsString()) +
+                      ", which returns one of several references");
   return V;
 }
 
@@ -278,8 +278,8 @@ void Lowering::noteFallible(const clang::CallExpr &Call) {
       !File.Tokens.standAlone(*First, *Last + 1) ||
       (File.Text.IsCxx && Call.getNumArgs() == 2 &&
        llvm::StringRef(File.spell(Call.getArg(0))).contains('<'))) {
-    effect(&Call, "calls '" + F.getNameAsString() +
-                      "' where its errors cannot be noted, and the program "
+    effect(&Call, "calls " + quoteCallee(F.getNameAsString()) +
+                      " where its errors cannot be noted, and the program "
                       "reads 'errno'");
     return;
   }
@@ -356,10 +356,10 @@ Lowering::Value Lowering::unknownCall(const clang::CallExpr &Call) {
     const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
     const bool IsVirtual = Method && Method->isVirtual();
     opaque(&Call, !F          ? "calls through a function pointer"
-                  : IsVirtual ? "calls the virtual function '" +
-                                    F->getNameAsString() + "'"
-                              : "calls '" + F->getNameAsString() +
-                                    "', whose effects are unknown");
+                  : IsVirtual ? "calls the virtual function " +
+                                    quoteCallee(F->getNameAsString())
+                              : "calls " + quoteCallee(F->getNameAsString()) +
+                                    ", whose effects are unknown");
     std::get<Effect>(Whole.Children.back()->Node).IsUnseen =
         !F || IsVirtual || !F->getDefinition();
   });

@@ -299,7 +299,7 @@ Place Lowering::calleeGlobal(const clang::VarDecl &D, const clang::Expr *E) {
            : llvm::cast<clang::MemberExpr>(E)->isNonOdrUse()) ==
       clang::NOUR_Constant;
   const bool IsImplicit = IsConstant && (D.isStaticLocal() || IsCopied);
-  const std::string Quoted = "'" + D.getNameAsString() + "'";
+  const Remark Quoted = quote(D.getNameAsString());
   Variable &V = variable(D);
   // Compilers put the address that these hold straight into the device's code.
   const bool IsFolded =

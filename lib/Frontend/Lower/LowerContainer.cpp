@@ -104,7 +104,7 @@ const Variable *Lowering::copiedStorage(const Container &C) const {
 }
 
 void Lowering::reallocate(const Place &Of, const Container &C,
-                          const clang::Expr *E, const llvm::Twine &What,
+                          const clang::Expr *E, const Remark &What,
                           const Variable *CopyOf) {
   Effect Host;
   if (CopyOf && isObject(Of)) {
@@ -173,9 +173,10 @@ Lowering::Value Lowering::constructContainer(const clang::CXXConstructExpr &E,
   const llvm::ArrayRef<const clang::Expr *> Arguments(E.getArgs(),
                                                       E.getNumArgs());
   const clang::QualType T = E.getType().getUnqualifiedType();
-  const std::string What = "constructs a '" +
-                           E.getConstructor()->getParent()->getNameAsString() +
-                           "', which allocates memory";
+  const Remark What =
+      "constructs a " +
+      quote(E.getConstructor()->getParent()->getNameAsString()) +
+      ", which allocates memory";
   const bool IsView = T.isTriviallyCopyableType(Context);
   if (const std::optional<Value> View =
           IsView ? view(T, Arguments) : std::nullopt)
@@ -248,7 +249,7 @@ Lowering::containerCall(const clang::CallExpr &Call) {
     return newView(T, moved(First, Name == "last" ? All - Given : 0), Given);
   }
 
-  const std::string What = "calls '" + F.getNameAsString() + "'";
+  const Remark What = "calls " + quoteCallee(F.getNameAsString());
   bool IsPlain = true;
   for (const clang::Expr *Argument : Arguments) {
     const clang::QualType From = Argument->getType();

@@ -237,7 +237,7 @@ void Lowering::declarations(const clang::DeclStmt &S) {
       Effect E;
       E.IsBarrier = !inCallee();
       E.IsOpaque = V->hasInit() && !V->getInit()->isEvaluatable(Context);
-      effect(&S, "declares the static variable '" + V->getName() + "'", E);
+      effect(&S, "declares the static variable " + quote(V->getName()), E);
     }
   }
 }
@@ -263,7 +263,7 @@ void Lowering::declare(const clang::VarDecl &D) {
       break;
   }
   if (T->isVariableArrayType())
-    effect(nullptr, "declares the variable-length array '" + D.getName() + "'");
+    effect(nullptr, "declares the variable-length array " + quote(D.getName()));
 
   const bool IsBound =
       T->isReferenceType() ||

@@ -536,9 +536,9 @@ Lowering::Value Lowering::other(const clang::Expr *E) {
       What = "throws an exception";
     else if (isa<clang::CXXNewExpr, clang::CXXDeleteExpr>(E))
       What = "allocates or frees memory";
-    opaque(E, What);
+    opaque(E, What.str());
     if (Unknown.IsLabel)
-      effect(E, What, Unknown);
+      effect(E, What.str(), Unknown);
     if (isa<clang::CXXThrowExpr>(E))
       append(Jump{Jump::Kind::Exit}, position(E));
     // Keep the variables that it reads alive.

@@ -165,9 +165,9 @@ Lowering::Value Lowering::libraryCall(const clang::CallExpr &Call,
   const bool UsesBits =
       Object && (isBitVector(Object->getType()) ||
                  isBitVector(Object->IgnoreImpCasts()->getType()));
-  const std::string What =
+  const Remark What =
       UsesBits ? "uses a 'std::vector<bool>', whose elements share bytes"
-               : "calls '" + F.getNameAsString() + "'";
+               : "calls " + quoteCallee(F.getNameAsString());
   Effect E;
   E.MayThrow = File.Text.HasExceptions && !F.isExternC();
   E.MayFree = Role == LibraryRole::Free;

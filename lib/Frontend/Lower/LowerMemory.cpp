@@ -106,8 +106,8 @@ void Lowering::statedCall(const clang::CallExpr &Call,
     if (holdsAddress(T)) {
       // What its pointers lead to could be anywhere.
       if (Use.Writes)
-        opaque(&Call, "calls '" + Callee.getNameAsString() +
-                          "', which may change pointers");
+        opaque(&Call, "calls " + quoteCallee(Callee.getNameAsString()) +
+                          ", which may change pointers");
       access({}, Context.CharTy, E);
     } else if (Use.Length && At.isElement() && At.isWhole() &&
                At.Subscripts.size() == 1) {
@@ -120,7 +120,7 @@ void Lowering::statedCall(const clang::CallExpr &Call,
   Effect Host;
   Host.MayThrow = File.Text.HasExceptions;
   Host.IsStated = true;
-  effect(&Call, "calls '" + Callee.getNameAsString() + "'", Host);
+  effect(&Call, "calls " + quoteCallee(Callee.getNameAsString()), Host);
 }
 
 std::optional<Expr> Lowering::allocatedBytes(const clang::VarDecl &Pointer) {

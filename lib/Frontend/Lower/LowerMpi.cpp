@@ -30,8 +30,8 @@ Lowering::Value Lowering::mpiCall(const clang::CallExpr &Call) {
       Result.Warnings.push_back(
           {Diagnostic::Level::Warning,
            position(Argument),
-           "the datatype '" + File.spell(Argument) +
-               "' may have gaps: all of the array that it spans crosses "
+           "the datatype " + quote(File.spell(Argument)) +
+               " may have gaps: all of the array that it spans crosses "
                "between "
                "host and device",
            {{position(Argument),
@@ -66,9 +66,9 @@ Lowering::Value Lowering::mpiCall(const clang::CallExpr &Call) {
     }
     // What a wait completes may be anywhere.
     if (findMpiCall(Name)->hasRequests())
-      opaque(&Call, "calls '" + Name + "'");
+      opaque(&Call, "calls " + quoteCallee(Name));
     else
-      effect(&Call, "calls '" + Name + "'");
+      effect(&Call, "calls " + quoteCallee(Name));
   });
   return {};
 }

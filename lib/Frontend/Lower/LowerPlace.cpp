@@ -114,7 +114,7 @@ Access &Lowering::access(const Place &At, clang::QualType T,
   Effect Synchronises;
   Synchronises.IsOpaque = Synchronises.IsUnseen = T->isAtomicType();
   if (T.isVolatileQualified() || T->isAtomicType())
-    effect(E, "uses '" + A.Text + "', which is volatile or atomic",
+    effect(E, "uses " + quote(A.Text) + ", which is volatile or atomic",
            Synchronises);
   return std::get<Access>(append(std::move(A), position(E)).Node);
 }
@@ -305,15 +305,15 @@ Place Lowering::named(const clang::DeclRefExpr &E) {
     return P;
   }
   if (D->getTLSKind() != clang::VarDecl::TLS_None)
-    effect(&E, "uses the thread-local variable '" + D->getName() + "'");
+    effect(&E, "uses the thread-local variable " + quote(D->getName()));
   else if (D->hasGlobalStorage() &&
            (!isSpelled() || (inCallee() && D->isStaticLocal() &&
                              D->getDeclContext() != Site.Function)))
     return calleeGlobal(*D, &E);
   if (D->hasGlobalStorage() && D->getType()->isReferenceType() &&
       E.isNonOdrUse() == clang::NOUR_Constant)
-    effect(&E, "uses the global reference '" + D->getName() +
-                   "'; a local one would do");
+    effect(&E, "uses the global reference " + quote(D->getName()) +
+                   "; a local one would do");
   Variable &V = variable(*D);
   V.IsUsedQualified |= E.hasQualifier() && isSpelled();
   if (V.IsObject || isSplit(V) ||

@@ -144,15 +144,15 @@ void Lowering::branch(const Expr &Condition, llvm::function_ref<void()> Then,
   part(Node, Else);
 }
 
-void Lowering::effect(const clang::Stmt *S, const llvm::Twine &What, Effect E) {
-  E.What = What.str();
+void Lowering::effect(const clang::Stmt *S, const Remark &What, Effect E) {
+  E.What = What;
   if (inCallee())
-    E.What = "calls '" + Frames[1].Function->getNameAsString() + "', which " +
-             E.What;
+    E.What = "calls " + quoteCallee(Frames[1].Function->getNameAsString()) +
+             ", which " + E.What;
   append(std::move(E), position(S));
 }
 
-void Lowering::opaque(const clang::Stmt *S, const llvm::Twine &What) {
+void Lowering::opaque(const clang::Stmt *S, const Remark &What) {
   Effect E;
   E.IsOpaque = true;
   E.MayThrow = File.Text.HasExceptions;
@@ -363,15 +363,15 @@ void Lowering::statements(llvm::ArrayRef<const clang::Stmt *> List) {
       for (const clang::Decl *D : Decls->decls())
         if (const auto *V = dyn_cast<clang::VarDecl>(D)) {
           if (V->hasAttr<clang::CleanupAttr>())
-            opaque(S, "destroys '" + V->getName() + "'");
+            opaque(S, "destroys " + quote(V->getName()));
           else if (V->needsDestruction(Context))
-            destroy(V->getType(), S, "destroys '" + V->getName() + "'");
+            destroy(V->getType(), S, "destroys " + quote(V->getName()));
         }
 }
 
 /// Whatever made a container has already kept the code on the host.
 void Lowering::destroy(clang::QualType T, const clang::Stmt *S,
-                       const llvm::Twine &What) {
+                       const Remark &What) {
   if (!hasPlainDestructor(T))
     opaque(S, What);
 }

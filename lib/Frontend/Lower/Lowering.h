@@ -128,8 +128,8 @@ private:
   void part(Stmt &Parent, llvm::function_ref<void()> Fill);
   void branch(const Expr &Condition, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
-  void effect(const clang::Stmt *S, const llvm::Twine &What, Effect E = {});
-  void opaque(const clang::Stmt *S, const llvm::Twine &What);
+  void effect(const clang::Stmt *S, const Remark &What, Effect E = {});
+  void opaque(const clang::Stmt *S, const Remark &What);
   unsigned position(const clang::Stmt *S) const;
   bool inCallee() const { return Frames.size() > 1; }
   /// Whether the code at hand is text that a translation may edit.
@@ -144,8 +144,7 @@ private:
   bool jumpStatement(const clang::Stmt *S);
   void foreignStatement(const clang::Stmt *S);
 
-  void destroy(clang::QualType T, const clang::Stmt *S,
-               const llvm::Twine &What);
+  void destroy(clang::QualType T, const clang::Stmt *S, const Remark &What);
   void findUnseenUses();
   void noteConfined();
 
@@ -380,7 +379,7 @@ private:
                     const clang::Expr *E = nullptr);
   const Variable *copiedStorage(const Container &C) const;
   void reallocate(const Place &Of, const Container &C, const clang::Expr *E,
-                  const llvm::Twine &What, const Variable *CopyOf = nullptr);
+                  const Remark &What, const Variable *CopyOf = nullptr);
 
   const ParsedFile &File;
   clang::ASTContext &Context;

@@ -10,8 +10,8 @@ using llvm::dyn_cast;
 using llvm::isa;
 namespace omp = llvm::omp;
 
-bool Construct::refuse(const clang::Stmt *At, const llvm::Twine &What) {
-  Why = {What.str(),
+bool Construct::refuse(const clang::Stmt *At, const Remark &What) {
+  Why = {What,
          {{File.Tokens.offset(At->getBeginLoc()), "that happens here"}}};
   return false;
 }
@@ -95,8 +95,8 @@ operatorOf(const clang::OMPReductionClause &C) {
 bool Construct::addCopy(const clang::VarDecl &V, const OMPDirective &D,
                         Claim &Into) {
   if (assigns(statementOf(D), V) && isReadPast(V, D, *In, File, Uses))
-    return refuse(&D, "it has its own '" + V.getName() +
-                          "', and the value from before it is read afterwards");
+    return refuse(&D, "it has its own " + quote(V.getName()) +
+                          ", and the value from before it is read afterwards");
   Into.Loop.PerThread.push_back(V.getNameAsString());
   return true;
 }
@@ -108,7 +108,7 @@ bool Construct::addClause(const OMPDirective &D, const clang::OMPClause &C,
       clang::isOpenMPTargetExecutionDirective(D.getDirectiveKind()) ||
       clang::isOpenMPTargetDataManagementDirective(D.getDirectiveKind());
   auto Unconverted = [&] {
-    return refuse(&D, "its clause '" + textOf(C) + "' is not converted");
+    return refuse(&D, "its clause " + quote(textOf(C)) + " is not converted");
   };
   if (const auto *Map = dyn_cast<clang::OMPMapClause>(&C)) {
     if (llvm::any_of(Map->getMapTypeModifiers(), [](auto Modifier) {

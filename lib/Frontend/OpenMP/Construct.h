@@ -29,7 +29,7 @@ private:
   using Directives = llvm::ArrayRef<const OMPDirective *>;
 
   // Construct.cpp
-  bool refuse(const clang::Stmt *At, const llvm::Twine &What);
+  bool refuse(const clang::Stmt *At, const Remark &What);
   bool refuseDirective(const OMPDirective &D);
   bool isFreeOfThreads(const clang::Stmt *Code);
   bool setAside(const OMPDirective &D, ConvertedDirective::Kind Is,

@@ -18,8 +18,8 @@ static bool sharesOutLoop(const clang::Stmt *S) {
 bool Construct::writesOwn(const clang::Expr *Target) {
   const RootOf Root(Target);
   return (Root.Var && !Root.IsBehindPointer && TeamOwn.contains(Root.Var)) ||
-         refuse(Target, "each of its threads writes '" + File.spell(Target) +
-                            "', outside its loops");
+         refuse(Target, "each of its threads writes " +
+                            quote(File.spell(Target)) + ", outside its loops");
 }
 
 bool Construct::teamCall(const clang::CallExpr &Call) {
@@ -32,8 +32,8 @@ bool Construct::teamCall(const clang::CallExpr &Call) {
     return true;
   const clang::FunctionDecl *Callee = F ? F->getDefinition() : nullptr;
   if (!Callee || !Callee->getBody() || isLibraryCode(*Callee))
-    return refuse(&Call, "each of its threads calls '" +
-                             File.spell(Call.getCallee()) + "'");
+    return refuse(&Call, "each of its threads calls " +
+                             quoteCallee(File.spell(Call.getCallee())));
   const bool HasDirectives =
       findUnder(Callee->getBody(), llvm::IsaPred<OMPDirective>);
   if (CallCounts[Callee]++ > 0)
@@ -199,10 +199,10 @@ bool Construct::teamStatements(llvm::ArrayRef<const clang::Stmt *> List) {
       });
     if (Callee->isExternallyVisible() || Callee->isTemplateInstantiation() ||
         References != CallCounts[Callee])
-      return refuse(
-          Callee->getBody(),
-          "other threads may call '" + Callee->getNameAsString() +
-              "' too; it would have to be 'static', and theirs alone");
+      return refuse(Callee->getBody(),
+                    "other threads may call " +
+                        quote(Callee->getNameAsString()) +
+                        " too; it would have to be 'static', and theirs alone");
   }
   return true;
 }

@@ -69,7 +69,7 @@ std::optional<unsigned> whereMpiIsDeclared(const ParsedFile &File) {
 }
 
 /// Completes "every rank ...", or is empty.
-static std::string whatRepeats(const clang::Stmt *S) {
+static Remark whatRepeats(const clang::Stmt *S) {
   const auto *Call = dyn_cast<clang::CallExpr>(S);
   const auto *New = dyn_cast<clang::CXXConstructExpr>(S);
   const clang::FunctionDecl *F = Call  ? Call->getDirectCallee()
@@ -83,7 +83,7 @@ static std::string whatRepeats(const clang::Stmt *S) {
   if (!Method && F->isExternC() &&
       (isListed(Name, "fork posix_spawn posix_spawnp socket") ||
        Name.starts_with("exec")))
-    return "calls '" + Name.str() + "'";
+    return "calls " + quoteCallee(Name.str());
   if (Class == "random_device" ? New != nullptr
                                : !Method && isListed(Name, "getpid getrandom"))
     return "gets another value here, and they must all compute the same";
@@ -101,7 +101,7 @@ std::vector<Diagnostic> findRepeatedCalls(const ParsedFile &File,
       const unsigned At = File.Tokens.offset(S->getBeginLoc());
       const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
       const std::string Name = Ref ? Ref->getDecl()->getNameAsString() : "";
-      const std::string What = whatRepeats(S);
+      const Remark What = whatRepeats(S);
       if (isListed(Name, "MPI_Init MPI_Init_thread"))
         Found[At] = {
             Diagnostic::Level::Error, At,

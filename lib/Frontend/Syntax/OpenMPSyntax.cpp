@@ -132,11 +132,11 @@ std::vector<const clang::VarDecl *> listedIn(const OMPDirective &D,
 }
 
 /// Completes "it ...", for what \p S itself does.
-static std::string tieToThreads(const clang::Stmt *S) {
+static Remark tieToThreads(const clang::Stmt *S) {
   const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
   if (!Ref)
     return {};
-  const std::string Quoted = "'" + Ref->getDecl()->getNameAsString() + "'";
+  const Remark Quoted = quote(Ref->getDecl()->getNameAsString());
   if (const auto *V = dyn_cast<clang::VarDecl>(Ref->getDecl()))
     return V->hasAttr<clang::OMPThreadPrivateDeclAttr>() || V->getTLSKind()
                ? "uses the threadprivate variable " + Quoted
@@ -152,10 +152,10 @@ static std::string tieToThreads(const clang::Stmt *S) {
              : "";
 }
 
-static std::string
+static Remark
 tieUnder(const clang::Stmt *S,
          llvm::DenseSet<const clang::FunctionDecl *> &Searched) {
-  std::string What = tieToThreads(S);
+  Remark What = tieToThreads(S);
   const auto *Call = dyn_cast<clang::CallExpr>(S);
   const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
   if (F && F->hasBody() && !isLibraryCode(*F) && Searched.insert(F).second)
@@ -169,7 +169,7 @@ tieUnder(const clang::Stmt *S,
 std::optional<Reason> whyTiedToThreads(const clang::Stmt *Code,
                                        const ParsedFile &File) {
   llvm::DenseSet<const clang::FunctionDecl *> Searched;
-  std::string What;
+  Remark What;
   const clang::Stmt *At = findUnder(Code, [&](const clang::Stmt *S) {
     What = tieUnder(S, Searched);
     return !What.empty();

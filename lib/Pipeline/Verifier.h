@@ -1,0 +1,17 @@
+// The invariants that later passes rely on. Each function says which one does
+// not hold, or returns null.
+#ifndef LOOPLIFT_LIB_PIPELINE_VERIFIER_H
+#define LOOPLIFT_LIB_PIPELINE_VERIFIER_H
+
+#include "looplift/Data/DataPlan.h"
+
+namespace looplift {
+
+const char *findBrokenInvariant(const Region &R);
+const char *findBrokenInvariant(const KernelPlan &Plan);
+const char *findBrokenInvariant(const DataPlan &Plan,
+                                const KernelPlan &Kernels);
+
+} // namespace looplift
+
+#endif
