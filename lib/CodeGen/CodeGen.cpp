@@ -19,16 +19,17 @@ std::string clause(llvm::StringRef Opening, llvm::ArrayRef<std::string> Items) {
                        : " " + Opening.str() + llvm::join(Items, ", ") + ")";
 }
 
-static std::string dimension(const Expr &First, const Expr &Length) {
-  return "[" + toC(First) + ":" + toC(Length) + "]";
+static std::string dimension(const Expr &First, const Expr &Length,
+                             ExprPrinter Print = toC) {
+  return "[" + Print(First) + ":" + Print(Length) + "]";
 }
 
 std::string sectionText(const std::string &Name, const Variable &Array,
-                        const Interval &Bounds) {
-  std::string Result = Name + dimension(Bounds.First, Bounds.length());
+                        const Interval &Bounds, ExprPrinter Print) {
+  std::string Result = Name + dimension(Bounds.First, Bounds.length(), Print);
   for (const Expr &Length :
        Array.HasClassRows ? std::vector<Expr>{} : Array.RowShape)
-    Result += dimension(0, Length);
+    Result += dimension(0, Length, Print);
   return Result;
 }
 
@@ -40,9 +41,10 @@ std::string elementText(const std::string &Name,
   return Result;
 }
 
-std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts) {
+std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts,
+                        ExprPrinter Print) {
   for (const Expr &Subscript : Subscripts)
-    Name += "[" + toC(Subscript) + "]";
+    Name += "[" + Print(Subscript) + "]";
   return Name;
 }
 

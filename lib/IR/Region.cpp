@@ -88,26 +88,32 @@ bool Module::canRepeat(Span Text) const {
 static std::string describe(const Place &P) {
   std::string Text = P.Var ? P.Var->Name : "?";
   for (const Expr &Subscript : P.Subscripts)
-    Text += "[" + toC(Subscript) + "]";
+    Text += "[" + toFormula(Subscript) + "]";
   return Text + P.Field;
+}
+
+static bool isInHeader(const Stmt &S) {
+  const Stmt *Up = S.Parent;
+  return Up && (Up->as<Loop>() ? &S != &Up->body() : isInHeader(*Up));
 }
 
 /// One line for \p S, or none if it would only be noise.
 static std::string describe(const Stmt &S) {
   if (const InductionInfo *C = S.counting())
-    return "for " + C->Counter->Var->Name + " from " + toC(C->Start) +
-           (C->Downward ? " down to " : " to ") + toC(C->Limit) + " by " +
-           toC(C->Stride);
+    return "for " + C->Counter->Var->Name + " from " + toFormula(C->Start) +
+           (C->Downward ? " down to " : " to ") + toFormula(C->Limit) + " by " +
+           toFormula(C->Stride);
   if (const Loop *L = S.as<Loop>())
-    return "while " + toC(L->Condition);
+    return "while " + toFormula(L->Condition);
   if (const Branch *B = S.as<Branch>())
-    return "if " + toC(B->Condition);
+    return "if " + toFormula(B->Condition);
   if (const Effect *E = S.as<Effect>())
     return "effect: " + E->What.text();
   if (S.as<Jump>())
     return "jump";
   const Access *A = S.as<Access>();
-  if (!A || (A->At.isVariable() && A->At.Var->IsTemporary))
+  if (!A || (A->At.isVariable() &&
+             (A->At.Var->IsTemporary || !A->IsWrite || isInHeader(S))))
     return {};
   std::string Text = (A->IsWrite ? "write " : "read ") + describe(A->At);
   if (A->Reduction)

@@ -32,7 +32,7 @@ static void dumpKernel(const SourceText &Source, const Kernel &K,
   for (const Reduction &Sum : K.Facts.Reductions)
     OS << "    reduction " << spelling(Sum.Op) << ' ' << Sum.Text << '\n';
   for (const Expr &Condition : K.Facts.Requires)
-    OS << "    assumes " << toC(Condition) << '\n';
+    OS << "    assumes " << toFormula(Condition) << '\n';
   for (const AliasPair &Pair : K.Facts.Aliases)
     OS << "    assumes " << Pair.Written->Name << " apart from "
        << Pair.Other->Name << (Pair.MayBeSame.isFalse() ? "" : ", or the same")
@@ -56,8 +56,8 @@ static void dumpSection(const Section &Part, llvm::raw_ostream &OS) {
                                       : (Part.CopiesOut ? "from" : "alloc");
   for (const Piece &P : Part.Mapped.Pieces)
     OS << "    " << Way << ' '
-       << sectionText(Part.Array->Name, *Part.Array, P.Touched)
-       << (P.When.isTrue() ? "" : " if " + toC(P.When))
+       << sectionText(Part.Array->Name, *Part.Array, P.Touched, toFormula)
+       << (P.When.isTrue() ? "" : " if " + toFormula(P.When))
        << (Part.Doubt ? ", as far as it exists" : "") << '\n';
 }
 
@@ -69,7 +69,7 @@ void dumpData(const SourceText &Source, const RegionPlan &Plan,
     OS << "  data region from line " << Source.line(R.Code.text().Begin)
        << " to " << Source.line(R.Code.text().End) << '\n';
     for (const Expr &Test : R.Guard)
-      OS << "    guard " << toC(Test) << '\n';
+      OS << "    guard " << toFormula(Test) << '\n';
     for (const NoAliasCheck &Pair : R.NoAliasChecks)
       OS << "    guard " << Pair.A->Name << " apart from " << Pair.B->Name
          << (Pair.MayBeSame.isFalse() ? "" : ", or the same") << '\n';

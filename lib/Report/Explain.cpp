@@ -53,7 +53,7 @@ public:
     if (Plan.Data.Kept)
       Result["host_transfers"] = explainTransfers(Source, Of, *Plan.Data.Kept);
     if (Plan.Data.Kept && !Of.Assumes.isTrue())
-      Result["guard"] = text(toC(Of.Assumes));
+      Result["guard"] = text(toFormula(Of.Assumes));
     Result["kept"] = Plan.Data.Kept.has_value();
     Result["calls"] = std::move(Calls);
     Result["loops"] = std::move(Loops);
@@ -168,7 +168,7 @@ private:
         Slopes.push_back(Level.Slope);
       Array Guards;
       for (const Expr &Test : B.Shifts.Requires)
-        Guards.push_back(text(toC(Test)));
+        Guards.push_back(text(toFormula(Test)));
       for (const auto &[A, Other] : B.Apart)
         Guards.push_back(
             text("'" + A->Name + "' and '" + Other->Name + "' do not overlap"));
@@ -192,14 +192,14 @@ private:
     const Span Code = R.Code.text();
     Array Guards;
     for (const Expr &Test : R.Guard)
-      Guards.push_back(text(toC(Test)));
+      Guards.push_back(text(toFormula(Test)));
     for (const NoAliasCheck &Pair : R.NoAliasChecks)
       Guards.push_back(
           text("'" + Pair.A->Name + "' and '" + Pair.B->Name + "' " +
                (Pair.MayBeSame.isFalse() ? "do not overlap"
                                          : "are the same or do not overlap")));
     if (R.TestsAtRegionStart)
-      Guards.push_back(text(toC(Of.Assumes)));
+      Guards.push_back(text(toFormula(Of.Assumes)));
     for (const auto &[A, B] : R.Distinct)
       Guards.push_back(text("'" + A->Name + "' and '" + B->Name +
                             "' are different variables"));

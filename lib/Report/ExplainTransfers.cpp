@@ -26,14 +26,15 @@ struct Amount {
 Amount rangeOf(const Variable &Array, const Interval &Bounds) {
   // A longer formula tells a reader nothing.
   constexpr size_t MaxLength = 200;
-  const std::string Section = sectionText(Array.Name, Array, Bounds);
+  const std::string Section = sectionText(Array.Name, Array, Bounds, toFormula);
   if (Section.size() > MaxLength)
     return {Array.Name, "the used part of " + Array.Name};
   return {Array.Name, Section, Bounds.length() * Array.rowBytes()};
 }
 
 Amount elementOf(const Variable &Array, llvm::ArrayRef<Expr> Subscripts) {
-  return {Array.table().Name, subscripted(Array.table().Name, Subscripts),
+  return {Array.table().Name,
+          subscripted(Array.table().Name, Subscripts, toFormula),
           Array.Type.Bits / 8};
 }
 
@@ -119,17 +120,18 @@ private:
 
   void add(unsigned At, const char *Direction, const Amount &What,
            const std::string &Often, const Remark &Why) {
-    Result.push_back(Object{
-        {"line", Source.line(At)},
-        {"direction", Direction},
-        {"array", userText(Of, What.Array)},
-        {"section", userText(Of, What.Section)},
-        {"bytes",
-         What.Bytes.constant()
-             ? Value(What.Bytes.constantTerm())
-             : userText(Of, What.Bytes.hasUnknown() ? "?" : toC(What.Bytes))},
-        {"how_often", Often},
-        {"reason", userText(Of, Why)}});
+    Result.push_back(
+        Object{{"line", Source.line(At)},
+               {"direction", Direction},
+               {"array", userText(Of, What.Array)},
+               {"section", userText(Of, What.Section)},
+               {"bytes", What.Bytes.constant()
+                             ? Value(What.Bytes.constantTerm())
+                             : userText(Of, What.Bytes.hasUnknown()
+                                                ? "?"
+                                                : toFormula(What.Bytes))},
+               {"how_often", Often},
+               {"reason", userText(Of, Why)}});
   }
 
   void step(const DataRegion &R, const Transfer &T, const HostStep &Step,

@@ -92,7 +92,8 @@ std::vector<SurveyedLoop> loopsOf(const json::Object &Region) {
   const std::string Key = Region.get("reason") ? "reason" : "declined";
   SurveyedLoop Around;
   Around.Reason = Region.getString(Key).value_or("no kernel holds it");
-  Around.ReasonKind = Region.getString(Key + "_kind").value_or(Around.Reason).str();
+  Around.ReasonKind =
+      Region.getString(Key + "_kind").value_or(Around.Reason).str();
   for (SurveyedLoop &Each : Loops) {
     if (Each.Is == Fate::Blocked && Each.Reason.empty()) {
       Each.Reason = Around.Reason;

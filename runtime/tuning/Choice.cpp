@@ -25,7 +25,7 @@ template <typename Test> Entries those(const Entries &From, Test Passes) {
 /// more than the search, whose fastest times are partly luck.
 double slowdown(const Entry &E, const Config &C) {
   const Verdict &V = *E.Confirmed;
-  if (C == V.Best)
+  if (C == V.Best || C == *E.winner())
     return 1;
   if (C == E.Default)
     return std::max(V.DefaultSeconds / V.Seconds, 1.0);
@@ -54,13 +54,14 @@ Config mostOftenBest(const Entries &Sizes,
   });
 }
 
-/// The default, and what has beaten it at some size and has failed at none.
+/// The default, and what was timed at a size where the default has clearly
+/// lost, and has failed at none.
 std::vector<Config> candidatesIn(const Entries &Sizes,
                                  const KernelInfo &Kernel) {
   std::set<Config> Timed;
   for (const Entry *E : Sizes)
     for (const auto &[C, R] : E->Measured)
-      if (R.isTimed() && C == *E->winner() && Kernel.variantOf(C))
+      if (R.isTimed() && *E->winner() != E->Default && Kernel.variantOf(C))
         Timed.insert(C);
   for (const Entry *E : Sizes)
     for (const auto &[C, R] : E->Measured)

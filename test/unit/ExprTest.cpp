@@ -15,6 +15,13 @@ TEST_F(Exprs, EqualPolynomialsAreEqual) {
   EXPECT_NE(N, M);
 }
 
+TEST_F(Exprs, AreSimplerAsFormulas) {
+  EXPECT_EQ(toFormula(N * M * 8 - N + 3), "8 * n * m - n + 3");
+  EXPECT_EQ(toFormula(minimum(N, M + 1)), "min(n, m + 1)");
+  EXPECT_EQ(toFormula(atLeast(N, maximum(Expr(3) - N, N + 3) - 3)), "n >= 0");
+  EXPECT_EQ(toFormula(atLeast(minimum(N, M), 2)), "n >= 2 && m >= 2");
+}
+
 TEST_F(Exprs, OverflowIsUnknown) {
   const Expr Largest = std::numeric_limits<int64_t>::max();
   EXPECT_TRUE((Largest + 1).hasUnknown());

@@ -5,13 +5,15 @@ namespace looplift {
 namespace {
 
 TEST(Remark, HasTheKindOfItsFirstCallee) {
-  const Remark Said = "it calls " + quoteCallee("log") + ", which calls " + quoteCallee("puts");
+  const Remark Said =
+      "it calls " + quoteCallee("log") + ", which calls " + quoteCallee("puts");
   EXPECT_EQ(Said.text(), "it calls 'log', which calls 'puts'");
   EXPECT_EQ(Said.kind(), "it calls 'log'");
 }
 
 TEST(Remark, LeavesOnlyItsArgumentsOutOfItsKind) {
-  EXPECT_EQ(("it uses " + quote("a['x']") + " in a 'while' loop").kind(), "it uses '...' in a 'while' loop");
+  EXPECT_EQ(("it uses " + quote("a['x']") + " in a 'while' loop").kind(),
+            "it uses '...' in a 'while' loop");
 }
 
 TEST(Remark, ReplacesAnArgumentAndNoWord) {

@@ -203,7 +203,7 @@ constexpr Option AllOptions[] = {
      [](Invocation &C, StringRef Pass) -> Error {
        if (!is_contained(passNames(), Pass))
          return failure("there is no pass '" + Pass + "'; they are " +
-                                  join(passNames(), ", "));
+                        join(passNames(), ", "));
        return set(C.Translate.DumpAfter, Pass.str());
      }},
     {"--require-offload", "", WithFiles | Cc,

@@ -47,11 +47,13 @@ std::vector<std::string> generate(llvm::ArrayRef<FilePlan> Files,
 /// What generate() would make of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);
 
+using ExprPrinter = std::string (*)(const Expr &);
 /// `name[i][j]`.
-std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts);
+std::string subscripted(std::string Name, llvm::ArrayRef<Expr> Subscripts,
+                        ExprPrinter Print = toC);
 /// `array[first:length]`, with the inner dimensions in full.
 std::string sectionText(const std::string &Name, const Variable &Array,
-                        const Interval &Bounds);
+                        const Interval &Bounds, ExprPrinter Print = toC);
 
 } // namespace looplift
 

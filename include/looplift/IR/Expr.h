@@ -141,6 +141,8 @@ Division divide(const Expr &A, const Expr &Divisor);
 
 /// The expression as C, in arithmetic that neither wraps nor traps.
 std::string toC(const Expr &E);
+/// The same for a reader: simplified, with min() and max(), and with no casts.
+std::string toFormula(const Expr &E);
 
 } // namespace looplift
 

@@ -11,8 +11,7 @@ using llvm::isa;
 namespace omp = llvm::omp;
 
 bool Construct::refuse(const clang::Stmt *At, const Remark &What) {
-  Why = {What,
-         {{File.Tokens.offset(At->getBeginLoc()), "that happens here"}}};
+  Why = {What, {{File.Tokens.offset(At->getBeginLoc()), "that happens here"}}};
   return false;
 }
 

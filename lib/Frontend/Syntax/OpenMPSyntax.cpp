@@ -152,9 +152,8 @@ static Remark tieToThreads(const clang::Stmt *S) {
              : "";
 }
 
-static Remark
-tieUnder(const clang::Stmt *S,
-         llvm::DenseSet<const clang::FunctionDecl *> &Searched) {
+static Remark tieUnder(const clang::Stmt *S,
+                       llvm::DenseSet<const clang::FunctionDecl *> &Searched) {
   Remark What = tieToThreads(S);
   const auto *Call = dyn_cast<clang::CallExpr>(S);
   const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
