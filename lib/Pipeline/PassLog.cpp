@@ -1,6 +1,7 @@
 #include "PassLog.h"
 #include "Verifier.h"
 #include "looplift/Report/Dump.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace looplift {

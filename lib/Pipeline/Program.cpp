@@ -39,7 +39,10 @@ public:
         const auto Same = Rest.take_while(
             [&](const auto &R) { return R->At == Rest.front()->At; });
         Rest = Rest.drop_front(Same.size());
-        add(Texts.emplace_back(Text{&File, Same}));
+        Text &Each = Texts.emplace_back();
+        Each.File = &File;
+        Each.Versions = Same;
+        add(Each);
       }
   }
 
