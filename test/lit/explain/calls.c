@@ -25,12 +25,12 @@ void run(int n, int steps, double *u) {
 // CHECK-NEXT: line 17: call of print: runs on the host as written
 // CHECK-NEXT: host code
 // CHECK-NEXT: line 17: from u[0:20], 160 bytes, on each iteration of the loop at line 15, if a kernel has changed it: the host reads 'u[...]'
-// CHECK-NEXT: line 18: from u[0:n], 8L * n bytes, on some iterations of the loop at line 15, if a kernel has changed it: the host reads 'u'
+// CHECK-NEXT: line 18: from u[0:n], 8 * n bytes, on some iterations of the loop at line 15, if a kernel has changed it: the host reads 'u'
 // CHECK-NEXT: line 19: from escaped arrays that kernels have changed, on some iterations of the loop at line 15: the host calls 'report', whose effects are unknown; it is assumed to touch all that could have escaped to it
 // CHECK:      calls.c:7: function scale
 // CHECK-NEXT: line 9: loop i: kernel scale:7#1
-// CHECK:      line 9: to a[0:n], 8L * n bytes, unless it is there already
-// CHECK-NEXT: line 9: from a[0:n], 8L * n bytes, when the region ends, or the host needs it
+// CHECK:      line 9: to a[0:n], 8 * n bytes, unless it is there already
+// CHECK-NEXT: line 9: from a[0:n], 8 * n bytes, when the region ends, or the host needs it
 // CHECK-NEXT: host code
 // CHECK-NEXT: line 8: to a[0], 8 bytes, on each call, if it is mapped: the host writes 'a[0]'
 

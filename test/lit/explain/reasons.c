@@ -81,6 +81,6 @@ void in_place(int n, double *out, const double *in) {
 // CHECK-LABEL: region in_place:
 // CHECK: offloaded if n > 0
 // CHECK: and 'in' and 'out' are the same or do not overlap
-// CHECK: to in[0:n], 8L * n bytes, {{.*}}: kernels may need its contents
-// CHECK: alloc out[0:n], 8L * n bytes, {{.*}}: kernels write all of it first
-// CHECK: from out[0:n], 8L * n bytes, {{.*}}: kernels write it
+// CHECK: to in[0:n], 8 * n bytes, {{.*}}: kernels may need its contents
+// CHECK: alloc out[0:n], 8 * n bytes, {{.*}}: kernels write all of it first
+// CHECK: from out[0:n], 8 * n bytes, {{.*}}: kernels write it

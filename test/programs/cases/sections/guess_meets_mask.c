@@ -1,6 +1,6 @@
 // All that could be read of `bed` takes in the mask behind it, which the same kernel uses.
 // expect: launches>=6
-#include "case.bed"
+#include "case.h"
 static void step(int n, const double *depth, const double *bed, double *a) {
   for (int i = 0; i < n; i++)
     a[i] += depth[i] > 0 ? bed[i] : 0.5;
