@@ -88,8 +88,8 @@ def optional(dice: Dice, p: str) -> Hazard:
     absent = dice.choice(["NULL", "(double *)unmapped()"])
     body = _use(dice, test, f"{p}extra[i]", f"{p}a[i]")
     return Hazard([Array(f"{p}a", "n"), Array(f"{p}room", "n"), Array(f"{p}flags", "1", "k % 2", "int")],
-                  braced(EACH, body), inputs=[(kind, f"{p}on", on), ("double *", f"{p}extra",
-                                                                    f"k % 2 ? {p}room : {absent}")])
+                  braced(EACH, body),
+                  inputs=[(kind, f"{p}on", on), ("double *", f"{p}extra", f"k % 2 ? {p}room : {absent}")])
 
 
 def search(dice: Dice, p: str) -> Hazard:
@@ -158,8 +158,8 @@ def extreme(dice: Dice, p: str) -> Hazard:
     value = f"i == k ? {odd[0]} : i == n / 2 ? {odd[1]} : i == n - 1 && k % 2 ? {odd[2]} : {rest}"
     kernels = braced(EACH, [update, *([f"{p}a[i] += 1;"] if dice.chance(0.4) else [])])
     first = dice.choice(["1e30", "-1e30", "NAN", "0.0"])
-    return Hazard([Array(f"{p}x", "n", value, dice.choice(["double", "double", "float"])), Array(f"{p}a", "n")], kernels,
-                  [f"note_value({m});", f"{m} = {first};"] if dice.chance(0.5) else [], results=[(m, first)])
+    return Hazard([Array(f"{p}x", "n", value, dice.choice(["double", "double", "float"])), Array(f"{p}a", "n")],
+                  kernels, [f"note_value({m});", f"{m} = {first};"] if dice.chance(0.5) else [], results=[(m, first)])
 
 
 def product(dice: Dice, p: str) -> Hazard:

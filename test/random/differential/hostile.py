@@ -29,7 +29,7 @@ def _time_loop(dice: Dice, step: Lines, leave: str) -> tuple[Lines, list[Array]]
         return [Array("stop", length, f"i == {length} - 1", dice.choice(["int", "double"]))]
 
     rising = ["double top = 0;", "for (int i = 0; i < n; i++) { level[i] += 1; if (level[i] > top) top = level[i]; }"]
-    return dice.choice([
+    forms: list[tuple[Lines, list[Array]]] = [
         (braced("for (int t = 0; t < ran; t++)", step), []),
         (braced(LOOP, [*step, f"if (stop[t]) {leave}"]), stop("ran")),
         (braced(LOOP, [f"if (stop[t]) {leave}", *step]), stop("ran + 1")),
@@ -37,7 +37,8 @@ def _time_loop(dice: Dice, step: Lines, leave: str) -> tuple[Lines, list[Array]]
         (braced("for (int t = 0; t < steps && !stop[t]; t++)", step), stop("ran + 1")),
         (braced("", ["int t = 0;", "double time = 0;",
                      *braced("while (time < 0.5 * ran)", [*step, "time += 0.5, t++;"])]), []),
-        (braced("", ["int t = 0;", *braced("do", step), "while (!stop[t++]);"]), stop("ran"))])
+        (braced("", ["int t = 0;", *braced("do", step), "while (!stop[t++]);"]), stop("ran"))]
+    return dice.choice(forms)
 
 
 def _chosen(dice: Dice, is_threaded: bool, reads_errno: bool) -> list[Hazard]:

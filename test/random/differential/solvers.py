@@ -42,7 +42,8 @@ class Solvers(Program):
         """Takes the first index to run as its argument, and marks where each starts, as harness.c does."""
         calls = [f'if (atoi(argv[1]) <= {index}) {{ printf("@begin {index}\\n"); fflush(stdout);'
                  f' fputs("@begin {index}\\n", stderr); run{index}(); fflush(stdout); }}' for index in self.indices]
-        lines = [line for index in self.indices for line in ("", f"/* ---- region {index} ---- */", *self._solver(index))]
+        lines = [line for index in self.indices
+                 for line in ("", f"/* ---- region {index} ---- */", *self._solver(index))]
         lines += ["", *braced("int main(int argc, char **argv)", calls), ""]
         return "\n".join([*(["#include <utility>", "#include <vector>"] if self.cpp else []),
                           *self._prelude("\n".join(lines)), *lines])
