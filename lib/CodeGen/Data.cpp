@@ -244,6 +244,8 @@ Lines Writer::onHost() {
     Result.emplace_back(
         (R.HasData.isTrue() ? "" : "if (" + toC(R.HasData) + ") ") +
         "looplift_borrow_all(LOOPLIFT_EVICT);");
+  if (R.TestsRoom && !claim().empty())
+    Result.emplace_back("looplift_end_claims();");
   if (Of.KeepsErrno)
     Result.emplace_back("LOOPLIFT_ERRNO = looplift_errno_at_start;");
   append(Result, asWritten(R.Code));

@@ -42,7 +42,10 @@ std::string Writer::roomTest(const std::string &Asks) {
   Used.add(Helper::Room);
   const std::string Call =
       format("{0}, {1})", Asks, siteText(File, R.Code.First->At));
-  return R.Is == DataRegion::Kind::Own ? Call : "LOOPLIFT_KEEPS(" + Call + ")";
+  if (R.Is != DataRegion::Kind::Own)
+    return "LOOPLIFT_KEEPS(" + Call + ")";
+  // The test takes room for a moment, which another thread may have counted on.
+  return R.IsShared ? "(looplift_claim_spans(0), " + Call + ")" : Call;
 }
 
 Lines Writer::cover(const std::string &Span, llvm::ArrayRef<Piece> Pieces) {

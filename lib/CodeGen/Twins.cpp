@@ -42,7 +42,7 @@ Lines Writer::claim() {
     return {};
   Used.add(Helper::Claims);
   return {format("looplift_claim_spans({0});",
-                 R.mapsMoreThanSections() ? "0" : allSpans())};
+                 R.mapsMoreThanSections() || R.TestsRoom ? "0" : allSpans())};
 }
 
 Lines Writer::copyIn(const Transfer *Pause) {

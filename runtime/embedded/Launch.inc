@@ -97,6 +97,11 @@ LOOPLIFT_HELPER int looplift_take_turn(const looplift_keeper *k, const looplift_
   looplift_end_claims();
   return 0;
 }
+/* A test for room takes some for a moment, which another thread may have counted on. */
+LOOPLIFT_HELPER int looplift_take_all_memory(void) {
+  const looplift_need all = {0, 0, LOOPLIFT_CLAIM_ALL};
+  return looplift_take_turn(looplift_kept2, &all);
+}
 /* Needs that overlap are mapped as one. Beside a guess, a second mapping would end the first. */
 LOOPLIFT_HELPER void looplift_map_need(looplift_keeper *k, const looplift_need *needs, const looplift_need *n, int how) {
   looplift_range r = looplift_range_of(n->span), known = looplift_range_of(n->known);
