@@ -118,8 +118,8 @@ private:
             Waits
                 ? format(", looplift_waiting[{0}][{1}]", MostRows, BlockColumns)
                 : ""),
-        "char *const looplift_heap = "
-        "looplift_take(sizeof(looplift_workspace));",
+        ("char *const looplift_heap = "
+         "looplift_take(sizeof(looplift_workspace));"),
         ("looplift_workspace *const __restrict looplift_work = "
          "(looplift_workspace *)LOOPLIFT_AT_LINE(looplift_heap);")};
     append(Out, T.Objects);

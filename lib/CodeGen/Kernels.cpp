@@ -110,7 +110,8 @@ std::string lanesFor(const Stmt &Loop, const LoopFacts &Facts, Helpers &Used) {
   // GCC gives one lane to a loop with any other kind of reduction anyway.
   if (!Facts.ArrayReductions.empty() ||
       llvm::any_of(Facts.Reductions, [](const Reduction &Sum) {
-        return Sum.At.isElement() || Sum.IsScaled || needsDeclaration(Sum);
+        return Sum.At.isElement() || Sum.IsScaled ||
+               Sum.At.Var->Type.Name == ScaledType || needsDeclaration(Sum);
       }))
     return "";
   Used.add(Helper::Lanes);
@@ -397,6 +398,14 @@ Wrapping Writer::writeLaunch(const KernelLaunch &L, const KernelShape &Shape,
   LoopFacts Facts = withWholeObjects(L);
   auto [Result, Maps] = passLastValues(K, Shape, Facts);
   if (Order) {
+    for (const Variable *V : Order->Private)
+      if (const auto Found = llvm::find_if(
+              Facts.Reductions,
+              [&](const Reduction &Sum) { return Sum.At.Var == V; });
+          Found != Facts.Reductions.end()) {
+        Facts.Reductions.erase(Found);
+        Facts.Private.push_back(V);
+      }
     llvm::append_range(Facts.Reductions, Order->Trackers);
     Maps += Order->Clauses;
   }

@@ -113,6 +113,15 @@ void OrderWriter::product(const Reduction &Sum, size_t Number) {
   afterUpdates(Sum, format("{0} = looplift_times({0}, looplift_scale({1}, 0)), "
                            "{1} = 1;",
                            Own, nameOf(Sum)));
+  // The variable is 1 between updates, and LLVM 19 may miscompile a reduction
+  // of a constant for a GPU.
+  if (const Variable &V = *Sum.At.Var;
+      Sum.At.isWhole() && !V.IsGlobal && !V.IsReference && !V.IsTemporary &&
+      !K.Nest.back()->loop().Library &&
+      writtenBody(*K.Nest.back()).spelling().IsEditable) {
+    Private.push_back(&V);
+    Resets.emplace_back(nameOf(Sum) + " = 1;");
+  }
   if (Sum.At.isElement())
     Around.Close.push_back(Move(Sum, /*ToDevice=*/false));
   Around.Close.emplace_back(format(
@@ -259,7 +268,7 @@ void OrderWriter::noteErrors() {
 
 void OrderWriter::writeBody(const SourceText &Source) {
   const Stmt &Body = writtenBody(*K.Nest.back());
-  if (!Iteration.Open.empty()) {
+  if (!Iteration.Open.empty() || !Resets.empty()) {
     Lines Before{"{"};
     append(Before, Iteration.Open);
     append(Before, Resets);

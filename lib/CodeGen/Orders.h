@@ -23,6 +23,8 @@ public:
   Wrapping Around;
   /// The locals that the kernel reduces besides.
   std::vector<Reduction> Trackers;
+  /// Accumulators that are only private, since a tracker does their work.
+  std::vector<const Variable *> Private;
   /// Clauses for the target construct.
   std::string Clauses;
 

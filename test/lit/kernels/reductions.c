@@ -12,7 +12,7 @@ double arithmetic(double sum, double product) {
   return sum + product;
 }
 // CHECK-LABEL: double arithmetic({{.*}}
-// CHECK: #pragma omp target teams distribute parallel for reduction(+: sum) reduction(*: product) \
+// CHECK: #pragma omp target teams distribute parallel for private(product) reduction(+: sum) \
 // CHECK-NEXT: reduction(looplift_product: looplift_product2){{$}}
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK: return sum + product;
