@@ -106,7 +106,7 @@ void silence() {
   close(Nowhere);
   stderr = fopencookie(nullptr, "w", {nullptr, writeError, nullptr, nullptr});
   stderr->_fileno = STDERR_FILENO;
-  setbuf(stderr, nullptr);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);
   auto *Buffer = new __gnu_cxx::stdio_sync_filebuf<char>(stderr);
   std::cerr.rdbuf(Buffer);
   std::clog.rdbuf(Buffer);
