@@ -52,4 +52,14 @@ std::optional<Reduction> reductionOf(ReductionOp Op,
   return Sum;
 }
 
+std::vector<const Variable *> LoopFacts::results() const {
+  std::vector<const Variable *> Found;
+  for (const Reduction &Sum : Reductions)
+    if (Sum.At.isVariable())
+      Found.push_back(Sum.At.Var);
+  for (const LastValue &Last : LastPrivate)
+    Found.push_back(Last.Var);
+  return Found;
+}
+
 } // namespace looplift

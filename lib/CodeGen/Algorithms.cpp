@@ -1,7 +1,5 @@
 // Writes a call such as std::transform or memcpy as a loop.
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "Kernels.h"
 
 namespace looplift {
 
@@ -18,60 +16,40 @@ static std::string element(const Stmt &L, const Place &First,
   return subscripted(Name, Subscripts);
 }
 
-Lines Writer::writeAlgorithm(const Stmt &L, Lines &Before) {
+void editAlgorithm(const Stmt &L, Edits &Text, Code &Before) {
   const Algorithm &Call = *L.loop().Library;
   const InductionInfo &C = *L.counting();
   Expr End = withoutAssumptions(C.Limit + 1) * Call.RowLength;
-  if (End.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; })) {
-    Before.emplace_back("const long looplift_count = " + toC(End) + ";");
-    End = Expr::opaque("looplift_count", {});
+  if (isLoaded(End)) {
+    Before += "const long looplift_count = " + toC(End) + ";";
+    End = local("looplift_count");
   }
-  Lines Added{llvm::formatv("for (long {0} = {2}; {0} < {1}; ++{0}) ",
-                            C.Counter->Var->Name, toC(End),
-                            toC(C.Start * Call.RowLength))
-                  .str()};
-  Text.replace(L.loop().Header, Added.back().Text);
+  Text.replace(L.loop().Header,
+               format("for (long {0} = {2}; {0} < {1}; ++{0}) ",
+                      C.Counter->Var->Name, toC(End),
+                      toC(C.Start * Call.RowLength)));
   const Span Body = L.body().spelling().Text;
   for (const auto &[I, Piece] : llvm::enumerate(Call.Pieces)) {
-    std::string Code;
+    std::string New;
     for (size_t At = 0; At < Piece.size(); ++At)
-      Code += Piece[At] == '$'
-                  ? element(L, Call.Ranges[Piece[++At] - '0'], Call)
-                  : std::string{Piece[At]};
+      New += Piece[At] == '$' ? element(L, Call.Ranges[Piece[++At] - '0'], Call)
+                              : std::string{Piece[At]};
     Text.replace(
         {I == 0 ? Body.Begin : Call.Operands[I - 1].End,
          I == Call.Operands.size() ? Body.End : Call.Operands[I].Begin},
-        Code);
-    Added.emplace_back(Code);
+        New);
   }
-  return Added;
 }
 
-void Writer::encloseExpression(const Stmt &L) {
+Code asExpression(const Module &File, const Stmt &L, const Code &Statement) {
   const Algorithm &Call = *L.loop().Library;
   const Variable &Sum = *Call.Result;
-  const std::string Start =
-      Call.Start.empty() ? "0" : File.Source.slice(Call.Start).str();
-  Text.surround(L.spelling().Text,
-                {"__extension__ ({",
-                 Sum.Type.Name + " " + Sum.Name + " = " + Start + ";"},
-                {Sum.Name + "; })"}, Editor::Layer::Expression);
-}
-
-Lines original(StmtRun Code) {
-  Lines Result{Line(Code.text())};
-  if (Code.First->spelling().IsExpression) {
-    Result.back().Text = ";";
-    Result.insert(Result.begin(),
-                  Code.First->loop().Library->Result->Name + " =");
-  }
-  return Result;
-}
-
-Lines asWritten(StmtRun Code) {
-  Lines Result = original(Code);
-  Result.back().HasDirectives = true;
-  return Result;
+  return enclosed(
+      "__extension__ ({",
+      {format("{0} {1} = {2};", Sum.Type.Name, Sum.Name,
+              Call.Start.empty() ? "0" : File.Source.slice(Call.Start)),
+       Statement, Sum.Name + ";"},
+      "})");
 }
 
 } // namespace looplift

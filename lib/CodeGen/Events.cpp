@@ -1,38 +1,23 @@
-// What an instrumented data region tells the runtime, other than its transfers.
-#include "Directives.h"
-#include "Writer.h"
+// What instrumented code tells the runtime, other than its transfers.
+#include "DataRegions.h"
 #include "looplift/Schedule/Variants.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
-Lines located(const Module &File, unsigned At, const Helpers &Used) {
-  if (!Used.instruments())
-    return {};
-  return {"looplift_locate_at(" + siteText(File, At) + ");"};
+Code located(const RegionContext &In, unsigned At) {
+  return only(In.instruments(),
+              "looplift_locate_at(" + siteText(In.File, At) + ");");
 }
 
-std::string firstElement(const std::string &Name, const Variable &V) {
-  return subscripted(Name, std::vector<Expr>(V.rank()));
-}
-
-std::string Writer::elementSize(const Variable &Array) {
-  Sized.insert(&Array);
-  return identifier("looplift_size_", Array.Name);
-}
-
-Lines Writer::sizeDefinitions() const {
-  Lines Result;
-  for (const Variable *V : Sized)
-    Result.emplace_back(format("const long {0} = (long)sizeof {1};",
-                               identifier("looplift_size_", V->Name),
-                               firstElement(V->Name, *V)));
-  return Result;
+Code noteScratch(const RegionContext &In, const Variable &Array) {
+  return only(In.checks() && Array.IsScratch,
+              format("looplift_check_scratch({0}, {1}, {2});",
+                     literal(In.File.Source.path()), In.Of.At, Array.Name));
 }
 
 /// A loop along an edge touches much less than its sections hold.
-std::string Writer::bytesOf(const KernelLaunch &L, bool CountsPoints) {
+std::string bytesOf(const DataRegion &R, const KernelLaunch &L,
+                    bool CountsPoints) {
   std::string Points = "1.0";
   for (const Expr &Length : lengthsOf(*L.Of)) {
     CountsPoints &= isNameable(Length);
@@ -46,9 +31,9 @@ std::string Writer::bytesOf(const KernelLaunch &L, bool CountsPoints) {
     Terms.push_back(format("{0}.0 * (double)({1}.length * {1}.size)",
                            Use.Passes, span(*Array)));
     if (CountsPoints && Use.PerIteration > 0)
-      Terms.back() =
-          format("looplift_least({0}, {1} * (double)({2} * {3}))", Terms.back(),
-                 Points, Use.PerIteration, elementSize(*Array));
+      Terms.back() = format("looplift_least({0}, {1} * (double)({2} * {3}))",
+                            Terms.back(), Points, Use.PerIteration,
+                            identifier("looplift_size_", Array->Name));
   }
   std::set<std::pair<const Variable *, bool>> Passes;
   int64_t RowBytes = 0;
@@ -63,69 +48,54 @@ std::string Writer::bytesOf(const KernelLaunch &L, bool CountsPoints) {
   return Terms.empty() ? "0" : llvm::join(Terms, " + ");
 }
 
-Wrapping Writer::kernelEvent(const std::string &Name, const Stmt &Loop,
-                             bool Reduces,
-                             llvm::function_ref<std::string()> Bytes) {
-  if (!Used.instruments())
-    return {};
-  return {{format("looplift_begin_kernel({0}, {1}, looplift_run, {2},",
-                  literal(Name), siteText(File, Loop.At), Reduces ? 1 : 0),
-           "    " + Bytes() + ");"},
-          {"looplift_end_kernel();"}};
+Code kernelEvent(const RegionContext &In, const std::string &Name,
+                 const Stmt &Loop, bool Reduces,
+                 llvm::function_ref<std::string()> Bytes, const Code &Launch) {
+  if (!In.instruments())
+    return Launch;
+  return {format("looplift_begin_kernel({0}, {1}, looplift_run, {2}, {3});",
+                 literal(Name), siteText(In.File, Loop.At), Reduces ? 1 : 0,
+                 Bytes()),
+          Launch, "looplift_end_kernel();"};
 }
 
-Lines Writer::fallbackEvent(llvm::ArrayRef<GuardTest> Tests,
-                            const std::string &Otherwise,
-                            const Stmt &At) const {
-  if (!Used.instruments())
+Code fallbackEvent(const DataContext &In, llvm::ArrayRef<GuardTest> Tests,
+                   const std::string &Otherwise, const Stmt &At) {
+  if (!In.instruments())
     return {};
-  // Outside a region, a called function is meant to run on the host.
-  Lines Result{
-      "void *looplift_fallback __attribute__((cleanup("
-      "looplift_end_fallback), unused)) =",
-      format("    {0}looplift_begin_fallback({1}, {2},",
-             R.Is == DataRegion::Kind::Kept ? "!looplift_kept2 ? 0 : " : "",
-             literal(Of.Name), siteText(File, At.At))};
-  for (const GuardTest &Test : Tests.drop_back(Otherwise.empty() ? 1 : 0)) {
-    Result.emplace_back("    !(" + Test.Code + ") ?");
-    Result.emplace_back("        " + literal(Of.inUserTerms(Test.Failure)) +
-                        " :");
+  std::string Why = literal(Otherwise);
+  for (const GuardTest &Test : llvm::reverse(Tests)) {
+    const std::string Failure = literal(In.Of.inUserTerms(Test.Failure));
+    Why = &Test == &Tests.back() && Otherwise.empty()
+              ? Failure
+              : format("!({0}) ? {1} : {2}", Test.Code, Failure, Why);
   }
-  Result.emplace_back("    " +
-                      literal(Otherwise.empty() && !Tests.empty()
-                                  ? Of.inUserTerms(Tests.back().Failure)
-                                  : Otherwise) +
-                      ");");
+  // Outside a region, a called function is meant to run on the host.
+  return format("void *looplift_fallback __attribute__((cleanup("
+                "looplift_end_fallback), unused)) = "
+                "{0}looplift_begin_fallback({1}, {2}, {3});",
+                In.R.Is == DataRegion::Kind::Kept ? "!looplift_kept2 ? 0 : "
+                                                  : "",
+                literal(In.Of.Name), siteText(In.File, At.At), Why);
+}
+
+Code labelSections(const DataContext &In) {
+  Code Result = located(In, In.R.Code.First->At);
+  for (const Section &Part : In.R.Sections)
+    if (In.instruments() && !Part.IsContracted)
+      Result += format("looplift_label({0}, LOOPLIFT_BYTES_OF({1}));",
+                       literal(In.Of.inUserTerms(Part.Array->Name)),
+                       span(*Part.Array));
   return Result;
 }
 
-Lines Writer::labels() {
-  Lines Result;
-  if (!Used.instruments())
-    return Result;
-  Result = located(File, R.Code.First->At, Used);
-  for (const Section &Part : R.Sections)
-    if (!Part.IsContracted)
-      Result.emplace_back(format("looplift_label({0}, LOOPLIFT_BYTES_OF({1}));",
-                                 literal(Of.inUserTerms(Part.Array->Name)),
-                                 span(*Part.Array)));
-  return Result;
-}
-
-Lines Writer::labelRows() const {
-  if (!Used.instruments())
-    return {};
-  return {
-      format("looplift_label({0}, looplift_mapped.row->begin, "
-             "looplift_mapped.row[looplift_mapped.count - 1].reach - "
-             "looplift_mapped.row->begin);",
-             literal("rows of " + Of.inUserTerms(R.Rows.front().Table->Name)))};
-}
-
-std::string Writer::endScratch(const Variable &Name, const Section &Part) {
-  return format("looplift_end_scratch({0}, {1}, LOOPLIFT_BYTES_OF({2}));",
-                literal(Of.inUserTerms(Name.Name)), siteText(File, Of.At),
-                span(*Part.Array));
+Code labelRows(const DataContext &In) {
+  return only(In.instruments(),
+              format("looplift_label({0}, looplift_mapped.row->begin, "
+                     "looplift_mapped.row[looplift_mapped.count - 1].reach - "
+                     "looplift_mapped.row->begin);",
+                     literal("rows of " + In.Of.inUserTerms(
+                                              In.R.Rows.front().Table->Name))));
 }
 
 } // namespace looplift

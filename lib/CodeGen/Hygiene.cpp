@@ -17,20 +17,6 @@ static Texts withoutMacros(const std::set<std::string> &Names, Texts Inside) {
   return Inside;
 }
 
-/// Clang takes the first name in a motion clause for a modifier if it can be
-/// one, and GCC takes no parentheses there.
-static Texts withoutModifiers(const std::string &Line) {
-  static const llvm::Regex Modifier(
-      " (to|from)\\((present|mapper|iterator)([^_[:alnum:]])");
-  if (!StringRef(Line).starts_with("#pragma omp target update") ||
-      !Modifier.match(Line))
-    return {Line};
-  std::string ForClang = Line;
-  while (Modifier.match(ForClang))
-    ForClang = Modifier.sub(" \\1((\\2)\\3", ForClang);
-  return {"#ifdef __clang__", ForClang, "#else", Line, "#endif"};
-}
-
 bool Hygiene::isMacro(StringRef Word) const {
   // The helpers mean these as macros.
   static const llvm::Regex Meant("^(_|looplift|LOOPLIFT|[OP]?MPI)");
@@ -38,6 +24,8 @@ bool Hygiene::isMacro(StringRef Word) const {
 }
 
 Hygiene::Hygiene(const Module &File, StringRef Helpers) : File(File) {
+  if (File.Macros.empty())
+    return;
   forEachWord(Helpers, [&](StringRef Word) {
     if (isMacro(Word))
       InHelpers.emplace(Word);
@@ -95,7 +83,7 @@ Texts Hygiene::line(const std::string &Line) const {
             : HasKeywords && isOpenMPKeyword(Word))
       Hidden.emplace(Word);
   });
-  return withoutMacros(Hidden, withoutModifiers(Line));
+  return withoutMacros(Hidden, {Line});
 }
 
 std::string Hygiene::block(StringRef Definitions) const {

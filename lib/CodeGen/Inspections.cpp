@@ -1,35 +1,32 @@
 // The code that finds out, at run time, how much of each section exists.
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "DataRegions.h"
 #include "llvm/Support/xxhash.h"
 
 namespace looplift {
+
 namespace {
 
 /// Writes the slice of one kernel as serial code of its own.
 class SliceWriter {
 public:
-  SliceWriter(const Inspection &Own, Helpers &Used) : Own(Own), Used(Used) {}
+  explicit SliceWriter(const Inspection &Own) : Own(Own) {}
 
-  Lines write() {
-    statement(*Own.Loop);
+  Code write() const {
     std::vector<std::string> Names;
     for (const Variable *V : Own.Code.Locals)
       Names.push_back(nameOf(*V) + " = 0");
-    if (HasJumps)
+    if (hasJump(*Own.Loop, [](const Stmt &) { return true; }))
       Names.emplace_back("looplift_jump = 0");
-    Out.insert(Out.begin(),
-               {Own.When.isTrue() ? "{" : "if (" + toC(Own.When) + ") {",
-                "long " + llvm::join(Names, ", ") + ";"});
-    Out.emplace_back("}");
-    return std::move(Out);
+    return enclosed(
+        when(Own.When, "{"),
+        {"long " + llvm::join(Names, ", ") + ";", statement(*Own.Loop)}, "}");
   }
 
 private:
   static std::string nameOf(const Variable &V) {
     return format("{0}{1}",
-                  identifier("looplift_", V.IsTemporary ? "x" : V.Name), V.Id);
+                  identifier("looplift_of_", V.IsTemporary ? "x" : V.Name),
+                  V.Id);
   }
 
   Expr renamed(const Expr &E) const {
@@ -54,126 +51,97 @@ private:
   bool mayJump(const Stmt &S) const {
     return hasJump(S, [&](const Stmt &J) { return jumpsOutOf(J, S); });
   }
-  void land(const Stmt &S, bool Continues) {
-    if (hasJump(S, [&](const Stmt &J) {
-          const Jump &To = *J.as<Jump>();
-          return To.Target == &S &&
-                 (To.Is == Jump::Kind::Continue) == Continues;
-        }))
-      Out.emplace_back(format("if (looplift_jump == {0}) looplift_jump = 0;",
-                              numberOf(S, Continues)));
+
+  Code land(const Stmt &S, bool Continues) const {
+    return only(hasJump(S,
+                        [&](const Stmt &J) {
+                          const Jump &To = *J.as<Jump>();
+                          return To.Target == &S &&
+                                 (To.Is == Jump::Kind::Continue) == Continues;
+                        }),
+                format("if (looplift_jump == {0}) looplift_jump = 0;",
+                       numberOf(S, Continues)));
   }
 
-  std::string element(const Access &A) {
+  std::string element(const Access &A) const {
     const Variable &V = *A.At.Var;
     std::vector<Expr> Subscripts;
     for (const Expr &E : A.At.Subscripts)
       Subscripts.push_back(renamed(E));
     if (!V.Rows && !V.HasClassRows && A.At.Field.empty())
       return subscripted(V.Name, Subscripts);
-    Used.addIf(V.Rows.has_value(), Helper::Follow);
-    Used.Offsets = true;
     return format("*(const __{0}INT{1}_TYPE__ *)(const void *)({2} + {3})",
                   A.Type.IsSigned ? "" : "U", A.Type.Bits,
                   addressInRows(V, Subscripts), A.At.FieldOffset);
   }
 
-  void access(const Stmt &S, const Access &A) {
+  Code access(const Stmt &S, const Access &A) const {
+    Code Result;
     if (const auto Seen = Own.Sees.find(&S); Seen != Own.Sees.end())
-      Out.emplace_back(format("looplift_see(looplift_seen[{0}], {1});",
-                              Seen->second, text(A.At.Subscripts.front())));
+      Result += format("looplift_see(looplift_seen[{0}], {1});", Seen->second,
+                       text(A.At.Subscripts.front()));
     if (Own.Code.Loads.contains(&S))
-      Out.emplace_back(
-          format("{0} = (long){1};", nameOf(*A.Result), element(A)));
+      Result += format("{0} = (long){1};", nameOf(*A.Result), element(A));
     else if (A.IsWrite && A.At.isVariable())
-      Out.emplace_back(
-          format("{0} = {1};", nameOf(*A.At.Var), text(A.Stored.value_or(0))));
+      Result +=
+          format("{0} = {1};", nameOf(*A.At.Var), text(A.Stored.value_or(0)));
+    return Result;
   }
 
-  void loop(const Stmt &S) {
+  Code loop(const Stmt &S) const {
     const Loop &L = S.loop();
-    const Line Test = "if (" + text(negation(L.Condition)) + ") break;";
-    const bool Counts = hasFixedCount(S);
-    if (Counts) {
-      const InductionInfo &C = *S.counting();
-      Out.emplace_back(format("for ({0} = {1}; {0} {2} ({3}); {0} {4}= {5}) {{",
-                              nameOf(counterOf(S)), text(C.Start),
-                              C.Downward ? ">=" : "<=", text(C.Limit),
-                              C.Downward ? "-" : "+", text(C.Stride)));
-    } else {
-      statement(S.init());
-      Out.emplace_back("for (;;) {");
-    }
-    auto WriteTest = [&] {
-      statement(S.test());
-      if (!Counts)
-        Out.push_back(Test);
-    };
-    if (!L.TestsLast)
-      WriteTest();
-    statement(S.body());
-    land(S, /*Continues=*/true);
-    if (mayJump(S.body()))
-      Out.emplace_back("if (looplift_jump) break;");
-    statement(S.increment());
-    if (L.TestsLast)
-      WriteTest();
-    Out.emplace_back("}");
+    const InductionInfo *C = hasFixedCount(S) ? S.counting() : nullptr;
+    const Code Test{statement(S.test()),
+                    C ? "" : "if (" + text(negation(L.Condition)) + ") break;"};
+    // The bounds of a loop that counts may be read from an array.
+    return {statement(S.init()),
+            block(C ? format("for ({0} = {1}; {0} {2} ({3}); {0} {4}= {5})",
+                             nameOf(counterOf(S)), text(C->Start),
+                             C->Downward ? ">=" : "<=", text(C->Limit),
+                             C->Downward ? "-" : "+", text(C->Stride))
+                    : "for (;;)",
+                  {only(!L.TestsLast, Test), statement(S.body()),
+                   land(S, /*Continues=*/true),
+                   only(mayJump(S.body()), "if (looplift_jump) break;"),
+                   statement(S.increment()), only(L.TestsLast, Test)}),
+            land(S, /*Continues=*/false)};
   }
 
-  void statement(const Stmt &S) {
+  Code statements(llvm::ArrayRef<std::unique_ptr<Stmt>> Rest) const {
+    Code Result;
+    for (; !Rest.empty(); Rest = Rest.drop_front()) {
+      Result += statement(*Rest.front());
+      if (has(*Rest.front()) && mayJump(*Rest.front())) {
+        const Code Later = statements(Rest.drop_front());
+        return {Result,
+                only(!Later.empty(), block("if (!looplift_jump)", Later))};
+      }
+    }
+    return Result;
+  }
+
+  Code statement(const Stmt &S) const {
     if (!has(S))
-      return;
-    if (const Access *A = S.as<Access>()) {
-      access(S, *A);
-    } else if (const Jump *J = S.as<Jump>()) {
-      HasJumps = true;
-      Out.emplace_back(
-          format("looplift_jump = {0};",
-                 numberOf(*J->Target, J->Is == Jump::Kind::Continue)));
-    } else if (const Branch *B = S.as<Branch>()) {
-      statement(S.head());
-      // An arm may change what the condition reads.
-      if (has(S.thenBranch()) || has(S.elseBranch())) {
-        Out.emplace_back("if (" + text(B->Condition) + ") {");
-        statement(S.thenBranch());
-        if (has(S.elseBranch()))
-          Out.emplace_back("} else {");
-        statement(S.elseBranch());
-        Out.emplace_back("}");
-      }
-    } else if (S.as<Loop>()) {
-      // The bounds of a loop that counts may be read from an array.
-      if (hasFixedCount(S))
-        statement(S.init());
-      loop(S);
-      land(S, /*Continues=*/false);
-    } else {
-      block(S);
-    }
-  }
-
-  void block(const Stmt &S) {
-    size_t Open = 0;
-    bool MayHaveJumped = false;
-    for (const auto &Child : S.Children) {
-      if (!has(*Child))
-        continue;
-      if (MayHaveJumped) {
-        Out.emplace_back("if (!looplift_jump) {");
-        ++Open;
-      }
-      statement(*Child);
-      MayHaveJumped = mayJump(*Child);
-    }
-    Out.insert(Out.end(), Open, "}");
-    land(S, /*Continues=*/false);
+      return {};
+    if (const Access *A = S.as<Access>())
+      return access(S, *A);
+    if (const Jump *J = S.as<Jump>())
+      return format("looplift_jump = {0};",
+                    numberOf(*J->Target, J->Is == Jump::Kind::Continue));
+    if (S.as<Loop>())
+      return loop(S);
+    const Branch *B = S.as<Branch>();
+    if (!B)
+      return {statements(S.Children), land(S, /*Continues=*/false)};
+    // An arm may change what the condition reads.
+    if (!has(S.thenBranch()) && !has(S.elseBranch()))
+      return statement(S.head());
+    return {statement(S.head()),
+            block("if (" + text(B->Condition) + ")", statement(S.thenBranch())),
+            only(has(S.elseBranch()), orElse(statement(S.elseBranch())))};
   }
 
   const Inspection &Own;
-  Helpers &Used;
-  Lines Out;
-  bool HasJumps = false;
 };
 
 } // namespace
@@ -203,12 +171,8 @@ static std::set<const Variable *, ById> inputsOf(const DataRegion &R) {
   return Result;
 }
 
-/// The arguments by which a data manager knows a result, which \p Code gives.
-static std::string keyOf(const DataRegion &R, const Lines &Code,
-                         Lines &Declared) {
-  std::string Text;
-  for (const Line &Each : Code)
-    Text += Each.Text;
+/// Declares the values by which a data manager knows the result of \p Slices.
+static Code declareKey(const DataRegion &R, const Code &Slices) {
   std::vector<std::string> Key;
   for (const Inspection &Each : R.Inspections)
     for (const Symbol *Input : Each.Code.Inputs)
@@ -216,112 +180,99 @@ static std::string keyOf(const DataRegion &R, const Lines &Code,
                             Input->Var->Is == Variable::Kind::Scalar
                         ? "looplift_bits(" + Input->Var->Name + ")"
                         : "(long)(" + toC(Expr(*Input)) + ")");
-  for (const Variable *V : inputsOf(R))
+  std::string Spans;
+  for (const Variable *V : inputsOf(R)) {
     Key.push_back(format("(long){0}, (long)sizeof *{0}", V->Name));
-  const size_t Count = Key.size() + inputsOf(R).size() + 1;
-  Text += llvm::join(Key, ",");
+    Spans += "&" + span(*V) + ", ";
+  }
+  std::string Text = llvm::join(Key, ",");
+  anyNode(Slices, [&](const CodeNode &Node) {
+    const auto *Line = Node.as<CodeNode::Line>();
+    Text += Line ? Line->Text
+                 : format("{0}{1}", Node.as<CodeNode::Block>()->Open,
+                          Node.Children.size());
+    return false;
+  });
   Key.insert(Key.begin(), format("{0}L", llvm::xxh3_64bits(Text) >> 1));
-  Declared.emplace_back("const long looplift_inputs[] = {" +
-                        llvm::join(Key, ", ") + "};");
-  return format("looplift_inputs, {0}, looplift_seen, {1}", Count,
-                countResults(R));
+  return {"const long looplift_inputs[] = {" + llvm::join(Key, ", ") + "};",
+          "const looplift_span *const looplift_read[] = {" + Spans + "0};"};
 }
 
-Lines Writer::inspections(Lines &Declared, Lines &Afterwards) {
-  if (R.Inspections.empty())
-    return {};
-  Used.add(Helper::See);
-  Used.add(Helper::Cover);
-  Declared.emplace_back(
-      "long looplift_seen[][2] = {" +
-      llvm::join(std::vector<std::string>(countResults(R),
-                                          "{__LONG_MAX__, -__LONG_MAX__}"),
-                 ", ") +
-      "};");
-  Lines Code;
-  for (const Inspection &Each : R.Inspections)
-    append(Code, SliceWriter(Each, Used).write());
-  const Expr Passes = sizesPass(R);
-  if (R.Is == DataRegion::Kind::Own) {
-    Code.insert(Code.begin(), "if (" + toC(Passes) + ") {");
-    Code.emplace_back("}");
-    return indented(std::move(Code));
+static Code coverSeen(const std::string &Span, unsigned Number,
+                      const Expr &When) {
+  return only(!When.isFalse(),
+              format("if (looplift_seen[{1}][0] <= looplift_seen[{1}][1]{2}) "
+                     "looplift_cover(&{0}, looplift_seen[{1}][0], "
+                     "looplift_seen[{1}][1]);",
+                     Span, Number,
+                     When.isTrue() ? "" : " && (" + toC(When) + ")"));
+}
+
+static void narrow(const DataRegion &R, const Section &Part, Narrowing &Into) {
+  const Existence &How = *Part.Doubt;
+  const std::string Own = span(*Part.Array);
+  Code Anew{Own + ".length = 0;", cover(Own, How.Uninspected.Pieces)};
+  for (const auto &[Number, IsOwn] : How.Seen)
+    Anew += coverSeen(Own, Number, 1);
+  if (!How.Seen.empty())
+    Into.Statements += R.Is == DataRegion::Kind::Own
+                           ? Anew
+                           : block("if (looplift_inspects)", Anew);
+  std::string Longest;
+  for (const Variable *Block : How.Blocks) {
+    const std::string Next = "LOOPLIFT_ELEMENTS(" + Block->Name + ")";
+    Longest = Longest.empty() ? Next
+                              : format("looplift_max({0}, {1})", Longest, Next);
   }
-  Used.add(Helper::Inspections);
-  const std::string Key = keyOf(R, Code, Declared);
-  std::string Inputs;
-  for (const Variable *V : inputsOf(R))
-    Inputs += "&" + span(*V) + ", ";
-  Declared.emplace_back("const looplift_span *const looplift_read[] = {" +
-                        Inputs + "0};");
-  Declared.emplace_back(
-      format("const int looplift_inspects = ({0}) ? looplift_recall({1}) : 0;",
-             toC(Passes), Key));
-  Code.insert(Code.begin(), "if (looplift_inspects == 2) {");
-  Code.emplace_back("}");
-  Afterwards.emplace_back(format(
-      "if (looplift_inspects == 2) looplift_remember({0}, looplift_read);",
-      Key));
-  return indented(std::move(Code));
-}
-
-static void coverSeen(const std::string &Span, unsigned Number,
-                      const Expr &When, Lines &Into) {
-  if (When.isFalse())
+  if (!Longest.empty())
+    Into.Statements +=
+        format("if ({0}.length > 0 && ({1})) looplift_clip(&{0}, {2});", Own,
+               toC(sizesPass(R)), Longest);
+  if (!How.IsGuessed)
     return;
-  Into.emplace_back(
-      format("if (looplift_seen[{0}][0] <= looplift_seen[{0}][1]{1})", Number,
-             When.isTrue() ? "" : " && (" + toC(When) + ")"));
-  Into.emplace_back(format(
-      "  looplift_cover(&{0}, looplift_seen[{1}][0], looplift_seen[{1}][1]);",
-      Span, Number));
+  const std::string Known = knownSpan(Part);
+  Into.Declarations += format(
+      "looplift_span {0} = {{{1}.array, 0, 0, {1}.size, 0};", Known, Own);
+  Into.Statements += cover(Known, How.Certain.Pieces);
+  for (const auto &[Number, IsOwn] : How.Seen)
+    Into.Statements += coverSeen(Known, Number, IsOwn);
+  Into.Statements += format("looplift_settle(&{0}, &{1});", Own, Known);
 }
 
-Lines Writer::findExtents(Lines &Declared) {
-  Lines Afterwards;
-  Lines Code = inspections(Declared, Afterwards);
-  for (const Section &Part : R.Sections) {
-    if (!Part.Doubt)
-      continue;
-    const Existence &How = *Part.Doubt;
-    const std::string Own = span(*Part.Array);
-    if (!How.Seen.empty()) {
-      Lines Anew{R.Is == DataRegion::Kind::Own ? "{"
-                                               : "if (looplift_inspects) {",
-                 Own + ".length = 0;"};
-      append(Anew, cover(Own, How.Uninspected.Pieces));
-      for (const auto &[Number, IsOwn] : How.Seen)
-        coverSeen(Own, Number, 1, Anew);
-      Anew.emplace_back("}");
-      append(Code, indented(std::move(Anew)));
-    }
-    std::string Longest;
-    for (const Variable *Block : How.Blocks) {
-      const std::string Next = "LOOPLIFT_ELEMENTS(" + Block->Name + ")";
-      Longest = Longest.empty()
-                    ? Next
-                    : format("looplift_max({0}, {1})", Longest, Next);
-      Used.add(Helper::Elements);
-      Used.add(Helper::Clip);
-      Used.addIf(How.Blocks.size() > 1, Helper::Extremes);
-    }
-    if (!Longest.empty())
-      Code.emplace_back(
-          format("if ({0}.length > 0 && ({1})) looplift_clip(&{0}, {2});", Own,
-                 toC(sizesPass(R)), Longest));
-    if (!How.IsGuessed)
-      continue;
-    Used.add(Helper::Twins);
-    Declared.emplace_back(format("looplift_span {0} = {{{1}.array, 0, 0, "
-                                 "{1}.size, 0};",
-                                 known(Part), Own));
-    append(Code, cover(known(Part), How.Certain.Pieces));
-    for (const auto &[Number, IsOwn] : How.Seen)
-      coverSeen(known(Part), Number, IsOwn, Code);
-    Code.emplace_back(format("looplift_settle(&{0}, &{1});", Own, known(Part)));
-  }
-  append(Code, Afterwards);
-  return Code;
+Narrowing narrowSpans(const DataRegion &R) {
+  Narrowing Result;
+  Code Slices;
+  for (const Inspection &Each : R.Inspections)
+    Slices += SliceWriter(Each).write();
+  const bool Recalls = !Slices.empty() && R.Is != DataRegion::Kind::Own;
+  const std::string Key =
+      format("looplift_inputs, (long)(sizeof looplift_inputs / sizeof(long)), "
+             "looplift_seen, {0}",
+             countResults(R));
+  if (!Slices.empty())
+    Result = {
+        "long looplift_seen[][2] = {" +
+            llvm::join(std::vector<std::string>(
+                           countResults(R), "{__LONG_MAX__, -__LONG_MAX__}"),
+                       ", ") +
+            "};",
+        block(Recalls ? "if (looplift_inspects == 2)"
+                      : "if (" + toC(sizesPass(R)) + ")",
+              Slices)};
+  if (Recalls)
+    Result.Declarations +=
+        {declareKey(R, Slices),
+         format(
+             "const int looplift_inspects = ({0}) ? looplift_recall({1}) : 0;",
+             toC(sizesPass(R)), Key)};
+  for (const Section &Part : R.Sections)
+    if (Part.Doubt)
+      narrow(R, Part, Result);
+  if (Recalls)
+    Result.Statements += format(
+        "if (looplift_inspects == 2) looplift_remember({0}, looplift_read);",
+        Key);
+  return Result;
 }
 
 } // namespace looplift

@@ -1,6 +1,5 @@
 // Writes the headers of a kernel's loops in the form that OpenMP accepts.
-#include "Writer.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "Kernels.h"
 
 namespace looplift {
 
@@ -46,24 +45,24 @@ std::string counterAt(const Stmt &L, const std::string &Value, bool IsWide) {
                 Value);
 }
 
-std::string newHeader(const Stmt &L, Lines &Before, bool IsWide) {
+std::string newHeader(const Stmt &L, Code &Before, bool IsWide) {
   const InductionInfo &C = *L.counting();
   const Variable &Counter = *C.Counter->Var;
   auto Spell = [&](const Expr &E, const char *Role) {
-    if (!E.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; }))
+    if (!isLoaded(E))
       return toC(E);
     // The host reads its own memory, which the device may not have.
-    std::string Name = identifier("looplift_", Counter.Name) + Role;
-    Before.emplace_back("const long " + Name + " = " + toC(E) + ";");
+    std::string Name = identifier(Role, Counter.Name);
+    Before += "const long " + Name + " = " + toC(E) + ";";
     return Name;
   };
-  const std::string Start = Spell(C.Start, "_start");
+  const std::string Start = Spell(C.Start, "looplift_start_of_");
   const std::string Test =
-      testText(L, [&](const Expr &E) { return Spell(E, "_end"); });
+      testText(L, [&](const Expr &E) { return Spell(E, "looplift_end_of_"); });
   const std::string Step = withoutAssumptions(C.Stride) == 1
                                ? (C.Downward ? "--" : "++") + Counter.Name
                                : Counter.Name + (C.Downward ? " -= " : " += ") +
-                                     Spell(C.Stride, "_step");
+                                     Spell(C.Stride, "looplift_step_of_");
   return llvm::formatv("for ({0}{1} = {2}; {3}; {4})",
                        IsWide                     ? "long "
                        : L.loop().DeclaresCounter ? Counter.Type.Name + " "
@@ -72,67 +71,60 @@ std::string newHeader(const Stmt &L, Lines &Before, bool IsWide) {
 }
 
 /// The header of \p L in the form that OpenMP wants.
-std::string Writer::headerText(const Stmt &L, Span Part) const {
+static std::string headerText(const SourceText &Source, const Stmt &L,
+                              Span Part) {
   const Loop &Form = L.loop();
   std::string Result;
   unsigned Done = Part.Begin;
   auto Replace = [&](Span Old, const std::string &New) {
     if (Old.empty() || !Part.covers(Old))
       return;
-    Result += File.Source.slice({Done, Old.Begin}).str() + New;
+    Result += Source.slice({Done, Old.Begin}).str() + New;
     Done = Old.End;
   };
-  const llvm::StringRef Braced = File.Source.slice(Form.BracedStart);
+  const llvm::StringRef Braced = Source.slice(Form.BracedStart);
   const llvm::StringRef Start =
       Braced.drop_front(Braced.empty() ? 0 : 1).rsplit('}').first.trim();
   Replace(Form.BracedStart, " = " + (Start.empty() ? "0" : Start.str()));
   Replace(Form.IrregularTest,
           testText(L, [](const Expr &E) { return toC(E); }));
-  return Result + File.Source.slice({Done, Part.End}).str();
+  return Result + Source.slice({Done, Part.End}).str();
 }
 
-void Writer::replaceHeader(const Stmt &L, const std::string &Header) {
+void replaceHeader(Edits &Text, const Stmt &L, const std::string &Header) {
   for (const Span Hint : L.loop().Hints)
     Text.remove(Hint);
-  if (Header.empty())
-    Text.remove(L.loop().Header);
-  else
-    Text.replace(L.loop().Header, Header);
+  Text.replace(L.loop().Header, Header);
 }
 
-std::string Writer::alignRows(const Kernel &K, const Expr &First,
-                              const Expr &End, bool IsWide, Lines &Using) {
-  Used.add(Helper::Aligned);
-  const auto [Row, Store] = *K.Aligned;
-  Using.emplace_back(format(
-      "for (long looplift_left = {0}, looplift_right = LOOPLIFT_ALIGNED({2}, "
-      "looplift_left, {1}); looplift_left < (long)({1}); looplift_left = "
-      "looplift_right, looplift_right = {1})",
-      toC(First), toC(End),
-      elementAt(*Store, {{Row, local("looplift_left")}})));
-  Text.surround(K.Nest.back()->spelling().Text, {Using.back()}, {});
-  return headerBetween(*Row, "looplift_left", "looplift_right",
-                       Row->loop().DeclaresCounter, IsWide);
-}
-
-/// Gives the loop \p At the header of \p As. Without \p Before, it is inside a
-/// kernel's body.
-std::string Writer::rewriteHeader(const Stmt &At, const Stmt &As,
-                                  Lines *Before) {
-  if (Before && (needsNewHeader(As) || isNarrowed(As))) {
-    std::string Header = newHeader(As, *Before);
-    replaceHeader(At, Header);
-    return Header;
-  }
+void moveHeader(const SourceText &Source, Edits &Text, const Stmt &At,
+                const Stmt &As) {
+  if (&At != &As)
+    return replaceHeader(Text, At, headerText(Source, As, As.loop().Header));
   for (const Span Hint : At.loop().Hints)
     Text.remove(Hint);
-  if (&At != &As)
-    Text.replace(At.loop().Header, headerText(As, As.loop().Header));
-  else
-    for (const Span Part : {At.loop().BracedStart, At.loop().IrregularTest})
-      if (!Part.empty())
-        Text.replace(Part, headerText(At, Part));
-  return {};
+  for (const Span Part : {At.loop().BracedStart, At.loop().IrregularTest})
+    if (!Part.empty())
+      Text.replace(Part, headerText(Source, At, Part));
+}
+
+std::string alignedHeader(const Kernel &K, bool IsWide) {
+  const Stmt &Row = *K.Aligned->Loop;
+  return headerBetween(Row, "looplift_left", "looplift_right",
+                       Row.loop().DeclaresCounter, IsWide);
+}
+
+void alignRows(const Kernel &K, const Interval &Row, Edits &Text) {
+  const auto [Along, Store] = *K.Aligned;
+  Text.wrap(
+      K.Nest.back()->spelling().Text,
+      {format("for (long looplift_left = {0}, looplift_right = "
+              "LOOPLIFT_ALIGNED({2}, looplift_left, {1}); looplift_left < "
+              "(long)({1}); looplift_left = looplift_right, looplift_right "
+              "= {1})",
+              toC(Row.First), toC(Row.Last + 1),
+              elementAt(*Store, {{Along, local("looplift_left")}})),
+       hole()});
 }
 
 } // namespace looplift

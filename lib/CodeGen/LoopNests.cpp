@@ -1,107 +1,77 @@
 // Writes the loop nests of a kernel, one launch after the other.
-#include "Writer.h"
-#include "looplift/Schedule/Rewriting.h"
-#include "llvm/ADT/STLExtras.h"
+#include "Nests.h"
 
 namespace looplift {
 
-Lines FragmentText::copy(llvm::ArrayRef<const Stmt *> Code) const {
-  Lines Result;
-  for (const Stmt *S : Code)
-    Result.emplace_back(S->spelling().Text, Edited.part(S->spelling().Text));
+Code NestContext::copy(llvm::ArrayRef<const Stmt *> Statements) const {
+  Code Result;
+  for (const Stmt *S : Statements)
+    Result += Text.of(*S);
   return Result;
 }
 
-std::string FragmentText::directive(const std::string &Clauses) const {
-  const bool HasSimdLoop = F.Simd || F.Tiled || F.Jammed;
-  return "#pragma omp target teams distribute parallel for" +
-         (IsGpu && !HasSimdLoop && !F.Shared.empty()
-              ? lanesFor(*F.Shared.front(), F.Facts, Used)
-              : "") +
-         Clauses + launchSizes(Shape) + Copies + Maps;
+OmpDirective NestContext::directive(const Clauses &OfLoop) const {
+  return {Combined, OfLoop + launchSizes(Shape) + Copies + Maps,
+          F.Shared.empty() ? nullptr : F.Shared.front(),
+          IsGpu && !F.Simd && !F.Tiled && !F.Jammed, Shape.Line};
 }
 
-Lines headersOf(llvm::ArrayRef<const Stmt *> Loops) {
-  Lines Result;
+Code headersOf(llvm::ArrayRef<const Stmt *> Loops) {
+  Code Result;
   for (const Stmt *L : Loops) {
-    std::string Header = newHeader(*L, Result);
-    Result.emplace_back(std::move(Header));
+    const std::string Header = newHeader(*L, Result);
+    Result += Header;
   }
   return Result;
 }
 
-/// \p Loops and the loop nest's serial ones, around its statements.
-static Lines innerLoops(const FragmentText &T,
-                        llvm::ArrayRef<const Stmt *> Loops) {
-  Lines Result = headersOf(Loops);
-  append(Result, headersOf(T.F.Serial));
-  Result.emplace_back("{");
-  append(Result, T.copy(T.F.Setup));
-  append(Result, T.copy(T.F.Body));
-  Result.emplace_back("}");
-  return Result;
+Code serialPart(const NestContext &In) {
+  return {headersOf(In.F.Serial),
+          block({In.copy(In.F.Setup), In.copy(In.F.Body)})};
 }
 
-static Lines inThread(const FragmentText &T, const Lines &Work) {
-  Lines Result{"{"};
-  append(Result, T.Objects);
-  append(Result, Work);
-  Result.emplace_back("}");
-  return Result;
-}
-
-static Lines parallelNest(const FragmentText &T) {
-  const LoopNest &F = T.F;
+static Code parallelNest(const NestContext &In) {
+  const LoopNest &F = In.F;
+  const llvm::ArrayRef All(F.Shared);
   // Recovering collapsed counters takes a division, so a CPU keeps its rows.
-  const bool KeepsRows = F.Simd && F.Shared.size() > 1;
-  const size_t Collapse =
-      std::min<size_t>(F.Collapse, F.Shared.size() - (KeepsRows ? 1 : 0));
-  const llvm::ArrayRef Shared = llvm::ArrayRef(F.Shared).take_front(Collapse);
-  Lines Work = innerLoops(T, llvm::ArrayRef(F.Shared).drop_front(Collapse));
-  if (KeepsRows)
-    Work.insert(Work.begin() +
-                    static_cast<ptrdiff_t>(F.Shared.size() - Collapse - 1),
-                "#pragma omp simd" + copyClauses(F.Facts));
-  Wrapping Launch{
-      {T.directive((F.Simd && !KeepsRows ? " simd" : "") +
-                   (Collapse > 1 ? format(" collapse({0})", Collapse) : ""))},
-      {}};
-  append(Launch.Open, headersOf(Shared));
-  if (T.IsGpu && Collapse > 1)
-    Launch = flatLaunch(Shared, {}, {}, {T.directive("")}, T.Used);
-  append(Launch.Open, inThread(T, Work));
-  append(Launch.Open, Launch.Close);
-  return Launch.Open;
+  const size_t Rows = F.Simd && All.size() > 1 ? 1 : 0;
+  const size_t Count = std::min<size_t>(F.Collapse, All.size() - Rows);
+  const Code Work =
+      block({In.Objects, headersOf(All.drop_front(Count).drop_back(Rows)),
+             only(Rows, OmpDirective{"simd", copyClauses(F.Facts)}),
+             headersOf(All.take_back(Rows)), serialPart(In)});
+  if (In.IsGpu && Count > 1)
+    return linearizedLaunch(All.take_front(Count), {}, {}, In.directive(),
+                            Work);
+  OmpDirective Directive = In.directive(collapse(Count));
+  Directive.Name += F.Simd && !Rows ? " simd" : "";
+  return {Directive, headersOf(All.take_front(Count)), Work};
 }
 
-static Lines tiledNest(const FragmentText &T) {
+static Code tiledNest(const NestContext &In) {
   // The lines of two arrays then fit in the first cache.
   constexpr const char *Side = "32";
-  T.Used.add(Helper::Extremes);
-  const llvm::ArrayRef<const Stmt *> Shared = T.F.Shared;
-  Lines Result{"{",
-               format("const long looplift_step1 = {0}, looplift_step2 = {1};",
-                      T.Shape.Height.empty() ? Side : T.Shape.Height,
-                      T.Shape.Width.empty() ? Side : T.Shape.Width),
-               T.directive(format(" collapse({0})", Shared.size()))};
-  Lines Work;
+  const llvm::ArrayRef Shared(In.F.Shared);
+  Code Tiles;
+  Code Points;
   for (const auto &[Index, L] : llvm::enumerate(Shared.take_back(2))) {
     const Interval All = positionsOf(*L);
     const std::string First = format("looplift_tile{0}", Index + 1);
     const std::string Step = format("looplift_step{0}", Index + 1);
-    Result.emplace_back(format("for (long {0} = {1}; {0} < {2}; {0} += {3})",
-                               First, toC(All.First), toC(All.Last + 1), Step));
-    if (Index == 1 && T.F.Simd)
-      Work.emplace_back("#pragma omp simd" + copyClauses(T.F.Facts));
-    Work.emplace_back(headerBetween(*L, First,
-                                    format("looplift_min({0} + {1}, {2})",
-                                           First, Step, toC(All.Last + 1))));
+    Tiles += format("for (long {0} = {1}; {0} < {2}; {0} += {3})", First,
+                    toC(All.First), toC(All.Last + 1), Step);
+    Points += {only(Index == 1 && In.F.Simd,
+                    OmpDirective{"simd", copyClauses(In.F.Facts)}),
+               headerBetween(*L, First,
+                             format("looplift_min({0} + {1}, {2})", First, Step,
+                                    toC(All.Last + 1)))};
   }
-  append(Work, innerLoops(T, {}));
-  append(Result, headersOf(Shared.drop_back(2)));
-  append(Result, inThread(T, Work));
-  Result.emplace_back("}");
-  return Result;
+  return block({format("const long looplift_step1 = {0}, looplift_step2 = {1};",
+                       In.Shape.Height.empty() ? Side : In.Shape.Height,
+                       In.Shape.Width.empty() ? Side : In.Shape.Width),
+                In.directive(collapse(Shared.size())), Tiles,
+                headersOf(Shared.drop_back(2)),
+                block({In.Objects, Points, serialPart(In)})});
 }
 
 /// Its facts, with the counters from outside among the private variables.
@@ -114,48 +84,42 @@ static LoopFacts withCounters(const LoopNest &F, const Stmt &Whole) {
   return Facts;
 }
 
-Lines Writer::onHost(const LoopNest &F, const KernelShape &Shape,
-                     llvm::ArrayRef<Capture> Lent) {
+static Code onHost(const DataRegion &R, const LoopNest &F,
+                   llvm::ArrayRef<Capture> Lent) {
   std::vector<Capture> Written;
   llvm::copy_if(Lent, std::back_inserter(Written),
                 std::mem_fn(&Capture::IsWritten));
-  const Editor Unchanged(File, /*LineDirectives=*/false);
-  Lines Result = updates(Lent, /*ToDevice=*/false);
-  append(Result,
-         innerLoops({F, Shape, Unchanged, {}, {}, {}, false, Used}, {}));
-  append(Result, updates(Written, /*ToDevice=*/true));
-  return Result;
+  return {updateSections(R, Lent, /*ToDevice=*/false), serialPart({F, {}, {}}),
+          updateSections(R, Written, /*ToDevice=*/true)};
 }
 
-Lines Writer::writeLoopNests(const KernelLaunch &L, const KernelShape &Shape) {
-  const Stmt &Whole = L.Of->loop();
-  Editor Edited(File, /*LineDirectives=*/false);
-  const Lines Objects = Writer(File, Of, R, Edited, Used).replaceObjects(L);
-  Lines Result;
+Code generateLoopNests(const DataContext &In, const KernelLaunch &L,
+                       const KernelShape &Shape) {
+  Edits Text;
+  const Code Objects = replaceObjects(In.File, L, Text);
+  Code Result;
   for (const auto &[Index, F] : llvm::enumerate(L.Of->LoopNests)) {
-    LoopFacts Facts = withCounters(F, Whole);
+    LoopFacts Facts = withCounters(F, L.Of->loop());
     // These are mapped, which one thread needs and a reduction allows.
-    const std::string Maps = captureClauses(L, Facts, /*MapsSums=*/true);
-    Facts.LastPrivate.clear();
+    const Clauses Maps = captureClauses(In.R, L, Facts, /*MapsSums=*/true);
     if (F.isSerial())
       Facts.Reductions.clear();
-    const FragmentText T{F,    Shape,     Edited, Objects, copyClauses(Facts),
-                         Maps, L.IsOnGpu, Used};
-    if (const auto Lent = L.OnHost.find(Index); Lent != L.OnHost.end()) {
-      append(Result, onHost(F, Shape, Lent->second));
-    } else if (F.isSerial()) {
-      Result.emplace_back("#pragma omp target" + T.Copies + Maps);
-      append(Result, inThread(T, innerLoops(T, {})));
-    } else {
-      append(Result, F.Waves      ? wavefrontNest(T)
-                     : F.Tiled    ? productNest(T)
-                     : F.Jammed   ? jammedNest(T)
-                     : F.HasTiles ? tiledNest(T)
-                                  : parallelNest(T));
-    }
+    const NestContext Nest{F,    Shape,    Text, Objects, copyClauses(Facts),
+                           Maps, L.IsOnGpu};
+    if (const auto Lent = L.OnHost.find(Index); Lent != L.OnHost.end())
+      Result += onHost(In.R, F, Lent->second);
+    else if (F.isSerial())
+      Result += {OmpDirective{"target", Nest.Copies + Maps, nullptr, false,
+                              Shape.Line},
+                 block({Objects, serialPart(Nest)})};
+    else
+      Result += F.Waves      ? wavefrontNest(Nest)
+                : F.Tiled    ? gemmNest(Nest)
+                : F.Jammed   ? jammedNest(Nest)
+                : F.HasTiles ? tiledNest(Nest)
+                             : parallelNest(Nest);
   }
-  Text.remove(Whole.spelling().Text);
-  return indented(std::move(Result));
+  return Result;
 }
 
 } // namespace looplift

@@ -1,39 +1,32 @@
 // Gives a kernel locals in place of the objects and members that it names.
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "Kernels.h"
 
 namespace looplift {
 
 constexpr int64_t MaxWholeBytes = 4096;
 constexpr const char *Captures = "[LOOPLIFT_CAPTURE]";
 
-std::string Writer::proxyName(const Variable &Of) const {
-  return identifier("looplift_", Of.Name);
+static std::string proxyName(const Variable &Of) {
+  return identifier("looplift_proxy_", Of.Name);
 }
 
-std::string Writer::addressOf(const ProxyObject &Object) const {
-  if (Object.Of->IsTestedForNull)
-    return proxyName(*Object.Of) + "_at";
+/// Where \p Object is, if what it stands for is not null.
+static std::string placeOf(const Module &File, const ProxyObject &Object) {
   if (Object.Around)
-    return llvm::formatv("(void *)((char *){0} - {1})",
-                         Object.Around->Value->Name, Object.Around->Offset);
+    return format("(void *)((char *){0} - {1})", Object.Around->Value->Name,
+                  Object.Around->Offset);
   return File.IsCxx ? proxyName(*Object.Of) + ".address()"
                     : "(void *)&" + proxyName(*Object.Of);
 }
 
-/// How the region's own code can write \p V.
-static std::string hostText(const Variable &V) {
-  return V.Within ? V.Within->Assignable : V.Name;
+static std::string addressOf(const Module &File, const ProxyObject &Object) {
+  return Object.Of->IsTestedForNull ? proxyName(*Object.Of) + "_at"
+                                    : placeOf(File, Object);
 }
 
-Lines Writer::proxyObject(const KernelLaunch &L, const ProxyObject &Object) {
+static Code declareProxy(const Module &File, const KernelLaunch &L,
+                         const ProxyObject &Object) {
   const Variable &Whole = *Object.Of;
-  // Clang also maps what a closure refers to, although the kernel never looks
-  // there.
-  Used.addIf(llvm::StringRef(Whole.Type.Name).contains("(lambda at"),
-             Helper::Mapping);
   std::vector<std::string> Items;
   int64_t End = 1;
   auto Add = [&](int64_t Offset, const std::string &Designator,
@@ -45,11 +38,11 @@ Lines Writer::proxyObject(const KernelLaunch &L, const ProxyObject &Object) {
     const Variable &V = *F.Value;
     End = std::max(End, F.Offset + V.Bytes);
     if (const ProxyObject *Inner = L.proxyObject(V))
-      Add(F.Offset, F.Designator, addressOf(*Inner));
+      Add(F.Offset, F.Designator, addressOf(File, *Inner));
     else if (V.Within && V.Within->CountsFrom)
       Add(F.Offset, F.Designator, V.Within->CountsFrom->Name + " + " + V.Name);
-    else if (V.Is != Variable::Kind::Array) // One name lets the compiler share
-                                            // work between grids.
+    else if (V.Is != Variable::Kind::Array)
+      // One name lets the compiler share work between grids.
       Add(F.Offset, F.Designator,
           V.EqualTo && V.EqualTo->Type.Name == V.Type.Name ? V.EqualTo->Name
                                                            : V.Name);
@@ -58,193 +51,147 @@ Lines Writer::proxyObject(const KernelLaunch &L, const ProxyObject &Object) {
         Add(F.Offset + (I * Size), llvm::formatv("{0}[{1}]", F.Designator, I),
             llvm::formatv("{0}[{1}]", V.Name, I));
   }
-  Lines Result;
   const std::string Name = proxyName(Whole);
-  if (!Object.Around && File.IsCxx) {
-    Used.add(Helper::StandIn);
-    const std::string Sizes =
-        std::to_string(Object.Bytes) +
-        (Object.Bytes > MaxWholeBytes ? ", " + std::to_string(End) : "");
-    Result.emplace_back(
-        llvm::formatv("looplift_stand_in<{0}> {1}{2};", Sizes, Name,
-                      Items.empty() ? "" : "(" + llvm::join(Items, ", ") + ")")
-            .str());
-  } else if (!Object.Around) {
-    const bool IsPointer = Whole.Is == Variable::Kind::Pointer;
-    Result.emplace_back(llvm::join_items(
-        "", "__typeof__(", IsPointer ? "*" : "", hostText(Whole), ") ", Name,
-        IsPointer
-            ? "[" + std::to_string(Object.Bytes / (Whole.Type.Bits / 8)) + "]"
-            : "",
-        " = {", Items.empty() ? "0" : llvm::join(Items, ", "), "};"));
-  }
-  if (Whole.IsTestedForNull) {
-    Variable Untested = Whole;
-    Untested.IsTestedForNull = false;
-    ProxyObject Plain = Object;
-    Plain.Of = &Untested;
-    Result.emplace_back(llvm::join_items("", "void *const ", addressOf(Object),
-                                         " = ", Whole.Name, " ? ",
-                                         addressOf(Plain), " : 0;"));
-  }
-  return Result;
+  const std::string Values = llvm::join(Items, ", ");
+  const bool IsPointer = Whole.Is == Variable::Kind::Pointer;
+  Code Result;
+  if (!Object.Around && File.IsCxx)
+    Result = format("looplift_stand_in<{0}{1}> {2}{3};", Object.Bytes,
+                    Object.Bytes > MaxWholeBytes ? format(", {0}", End) : "",
+                    Name, Items.empty() ? "" : "(" + Values + ")");
+  else if (!Object.Around)
+    Result = format(
+        "__typeof__({0}{1}) {2}{3} = {{{4}};", IsPointer ? "*" : "",
+        Whole.Within ? Whole.Within->Assignable : Whole.Name, Name,
+        IsPointer ? format("[{0}]", Object.Bytes / (Whole.Type.Bits / 8)) : "",
+        Items.empty() ? "0" : Values);
+  return {Result, only(Whole.IsTestedForNull,
+                       format("void *const {0} = {1} ? {2} : 0;",
+                              addressOf(File, Object), Whole.Name,
+                              placeOf(File, Object)))};
 }
 
-/// The text that stands for \p Each, after declaring what it needs.
-std::string Writer::replacementFor(const KernelLaunch &L, const LocalUse &Each,
-                                   Lines &Declarations) {
+/// The text that stands for a use, and the declaration that it needs.
+struct StandIn {
+  std::string Text, Declaration = {};
+};
+
+static StandIn standInFor(const Module &File, const KernelLaunch &L,
+                          const LocalUse &Each) {
   const MemberRef::Step &Use = Each.Use;
   const Variable &V = *Use.Of;
   const ProxyObject *Object = L.proxyObject(V);
   // Clang maps a global that a lambda names, and then loses track of it.
-  if (!Object && !V.Within) {
-    const std::string Alias = identifier("looplift_global_", V.Name);
-    Declarations.emplace_back(llvm::join_items("", "auto *", Alias, " = &",
-                                               Use.Spelled, ", &", Use.Spelled,
-                                               " = *", Alias, ";"));
-    return Use.Spelled;
-  }
-  if (!Object) {
-    if (Each.Shadows)
-      Declarations.emplace_back(
-          llvm::join_items("", File.IsCxx ? "auto &" : "const __auto_type ",
-                           Use.Spelled, " = ", V.Name, ";"));
-    return V.Name;
-  }
+  if (!Object && !V.Within)
+    return {Use.Spelled,
+            format("auto *{0} = &{1}, &{1} = *{0};",
+                   identifier("looplift_global_", V.Name), Use.Spelled)};
+  if (!Object)
+    return {V.Name, Each.Shadows
+                        ? format("{0}{1} = {2};",
+                                 File.IsCxx ? "auto &" : "const __auto_type ",
+                                 Use.Spelled, V.Name)
+                        : ""};
+  const std::string Address = addressOf(File, *Object);
   if (!File.IsCxx && !Each.Shadows && V.Is != Variable::Kind::Pointer)
-    return Object->Around ? "(*(__typeof__(" + Use.Spelled + ") *)" +
-                                addressOf(*Object) + ")"
-                          : proxyName(V);
+    return {Object->Around
+                ? format("(*(__typeof__({0}) *){1})", Use.Spelled, Address)
+                : proxyName(V)};
   const std::string Spelled = Use.IsImplied ? "this" : Use.Spelled;
-  std::string Name = Use.Spelled;
   // Uses that are written alike have the same type, and share a name.
-  if (!Each.Shadows) {
-    Name = identifier(Spelled.front() == '*' ? "looplift_at" : "looplift_the_",
-                      Spelled);
-    if (llvm::any_of(Declarations, [&](const Line &Old) {
-          return llvm::StringRef(Old.Text).contains(Name + " = ");
-        }))
-      return Name;
-  }
-  if (V.Is == Variable::Kind::Pointer) {
-    const std::string Type =
-        "__typeof__(&" +
-        (Use.IsElements && !V.Parts.empty() && V.Bounds ? Spelled + "[0]"
-                                                        : "*" + Spelled) +
-        ")";
-    Declarations.emplace_back(llvm::join_items(
-        "", Type, " const ", Name, " = ",
-        File.IsCxx ? "looplift_pointer{" + addressOf(*Object) + "}"
-                   : addressOf(*Object),
-        ";"));
-    Used.addIf(File.IsCxx, Helper::StandIn);
-  } else if (!File.IsCxx) {
-    Declarations.emplace_back(llvm::join_items("", "__typeof__(", Spelled, ") ",
-                                               Name, " = ", proxyName(V), ";"));
-  } else {
-    const std::string Type = "__typeof__((" + Spelled + "))";
-    Declarations.emplace_back(llvm::join_items(
-        "", Type, " &", Name, " = ",
-        Object->Around ? "*(" + Type + " *)" + addressOf(*Object)
-                       : proxyName(V),
-        ";"));
-  }
-  return Name;
+  const std::string Name =
+      Each.Shadows
+          ? Use.Spelled
+          : identifier(Spelled.front() == '*' ? "looplift_at" : "looplift_the_",
+                       Spelled);
+  if (V.Is == Variable::Kind::Pointer)
+    return {Name,
+            format("__typeof__(&{0}) const {1} = {2};",
+                   Use.IsElements && !V.Parts.empty() && V.Bounds
+                       ? Spelled + "[0]"
+                       : "*" + Spelled,
+                   Name,
+                   File.IsCxx ? "looplift_pointer{" + Address + "}" : Address)};
+  if (!File.IsCxx)
+    return {Name,
+            format("__typeof__({0}) {1} = {2};", Spelled, Name, proxyName(V))};
+  const std::string Type = "__typeof__((" + Spelled + "))";
+  return {Name, format("{0} &{1} = {2};", Type, Name,
+                       Object->Around ? "*(" + Type + " *)" + Address
+                                      : proxyName(V))};
 }
 
-Lines Writer::replaceObjects(const KernelLaunch &L) {
-  Lines Result;
+Code replaceObjects(const Module &File, const KernelLaunch &L, Edits &Text) {
+  Code Result;
   for (const ProxyObject &Object : L.ProxyObjects)
-    llvm::append_range(Result, proxyObject(L, Object));
+    Result += declareProxy(File, L, Object);
   // A lambda from outside is declared again, so that it captures the kernel's
   // locals.
-  std::map<unsigned, std::pair<const LocalUse *, std::shared_ptr<Editor>>>
-      Lambdas;
-  const Span Kernel = L.Of->loop().spelling().Text;
-  for (const LocalUse &Each : L.LocalUses)
-    if (const std::optional<LambdaText> &Own = Each.Use.Of->Lambda;
-        Own && Each.Shadows) {
-      auto Copy = std::make_shared<Editor>(File, /*LineDirectives=*/false);
-      Copy->replace(Own->Captures, Captures);
-      Lambdas[Own->Whole.Begin] = {&Each, Copy};
-    }
-  auto EditorFor = [&](Span Use) -> Editor & {
-    for (const auto &[At, Lambda] : Lambdas)
-      if (!Kernel.covers(Use) &&
-          Lambda.first->Use.Of->Lambda.value_or(LambdaText{}).Whole.covers(Use))
-        return *Lambda.second;
-    return Text;
-  };
-  std::set<unsigned> Done;
-  bool HasLambdas = false;
+  std::map<unsigned, const MemberRef::Step *> Lambdas;
+  Edits Outside;
+  std::set<std::string> Declared;
   for (const LocalUse &Each : L.LocalUses) {
     const MemberRef::Step &Use = Each.Use;
-    if (Use.Of->Lambda) {
-      if (!std::exchange(HasLambdas, true))
-        Result.emplace_back(
-            "char looplift_captured __attribute__((unused)) = 0;");
-      Used.add(Helper::Capture);
-      if (!Each.Shadows && Done.insert(Use.Text.Begin).second)
-        EditorFor(Use.Text).replace(Use.Text, Captures);
-      continue;
+    const std::optional<LambdaText> &Lambda = Use.Of->Lambda;
+    StandIn New{Captures,
+                "char looplift_captured __attribute__((unused)) = 0;"};
+    if (!Lambda)
+      New = standInFor(File, L, Each);
+    if (Declared.insert(New.Text).second || (Each.Shadows && !Lambda))
+      Result += New.Declaration;
+    if (Lambda && Each.Shadows) {
+      Lambdas[Lambda->Whole.Begin] = &Use;
+      Outside.replace(Lambda->Captures, Captures);
+    } else if (!Each.Shadows) {
+      (L.Of->loop().spelling().Text.covers(Use.Text) ? Text : Outside)
+          .replace(Use.Text,
+                   Use.IsImplied ? New.Text + "->" + Use.Spelled : New.Text);
     }
-    const std::string New = replacementFor(L, Each, Result);
-    if (!Each.Shadows)
-      EditorFor(Use.Text).replace(
-          Use.Text, Use.IsImplied ? New + "->" + Use.Spelled : New);
   }
-  for (const auto &[At, Lambda] : Lambdas) {
-    Result.emplace_back("const auto " + Lambda.first->Use.Spelled + " =");
-    Result.emplace_back(
-        Lambda.first->Use.Of->Lambda.value_or(LambdaText{}).Whole,
-        Lambda.second);
-    Result.back().Text = ";";
-  }
+  for (const MemberRef::Step *Use : llvm::make_second_range(Lambdas))
+    Result += {"const auto " + Use->Spelled + " =",
+               Outside.of(Use->Of->Lambda->Whole, ";")};
   return Result;
 }
 
-void Writer::linkGlobals(const KernelLaunch &L, Lines &Before, Lines &After) {
-  std::vector<std::string> Names;
-  std::vector<std::string> Sections;
-  Lines Patches;
-  Lines Copies;
-  for (const LinkedGlobal &Global : L.Globals) {
-    Names.push_back(Global.Var->Name);
-    Used.addIf(!Global.Var->Type.IsTrivial, Helper::Mapping);
+static ListItems globalsOf(const KernelLaunch &L) {
+  ListItems Result;
+  for (const LinkedGlobal &Global : L.Globals)
+    Result.emplace_back(Global.Var);
+  return Result;
+}
+
+Code linkGlobals(const DataRegion &R, const KernelLaunch &L) {
+  ListItems Sections;
+  Code Patches;
+  Code Copies;
+  for (const LinkedGlobal &Global : L.Globals)
     for (const ProxyObject::Field &F : Global.Pointers) {
       const Variable &V = *F.Value;
       std::string Value =
           V.Within ? V.Name : identifier("looplift_device_", V.Name);
       if (!V.Within)
-        Copies.emplace_back(llvm::join_items("", "__typeof__(&*", V.Name, ") ",
-                                             Value, " = ", V.Name, ";"));
+        Copies += format("__typeof__(&*{0}) {1} = {0};", V.Name, Value);
       for (const Capture &C : L.Captures)
         if (C.Var == &V)
-          Sections.push_back(section(*R.section(C.Section), Value));
+          Sections.push_back(sectionItem(R, *R.section(C.Section), Value));
       if (V.Within && V.Within->CountsFrom)
-        Value = llvm::join_items("", V.Within->CountsFrom->Name, " + ", Value);
-      Patches.emplace_back(
-          llvm::formatv("  looplift_point((void *)&{0}, {1}, {2});",
-                        Global.Var->Name, F.Offset, Value)
-              .str());
+        Value = V.Within->CountsFrom->Name + " + " + Value;
+      Patches += format("looplift_point((void *)&{0}, {1}, {2});",
+                        Global.Var->Name, F.Offset, Value);
     }
-  }
-  if (Names.empty())
-    return;
-  llvm::append_range(Before, Copies);
-  Before.emplace_back("#pragma omp target enter data" +
-                      clause("map(to: ", Names));
-  if (!Patches.empty()) {
-    Used.add(Helper::Point);
-    Before.insert(Before.end(),
-                  {"#pragma omp target" + clause("map(alloc: ", Names) +
-                       clause("map(alloc: ", Sections),
-                   "{"});
-    llvm::append_range(Before, Patches);
-    Before.emplace_back("}");
-  }
-  After.emplace_back("#pragma omp target exit data" +
-                     clause("map(release: ", Names));
+  return {Copies,
+          only(!L.Globals.empty(),
+               OmpDirective{EnterData, clause("map", globalsOf(L), "to")}),
+          only(!Patches.empty(),
+               {OmpDirective{"target", clause("map", globalsOf(L), "alloc") +
+                                           clause("map", Sections, "alloc")},
+                block(Patches)})};
+}
+
+Code unlinkGlobals(const KernelLaunch &L) {
+  return only(!L.Globals.empty(),
+              OmpDirective{ExitData, clause("map", globalsOf(L), "release")});
 }
 
 } // namespace looplift

@@ -1,7 +1,4 @@
 #include "Orders.h"
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
@@ -22,15 +19,15 @@ static const char *beats(const Reduction &Sum) {
   return Sum.Op == ReductionOp::Min ? "<" : ">";
 }
 
-OrderWriter::OrderWriter(const Kernel &K, const KernelShape &Shape,
-                         const InductionInfo &Outer, const LoopFacts &Facts,
-                         Editor &Text, Helpers &Used, Mover Move)
-    : K(K), Text(Text), Used(Used), Move(std::move(Move)),
+OrderWriter::OrderWriter(const DataRegion &R, const Kernel &K,
+                         const KernelShape &Shape, const InductionInfo &Outer,
+                         LoopFacts Facts)
+    : R(R), K(K), Facts(std::move(Facts)),
       IsShared(Shape.Collapse > 0 && !Shape.IsRewritten && !K.isOwn()) {
   if (K.SetsErrno || (IsShared && K.isOrdered()))
     declarePositions(Outer);
   if (K.SetsErrno)
-    noteErrors();
+    track(ReductionOp::Max, "looplift_error", "-1");
   for (const auto &[Index, Sum] : llvm::enumerate(K.Facts.Reductions)) {
     const bool IsExtreme =
         Sum.Op == ReductionOp::Min || Sum.Op == ReductionOp::Max;
@@ -42,8 +39,6 @@ OrderWriter::OrderWriter(const Kernel &K, const KernelShape &Shape,
              (Sum.MayLoseStart || Sum.isOrdered()))
       extremum(Sum, Index + 1);
   }
-  if (!Repeated.empty())
-    repeatAfterNaN(Facts);
 }
 
 std::string OrderWriter::track(ReductionOp Op, const std::string &Name,
@@ -51,9 +46,17 @@ std::string OrderWriter::track(ReductionOp Op, const std::string &Name,
   Variable &V = Locals.emplace_back();
   V.Name = Name;
   V.Type.Name = Type;
-  Trackers.push_back({Op, {&V}, Name});
-  Around.Open.emplace_back(format("{0} {1} = {2};", Type, Name, Start));
+  Facts.Reductions.push_back({Op, {&V}, Name});
+  Before += format("{0} {1} = {2};", Type, Name, Start);
   return Name;
+}
+
+/// Moves the element that \p Sum is into, if it is into one.
+Code OrderWriter::move(const Reduction &Sum, bool ToDevice) const {
+  const Variable &V = *Sum.At.Var;
+  return Sum.At.isElement()
+             ? updateElement(R, reducedName(V), V, Sum.At.Subscripts, ToDevice)
+             : Code();
 }
 
 /// Iterations are numbered in their serial order.
@@ -63,50 +66,47 @@ void OrderWriter::declarePositions(const InductionInfo &Outer) {
   for (const auto &[Index, L] : llvm::enumerate(K.Nest)) {
     const InductionInfo &C = Index == 0 ? Outer : *L->counting();
     const std::string Count = format("looplift_count{0}", Index + 1);
-    Around.Open.emplace_back(format(
-        "const long looplift_from{0} = (long)({1}), {2} "
-        "__attribute__((unused)) = (long)({3});",
-        Index + 1, toC(withoutAssumptions(C.Start)), Count, toC(tripCount(C))));
+    Before += format("const long looplift_from{0} = (long)({1}), {2} "
+                     "__attribute__((unused)) = (long)({3});",
+                     Index + 1, toC(withoutAssumptions(C.Start)), Count,
+                     toC(tripCount(C)));
     std::string Own = format(C.Downward ? "(looplift_from{0} - (long){1})"
                                         : "((long){1} - looplift_from{0})",
                              Index + 1, counterOf(*L).Name);
     if (withoutAssumptions(C.Stride) != 1) {
-      Around.Open.emplace_back(format("const long looplift_stride{0} = {1};",
-                                      Index + 1, toC(C.Stride)));
+      Before += format("const long looplift_stride{0} = {1};", Index + 1,
+                       toC(C.Stride));
       Own += format(" / looplift_stride{0}", Index + 1);
     }
     Position =
         Index == 0 ? Own : format("({0}) * {1} + {2}", Position, Count, Own);
     Counts.push_back(format("({0} > 0 ? {0} : 0)", Count));
   }
-  Around.Open.emplace_back(
-      "const long looplift_positions __attribute__((unused)) = " +
-      llvm::join(Counts, " * ") + ";");
-  Iteration.Open.emplace_back("const long looplift_position = " + Position +
-                              ";");
+  Before += "const long looplift_positions __attribute__((unused)) = " +
+            llvm::join(Counts, " * ") + ";";
+  Entry += "const long looplift_position = " + Position + ";";
 }
 
-void OrderWriter::afterUpdates(const Reduction &Sum, const std::string &Code) {
-  forEach<Access>(K.Nest.back()->body(), [&](const Stmt &At, const Access &A) {
+void OrderWriter::afterUpdates(const Reduction &Sum,
+                               const std::string &Statement) {
+  const Stmt &Innermost = *K.Nest.back();
+  forEach<Access>(Innermost.body(), [&](const Stmt &At, const Access &A) {
     if (A.IsWrite && A.At.Var == Sum.At.Var && canFollow(At))
-      Hooks[K.Nest.back()->loop().Library ? &K.Nest.back()->body()
-                                          : At.written()]
-          .emplace_back(Code);
+      Hooks[Innermost.loop().Library ? &Innermost.body() : At.written()] +=
+          Statement;
   });
 }
 
 /// Combining would turn a flag that no iteration changes into 0 or 1.
 void OrderWriter::flag(const Reduction &Sum, size_t Number) {
   const char *Neutral = Sum.Op == ReductionOp::And ? "1" : "0";
-  append(Around.Open, {format("const {0} looplift_start{1} = {2};",
-                              Sum.At.Var->Type.Name, Number, nameOf(Sum)),
-                       format("{0} = {1};", nameOf(Sum), Neutral)});
-  Around.Close.emplace_back(format("if ({0} == {1}) {0} = looplift_start{2};",
-                                   nameOf(Sum), Neutral, Number));
+  Before += lines("const {0} looplift_start{1} = {2};\n{2} = {3};",
+                  Sum.At.Var->Type.Name, Number, nameOf(Sum), Neutral);
+  After += format("if ({0} == {1}) {0} = looplift_start{2};", nameOf(Sum),
+                  Neutral, Number);
 }
 
 void OrderWriter::product(const Reduction &Sum, size_t Number) {
-  Used.add(Helper::Scaled);
   const std::string Own =
       track(ReductionOp::Multiply, format("looplift_product{0}", Number),
             "looplift_scale(1, 0)", ScaledType);
@@ -119,15 +119,15 @@ void OrderWriter::product(const Reduction &Sum, size_t Number) {
       Sum.At.isWhole() && !V.IsGlobal && !V.IsReference && !V.IsTemporary &&
       !K.Nest.back()->loop().Library &&
       writtenBody(*K.Nest.back()).spelling().IsEditable) {
-    Private.push_back(&V);
-    Resets.emplace_back(nameOf(Sum) + " = 1;");
+    if (std::erase_if(Facts.Reductions,
+                      [&](const Reduction &Each) { return Each.At.Var == &V; }))
+      Facts.Private.push_back(&V);
+    Resets += nameOf(Sum) + " = 1;";
   }
-  if (Sum.At.isElement())
-    Around.Close.push_back(Move(Sum, /*ToDevice=*/false));
-  Around.Close.emplace_back(format(
-      "{0} = (__typeof__({0}))looplift_unscale({1}, {0});", nameOf(Sum), Own));
-  if (Sum.At.isElement())
-    Around.Close.push_back(Move(Sum, /*ToDevice=*/true));
+  After += {move(Sum, /*ToDevice=*/false),
+            format("{0} = (__typeof__({0}))looplift_unscale({1}, {0});",
+                   nameOf(Sum), Own),
+            move(Sum, /*ToDevice=*/true)};
 }
 
 /// The threads find the extreme of the iterations' values, and the host puts
@@ -137,53 +137,46 @@ void OrderWriter::extremum(const Reduction &Sum, size_t Number) {
   const std::string Neutral = neutralOf(Sum);
   const std::string Start = format("looplift_start{0}", Number);
   const Comparison &How = Sum.Compares;
-  if (Sum.At.isElement())
-    Around.Open.push_back(Move(Sum, /*ToDevice=*/false));
-  append(Around.Open, {format("const __typeof__({0}) {1} = {0};", Name, Start),
-                       format("{0} = {1};", Name, Neutral)});
-  if (Sum.At.isElement()) {
-    Around.Open.push_back(Move(Sum, /*ToDevice=*/true));
-    Around.Close.push_back(Move(Sum, /*ToDevice=*/false));
-  }
-  Lines Final{format("if ({0} == {1} || {2}) {0} = {3};", Name, Neutral,
-                     How.IsSymmetric
-                         ? format("{0} {1} {2}", Start, beats(Sum), Name)
-                         : format("!({0} {1}{2} {3})", Name, beats(Sum),
-                                  How.TakesTies ? "=" : "", Start),
-                     Start)};
+  Before += {move(Sum, /*ToDevice=*/false),
+             lines("const __typeof__({0}) {1} = {0};\n{0} = {2};", Name, Start,
+                   Neutral),
+             move(Sum, /*ToDevice=*/true)};
+  After += move(Sum, /*ToDevice=*/false);
+  const std::string Merge =
+      format("if ({0} == {1} || {2}) {0} = {3};", Name, Neutral,
+             How.IsSymmetric ? format("{0} {1} {2}", Start, beats(Sum), Name)
+                             : format("!({0} {1}{2} {3})", Name, beats(Sum),
+                                      How.TakesTies ? "=" : "", Start),
+             Start);
+  Code Final = Merge;
   if (IsShared && Sum.isOrdered()) {
     const std::string Held = format("looplift_held{0}", Number);
-    append(Iteration.Open,
-           {format("const __typeof__({0}) {1} = {0};", Name, Held)});
-    Resets.emplace_back(format("{0} = {1};", Name, Neutral));
-    if (Sum.OrdersZeros) {
-      const std::string Zero =
-          track(ReductionOp::Max, format("looplift_zero{0}", Number), "-1");
-      Around.Close.emplace_back(format(
-          "if ({0} == 0 && {1} % 2) {0} = -0.0f; else if ({0} == 0) {0} = 0;",
-          Name, Zero));
-    }
-    if (Sum.OrdersNaN)
-      orderNaN(Sum, Number, Final);
+    Entry += format("const __typeof__({0}) {1} = {0};", Name, Held);
+    Resets += format("{0} = {1};", Name, Neutral);
     if (Sum.OrdersZeros)
-      Iteration.Close.emplace_back(
+      After += format(
+          "if ({0} == 0 && {1} % 2) {0} = -0.0f; else if ({0} == 0) {0} = 0;",
+          Name,
+          track(ReductionOp::Max, format("looplift_zero{0}", Number), "-1"));
+    if (Sum.OrdersNaN)
+      Final = orderNaN(Sum, Number, Merge);
+    if (Sum.OrdersZeros)
+      Exit +=
           format("if ({0} == 0) LOOPLIFT_RAISE(looplift_zero{1}, 2 * {2} + "
                  "!!__builtin_signbit({0}));",
                  Name, Number,
                  How.TakesTies ? "looplift_position"
-                               : "(looplift_positions - looplift_position)"));
-    Iteration.Close.emplace_back(
-        format("if (!({0} {1} {2})) {0} = {2};", Name, beats(Sum), Held));
-    Used.add(Helper::Raise);
+                               : "(looplift_positions - looplift_position)");
+    Exit += format("if (!({0} {1} {2})) {0} = {2};", Name, beats(Sum), Held);
   }
-  append(Around.Close, Final);
-  if (Sum.At.isElement())
-    Around.Close.push_back(Move(Sum, /*ToDevice=*/true));
+  After += {Final, move(Sum, /*ToDevice=*/true)};
 }
 
 /// A NaN replaces the value so far, and the next value replaces the NaN. So
-/// only the iterations from the last NaN on count.
-void OrderWriter::orderNaN(const Reduction &Sum, size_t Number, Lines &Final) {
+/// only the iterations from the last NaN on count. Returns what takes the place
+/// of \p Merge.
+Code OrderWriter::orderNaN(const Reduction &Sum, size_t Number,
+                           const std::string &Merge) {
   const std::string Name = nameOf(Sum);
   const std::string Neutral = neutralOf(Sum);
   const std::string Restart =
@@ -191,102 +184,135 @@ void OrderWriter::orderNaN(const Reduction &Sum, size_t Number, Lines &Final) {
   const std::string Latest =
       track(ReductionOp::Max, format("looplift_latest{0}", Number), "-1");
   const std::string Updated = format("looplift_updated{0}", Number);
-  Iteration.Open.emplace_back("int " + Updated + " = 0;");
+  Entry += "int " + Updated + " = 0;";
   afterUpdates(Sum, format("{0} = 1; if ({1} != {1}) LOOPLIFT_RAISE({2}, "
                            "looplift_position);",
                            Updated, Name, Restart));
-  Iteration.Close.emplace_back(
-      format("if ({0}) LOOPLIFT_RAISE({1}, 4 * looplift_position + ({2} != {2} "
-             "? 2 + !!__builtin_signbit({2}) : 0));",
-             Updated, Latest, Name));
+  Exit += format("if ({0}) LOOPLIFT_RAISE({1}, 4 * looplift_position + ({2} != "
+                 "{2} ? 2 + !!__builtin_signbit({2}) : 0));",
+                 Updated, Latest, Name);
   if (K.IsRepeatable) {
     Repeated.push_back(Number);
-    Around.Open.emplace_back(format("long looplift_after{0} = -1;", Number));
-    Iteration.Close.emplace_back(
-        format("if (looplift_position < looplift_after{0}) {1} = {2};", Number,
-               Name, Neutral));
+    Before += format("long looplift_after{0} = -1;", Number);
+    Exit += format("if (looplift_position < looplift_after{0}) {1} = {2};",
+                   Number, Name, Neutral);
   } else {
-    const size_t All =
-        llvm::count_if(K.Facts.Reductions, std::mem_fn(&Reduction::OrdersNaN));
     const std::string Values = format("looplift_values{0}", Number);
-    Used.add(Helper::Values);
-    Around.Open.emplace_back(format(
+    Before += format(
         "double *const {0} = looplift_values({1} * looplift_positions) + "
         "{2} * looplift_positions;",
-        Values, All, Buffers++));
-    Clauses += " is_device_ptr(" + Values + ")";
-    Iteration.Close.emplace_back(
-        format("{0}[looplift_position] = {1};", Values, Name));
-    Around.Close.emplace_back(format(
+        Values,
+        llvm::count_if(K.Facts.Reductions, std::mem_fn(&Reduction::OrdersNaN)),
+        Buffers++);
+    Maps = Maps + clause("is_device_ptr", Values);
+    Exit += format("{0}[looplift_position] = {1};", Values, Name);
+    After += format(
         "if ({0} >= 0) {1} = (__typeof__({1}))looplift_least_of({2}, {0}, "
         "looplift_positions, {3}, {4}, {5});",
         Restart, Name, Values, Sum.Op == ReductionOp::Min ? 1 : -1,
-        Sum.Compares.TakesTies ? 1 : 0, Neutral));
+        Sum.Compares.TakesTies ? 1 : 0, Neutral);
   }
-  const std::string Start = format("looplift_start{0}", Number);
-  Final = {
-      format("if ({0} < 0) {1} = {2};", Latest, Name, Start),
-      format(
-          "else if ({0} % 4) {1} = __builtin_copysignf(__builtin_nanf(\"\"), "
-          "{0} % 2 ? -1.0f : 1.0f);",
-          Latest, Name),
-      format("else if ({0} < 0 && {1} == {1}) {{ {2} }", Restart, Start,
-             Final.front().Text),
-      format("else if ({0} == {1}) {0} = {2}__builtin_inff();", Name, Neutral,
-             Sum.Op == ReductionOp::Min ? "" : "-")};
+  return lines(R"(if ({0} < 0) {1} = looplift_start{2};
+      else if ({0} % 4) {1} = __builtin_copysignf(__builtin_nanf(""), {0} % 2 ? -1.0f : 1.0f);
+      else if ({3} < 0 && looplift_start{2} == looplift_start{2}) {{ {4} }
+      else if ({1} == {5}) {1} = {6}__builtin_inff();)",
+               Latest, Name, Number, Restart, Merge, Neutral,
+               Sum.Op == ReductionOp::Min ? "" : "-");
 }
 
-void OrderWriter::repeatAfterNaN(const LoopFacts &Facts) {
+Code OrderWriter::around(const Code &Launch) const {
+  const Code End{After,
+                 only(K.SetsErrno,
+                      "LOOPLIFT_SET_ERRNO(looplift_error, looplift_earlier);")};
+  if (Repeated.empty())
+    return scope(Before, {Launch, End});
   std::vector<std::string> Tests;
-  Lines Again;
+  Code Saves;
+  Code Again;
   for (const size_t Number : Repeated) {
     Tests.push_back(format("looplift_restart{0} == looplift_after{0}", Number));
-    Again.emplace_back(
-        format("looplift_after{0} = looplift_restart{0};", Number));
+    Again += format("looplift_after{0} = looplift_restart{0};", Number);
   }
-  for (const auto &[Index, Sum] : llvm::enumerate(
-           llvm::concat<const Reduction>(Facts.Reductions, Trackers))) {
-    Around.Open.emplace_back(
-        format("const __typeof__({0}) looplift_first{1} = {0};", nameOf(Sum),
-               Index + 1));
-    Again.emplace_back(
-        format("{0} = looplift_first{1};", nameOf(Sum), Index + 1));
+  for (const auto &[Index, Sum] : llvm::enumerate(Facts.Reductions)) {
+    Saves += format("const __typeof__({0}) looplift_first{1} = {0};",
+                    nameOf(Sum), Index + 1);
+    Again += format("{0} = looplift_first{1};", nameOf(Sum), Index + 1);
   }
-  Around.Open.emplace_back("for (;;) { /* Twice, if there is a NaN. */");
-  Again.insert(Again.begin(), "if (" + llvm::join(Tests, " && ") + ") break;");
-  Again.emplace_back("}");
-  Around.Close.insert(Around.Close.begin(), Again.begin(), Again.end());
+  return block(
+      {Before, Saves,
+       enclosed(
+           "for (;;) { /* Twice, if there is a NaN. */",
+           {Launch, "if (" + llvm::join(Tests, " && ") + ") break;", Again},
+           "}"),
+       End});
 }
 
-void OrderWriter::noteErrors() {
-  track(ReductionOp::Max, "looplift_error", "-1");
+/// A 'continue' in \p Body then goes on with what follows it.
+static Code once(const Code &Body) {
+  return enclosed("do {", Body, "} while (0);");
+}
+
+void OrderWriter::editBody(const SourceText &Source, Edits &Text) const {
+  for (const auto &[At, Statements] : Hooks)
+    Text.wrap(At->spelling().Text, block({hole(), Statements}));
+  if (!Entry.empty() || !Resets.empty())
+    Text.wrap(writtenBody(*K.Nest.back()).spelling().Text,
+              block({Entry, Resets, once(hole()), Exit}));
   forEach<Block>(K.Nest.back()->body(), [&](const Stmt &, const Block &Call) {
-    if (!Call.Fallible.empty())
-      Calls.push_back(&Call);
+    if (!Call.Fallible.empty() && K.SetsErrno)
+      Text.replace(Call.Fallible,
+                   format("LOOPLIFT_FALLIBLE{0}({1}, {2}, ", Call.Arguments,
+                          Call.Underflows ? 1 : 0,
+                          Source.slice(Call.Fallible).drop_back()));
   });
 }
 
-void OrderWriter::writeBody(const SourceText &Source) {
-  const Stmt &Body = writtenBody(*K.Nest.back());
-  if (!Iteration.Open.empty() || !Resets.empty()) {
-    Lines Before{"{"};
-    append(Before, Iteration.Open);
-    append(Before, Resets);
-    Before.emplace_back("do {");
-    Lines After{"} while (0);"};
-    append(After, Iteration.Close);
-    After.emplace_back("}");
-    Text.surround(Body.spelling().Text, std::move(Before), std::move(After));
+/// `lastprivate` would do, but under a teams construct Clang has every thread
+/// of the last team store its copy. So the last iteration stores the values
+/// itself.
+LastValues passLastValues(const Kernel &K, const KernelShape &Shape,
+                          LoopFacts &Facts, Edits &Text) {
+  LastValues Result;
+  if (K.isOwn())
+    llvm::erase_if(Facts.LastPrivate, [&](const LastValue &Last) {
+      return K.loop().loop().Pragma.OpenMP->isPerThread(*Last.Var);
+    });
+  if (Facts.LastPrivate.empty() || Shape.Collapse == 0)
+    return Result;
+  std::vector<std::string> Tests;
+  Expr Runs = 1;
+  for (const auto &[Index, L] : llvm::enumerate(
+           llvm::ArrayRef(Shape.Order).take_front(Shape.Collapse))) {
+    const std::string Name = format("looplift_final{0}", Index + 1);
+    Result.Before += format("const long {0} = (long)({1});", Name,
+                            toC(lastCounter(*L->counting())));
+    Tests.push_back(format("(long){0} == {1}", counterOf(*L).Name, Name));
+    Runs = both(Runs, runsAtAll(*L->counting()));
   }
-  for (auto [At, Code] : Hooks) {
-    Code.emplace_back("}");
-    Text.surround(At->spelling().Text, {"{"}, std::move(Code));
+  ListItems Values;
+  ListItems Arrays;
+  Code Stores;
+  for (const LastValue &Last : std::exchange(Facts.LastPrivate, {})) {
+    const std::string &Name = Last.Var->Name;
+    const std::string Out = identifier("looplift_last_", Name);
+    Facts.Private.push_back(Last.Var);
+    if (Last.Var->Is == Variable::Kind::Array) {
+      // An array may be on the device already, and then stays there.
+      Result.Before += format("char *const {1} = (char *)&{0};", Name, Out);
+      Arrays.emplace_back(Out).Dimensions = {{"0", "sizeof " + Name}};
+      Stores += format("__builtin_memcpy({1}, &{0}, sizeof {0});", Name, Out);
+      continue;
+    }
+    Result.Before += format("__typeof__({0}) {1};", Name, Out);
+    Values.emplace_back(Out);
+    Stores += format("{1} = {0};", Name, Out);
+    Result.After += when(Runs, format("{0} = {1};", Name, Out));
   }
-  for (const Block *Call : Calls)
-    Text.replace(Call->Fallible,
-                 format("LOOPLIFT_FALLIBLE{0}({1}, {2}, ", Call->Arguments,
-                        Call->Underflows ? 1 : 0,
-                        Source.slice(Call->Fallible).drop_back().str()));
+  Result.Maps = clause("map", Values, "from") + clause("map", Arrays, "tofrom");
+  Text.wrap(writtenBody(*K.Nest[Shape.Collapse - 1]).spelling().Text,
+            block({once(hole()),
+                   block("if (" + llvm::join(Tests, " && ") + ")", Stores)}));
+  return Result;
 }
 
 } // namespace looplift

@@ -1,58 +1,41 @@
 // A kernel under --mpi: it tells the runtime what its iterations touch, and
 // runs the passes that it is given.
-#include "Directives.h"
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
+#include "Kernels.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
-bool Writer::isNarrowed(const Stmt &L) const {
-  return R.OverRanks && R.OverRanks->Is == Decomposition::Kind::Slabs &&
-         R.Code.First == &L;
-}
-
-Lines Writer::describeReaches(const Decomposition &Own) {
-  Lines Result;
-  for (const RankAccessRegion &Each : Own.Reaches) {
-    const size_t Index = R.section(Each.Array) - R.Sections.data();
-    auto How = [&](const std::string &More) {
-      return !Each.IsWrite  ? (More.empty() ? "0" : More)
-             : More.empty() ? "LOOPLIFT_WRITES"
-                            : "LOOPLIFT_WRITES | " + More;
-    };
-    auto At = [&](const Expr &E, const char *Value) {
-      return toC(E.substitute(*Own.Whole.Counter, Expr::opaque(Value, {})));
-    };
-    if (!Each.Touches) {
-      Result.emplace_back(looplift::format(
-          "looplift_split_reach({0}, {1}.first, {1}.first + {1}.length - 1, "
-          "{1}.size, {2});",
-          Index, span(*Each.Array), How("")));
-      continue;
-    }
-    const Piece &P = *Each.Touches;
-    auto Reach = [&](const char *Value, const char *More) {
-      return looplift::format("looplift_split_reach({0}, {1}, {2}, {3}, {4})",
-                              Index, At(P.Touched.First, Value),
-                              At(P.Touched.Last, Value), toC(Each.Unit),
-                              How(More));
-    };
-    const std::string Test =
-        P.When.isTrue() ? "" : "if (" + At(P.When, "looplift_at") + ") ";
-    if (Each.IsLinear) {
-      Result.emplace_back(Test + Reach(SlabLow, "") + ", " +
+static Code describeReach(const DataRegion &R, const RankAccessRegion &Each) {
+  const InductionInfo &Whole = R.OverRanks->Whole;
+  auto Call = [&](const std::string &Range, const std::string &More) {
+    return format("looplift_split_reach({0}, {1}, {2})",
+                  R.section(Each.Array) - R.Sections.data(), Range,
+                  !Each.IsWrite  ? (More.empty() ? "0" : More)
+                  : More.empty() ? "LOOPLIFT_WRITES"
+                                 : "LOOPLIFT_WRITES | " + More);
+  };
+  if (!Each.Touches)
+    return Call(format("{0}.first, {0}.first + {0}.length - 1, {0}.size",
+                       span(*Each.Array)),
+                "") +
+           ";";
+  const Piece &P = *Each.Touches;
+  auto At = [&](const Expr &E, const char *Value) {
+    return E.substitute(*Whole.Counter, local(Value));
+  };
+  auto Reach = [&](const char *Value, const char *More) {
+    return Call(format("{0}, {1}, {2}", toC(At(P.Touched.First, Value)),
+                       toC(At(P.Touched.Last, Value)), toC(Each.Unit)),
+                More);
+  };
+  const Expr When = At(P.When, "looplift_at");
+  if (Each.IsLinear)
+    return when(When, Reach(SlabLow, "") + ", " +
                           Reach(SlabHigh, "LOOPLIFT_JOINS") + ";");
-      continue;
-    }
-    Result.emplace_back(looplift::format(
-        "for (looplift_at = {0}; looplift_at <= {1}; looplift_at += {2})",
-        SlabLow, SlabHigh, toC(withoutAssumptions(Own.Whole.Stride))));
-    Result.emplace_back("  " + Test + Reach("looplift_at", "LOOPLIFT_FOLLOWS") +
-                        ";");
-  }
-  return Result;
+  return block(
+      format("for (looplift_at = {0}; looplift_at <= {1}; looplift_at += {2})",
+             SlabLow, SlabHigh, toC(withoutAssumptions(Whole.Stride))),
+      when(When, Reach("looplift_at", "LOOPLIFT_FOLLOWS") + ";"));
 }
 
 /// The values that the reaches depend on.
@@ -77,104 +60,86 @@ static std::vector<std::string> keyOf(const Decomposition &Own) {
 }
 
 /// Every rank combines the same shares in the same order, so all get one
-/// result.
-Lines Writer::combineResults(const LoopFacts &Facts, Lines &Before) const {
-  Lines After;
+/// result. Adds to \p Starts what keeps the first value from counting twice.
+static Code combineResults(const Decomposition &Own, const LoopFacts &Facts,
+                           Code &Starts) {
+  Code Result;
   auto Pass = [&](const Variable &V) {
     if (V.Is != Variable::Kind::Array)
-      After.emplace_back(looplift::format(
-          "looplift_split_result(&{0}, (long)sizeof {0});", V.Name));
+      Result +=
+          format("looplift_split_result(&{0}, (long)sizeof {0});", V.Name);
   };
   for (const LastValue &Last : Facts.LastPrivate)
     Pass(*Last.Var);
   for (const Reduction &Sum : Facts.Reductions) {
-    const std::string &Name = Sum.At.Var->Name;
+    const Variable &V = *Sum.At.Var;
     if (Sum.At.isElement())
       continue;
-    if (R.OverRanks->Is != Decomposition::Kind::Slabs) {
-      Pass(*Sum.At.Var);
+    if (Own.Is != Decomposition::Kind::Slabs) {
+      Pass(V);
       continue;
     }
-    const bool IsScaled = Sum.At.Var->Type.Name == ScaledType;
+    const bool IsScaled = V.Type.Name == ScaledType;
     if (!IsScaled &&
         (Sum.Op <= ReductionOp::Multiply || Sum.Op == ReductionOp::BitXor))
-      Before.emplace_back(
-          looplift::format("if (looplift_rank() > 0) {0} = {1};", Name,
-                           Sum.Op == ReductionOp::Multiply ? 1 : 0));
-    const std::string Next = "looplift_all[looplift_at]";
-    const bool IsExtreme =
-        Sum.Op == ReductionOp::Min || Sum.Op == ReductionOp::Max;
-    append(
-        After,
-        {"{",
-         looplift::format(
-             "  const __typeof__({0}) *const looplift_all = (const "
-             "__typeof__({0}) *)looplift_split_shares(&{0}, (long)sizeof {0});",
-             Name),
-         looplift::format(
-             "  for ({0} = looplift_all[0], looplift_at = 1; looplift_at < "
-             "looplift_ranks(); ++looplift_at)",
-             Name),
-         IsScaled ? looplift::format("    {0} = looplift_times({0}, {1});",
-                                     Name, Next)
-         : IsExtreme
-             ? looplift::format("    if ({1} {2} {0}) {0} = {1};", Name, Next,
-                                Sum.Op == ReductionOp::Min ? "<" : ">")
-             : looplift::format("    {0} = {0} {2} {1};", Name, Next,
-                                spelling(Sum.Op)),
-         "}"});
+      Starts += format("if (looplift_rank() > 0) {0} = {1};", V.Name,
+                       Sum.Op == ReductionOp::Multiply ? 1 : 0);
+    const char *Combine =
+        IsScaled                     ? "{0} = looplift_times({0}, {1});"
+        : Sum.Op == ReductionOp::Min ? "if ({1} < {0}) {0} = {1};"
+        : Sum.Op == ReductionOp::Max ? "if ({1} > {0}) {0} = {1};"
+                                     : "{0} = {0} {2} {1};";
+    Result += block(
+        {lines(
+             R"(const __typeof__({0}) *const looplift_all = (const __typeof__({0}) *)looplift_split_shares(&{0}, (long)sizeof {0});
+            for ({0} = looplift_all[0], looplift_at = 1; looplift_at < looplift_ranks(); ++looplift_at))",
+             V.Name),
+         "  " + format(Combine, V.Name, "looplift_all[looplift_at]",
+                       spelling(Sum.Op))});
   }
-  return After;
+  return Result;
 }
 
-Wrapping Writer::passes(const KernelLaunch &L, const LoopFacts &Facts) {
+Code overRanks(const DataContext &In, const KernelLaunch &L,
+               const LoopFacts &Facts, const Code &Launch) {
+  const DataRegion &R = In.R;
   if (!R.OverRanks)
-    return {};
+    return Launch;
   const Decomposition &Own = *R.OverRanks;
-  Wrapping Result;
-  Lines Starts;
-  const Lines Results = combineResults(Facts, Starts);
+  Code Starts;
+  const Code Results = combineResults(Own, Facts, Starts);
   if (!R.runsInPasses())
-    return {{}, Results};
-  const bool IsWhole = Own.Is == Decomposition::Kind::OneRank;
+    return {Launch, Results};
   const InductionInfo &C = Own.Whole;
   const Expr Stride = withoutAssumptions(C.Stride);
   const Expr Low = withoutAssumptions(C.Start) -
                    (C.Downward ? (tripCount(C) - 1) * Stride : Expr(0));
   std::vector<std::string> Key = keyOf(Own);
-  const size_t Keys = Key.size();
   Key.emplace_back("0");
-  Result.Open = {
-      "{",
-      "static char looplift_site;",
-      "const long looplift_key[] = {" + llvm::join(Key, ", ") + "};",
-      looplift::format("long {0}, {1}, looplift_at __attribute__((unused));",
-                       SlabLow, SlabHigh),
-      looplift::format("looplift_split_begin(&looplift_site, {0}, {1},",
-                       literal(L.Of->Name), siteText(File, L.Of->loop().At)),
-      looplift::format("    {0}, {1}, {2}, {3}, looplift_key, {4});", toC(Low),
-                       toC(tripCount(C)), toC(Stride),
-                       IsWhole                     ? "LOOPLIFT_ON_ONE_RANK"
-                       : Facts.LastPrivate.empty() ? "0"
-                                                   : "LOOPLIFT_IN_ORDER",
-                       Keys)};
+  Code Result = lines(
+      R"(static char looplift_site;
+      const long looplift_key[] = {{{0}};
+      long {1}, {2}, looplift_at __attribute__((unused));
+      looplift_split_begin(&looplift_site, {3}, {4}, {5}, {6}, {7}, {8}, looplift_key, {9});)",
+      llvm::join(Key, ", "), SlabLow, SlabHigh, literal(L.Of->Name),
+      siteText(In.File, L.Of->loop().At), toC(Low), toC(tripCount(C)),
+      toC(Stride),
+      Own.Is == Decomposition::Kind::OneRank ? "LOOPLIFT_ON_ONE_RANK"
+      : Facts.LastPrivate.empty()            ? "0"
+                                             : "LOOPLIFT_IN_ORDER",
+      Key.size() - 1);
   for (const Section &Part : R.Sections)
-    Result.Open.emplace_back(
-        looplift::format("looplift_split_span({0}, &{1}, {2});",
-                         literal(Of.inUserTerms(Part.Array->Name)),
-                         span(*Part.Array), needOf(Part)));
-  const std::string Bounds =
-      looplift::format("(&{0}, &{1})) {{", SlabLow, SlabHigh);
-  Result.Open.emplace_back("while (looplift_split_asks" + Bounds);
-  for (const Line &Each : describeReaches(Own))
-    Result.Open.emplace_back("  " + Each.Text);
-  Result.Open.emplace_back("}");
-  append(Result.Open, Starts);
-  Result.Open.emplace_back("while (looplift_split_pass" + Bounds);
-  Result.Close = {"}"};
-  append(Result.Close, Results);
-  Result.Close.emplace_back("}");
-  return Result;
+    Result += format("looplift_split_span({0}, &{1}, {2});",
+                     literal(In.Of.inUserTerms(Part.Array->Name)),
+                     span(*Part.Array), needOf(In, Part));
+  Code Reaches;
+  for (const RankAccessRegion &Each : Own.Reaches)
+    Reaches += describeReach(R, Each);
+  auto While = [](const char *Asks) {
+    return format("while ({0}(&{1}, &{2}))", Asks, SlabLow, SlabHigh);
+  };
+  return block({Result, block(While("looplift_split_asks"), Reaches), Starts,
+                block(While("looplift_split_pass"), Launch), Results});
 }
 
 } // namespace looplift

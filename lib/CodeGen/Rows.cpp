@@ -1,7 +1,5 @@
-// Lists and copies the rows that tables of pointers lead to.
-#include "Writer.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FormatVariadic.h"
+// Lists the rows that tables of pointers lead to.
+#include "DataRegions.h"
 
 namespace looplift {
 
@@ -28,71 +26,80 @@ static const RowTable *hopTo(const Variable &Rows, unsigned Dimension) {
   return Hop && Hop->Table->rank() == Dimension ? &*Hop : nullptr;
 }
 
-Lines Writer::listRows(const RowSection &Part) {
-  Lines Result{"{"};
-  std::string Indent = "  ";
-  auto Add = [&](const std::string &Code) {
-    Result.emplace_back(Indent + Code);
-  };
+/// Lists what the dimensions of \p Part from \p D on lead to.
+static Code listRows(const DataRegion &R, const RowSection &Part, unsigned D) {
   const Variable &Rows = *Part.Rows;
+  const std::optional<Footprint> &Level = Part.Levels[D];
+  const std::string Span = format("looplift_s{0}", D);
+  const std::string Slot = format("looplift_at{0}", D);
+  const RowTable *Hop = hopTo(Rows, D);
+  const std::string Start =
+      D == 0 ? Part.Table->Name
+      : Hop  ? format("looplift_{0}{1} + {2})",
+                     R.guessesRows() ? "peek(&looplift_mapped, " : "follow(",
+                      Slot, Hop->Offset)
+             : Slot;
   // Pointers to further rows are changed on the device, so must never be copied
   // again.
-  const int Written =
-      Rows.Type.HoldsAddress ? -1 : static_cast<int>(Part.IsWritten);
-  for (const auto &[D, Level] : llvm::enumerate(Part.Levels)) {
-    const std::string Span = "looplift_s" + std::to_string(D);
-    const std::string Slot = "looplift_at" + std::to_string(D);
-    const RowTable *Hop = hopTo(Rows, D);
-    const std::string Start =
-        D == 0 ? Part.Table->Name
-        : Hop  ? format("looplift_{0}{1} + {2})",
-                       R.guessesRows() ? "peek(&looplift_mapped, " : "follow(",
-                        Slot, Hop->Offset)
-               : Slot;
-    Add(llvm::formatv("looplift_span {0} = {{{1}, 0, 0, {2}, {3}};", Span,
-                      Start, strideOf(Rows, D), Written));
-    const std::string Length =
-        Hop && Hop->LengthOffset
-            ? Slot + " + " + std::to_string(*Hop->LengthOffset)
-            : "";
-    if (Hop && !Level)
-      Add(llvm::formatv("{0}.length = looplift_length({0}, {1}, {2});", Span,
-                        Length, Hop->LengthIsEnd ? 1 : 0));
-    for (const Line &Each : cover(Span, Level.value_or(Footprint{}).Pieces))
-      Add(Each.Text);
-    if (Hop && D + 1 == Part.Levels.size()) {
-      Add(llvm::formatv(
-          "looplift_add_row(&looplift_mapped, {0}, {1} + {2}, {3});", Span,
-          Slot, Hop->Offset, Hop->LengthIsEnd ? Length : "0"));
-      break;
-    }
-    const std::string Counter = toC(rowCounter(D));
-    Add("long " + Counter + ";");
-    Add(llvm::formatv("for ({0} = {1}.first; {1}.array && {0} < {1}.first + "
-                      "{1}.length; {0}++) {{",
-                      Counter, Span));
-    Indent += "  ";
-    Add(llvm::formatv("const char *looplift_at{0} = (const char *){1}.array + "
-                      "{2} * {1}.size;",
-                      D + 1, Span, Counter));
-  }
-  while (!Indent.empty()) {
-    Indent.resize(Indent.size() - 2);
-    Add("}");
-  }
+  Code Result =
+      format("looplift_span {0} = {{{1}, 0, 0, {2}, {3}};", Span, Start,
+             strideOf(Rows, D),
+             Rows.Type.HoldsAddress ? -1 : static_cast<int>(Part.IsWritten));
+  const std::string Length = Hop && Hop->LengthOffset
+                                 ? format("{0} + {1}", Slot, *Hop->LengthOffset)
+                                 : "";
+  if (Hop && !Level)
+    Result += format("{0}.length = looplift_length({0}, {1}, {2});", Span,
+                     Length, Hop->LengthIsEnd ? 1 : 0);
+  Result += cover(Span, Level.value_or(Footprint{}).Pieces);
+  if (D + 1 == Part.Levels.size())
+    return {Result,
+            format("looplift_add_row(&looplift_mapped, {0}, {1} + {2}, {3});",
+                   Span, Slot, Hop->Offset, Hop->LengthIsEnd ? Length : "0")};
+  const std::string Counter = toC(rowCounter(D));
+  return {
+      Result, "long " + Counter + ";",
+      block(format("for ({0} = {1}.first; {1}.array && {0} < {1}.first + "
+                   "{1}.length; {0}++)",
+                   Counter, Span),
+            {format("const char *looplift_at{0} = (const char *){1}.array + "
+                    "{2} * {1}.size;",
+                    D + 1, Span, Counter),
+             listRows(R, Part, D + 1)})};
+}
+
+Code listRows(const DataRegion &R) {
+  Code Result;
+  for (const RowSection &Part : R.Rows)
+    Result += block(listRows(R, Part, 0));
+  for (const Section &Part : R.Sections)
+    Result +=
+        "looplift_add_row(&looplift_mapped, " + span(*Part.Array) + ", 0, 0);";
   return Result;
 }
 
-Lines Writer::listRows() {
-  Used.add(Helper::Cover);
-  Used.add(Helper::Rows);
-  Lines Result;
+static std::string twinFlagsOfRows(const DataRegion &R) {
+  if (!R.rowsHaveTwins())
+    return "0";
+  const RowSection *Most = &R.Rows.front();
+  Expr Exists = 1;
+  bool AreAlike = true;
+  for (const RowSection &Part : R.Rows) {
+    Most = Part.Returns > Most->Returns ? &Part : Most;
+    Exists = both(Exists, Part.Exists);
+  }
   for (const RowSection &Part : R.Rows)
-    llvm::append_range(Result, listRows(Part));
-  for (const Section &Part : R.Sections)
-    Result.emplace_back("looplift_add_row(&looplift_mapped, " +
-                        span(*Part.Array) + ", 0, 0);");
-  return Result;
+    AreAlike &= Part.Rows->Type.HoldsAddress ||
+                Part.Rows->Type.Name == Most->Rows->Type.Name;
+  return twinFlags(Most->Returns, AreAlike ? Most->Rows->Type : ValueType{}) +
+         (Exists.isTrue()    ? ""
+          : Exists.isFalse() ? " | LOOPLIFT_GUESS"
+                             : " | (" + toC(Exists) + " ? 0 : LOOPLIFT_GUESS)");
+}
+
+Code declareRows(const DataRegion &R) {
+  return only(!R.Rows.empty(), "looplift_rows looplift_mapped = {0, 0, 0, " +
+                                   twinFlagsOfRows(R) + "};");
 }
 
 std::string addressInRows(const Variable &Rows,
@@ -108,24 +115,6 @@ std::string addressInRows(const Variable &Rows,
                    .str();
   }
   return Address;
-}
-
-std::string Writer::mapRows(bool Enters) const {
-  return format("looplift_map_{0}rows(&looplift_mapped, {1});",
-                R.mapsByItself() && R.rowsHaveTwins() ? "twinned_" : "",
-                Enters ? 1 : 0);
-}
-
-std::string Writer::rowTransfer(const Transfer &T) {
-  Used.addIf(!R.rowsHaveTwins(), Helper::CopyRows);
-  return format("{0}looplift_copy_{1}rows(&looplift_mapped, {2}, {3}, {4});",
-                !T.Range || T.Range->When.isTrue()
-                    ? ""
-                    : "if (" + toC(T.Range->When) + ") ",
-                R.rowsHaveTwins() ? "twinned_" : "",
-                T.Range ? addressInRows(*T.Array, T.Element) : "0",
-                T.Range ? static_cast<int>(T.Array->Type.Bits / 8) : -1,
-                T.Is == Transfer::Kind::Store ? 1 : 0);
 }
 
 } // namespace looplift

@@ -69,6 +69,16 @@ bool DataRegion::testsMemory() const {
   });
 }
 
+void KernelLaunch::addCaptures(const KernelLaunch &Other) {
+  for (const Capture &C : Other.Captures)
+    if (const auto Old = llvm::find_if(
+            Captures, [&](const Capture &Each) { return Each.Var == C.Var; });
+        Old == Captures.end())
+      Captures.push_back(C);
+    else
+      Old->IsWritten |= C.IsWritten;
+}
+
 bool KernelLaunch::isInOwnObject(const Variable &V) const {
   return llvm::any_of(
       OwnObjects, [&](const OwnObject &Own) { return V.isUnder(*Own.Var); });

@@ -20,10 +20,6 @@ static bool isAssignedIn(const Variable &V, StmtRun Run) {
 bool DataRegionBuilder::placeObjects(KernelLaunch &L) {
   const Stmt &Loop = L.Of->loop();
   for (const ProxyObject &Object : L.ProxyObjects) {
-    if (llvm::any_of(Object.Fields, [](const ProxyObject::Field &F) {
-          return F.Value->NeedsClangLayout;
-        }))
-      Result.WhyOnlyClang = "list the captures of the lambda that they call";
     for (const ProxyObject::Field &F : Object.Fields) {
       const Variable &V = *F.Value;
       const bool IsArray = V.Within && V.Within->IsEmbedded;
@@ -124,23 +120,6 @@ static const Variable *findUnaliased(const KernelLaunch &L) {
   return IsInStandIn && llvm::all_of(Used, IsApart) ? Target : nullptr;
 }
 
-/// What GCC compiles for the host, but cannot link for a GPU.
-static llvm::StringRef beyondGccOnGpu(const Stmt &Loop) {
-  if (findIn(Loop, [](const Stmt &At) {
-        return At.as<Block>() && At.as<Block>()->Asserts;
-      }))
-    return "GCC has no assert on a GPU, so define NDEBUG";
-  if (findIn(Loop, [](const Stmt &At) {
-        const MemberRef *M = At.as<MemberRef>();
-        return M && M->Steps.empty() && M->Named->OnDevice &&
-               (M->Named->OnDevice->IsForClangOnly ||
-                M->Named->OnDevice->IsStaticMember);
-      }))
-    return "a function that they call uses a static data member, which needs "
-           "Clang on a GPU";
-  return {};
-}
-
 bool DataRegionBuilder::findLocals() {
   for (KernelLaunch &L : Result.Launches) {
     // The locals are set just ahead of the kernel.
@@ -162,27 +141,7 @@ bool DataRegionBuilder::findLocals() {
       L.Unaliased = findUnaliased(L);
     if (!placeObjects(L) || !linkGlobals(L))
       return false;
-    if (L.IsOnGpu && Result.WhyOnlyClang.empty())
-      Result.WhyOnlyClang = beyondGccOnGpu(Loop);
   }
-  Result.NeedsNewGcc =
-      llvm::any_of(Result.Sections,
-                   [](const Section &Part) {
-                     return Part.Array->Type.HasStaticMember;
-                   }) ||
-      llvm::any_of(Result.Launches, [](const KernelLaunch &L) {
-        return llvm::any_of(L.OwnObjects,
-                            [](const OwnObject &Own) {
-                              return Own.Var->Type.HasStaticMember;
-                            }) ||
-               llvm::any_of(L.Globals,
-                            [](const LinkedGlobal &Global) {
-                              return Global.Var->Type.HasStaticMember;
-                            }) ||
-               findIn(L.Of->loop(), [](const Stmt &At) {
-                 return At.as<Effect>() && At.as<Effect>()->NeedsNewGcc;
-               });
-      });
   llvm::stable_sort(
       Result.Enclosures,
       [](const Enclosure &A, const Enclosure &B) { return A.Bytes > B.Bytes; });

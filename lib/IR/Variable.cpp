@@ -32,6 +32,10 @@ bool Variable::isUnder(const Variable &Other) const {
   return this == &Other || (Within && Within->Owner->isUnder(Other));
 }
 
+bool isLoaded(const Expr &E) {
+  return E.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; });
+}
+
 bool mayBeSame(const Variable &A, const Variable &B) {
   auto IsIndirect = [](const Variable &V) {
     return V.Within ? V.Within->Is == Subobject::Kind::Pointee : V.IsReference;

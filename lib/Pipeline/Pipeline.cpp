@@ -145,12 +145,17 @@ static std::optional<Translation> runStages(const SourceJob &Job,
 
   if (Options.Splits)
     narrowAll(Files, Plans);
-  std::vector<std::string> Texts =
-      generate(Plans, Options.LineDirectives,
-               Options.ChecksKernels ? Probes::Checks
-               : Options.Instruments ? Probes::Events
-                                     : Probes::None,
-               Options.HasGpuAwareMpi);
+  std::vector<FileCode> Trees;
+  for (const FilePlan &Plan : Plans) {
+    FileCode &Tree = Trees.emplace_back(
+        generate(Plan, {Options.ChecksKernels ? Probes::Checks
+                        : Options.Instruments ? Probes::Events
+                                              : Probes::None,
+                        Options.LineDirectives, Options.HasGpuAwareMpi}));
+    applyWorkarounds(Tree);
+    instrument(Tree);
+  }
+  std::vector<std::string> Texts = print(Trees);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {
     bool IsChanged = !Plan.Of->Pragmas.empty();

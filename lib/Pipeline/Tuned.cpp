@@ -44,14 +44,8 @@ public:
             Codes.push_back(describeBlocks(*B.Whole).Code);
       }
     for (FilePlan &File : Files)
-      for (llvm::MutableArrayRef<RegionPlan> Rest = File.Regions;
-           !Rest.empty();) {
-        const auto Same = Rest.take_while([&](const RegionPlan &Plan) {
-          return Plan.Of->At == Rest.front().Of->At;
-        });
+      for (const auto Same : byText(llvm::MutableArrayRef(File.Regions)))
         tuneInstances(*File.Of, Same);
-        Rest = Rest.drop_front(Same.size());
-      }
     return std::move(Found);
   }
 

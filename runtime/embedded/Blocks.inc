@@ -6,7 +6,7 @@ extern int looplift_open_file(const char *, int, ...) __asm__("open");
 extern long looplift_read_file(int, void *, __SIZE_TYPE__) __asm__("read");
 extern int looplift_close_file(int) __asm__("close");
 /* A file of Linux's with a decimal number, or with a set in hexadecimal, whose size is wanted. */
-static long looplift_number_in(const char *path, int is_set) {
+__attribute__((unused)) static long looplift_number_in(const char *path, int is_set) {
   char text[512];
   const int file = looplift_open_file(path, 0);
   const long length = file < 0 ? 0 : looplift_read_file(file, text, sizeof text);
@@ -18,7 +18,7 @@ static long looplift_number_in(const char *path, int is_set) {
   if (file >= 0) looplift_close_file(file);
   return number;
 }
-static long looplift_tile_bytes(void) {
+__attribute__((unused)) static long looplift_tile_bytes(void) {
   static __thread long bytes;
   if (bytes) return bytes;
   bytes = 1024 * looplift_number_in("/sys/devices/system/cpu/cpu0/cache/index3/size", 0) /
@@ -31,10 +31,10 @@ static long looplift_tile_bytes(void) {
    statement of a step by `lead` more. */
 typedef struct { long first, end, slope, lead; } looplift_axis;
 typedef struct { long steps, parts, height, width; } looplift_sizes;
-static long looplift_reach(looplift_axis a, long steps) { return (steps - 1) * a.slope + a.lead; }
+__attribute__((unused)) static long looplift_reach(looplift_axis a, long steps) { return (steps - 1) * a.slope + a.lead; }
 /* Takes as many steps at once as leave a tile of at least `least` columns in `room` bytes. Where
    `steps` or `room` is 0, it is chosen here. No steps at all means that the threads lack rows. */
-static looplift_sizes looplift_choose(looplift_axis rows, looplift_axis columns, long least, double bytes,
+__attribute__((unused)) static looplift_sizes looplift_choose(looplift_axis rows, looplift_axis columns, long least, double bytes,
                                       long steps, long room) {
   const long all_rows = rows.end - rows.first, all_columns = columns.end - columns.first;
   looplift_sizes s = {0, 0, 0, 0};
@@ -61,13 +61,13 @@ static looplift_sizes looplift_choose(looplift_axis rows, looplift_axis columns,
 /* One thread's way through its part of the rows, which shrinks with each step; or through the wedge
    where the part starts, which grows. The first and the last wedge are halves, and one thread takes both. */
 typedef struct { looplift_axis rows, columns; long steps, height, width, grows, low, high, row, column; } looplift_tile;
-static void looplift_first_tile(looplift_tile *t, long part, long parts) {
+__attribute__((unused)) static void looplift_first_tile(looplift_tile *t, long part, long parts) {
   const long all = t->rows.end - t->rows.first;
   t->low = t->rows.first + all * part / parts;
   t->high = t->grows ? t->low : t->rows.first + all * (part + 1) / parts;
   t->row = t->low - t->height, t->column = t->columns.first;
 }
-static int looplift_next_tile(looplift_tile *t) {
+__attribute__((unused)) static int looplift_next_tile(looplift_tile *t) {
   t->row += t->height;
   if (t->row >= t->high + 2 * t->grows * looplift_reach(t->rows, t->steps)) t->row = t->low, t->column += t->width;
   if (t->column < t->columns.end + looplift_reach(t->columns, t->steps)) return 1;
@@ -77,7 +77,7 @@ static int looplift_next_tile(looplift_tile *t) {
 }
 /* What a tile has of [first, end), in one statement of one of its steps. */
 typedef struct { long first, end; } looplift_stretch;
-static looplift_stretch looplift_tile_rows(const looplift_tile *t, long step, long lead, long first, long end) {
+__attribute__((unused)) static looplift_stretch looplift_tile_rows(const looplift_tile *t, long step, long lead, long first, long end) {
   const long shift = step * t->rows.slope + lead, inset = t->grows ? -shift : shift;
   looplift_stretch r;
   r.first = looplift_max(first, looplift_max(t->low + inset, t->row - shift));
@@ -86,7 +86,7 @@ static looplift_stretch looplift_tile_rows(const looplift_tile *t, long step, lo
   return r;
 }
 __attribute__((unused))
-static looplift_stretch looplift_tile_columns(const looplift_tile *t, long step, long lead, long first, long end) {
+__attribute__((unused)) static looplift_stretch looplift_tile_columns(const looplift_tile *t, long step, long lead, long first, long end) {
   const long start = t->column - (step * t->columns.slope + lead);
   looplift_stretch r;
   r.first = looplift_max(first, start), r.end = looplift_min(end, start + t->width);

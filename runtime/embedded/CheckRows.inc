@@ -1,4 +1,4 @@
-static void looplift_check_rows(const looplift_layout *layout, const looplift_rows *r) {
+__attribute__((unused)) static void looplift_check_rows(const looplift_layout *layout, const looplift_rows *r) {
   long i;
   for (i = 0; i < r->count; i++) {
     const looplift_row *row = &r->row[i];

@@ -1,7 +1,7 @@
 /* exit() ends the thread's own objects first, ahead of any handler that might read an array. */
 __attribute__((weak)) int looplift_at_thread_exit(void (*)(void *), void *, void *) __asm__("__cxa_thread_atexit_impl");
-static void looplift_exiting(void *unused) { (void)unused, looplift_pause(0); }
-static void looplift_before_exit(void) {
+__attribute__((unused)) static void looplift_exiting(void *unused) { (void)unused, looplift_pause(0); }
+__attribute__((unused)) static void looplift_before_exit(void) {
   static __thread int is_watching;
   static char this_file;
   if (!looplift_kept2 || is_watching) return;

@@ -2,7 +2,7 @@
 #ifdef _OPENMP
 extern int looplift_devices(void) __asm__("omp_get_num_devices");
 #else
-static int looplift_devices(void) { return 0; }
+__attribute__((unused)) static int looplift_devices(void) { return 0; }
 #endif
 /* One thread gains nothing, and without a device nothing is copied. */
 __attribute__((unused)) static int looplift_gains(double accesses, double launches, double bytes) {

@@ -1,6 +1,6 @@
 /* OpenMP maps overlapping sections only inside a larger one, so this maps, or unmaps, the
    union of each group of spans that overlap. Spans that are apart are left alone. */
-static void looplift_join(const looplift_span *const *spans, int entering, int copies) {
+__attribute__((unused)) static void looplift_join(const looplift_span *const *spans, int entering, int copies) {
   int i, j;
   for (i = 0; spans[i]; i++) {
     __UINTPTR_TYPE__ begin = looplift_begin(*spans[i]), end = looplift_end(*spans[i]);
@@ -17,13 +17,7 @@ static void looplift_join(const looplift_span *const *spans, int entering, int c
         j = -1;
       }
     }
-    if (shared) {
-      char *bytes = (char *)begin;
-      (void)bytes;
-      #pragma omp target enter data if(entering && copies) map(to: bytes[0:end - begin])
-      #pragma omp target enter data if(entering && !copies) map(alloc: bytes[0:end - begin])
-      #pragma omp target exit data if(!entering && written && copies) map(from: bytes[0:end - begin])
-      #pragma omp target exit data if(!entering && !(written && copies)) map(release: bytes[0:end - begin])
-    }
+    if (shared && entering) LOOPLIFT_DATA(LOOPLIFT_DO_ENTER | (copies ? LOOPLIFT_TO : 0), begin, end - begin);
+    else if (shared) LOOPLIFT_DATA(LOOPLIFT_DO_EXIT | (written && copies ? LOOPLIFT_FROM : 0), begin, end - begin);
   }
 }

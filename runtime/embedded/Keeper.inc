@@ -90,13 +90,11 @@ LOOPLIFT_HELPER void looplift_fetch(looplift_keeper *k, looplift_block *b, loopl
 }
 LOOPLIFT_HELPER void looplift_unmap(looplift_keeper *k, long i, int copies) {
   looplift_block *b = &k->block[i];
-  char *bytes = (char *)b->all.begin;
-  (void)bytes;
   looplift_tell(k, LOOPLIFT_ON_UNMAP, b->all, 0);
   /* A guess may have joined it to another array, which goes on. */
   if (copies || (b->how & LOOPLIFT_GUESS)) looplift_fetch(k, b, b->all, 1), k->filled = looplift_hull(k->filled, b->all);
   looplift_drop_twins(b->all);
-  #pragma omp target exit data map(release: bytes[0:b->all.end - b->all.begin])
+  LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, b->all.begin, b->all.end - b->all.begin);
   __builtin_memmove(b, b + 1, (__SIZE_TYPE__)(--k->blocks - i) * sizeof *b);
 }
 LOOPLIFT_HELPER void looplift_lend(looplift_loan **list, long *count, looplift_range r, int how) {

@@ -3,8 +3,10 @@
 typedef struct { const looplift_span *span, *known; int how; } looplift_need;
 LOOPLIFT_HELPER void looplift_copy_on_device(char *to, char *from, long bytes) {
   long i;
+  LOOPLIFT_BEGIN_KERNEL;
   #pragma omp target teams distribute parallel for map(alloc: to[0:bytes], from[0:bytes])
   for (i = 0; i < bytes; i++) to[i] = from[i];
+  LOOPLIFT_END_KERNEL;
 }
 /* Maps a range as one block with those that it overlaps. A mapping cannot grow, so their contents
    wait in another part of the device's memory. */
@@ -40,14 +42,13 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
   is_plain = count == 0 && !(how & (LOOPLIFT_UNSET | LOOPLIFT_TWIN)) && !(b.how & LOOPLIFT_GUESS);
   bytes = (char *)b.all.begin, size = (long)(b.all.end - b.all.begin);
   if (count > 0 && !(held = (char *)__builtin_malloc((__SIZE_TYPE__)size))) __builtin_abort();
-  #pragma omp target enter data if(count > 0) map(alloc: held[0:size])
+  if (held) LOOPLIFT_DATA(LOOPLIFT_DO_ENTER, held, size);
   for (i = 0; i < count; i++) {
     char *part = (char *)old[i].all.begin;
     looplift_copy_on_device(held + (part - bytes), part, (long)(old[i].all.end - old[i].all.begin));
-    #pragma omp target exit data map(release: part[0:old[i].all.end - old[i].all.begin])
+    LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, part, old[i].all.end - old[i].all.begin);
   }
-  #pragma omp target enter data if(is_plain) map(to: bytes[0:size])
-  #pragma omp target enter data if(!is_plain) map(alloc: bytes[0:size])
+  LOOPLIFT_DATA(LOOPLIFT_DO_ENTER | (is_plain ? LOOPLIFT_TO : 0), bytes, size);
   for (i = 0, done = b.all.begin; !is_plain && i <= count; i++) {
     const looplift_range next = i < count ? old[i].all : looplift_from_to(b.all.end, 0);
     char *part = (char *)next.begin;
@@ -55,7 +56,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
     if (i < count) looplift_copy_on_device(part, held + (part - bytes), (long)(next.end - next.begin));
     done = next.end;
   }
-  #pragma omp target exit data if(count > 0) map(release: held[0:size])
+  if (held) LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, held, size);
   __builtin_free(held);
   __builtin_memmove(old + 1, old + count, (__SIZE_TYPE__)(k->blocks - first - count) * sizeof b);
   *old = b, k->blocks += 1 - count;

@@ -1,5 +1,5 @@
 /* Keeps the rows too. The tables that lead to them are made anew for each kernel. */
-static void looplift_keep_rows(const looplift_rows *r) {
+__attribute__((unused)) static void looplift_keep_rows(const looplift_rows *r) {
   looplift_keeper *k = looplift_kept2;
   long i, j;
   int pass;

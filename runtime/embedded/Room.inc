@@ -4,20 +4,20 @@
 __attribute__((weak)) void *looplift_allocate(__SIZE_TYPE__, int) __asm__("omp_target_alloc");
 __attribute__((weak)) void looplift_deallocate(void *, int) __asm__("omp_target_free");
 __attribute__((weak)) int looplift_is_present(const void *, int) __asm__("omp_target_is_present");
-static int looplift_needs_room(void) {
+__attribute__((unused)) static int looplift_needs_room(void) {
   if (looplift_has_own_memory()) return 1;
   if (!looplift_has_device()) looplift_warn_of_host();
   return 0;
 }
 /* What it takes to map a range. One that grows is there twice for a moment. Large blocks take whole pages. */
-static long looplift_to_allocate(__UINTPTR_TYPE__ begin, __UINTPTR_TYPE__ end) {
+__attribute__((unused)) static long looplift_to_allocate(__UINTPTR_TYPE__ begin, __UINTPTR_TYPE__ end) {
   const long page = 2L << 20, size = (long)(end - begin);
   int ends;
   if (begin >= end || !looplift_needs_room()) return 0;
   ends = !!looplift_is_present((void *)begin, looplift_gpu()) + !!looplift_is_present((void *)(end - 1), looplift_gpu());
   return (size < page ? size : (size + page - 1) / page * page) * (ends == 2 ? 0 : ends + 1);
 }
-static int looplift_has_room(long bytes, const char *file, int line) {
+__attribute__((unused)) static int looplift_has_room(long bytes, const char *file, int line) {
   /* The offload runtime complains of each failure, so none is repeated. */
   static __thread long refused = __LONG_MAX__;
   /* A launch allocates too, as for its reductions. */

@@ -5,7 +5,7 @@ typedef struct { looplift_row *row; long count, room; int care; } looplift_rows;
 __attribute__((unused)) static long looplift_length(looplift_span s, const char *slot, int is_end) {
   return is_end ? (looplift_follow(slot) - (const char *)s.array) / s.size : (long)looplift_follow(slot);
 }
-static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot, const char *end_slot) {
+__attribute__((unused)) static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot, const char *end_slot) {
   looplift_row *next;
   if (r->room < 0 || s.length <= 0 || !s.array) return;
   if (r->count == r->room) {
@@ -18,7 +18,7 @@ static void looplift_add_row(looplift_rows *r, looplift_span s, const char *slot
   next->begin = (char *)looplift_begin(s), next->end = (char *)looplift_end(s);
   next->pointer = (const char *)s.array, next->slot = slot, next->end_slot = end_slot, next->written = s.written;
 }
-static void looplift_sort_rows(looplift_rows *r, int by_slot) {
+__attribute__((unused)) static void looplift_sort_rows(looplift_rows *r, int by_slot) {
   long gap, i, j;
   for (gap = r->count / 2; gap > 0; gap = gap == 2 ? 1 : gap * 5 / 11)
     for (i = gap; i < r->count; i++) {
@@ -29,7 +29,7 @@ static void looplift_sort_rows(looplift_rows *r, int by_slot) {
     }
 }
 /* Sorts the rows, and returns whether they overlap only where they are only read. */
-static int looplift_rows_apart(looplift_rows *r) {
+__attribute__((unused)) static int looplift_rows_apart(looplift_rows *r) {
   char *reach = 0, *any_row = 0, *written_row = 0, *other = 0;
   long i;
   int apart = r->room > 0;
@@ -53,7 +53,7 @@ static int looplift_rows_apart(looplift_rows *r) {
   return apart;
 }
 /* The first of the sorted rows that reaches past an address. */
-static long looplift_find_row(const looplift_rows *r, const char *address) {
+__attribute__((unused)) static long looplift_find_row(const looplift_rows *r, const char *address) {
   long low = 0, high = r->count;
   while (low < high) {
     const long middle = (low + high) / 2;
@@ -63,7 +63,7 @@ static long looplift_find_row(const looplift_rows *r, const char *address) {
   return low;
 }
 /* Makes the device's copies of the tables point to its copies of the rows. */
-static void looplift_attach_rows(const looplift_rows *r) {
+__attribute__((unused)) static void looplift_attach_rows(const looplift_rows *r) {
   char *where[1024], *what[1024];
   long i, n = 0;
   for (i = 0; i < r->count; i++) {
@@ -77,14 +77,16 @@ static void looplift_attach_rows(const looplift_rows *r) {
     }
     if (n > 1022 || (n > 0 && i == r->count - 1)) {
       long k;
+      LOOPLIFT_BEGIN_KERNEL;
       #pragma omp target teams distribute parallel for map(to: where[0:n], what[0:n])
       for (k = 0; k < n; k++) __builtin_memcpy(where[k], &what[k], sizeof *what);
+      LOOPLIFT_END_KERNEL;
       n = 0;
     }
   }
 }
 /* Rows that touch move as one. Finds their end, and returns the next row after them. */
-static long looplift_join_rows(const looplift_rows *r, long i, char **end) {
+__attribute__((unused)) static long looplift_join_rows(const looplift_rows *r, long i, char **end) {
   long j;
   *end = r->row[i].end;
   for (j = i + 1; r->row[i].slot && j < r->count && r->row[j].slot && r->row[j].begin <= *end &&
@@ -100,10 +102,7 @@ __attribute__((unused)) static void looplift_map_rows(const looplift_rows *r, in
     const int written = r->row[i].written > 0;
     j = looplift_join_rows(r, i, &end);
     if (!r->row[i].slot) continue;
-    (void)bytes;
-    #pragma omp target enter data if(entering) map(to: bytes[0:end - bytes])
-    #pragma omp target exit data if(!entering && written) map(from: bytes[0:end - bytes])
-    #pragma omp target exit data if(!entering && !written) map(release: bytes[0:end - bytes])
+    LOOPLIFT_DATA(entering ? LOOPLIFT_DO_ENTER | LOOPLIFT_TO : LOOPLIFT_DO_EXIT | (written ? LOOPLIFT_FROM : 0), bytes, end - bytes);
   }
   if (entering) looplift_attach_rows(r);
   else __builtin_free(r->row);

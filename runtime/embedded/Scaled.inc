@@ -1,7 +1,7 @@
 /* Added by looplift. A product as mantissa * 2^(400 * scale), so that no thread's share of it overflows. */
 typedef struct { double mantissa; long scale; } looplift_scaled;
 #pragma omp declare target
-static looplift_scaled looplift_scale(double mantissa, long scale) {
+__attribute__((unused)) static looplift_scaled looplift_scale(double mantissa, long scale) {
   const double step = 2.5822498780869086e120;
   looplift_scaled s;
   int i;
@@ -11,13 +11,13 @@ static looplift_scaled looplift_scale(double mantissa, long scale) {
   s.mantissa = mantissa, s.scale = __builtin_fabs(mantissa) > 0 ? scale : 0;
   return s;
 }
-static looplift_scaled looplift_times(looplift_scaled a, looplift_scaled b) {
+__attribute__((unused)) static looplift_scaled looplift_times(looplift_scaled a, looplift_scaled b) {
   return looplift_scale(a.mantissa * b.mantissa, a.scale + b.scale);
 }
 #pragma omp end declare target
 #pragma omp declare reduction(looplift_product : looplift_scaled : omp_out = looplift_times(omp_out, omp_in)) \
     initializer(omp_priv = looplift_scale(1, 0))
-static double looplift_unscale(looplift_scaled s, double factor) {
+__attribute__((unused)) static double looplift_unscale(looplift_scaled s, double factor) {
   const double step = 2.5822498780869086e120;
   long i;
   s = looplift_times(s, looplift_scale(factor, 0));

@@ -1,5 +1,5 @@
 /* Tells the runtime of the rows that hold no pointers, with those that touch as one. */
-static void looplift_trial_rows(looplift_trial *trial, const looplift_rows *r, int real, int mapped) {
+__attribute__((unused)) static void looplift_trial_rows(looplift_trial *trial, const looplift_rows *r, int real, int mapped) {
   long i, j;
   for (i = 0; i < r->count; i = j) {
     const looplift_row *row = &r->row[i];

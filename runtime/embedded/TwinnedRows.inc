@@ -28,10 +28,10 @@ LOOPLIFT_HELPER void looplift_map_twinned_rows(const looplift_rows *r, int enter
     j = looplift_join_rows(r, i, &end);
     run = looplift_from_to((__UINTPTR_TYPE__)bytes, (__UINTPTR_TYPE__)end);
     if (!r->row[i].slot) continue;
-    #pragma omp target enter data if(entering) map(alloc: bytes[0:end - bytes])
+    if (entering) LOOPLIFT_DATA(LOOPLIFT_DO_ENTER, bytes, end - bytes);
     if (entering) looplift_upload(run, r->care & LOOPLIFT_GUESS ? looplift_from_to(0, 0) : run, r, written ? r->care : 0);
     else if (written) looplift_update(run, 0);
-    #pragma omp target exit data if(!entering) map(release: bytes[0:end - bytes])
+    if (!entering) LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, bytes, end - bytes);
   }
   for (i = r->count; !entering && i-- > 0;)
     if (r->row[i].slot) looplift_drop_twins(looplift_bytes_of(&r->row[i]));

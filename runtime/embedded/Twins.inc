@@ -155,8 +155,7 @@ LOOPLIFT_HELPER void looplift_update(looplift_range r, int to_device) {
       else __builtin_memcpy(copy, bytes, part.end - part.begin);
       looplift_copy_past(copy, part, 1);
     } else {
-      #pragma omp target update if(to_device) to(bytes[0:part.end - part.begin])
-      #pragma omp target update if(!to_device) from(bytes[0:part.end - part.begin])
+      LOOPLIFT_DATA(LOOPLIFT_DO_UPDATE | (to_device ? LOOPLIFT_TO : LOOPLIFT_FROM), bytes, part.end - part.begin);
     }
   }
 }

@@ -9,7 +9,7 @@ __attribute__((weak, visibility("default"))) int looplift_warnings;
 #endif
 /* This is dprintf(), under a name that no program has taken. */
 extern int looplift_print(int descriptor, int checks, const char *format, ...) __asm__("__dprintf_chk");
-static int looplift_is_first_warning(int kind) {
+__attribute__((unused)) static int looplift_is_first_warning(int kind) {
   return !(__atomic_fetch_or(&looplift_warnings, kind, __ATOMIC_RELAXED) & kind);
 }
 __attribute__((unused)) static void looplift_warn_of_host(void) {

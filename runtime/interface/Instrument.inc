@@ -1,8 +1,4 @@
 /* Added by looplift: the calls of its runtime that --instrument makes. */
-enum {
-  LOOPLIFT_DO_ENTER = 1, LOOPLIFT_DO_EXIT = 2, LOOPLIFT_DO_UPDATE = 3, LOOPLIFT_DO_WAIT = 4, LOOPLIFT_DO = 7,
-  LOOPLIFT_TO = 8, LOOPLIFT_FROM = 16, LOOPLIFT_ALWAYS = 32
-};
 /* The runtime has no OpenMP directives of its own. This runs the one that `how` stands for. */
 typedef void looplift_directive(int how, char *bytes, long size);
 #ifdef __cplusplus

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_PROFILE_EVENTS_H
 #define LOOPLIFT_RUNTIME_PROFILE_EVENTS_H
 
+#include "interface/Directives.inc"
 #include "interface/Instrument.inc"
 #include <atomic>
 #include <cstdint>

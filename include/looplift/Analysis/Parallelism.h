@@ -73,6 +73,9 @@ struct LoopFacts {
   std::vector<AliasPair> Aliases;
   /// Reads of private variables that this iteration may not have written.
   std::vector<const Stmt *> Unset;
+
+  /// The variables that it reduces into, or leaves a last value in.
+  std::vector<const Variable *> results() const;
 };
 
 struct AnalysisOptions {

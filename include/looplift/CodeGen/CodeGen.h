@@ -1,8 +1,8 @@
-// Writes plans into the source text. It decides nothing.
+// Turns plans into a tree of code, and that into text. It decides nothing.
 #ifndef LOOPLIFT_CODEGEN_CODEGEN_H
 #define LOOPLIFT_CODEGEN_CODEGEN_H
 
-#include "looplift/Data/DataPlan.h"
+#include "looplift/CodeGen/Code.h"
 
 namespace looplift {
 
@@ -24,6 +24,16 @@ struct FilePlan {
   std::vector<RegionPlan> Regions;
 };
 
+/// Divides \p All into the instantiations of each region.
+template <typename Plans> std::vector<Plans> byText(Plans All) {
+  std::vector<Plans> Result;
+  for (; !All.empty(); All = All.drop_front(Result.back().size()))
+    Result.push_back(All.take_while([&](const RegionPlan &Plan) {
+      return Plan.Of->At == All.front().Of->At;
+    }));
+  return Result;
+}
+
 /// What a translation tells the runtime. Each includes the one before.
 enum class Probes : std::uint8_t {
   None,
@@ -36,15 +46,35 @@ enum class Probes : std::uint8_t {
 /// The one reason for a fallback that is a choice.
 inline constexpr const char *TooSmallToGain = "it is too small to gain";
 
-/// Each file with our pragmas taken out and OpenMP's put in. Every other byte
-/// stays. The first file includes the others. With \p LineDirectives, the
-/// compiler sees the originals' lines.
-std::vector<std::string> generate(llvm::ArrayRef<FilePlan> Files,
-                                  bool LineDirectives,
-                                  Probes Probing = Probes::None,
-                                  bool HasGpuAwareMpi = false);
+struct CodeOptions {
+  Probes Probing = Probes::None;
+  /// The compiler is to see the lines of the originals.
+  bool LineDirectives = false;
+  bool HasGpuAwareMpi = false;
+};
 
-/// What generate() would make of one region, for comparing.
+/// The translation of one file, on its way through the last passes.
+struct FileCode {
+  const FilePlan &Plan;
+  CodeOptions Options;
+  /// An excerpt of the whole file.
+  Code Tree;
+  /// Directives that declare reductions, by a name for each.
+  std::map<std::string, std::string> Reductions = {};
+};
+
+FileCode generate(const FilePlan &File, CodeOptions Options);
+/// Makes the changes that only a fault or a habit of one compiler calls for.
+void applyWorkarounds(FileCode &File);
+/// Turns data directives into calls of the runtime, if the options ask for
+/// that.
+void instrument(FileCode &File);
+/// The text of each file, with the helpers that it uses. The first file
+/// includes the others.
+std::vector<std::string> print(llvm::ArrayRef<FileCode> Files);
+/// The text of one file without them.
+std::string printCode(const FileCode &File);
+/// What would become of one region, for comparing.
 std::string regionText(const Module &File, const RegionPlan &Plan);
 
 using ExprPrinter = std::string (*)(const Expr &);

@@ -211,6 +211,8 @@ struct KernelLaunch {
   /// It shares a launch with its neighbour.
   bool JoinsNext = false, JoinsPrevious = false;
 
+  /// Takes in the captures of \p Other.
+  void addCaptures(const KernelLaunch &Other);
   /// Whether \p V is in one of OwnObjects.
   bool isInOwnObject(const Variable &V) const;
   const ProxyObject *proxyObject(const Variable &Object) const;
@@ -258,10 +260,6 @@ struct DataRegion {
   std::set<const Variable *, ById> Steady;
   /// Region::Assumes has to be tested ahead of it, when the region starts.
   bool TestsAtRegionStart = false;
-  /// Why only Clang can compile the kernels; empty if GCC can too.
-  llvm::StringRef WhyOnlyClang;
-  /// Kernels use a class that GCC before 13 rejects.
-  bool NeedsNewGcc = false;
   /// Sections may overlap, which OpenMP allows only inside a common mapping.
   bool MayOverlap = false;
   /// An exception may leave Code while the arrays are mapped.
@@ -294,6 +292,10 @@ struct DataRegion {
     return Is == Kind::Own || (OverRanks && !runsInPasses());
   }
   bool mapsMoreThanSections() const;
+  /// Whether a data manager can keep its enclosures, as it does arrays.
+  bool keepsObjects() const {
+    return llvm::all_of(Enclosures, std::mem_fn(&Enclosure::isJustArray));
+  }
   bool guessesSections() const;
   bool guessesRows() const;
   bool sectionsHaveTwins() const;

@@ -261,6 +261,8 @@ struct ById {
 /// Whether code in the region can spell \p E.
 bool isNameable(const Expr &E);
 
+/// Whether \p E has a value that is read from an array, such as `dims[0]`.
+bool isLoaded(const Expr &E);
 /// Whether two different variables may be one object under two names.
 bool mayBeSame(const Variable &A, const Variable &B);
 /// Whether assigning \p Written may change \p V, which is another variable.

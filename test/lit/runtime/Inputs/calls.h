@@ -1,4 +1,5 @@
 /* What a translation holds besides the user's code. */
+#include "interface/Directives.inc"
 #include "interface/Instrument.inc"
 #include <assert.h>
 #include <looplift.h>

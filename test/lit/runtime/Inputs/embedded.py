@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[4] / "runtime" / "embedded"
-NEEDS = {names[0]: names[1:] for line in re.findall(r"^HELPER\((.*)\)", (FOLDER / "Helpers.def").read_text(), re.M)
-         for names in [line.split(", ")]}
-FLAGS = ["-fsyntax-only", "-fopenmp", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-Wno-unused-function", f"-I{FOLDER}",
+HELPERS = re.findall(r'^HELPER\((\w+), ("[^,)]*")(.*)\)', (FOLDER / "Helpers.def").read_text(), re.M)
+NEEDS = {name: re.findall(r"\w+", needs) for name, _, needs in HELPERS}
+FLAGS = ["-fsyntax-only", "-fopenmp", "-Wall", "-Wextra", "-Wshadow", "-Werror", f"-I{FOLDER}",
          "-DLOOPLIFT_LAUNCH_COST=1", "-DLOOPLIFT_BYTE_COST=1", "-DLOOPLIFT_GPU_AWARE_MPI=0"]
 
 
@@ -31,5 +31,7 @@ def compile_alone(name: str, compiler: str, has_mpi: bool) -> None:
 
 
 assert {path.stem for path in FOLDER.glob("*.inc")} == set(NEEDS)
-for helper in NEEDS:
+for helper, names, _ in HELPERS:
+    text = subprocess.check_output([sys.argv[1], "-xc", "-E", "-dD", FOLDER / f"{helper}.inc"], text=True)
+    assert set(re.findall(r"\w+", names)) <= set(re.findall(r"\w+", text)), helper
     compile_alone(helper, sys.argv[1], "--mpi" in sys.argv)

@@ -1,0 +1,156 @@
+// Edits what is inside a kernel: its headers, and the user's statements.
+#include "Kernels.h"
+
+namespace looplift {
+
+/// Puts \p Declarations at the start of the body of \p Level.
+static void declareIn(const KernelLaunch &L, const Stmt &Level,
+                      const Code &Declarations, Edits &Text) {
+  if (Declarations.empty())
+    return;
+  const Stmt &Body = writtenBody(Level);
+  // The user's own braces will do, unless a declaration in them takes one of
+  // the names.
+  if (Body.spelling().IsBraced && !Body.Children.empty() &&
+      Body.Children.front()->spelling().IsEditable &&
+      !findIn(Body, [&](const Stmt &At) {
+        const Declaration *D = At.as<Declaration>();
+        return D && llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
+                 return Each.Use.Spelled == D->Name;
+               });
+      }))
+    Text.wrap({Body.Children.front()->spelling().Text.Begin,
+               Body.spelling().Text.End - 1},
+              {Declarations, hole()});
+  else
+    Text.wrap(Body.spelling().Text, block({Declarations, hole()}));
+}
+
+/// Works out the elements that \p L would have read from a contracted array,
+/// and adds the reads of them to \p Into.
+static Code fusedValues(const DataContext &In, const KernelLaunch &L,
+                        Respellings &Into) {
+  Code Result;
+  for (const auto &[Index, Value] : llvm::enumerate(L.Fused)) {
+    const KernelLaunch &From = In.R.Launches[Value.Producer];
+    const Variable &Array = *From.Produces->At.Var;
+    const std::string Name =
+        format("{0}_{1}_{2}", identifier("looplift_", Array.Name),
+               &L - In.R.Launches.data() + 1, Index + 1);
+    Code Positions;
+    Code Inner;
+    for (const auto &[Level, Offset] : llvm::enumerate(Value.Offsets)) {
+      const Stmt &Own = *L.Of->Shape.Order[Level];
+      const Stmt &Other = *From.Of->Shape.Order[Level];
+      const bool IsWide = From.Of->HasWideCounters;
+      const std::string At = format("looplift_there{0}", Level + 1);
+      Positions += format(
+          "const {0} {1} = ({0})(({0}){2}{3});",
+          IsWide ? "long" : counterOf(Other).Type.Name, At, counterOf(Own).Name,
+          Offset == 0
+              ? ""
+              : format(" {0} {1}", Offset > 0 ? '+' : '-', std::abs(Offset)));
+      Inner += counterAt(Other, At, IsWide);
+    }
+    Edits Body;
+    Inner += replaceObjects(In.File, From, Body);
+    Respellings Elements{{From.Produces, Name}};
+    Inner += fusedValues(In, From, Elements);
+    respell(Body, Elements);
+    Result += {format("{0} {1};", Array.Type.Name, Name),
+               block({Positions,
+                      block({Inner, Body.of(From.Of->Nest.back()->body())})})};
+    for (const Access *Read : Value.Reads)
+      Into.emplace_back(Read, Name);
+  }
+  return Result;
+}
+
+static Code editHeaders(const DataContext &In, const Kernel &K,
+                        const KernelShape &Shape, const Headers &Given,
+                        Edits &Text) {
+  const std::optional<Decomposition> &OverRanks = In.R.OverRanks;
+  const bool IsNarrowed =
+      OverRanks && OverRanks->Is == Decomposition::Kind::Slabs;
+  Code Before;
+  for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
+    if (At->loop().Library)
+      editAlgorithm(*At, Text, Before);
+    else if (const auto Own = Given.find(As); Own != Given.end())
+      replaceHeader(Text, *At, Own->second);
+    else if (K.HasWideCounters || needsNewHeader(*As) ||
+             (IsNarrowed && As == &K.loop()))
+      replaceHeader(Text, *At, newHeader(*As, Before, K.HasWideCounters));
+    else
+      moveHeader(In.File.Source, Text, *At, *As);
+  return Before;
+}
+
+static void addInnerDirectives(const Module &File, const KernelLaunch &L,
+                               const KernelShape &Shape, Edits &Text) {
+  const Kernel &K = *L.Of;
+  for (const ConvertedDirective &Each : llvm::reverse(File.Converted))
+    if (K.isOwn() && Each.Is == ConvertedDirective::Kind::InKernel &&
+        K.loop().spelling().Text.covers(Each.Statement))
+      Text.wrap(Each.Statement, {Each.OnHost, hole()});
+  for (const Stmt *Update : K.Facts.Atomics)
+    if (!K.isOwn())
+      Text.wrap(Update->spelling().Text, {OmpDirective{"atomic"}, hole()});
+  auto Vectorise = [&](const Stmt &Inner, const LoopFacts &Facts) {
+    Text.wrap(Inner.spelling().Text,
+              {OmpDirective{"simd", copyClauses(Facts)}, hole()});
+  };
+  if (Shape.Simd && Shape.Collapse < K.Nest.size())
+    Vectorise(*K.Nest.back(), withWholeObjects(L));
+  for (const VectorLoop &V : K.VectorLoops)
+    if (Shape.InnerSimd) {
+      Vectorise(*V.Loop, V.Facts);
+      moveHeader(File.Source, Text, *V.Loop, *V.Loop);
+    }
+}
+
+Code editBody(const DataContext &In, const KernelLaunch &L,
+              const KernelShape &Shape, Edits &Text, const Headers &Given,
+              Respellings Elements) {
+  const Kernel &K = *L.Of;
+  const Stmt &Innermost = *K.Nest.back();
+  const Code Objects = replaceObjects(In.File, L, Text);
+  const Code Values = fusedValues(In, L, Elements);
+  respell(Text, Elements);
+  addInnerDirectives(In.File, L, Shape, Text);
+  if (const std::optional<RangeElement> &Range = Innermost.loop().Range) {
+    std::vector<Expr> Subscripts = Range->First.Subscripts;
+    Subscripts.back() =
+        Subscripts.back() + Expr(*Innermost.counting()->Counter);
+    declareIn(L, Innermost,
+              format("{0} = {1};", In.File.Source.slice(Range->Declaration),
+                     subscripted(Range->First.Var->Name, Subscripts)),
+              Text);
+  }
+  if (!Values.empty())
+    Text.wrap(Innermost.body().spelling().Text,
+              block(quietly({Values, hole()})));
+  // GCC does not vectorise proxy objects, so they stay outside a simd loop.
+  // References to what each lane has its own copy of cannot.
+  const bool RefersToLanes =
+      llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
+        return Each.Use.Of->Lambda ||
+               llvm::any_of(K.Facts.Reductions, [&](const Reduction &Sum) {
+                 return Sum.At.Var == Each.Use.Of;
+               });
+      });
+  declareIn(
+      L, RefersToLanes ? Innermost : *K.Nest[std::max(Shape.Collapse, 1U) - 1],
+      Objects, Text);
+  if (const Variable *V = L.Unaliased;
+      V && Shape.Simd && Shape.Collapse > 0 &&
+      Shape.Collapse + 1 == K.Nest.size() &&
+      Shape.Order.back()->loop().DeclaresCounter)
+    Text.wrap(K.Nest[Shape.Collapse - 1]->body().spelling().Text,
+              block({forClang(format("[&](decltype({0}) __restrict {0}) {{",
+                                     V->Name)),
+                     hole(), forClang("}(" + V->Name + ");")}));
+  return editHeaders(In, K, Shape, Given, Text);
+}
+
+} // namespace looplift

@@ -1,0 +1,151 @@
+// A data region as a whole: its guard, its mappings, and the code between them.
+#include "Kernels.h"
+
+namespace looplift {
+
+/// Sections and guards hold the values of macros as numbers, so a build with
+/// other values must stop.
+static bool holdsNumbers(const DataRegion &R) {
+  return R.isGuarded() || R.OverRanks || R.IsShared || !R.TimeTiled.empty() ||
+         llvm::any_of(
+             R.Steps,
+             [](const HostStep &Step) {
+               return llvm::any_of(
+                   llvm::concat<const Transfer>(Step.Before, Step.After),
+                   [](const Transfer &T) { return T.Range.has_value(); });
+             }) ||
+         llvm::any_of(R.Sections,
+                      [](const Section &Part) {
+                        return !Part.isWholeArray() || !Part.CopiesIn;
+                      }) ||
+         llvm::any_of(R.Launches, [](const KernelLaunch &L) {
+           return !L.Of->LiveCounters.empty() ||
+                  !L.Of->Facts.LastPrivate.empty() || L.Of->Reused ||
+                  L.Of->HasWideCounters || L.Of->Aligned ||
+                  !L.Of->LoopNests.empty() || L.Produces;
+         });
+}
+
+static std::string allOf(llvm::ArrayRef<GuardTest> Tests) {
+  return llvm::join(llvm::map_range(Tests, std::mem_fn(&GuardTest::Code)),
+                    " && ");
+}
+
+/// The user's statements with the kernels and the transfers in them.
+static Code onDevice(const DataContext &In) {
+  const DataRegion &R = In.R;
+  Edits Text = In.Base.inside(R.Code.text());
+  for (llvm::ArrayRef<KernelLaunch> Rest = R.Launches; !Rest.empty();) {
+    const auto Group = Rest.take_front(
+        Rest.take_while(std::mem_fn(&KernelLaunch::JoinsNext)).size() + 1);
+    Rest = Rest.drop_front(Group.size());
+    const Stmt &First = Group.front().Of->loop();
+    const Code Launch = Group.size() == 1 ? generateKernel(In, Group.front())
+                                          : generateSharedLaunch(In, Group);
+    if (First.spelling().IsExpression)
+      Text.wrap(First.spelling().Text,
+                &First == R.Code.First ? Launch
+                                       : asExpression(In.File, First, Launch));
+    else
+      Text.wrapStatement({First, Group.back().Of->loop()}, Launch);
+  }
+  for (const HostStep &Step : llvm::reverse(R.Steps))
+    Text.wrapStatement(Step.Code,
+                       {keepingErrno(In, transfers(In, Step.Before)), hole(),
+                        keepingErrno(In, transfers(In, Step.After))});
+  for (const TiledTimeLoop &B : R.TimeTiled)
+    Text.wrap(B.loop().spelling().Text, generateTimeTiles(In, B));
+  return Text.of(R.Code.text());
+}
+
+static Code restoreErrno(const Region &Of) {
+  return only(Of.KeepsErrno, "LOOPLIFT_ERRNO = looplift_errno_at_start;");
+}
+
+static Code mapped(const DataContext &In) {
+  const Code Exit =
+      keepingErrno(In, {exitData(In, nullptr),
+                        only(In.R.Is == DataRegion::Kind::Kept,
+                             In.R.OverRanks ? "looplift_renew_loans();"
+                                            : "looplift_launched();")});
+  Code Body = onDevice(In);
+  if (In.R.MayThrow)
+    Body = {block("try", Body), orElse({Exit, "throw;"}, "catch (...)")};
+  return {enterData(In, nullptr), restoreErrno(In.Of), Body, Exit};
+}
+
+/// What runs if the guard fails.
+static Code onHost(const DataContext &In, llvm::ArrayRef<GuardTest> Tests) {
+  const DataRegion &R = In.R;
+  const char *OfRows = R.TestsRoom
+                           ? "rows overlap or do not fit, or there are none"
+                           : "rows overlap, or there are none";
+  const Code Body{only(R.isGuarded() || !R.Rows.empty(),
+                       fallbackEvent(In, Tests, R.Rows.empty() ? "" : OfRows,
+                                     *R.Code.First)),
+                  only(R.Is == DataRegion::Kind::Kept &&
+                           (!R.Sections.empty() || !R.Rows.empty()),
+                       when(R.HasData, "looplift_borrow_all(LOOPLIFT_EVICT);")),
+                  only(R.TestsRoom && takesClaims(R), "looplift_end_claims();"),
+                  restoreErrno(In.Of), asWritten(In.File, R.Code)};
+  return CodeNode{
+      CodeNode::Block{"else { /* The original code, on the host. */", "}",
+                      true},
+      Body};
+}
+
+static Code guarded(const DataContext &In) {
+  const DataRegion &R = In.R;
+  const bool IsKept = R.Is == DataRegion::Kind::Kept;
+  const std::vector<GuardTest> Tests = guardTests(In);
+  std::string Test = allOf(Tests);
+  if (IsKept)
+    Test += (Test.empty() ? "" : " && ") + managerCall(R);
+  const Code Labels = only(IsKept, labelSections(In));
+  if (R.Rows.empty() && Test.empty())
+    return mapped(In);
+  if (R.Rows.empty())
+    return {Labels, block("if (" + Test + ")", mapped(In)), onHost(In, Tests)};
+  return {Labels,
+          Test.empty() ? listRows(R) : block("if (" + Test + ")", listRows(R)),
+          block("if (" + rowsTest(In) + ")",
+                {only(IsKept && !R.OverRanks,
+                      {labelRows(In), "looplift_keep_rows(&looplift_mapped);"}),
+                 mapped(In)}),
+          onHost(In, Tests)};
+}
+
+static Code definitionsFor(const DataContext &In, const Code &Users) {
+  const Code Spans = spansFor(In, Users);
+  return {subobjectsFor(In, {Spans, Users}), Spans};
+}
+
+void generateDataRegion(const DataContext &In, Edits &Text) {
+  const DataRegion &R = In.R;
+  if (R.Is == DataRegion::Kind::Announced) {
+    const std::string Test = allOf(guardTests(In));
+    const Code Call{labelSections(In),
+                    (Test.empty() ? "" : "if (" + Test + ") ") + "(void)" +
+                        managerCall(R) + ";"};
+    Text.wrapStatement(R.Code,
+                       {block({definitionsFor(In, Call), Call}), hole()});
+    return;
+  }
+  const Code Rows = declareRows(R);
+  const Code Body = guarded(In);
+  // A data manager checks the constants once, if its code has a start.
+  const bool IsChecked = R.Is != DataRegion::Kind::Own && !In.Of.Text.empty();
+  const Code Whole = CodeNode{
+      CodeNode::Origin{&In.Of, &R},
+      scope({only(!IsChecked && holdsNumbers(R), constantsCheck(In)),
+             only(In.Of.KeepsErrno,
+                  "const int looplift_errno_at_start = LOOPLIFT_ERRNO;"),
+             definitionsFor(In, {Rows, Body}), Rows},
+            Body)};
+  if (R.Code.First->spelling().IsExpression)
+    Text.wrap(R.Code.text(), asExpression(In.File, *R.Code.First, Whole));
+  else
+    Text.wrapStatement(R.Code, Whole);
+}
+
+} // namespace looplift

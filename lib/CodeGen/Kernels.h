@@ -1,0 +1,141 @@
+// The code that launches kernels.
+#ifndef LOOPLIFT_CODEGEN_KERNELS_H
+#define LOOPLIFT_CODEGEN_KERNELS_H
+
+#include "DataRegions.h"
+
+namespace looplift {
+
+// Kernels.cpp
+/// What takes the place of the loop of \p L.
+Code generateKernel(const DataContext &In, const KernelLaunch &L);
+/// One launch for all of \p Group.
+Code generateSharedLaunch(const DataContext &In,
+                          llvm::ArrayRef<KernelLaunch> Group);
+/// \p L in one shape. With \p Reverses, its iterations run backwards.
+Code launch(const DataContext &In, const KernelLaunch &L,
+            const KernelShape &Shape, bool Reverses = false);
+
+// Bodies.cpp
+/// The headers that some loops get in place of their own.
+using Headers = std::map<const Stmt *, std::string>;
+/// Edits what is inside the kernel. Returns the declarations that its headers
+/// need ahead of the launch.
+Code editBody(const DataContext &In, const KernelLaunch &L,
+              const KernelShape &Shape, Edits &Text, const Headers &Given = {},
+              Respellings Elements = {});
+
+// Clauses.cpp
+/// The kernel's facts, with each of its own objects in place of that object's
+/// members.
+LoopFacts withWholeObjects(const KernelLaunch &L);
+/// Those of the target construct.
+Clauses captureClauses(const DataRegion &R, const KernelLaunch &L,
+                       const LoopFacts &Facts, bool MapsSums = false);
+/// The private and reduction clauses.
+Clauses copyClauses(const LoopFacts &Facts);
+/// The num_teams and thread_limit clauses.
+Clauses launchSizes(const KernelShape &Shape);
+Clauses collapse(size_t Loops);
+/// Declares the reductions of classes, for which OpenMP has none of its own.
+Code declareReductions(const Module &File, const Kernel &K,
+                       const LoopFacts &Facts);
+/// How a clause names the array that \p V is reduced into.
+std::string reducedName(const Variable &V);
+/// The type of the tracker of a product.
+inline constexpr const char *ScaledType = "looplift_scaled";
+
+// Objects.cpp
+/// Edits the kernel's text, and returns the declarations that go at the start
+/// of its body.
+Code replaceObjects(const Module &File, const KernelLaunch &L, Edits &Text);
+/// These go around the launch, for the globals that its called functions read.
+Code linkGlobals(const DataRegion &R, const KernelLaunch &L);
+Code unlinkGlobals(const KernelLaunch &L);
+
+// LoopHeaders.cpp. With IsWide, each declares the counter as a `long`.
+/// A header for \p L that names no object. Adds what it needs to \p Before.
+std::string newHeader(const Stmt &L, Code &Before, bool IsWide = false);
+/// A header for \p L, which counts up by one, over [First, End).
+std::string headerBetween(const Stmt &L, const std::string &First,
+                          const std::string &End, bool Declares = true,
+                          bool IsWide = false);
+/// Declares the counter of \p L.
+std::string counterAt(const Stmt &L, const std::string &Value,
+                      bool IsWide = false);
+void replaceHeader(Edits &Text, const Stmt &L, const std::string &Header);
+/// Gives the loop \p At the header of \p As, in the form that OpenMP wants.
+void moveHeader(const SourceText &Source, Edits &Text, const Stmt &At,
+                const Stmt &As);
+/// The header of the aligned loop of \p K, and the loop around that over the
+/// two parts of \p Row.
+std::string alignedHeader(const Kernel &K, bool IsWide);
+void alignRows(const Kernel &K, const Interval &Row, Edits &Text);
+
+// Algorithms.cpp
+/// Makes a loop of the call \p L. Adds what it needs to \p Before.
+void editAlgorithm(const Stmt &L, Edits &Text, Code &Before);
+/// Lets \p Statement, which runs the loop \p L, stand in an expression.
+Code asExpression(const Module &File, const Stmt &L, const Code &Statement);
+
+// LinearizedLaunch.cpp
+/// One 32-bit counter runs \p Loops around \p Body. Counters from outside are
+/// assigned, so \p Directive has to make them private.
+Code linearizedLaunch(llvm::ArrayRef<const Stmt *> Loops,
+                      const KernelShape &Shape, const Reuse &Reads,
+                      const OmpDirective &Directive, const Code &Body);
+/// What makes the body read the values that linearizedLaunch() has loaded.
+Respellings useReads(const KernelShape &Shape, const Reuse &Reads);
+
+// LoopNests.cpp
+Code generateLoopNests(const DataContext &In, const KernelLaunch &L,
+                       const KernelShape &Shape);
+
+// Ranks.cpp
+/// Under --mpi, makes passes of \p Launch and combines the ranks' results.
+Code overRanks(const DataContext &In, const KernelLaunch &L,
+               const LoopFacts &Facts, const Code &Launch);
+
+// TimeTiles.cpp
+/// The hole() in it is the loop that takes one step at a time.
+Code generateTimeTiles(const DataContext &In, const TiledTimeLoop &B);
+
+// Operands.cpp
+/// A variable or a section that a launch uses, and that others can see.
+struct Operand {
+  const Variable *Of = nullptr;
+  /// How the host spells it, and the arguments `array, first, length, size`.
+  std::string Name, Where;
+  bool IsMapped = false;
+  SectionUse Use;
+};
+struct Operands {
+  std::vector<Operand> List;
+  /// These move results between the user's variables and those in List.
+  Code Declarations, In, Out;
+};
+Operands operandsOf(const DataContext &In, const KernelLaunch &L);
+/// looplift_memory::real for the elements of \p V in the kernel \p K.
+int realSize(const Variable &V, const Kernel &K);
+
+// VariantSets.cpp
+/// \p L in the shape that suits its size.
+Code launchBySize(const DataContext &In, const KernelLaunch &L);
+/// The same, or else the variant that the runtime asks for.
+Code generateTrial(const DataContext &In, const KernelLaunch &L);
+/// Tells the runtime what to save, restore and compare.
+Code listOperands(const DataContext &In, const KernelLaunch &L,
+                  llvm::ArrayRef<Operand> List);
+/// Takes as many turns at \p Turn as the runtime asks for.
+Code trialLoop(const Kernel &K, const std::string &Lengths, const Code &Memory,
+               const Code &Turn);
+
+// Checks.cpp
+/// The kernel beside its serial loop.
+Code generateCheck(const DataContext &In, const KernelLaunch &L);
+/// The declarations of what checks need to know of each section.
+Code sectionLayouts(const DataContext &In);
+
+} // namespace looplift
+
+#endif
