@@ -179,7 +179,7 @@ std::vector<Indexing>
 indexings(const Stmt &L, llvm::ArrayRef<AccessRegion> Accesses, Model &M) {
   std::vector<Reference> References;
   std::vector<Expr> Flat;
-  for (const auto &[At, Subscripts] : Accesses) {
+  for (const auto &[At, Subscripts, Stage] : Accesses) {
     References.push_back({At, At->as<Access>(),
                           Subscripts.empty() ? M.subscripts(*At) : Subscripts});
     Flat.push_back(References.back().Indices.back());

@@ -41,9 +41,7 @@ static bool isPlainStart(const Place &First) {
          (!First.Var->Rows ||
           (!Array.Within && Array.Type.Is == ValueType::Kind::Pointer)) &&
          llvm::all_of(First.Subscripts, [](const Expr &E) {
-           return isNameable(E) && !E.anySymbol([](const Symbol &S) {
-             return S.Var->LoadedFrom;
-           });
+           return isNameable(E) && !isLoaded(E);
          });
 }
 

@@ -67,27 +67,20 @@ public:
   }
 
 private:
-  size_t stageOf(const Stmt &At) const {
-    return llvm::find_if(
-               Stages,
-               [&](const StepStage &S) { return S.Code->contains(At); }) -
-           Stages.begin();
-  }
-
   bool addAlong(size_t D, llvm::ArrayRef<AccessRegion> Accesses,
                 const Indexing &Split) {
     std::vector<std::optional<Expr>> Known = Rows;
     // The array's rows may be numbered from any fixed start.
     std::optional<Expr> Start;
     for (const auto &[Each, Indices] : llvm::zip_equal(Accesses, Split.Indices))
-      if (const size_t S = stageOf(*Each.At); !Start && Known[S])
+      if (const size_t S = Each.Stage; !Start && Known[S])
         Start = Indices[D] - *Known[S];
     if (!Start || !M.isFixed(*Start))
       return false;
     std::vector<Touch> Touches;
     for (const auto &[Each, Indices] :
          llvm::zip_equal(Accesses, Split.Indices)) {
-      const size_t S = stageOf(*Each.At);
+      const size_t S = Each.Stage;
       const Expr Row = Indices[D] - *Start;
       if (!Known[S] && M.isFixed(Row))
         Known[S] = Row;

@@ -131,7 +131,8 @@ static void wrapStep(const RegionContext &In, const ManagerStep &Step,
     Text.wrap(Own.Text, {Whole, only(Step.hasEnd(),
                                      "looplift_end_scope(&" + Scope + ");")});
   else
-    Text.wrapStatement(*Step.At, Step.hasEnd() ? block(Whole) : Whole);
+    Text.wrapStatement({*Step.At, Step.Last ? *Step.Last : *Step.At},
+                       Step.hasEnd() ? block(Whole) : Whole);
 }
 
 /// Unmaps what the declaration \p At owns, when that ends.

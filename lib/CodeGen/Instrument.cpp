@@ -17,7 +17,8 @@ static std::string memoryOf(const ListItem &Item) {
   return format("LOOPLIFT_ADDRESS({0}), (long)sizeof({0}){1}", Start, Count);
 }
 
-static std::string flagsOf(const OmpDirective &Directive, const OmpClause &Moves) {
+static std::string flagsOf(const OmpDirective &Directive,
+                           const OmpClause &Moves) {
   const std::string &Way = Moves.Modifier.empty() ? Moves.Name : Moves.Modifier;
   return std::string(Directive.Name == EnterData  ? "LOOPLIFT_DO_ENTER"
                      : Directive.Name == ExitData ? "LOOPLIFT_DO_EXIT"

@@ -9,7 +9,9 @@ static Code describeReach(const DataRegion &R, const RankAccessRegion &Each) {
   const InductionInfo &Whole = R.OverRanks->Whole;
   auto Call = [&](const std::string &Range, const std::string &More) {
     return format("looplift_split_reach({0}, {1}, {2})",
-                  R.section(Each.Array) - R.Sections.data(), Range,
+                  std::count_if(R.Sections.data(), R.section(Each.Array),
+                                std::not_fn(&Section::IsContracted)),
+                  Range,
                   !Each.IsWrite  ? (More.empty() ? "0" : More)
                   : More.empty() ? "LOOPLIFT_WRITES"
                                  : "LOOPLIFT_WRITES | " + More);
@@ -129,9 +131,10 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
                                              : "LOOPLIFT_IN_ORDER",
       Key.size() - 1);
   for (const Section &Part : R.Sections)
-    Result += format("looplift_split_span({0}, &{1}, {2});",
-                     literal(In.Of.inUserTerms(Part.Array->Name)),
-                     span(*Part.Array), needOf(In, Part));
+    if (!Part.IsContracted)
+      Result += format("looplift_split_span({0}, &{1}, {2});",
+                       literal(In.Of.inUserTerms(Part.Array->Name)),
+                       span(*Part.Array), needOf(In, Part));
   Code Reaches;
   for (const RankAccessRegion &Each : Own.Reaches)
     Reaches += describeReach(R, Each);

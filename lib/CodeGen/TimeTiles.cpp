@@ -1,6 +1,6 @@
 // Writes a time loop a second time, in tiles of several steps. The user's own
 // body runs in each tile, with other bounds on its nests.
-#include "Kernels.h"
+#include "Nests.h"
 #include "looplift/Schedule/Rewriting.h"
 
 namespace looplift {
@@ -124,6 +124,10 @@ private:
       Tests.push_back("(" + toC(Condition) + ")");
     for (const auto &[One, Other] : B.Apart)
       AddApart(*One, *Other);
+    for (const auto &[One, Other] : B.SameOrApart)
+      Tests.push_back(
+          format("({0}.array == {1}.array || looplift_apart({0}, {1}))",
+                 span(*One), span(*Other)));
     for (const auto &[Array, Bounds] : B.Inside)
       Tests.push_back(format(
           "{0}.first <= (long)({1}) && (long)({2}) < {0}.first + {0}.length",
@@ -141,10 +145,28 @@ private:
                                           : SkewedLevel{0, {0}, {{0, 0}}};
   }
 
+  /// What \p Of gives for the shifts of \p Level that hold at run time.
+  std::string shift(size_t Level,
+                    llvm::function_ref<int64_t(const SkewedLevel &)> Of) const {
+    const int64_t Apart = Of(level(Level));
+    const int64_t Aliased =
+        B.SameOrApart.empty() || Level >= B.Shifts.Levels.size()
+            ? Apart
+            : Of(B.IfAliased->Levels[Level]);
+    return Apart == Aliased
+               ? std::to_string(Apart)
+               : format("(looplift_is_aliased ? {0} : {1})", Aliased, Apart);
+  }
+
+  std::string lastOffset(size_t Level) const {
+    return shift(Level,
+                 [](const SkewedLevel &Along) { return Along.Offsets.back(); });
+  }
+
   std::string axis(size_t Level) const {
-    return format("{{looplift_{0}_first, looplift_{0}_end, {1}, {2}}",
-                  AxisNames[Level], level(Level).Slope,
-                  level(Level).Offsets.back());
+    return format(
+        "{{looplift_{0}_first, looplift_{0}_end, {1}, {2}}", AxisNames[Level],
+        shift(Level, std::mem_fn(&SkewedLevel::Slope)), lastOffset(Level));
   }
 
   /// The extent of the steps, the rows, the columns and the side arrays.
@@ -153,6 +175,13 @@ private:
     Code Result =
         format("const long looplift_from = {0}, looplift_until = {1};",
                toC(Steps.First), toC(Steps.Last + 1));
+    std::vector<std::string> AreSame;
+    for (const auto &[One, Other] : B.SameOrApart)
+      AreSame.push_back(
+          format("{0}.array == {1}.array", span(*One), span(*Other)));
+    Result += only(!AreSame.empty(),
+                   "const int looplift_is_aliased __attribute__((unused)) = " +
+                       llvm::join(AreSame, " || ") + ";");
     for (const auto &[Level, Name] : llvm::enumerate(AxisNames)) {
       const SkewedLevel Along = level(Level);
       Interval All = Along.Ranges.front();
@@ -246,16 +275,40 @@ private:
       alignRows(K, Row, Text);
   }
 
+  /// One of the nests that fission has made, with the bounds of its tile.
+  Code cutPart(const TiledStatement &S) const {
+    const KernelLaunch &L = R.Launches[S.Launch];
+    const LoopNest &F = L.Of->LoopNests[*S.Part];
+    Edits Text;
+    Code Loops = replaceObjects(In.File, L, Text);
+    for (const auto &[Level, Loop] : llvm::enumerate(S.Loops)) {
+      if (!Loop)
+        continue;
+      Loops += only(F.Simd && Loop == F.Shared.back(),
+                    OmpDirective{"simd", copyClauses(F.Facts)});
+      Loops +=
+          Level < B.Shifts.Levels.size()
+              ? headerBetween(
+                    *Loop, format("looplift_own_{0}.first", AxisNames[Level]),
+                    format("looplift_own_{0}.end", AxisNames[Level]))
+              : headersOf(Loop);
+    }
+    return {Loops, serialPart({F, {}, Text})};
+  }
+
   /// Runs \p Body if the tile has a share of the stage \p Stage.
   Code inTile(size_t Stage, const Code &Body) const {
     Code Shares;
     std::vector<std::string> Tests;
-    for (const auto &[Name, Along] : llvm::zip(AxisNames, B.Shifts.Levels)) {
+    for (const auto &[Level, Along] : llvm::enumerate(B.Shifts.Levels)) {
+      const char *Name = AxisNames[Level];
       Shares += format(
           "const looplift_stretch looplift_own_{0} = looplift_tile_{0}("
           "&looplift_at, (long){1} - looplift_base, {2}, {3}, {4});",
-          Name, Step, Along.Offsets[Stage], toC(Along.Ranges[Stage].First),
-          toC(Along.Ranges[Stage].Last + 1));
+          Name, Step,
+          shift(Level,
+                [&](const SkewedLevel &Each) { return Each.Offsets[Stage]; }),
+          toC(Along.Ranges[Stage].First), toC(Along.Ranges[Stage].Last + 1));
       Tests.push_back(
           format("looplift_own_{0}.first < looplift_own_{0}.end", Name));
     }
@@ -275,6 +328,11 @@ private:
     size_t Stage = 0;
     for (const TiledStatement &S : B.Statements) {
       const Span Own = S.Code->spelling().Text;
+      if (S.Part && InTile) {
+        const Code Part = inTile(Stage++, cutPart(S));
+        Text.wrapStatement(*S.Code, *S.Part == 0 ? Part : Code{hole(), Part});
+        continue;
+      }
       if (S.Is == Kind::Host || (S.Is == Kind::Fused && InTile))
         Text.replace(Own, "{}");
       else if (S.Is == Kind::Exchange && InTile)
@@ -389,9 +447,8 @@ private:
          "looplift_epoch_end; looplift_base += looplift_block)",
          block(format("for (long looplift_grows = 0; looplift_grows < {0}; "
                       "++looplift_grows)",
-                      level(0).Offsets.back() > 0
-                          ? "2"
-                          : "looplift_min(looplift_block, 2)"),
+                      lastOffset(0) != "0" ? "2"
+                                           : "looplift_min(looplift_block, 2)"),
                {"const long looplift_steps = looplift_min(looplift_block, "
                 "looplift_epoch_end - looplift_base);",
                 OmpDirective{"for", clause("schedule", "static")},

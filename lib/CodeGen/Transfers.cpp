@@ -86,9 +86,7 @@ static bool hasLoadedBounds(const Transfer &T) {
   if (T.Range)
     Bounds.insert(Bounds.end(), {T.Range->When, T.Range->Touched.First,
                                  T.Range->Touched.Last});
-  return llvm::any_of(Bounds, [](const Expr &E) {
-    return E.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; });
-  });
+  return llvm::any_of(Bounds, isLoaded);
 }
 
 static std::vector<Expr> subscriptsOf(const Transfer &T) {

@@ -104,7 +104,8 @@ static void declareWideReductions(OmpDirective &D, FileCode &File) {
                  clause("reduction", {Item}, format("looplift_wide_{0}", Name));
       return true;
     });
-  llvm::erase_if(D.With, [](const OmpClause &Each) { return Each.Items.empty(); });
+  llvm::erase_if(D.With,
+                 [](const OmpClause &Each) { return Each.Items.empty(); });
   D.With = D.With + Declared;
 }
 
@@ -122,7 +123,7 @@ static Code withoutModifiers(const OmpDirective &D) {
 
 static Code fixDirective(OmpDirective D, FileCode &File) {
   if (D.Name == Update)
-    return File.Options.Probing == Probes::None ? withoutModifiers(D) : D;
+    return withoutModifiers(D);
   const char *Simd = needsSimd(D) ? " LOOPLIFT_SIMD" : "";
   declareWideReductions(D, File);
   D.Name += Simd;

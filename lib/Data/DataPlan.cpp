@@ -1,4 +1,4 @@
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -69,6 +69,14 @@ bool DataRegion::testsMemory() const {
   });
 }
 
+bool KernelLaunch::standsAlone() const {
+  return Globals.empty() && OwnObjects.empty() &&
+         llvm::none_of(Captures, std::mem_fn(&Capture::IsShadowed)) &&
+         llvm::none_of(LocalUses, [](const LocalUse &Each) {
+           return Each.Use.Of->Lambda;
+         });
+}
+
 void KernelLaunch::addCaptures(const KernelLaunch &Other) {
   for (const Capture &C : Other.Captures)
     if (const auto Old = llvm::find_if(
@@ -90,32 +98,37 @@ const ProxyObject *KernelLaunch::proxyObject(const Variable &Object) const {
   return Found == ProxyObjects.end() ? nullptr : &*Found;
 }
 
-DataRegionBuilder::DataRegionBuilder(const RegionIndex &Index, StmtRun Run,
-                                     DataRegion::Kind Is)
-    : Index(Index), S(Index.S), Run(Run), Kernels(Index.kernelsIn(Run)),
-      Pointers(Run, [&](const Stmt &At) { return Index.isKernel(At); }),
-      Analysis(S, Run) {
+Draft::Draft(const RegionIndex &Index, StmtRun Run, DataRegion::Kind Is)
+    : Index(Index), S(Index.S), Run(Run), Kernels(Index.Plan.kernelsIn(Run)),
+      Pointers(Index.Plan.pointersIn(Run)), Analysis(S, Run) {
   Result.Is = Is;
   Result.Code = Run;
 }
 
-bool DataRegionBuilder::fail(const Stmt *At, Remark Message) {
-  Failed = {At, std::move(Message)};
-  return false;
+void Draft::separate(const Variable &A, const Variable &B,
+                     const Expr &MayBeSame) {
+  const auto [First, Second] = std::minmax({&A, &B}, ById());
+  for (NoAliasCheck &Old : Result.NoAliasChecks)
+    if (Old.A == First && Old.B == Second) {
+      Old.MayBeSame = both(Old.MayBeSame, MayBeSame);
+      return;
+    }
+  Result.NoAliasChecks.push_back({First, Second, MayBeSame});
 }
 
-std::optional<DataRegion> DataRegionBuilder::run() {
-  if (checkText() && findSections() && checkStorage() && findLocals() &&
-      (Result.Is != DataRegion::Kind::Own || planHostCode(Run.statements())) &&
-      fuseLaunches() && findTables() && findSplit() && findGuard() &&
-      settleCaptures() && placeLaunches() && findTimeTiling() &&
-      findSizeTest()) {
-    settleSharing();
-    // Ranks could not go on serially, each with a part of the data.
-    Result.TestsRoom = Index.Plan.Options.RunsOnGpu && !Result.OverRanks;
-    return std::move(Result);
-  }
-  return std::nullopt;
+std::variant<DataRegion, Failure>
+buildDataRegion(const RegionIndex &Index, StmtRun Run, DataRegion::Kind Is) {
+  Draft D(Index, Run, Is);
+  if (!(checkText(D) && findSections(D) && checkStorage(D) && findLocals(D) &&
+        (Is != DataRegion::Kind::Own || planHostCode(D, Run.statements())) &&
+        fuseLaunches(D) && findTables(D) && findSplit(D) && findGuard(D) &&
+        settleCaptures(D) && placeLaunches(D) && mapTimeTiles(D) &&
+        findSizeTest(D)))
+    return std::move(D.Failed);
+  settleSharing(D);
+  // Ranks could not go on serially, each with a part of the data.
+  D.Result.TestsRoom = Index.Plan.Options.RunsOnGpu && !D.Result.OverRanks;
+  return std::move(D.Result);
 }
 
 namespace {
@@ -128,7 +141,7 @@ public:
   DataPlan Plan;
 
   void cover(const Stmt &At) {
-    if (Index.kernelsIn(At).empty())
+    if (Index.Plan.kernelsIn(At).empty())
       return;
     std::vector<const Stmt *> Children;
     Children.reserve(At.Children.size());
@@ -136,7 +149,7 @@ public:
       Children.push_back(Child.get());
     if (At.as<Block>() && llvm::all_of(Children, [&](const Stmt *Child) {
           return (Child->Source && !Child->Source->IsExpression) ||
-                 Index.kernelsIn(*Child).empty();
+                 Index.Plan.kernelsIn(*Child).empty();
         })) {
       coverSiblings(Children);
       return;
@@ -146,7 +159,7 @@ public:
                                               : std::optional(Failure{});
     if (!Failed)
       return;
-    if (Index.isKernel(At)) {
+    if (Index.Plan.isKernel(At)) {
       Plan.Refused[&At] = Failed->reason();
       return;
     }
@@ -160,18 +173,17 @@ public:
 
 private:
   std::optional<Failure> attempt(StmtRun Run) {
-    DataRegionBuilder Try(Index, Run);
-    std::optional<DataRegion> Found = Try.run();
-    if (!Found)
-      return Try.failure();
-    Found->WhyRepeated = WhyRepeated;
-    Plan.DataRegions.push_back(std::move(*Found));
+    auto Found = buildDataRegion(Index, Run, DataRegion::Kind::Own);
+    if (const Failure *Why = std::get_if<Failure>(&Found))
+      return *Why;
+    Plan.DataRegions.emplace_back(std::get<DataRegion>(std::move(Found)))
+        .WhyRepeated = WhyRepeated;
     return std::nullopt;
   }
 
   void coverSiblings(llvm::ArrayRef<const Stmt *> All) {
     auto IsHostOnly = [&](const Stmt *At) {
-      return Index.kernelsIn(*At).empty();
+      return Index.Plan.kernelsIn(*At).empty();
     };
     All = All.drop_while(IsHostOnly);
     if (All.empty())
@@ -226,7 +238,7 @@ private:
 
 } // namespace
 
-DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
+DataPlan planData(const Module &M, const Region &R, const Schedule &Kernels,
                   Solver &S) {
   const RegionIndex Index(M, R, Kernels, S);
   Planner Search(Index);

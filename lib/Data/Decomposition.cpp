@@ -1,21 +1,8 @@
 // The runtime decides what each rank needs, from what one iteration touches.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
-
-/// \p E at the iteration \p At, with a thousand for every size.
-static std::optional<int64_t> sample(const Expr &E, const Symbol &Counter,
-                                     int64_t At) {
-  constexpr int64_t Size = 1000;
-  return withoutAssumptions(E)
-      .rewrite([&](const Atom &A) -> std::optional<Expr> {
-        if (A.Is > Atom::Kind::Opaque)
-          return std::nullopt;
-        return A.Sym == &Counter ? At : Size;
-      })
-      .constant();
-}
 
 static Expr slopeOf(const Expr &E, const Symbol &Counter) {
   return E.substitute(Counter, Expr(Counter) + 1) - E;
@@ -32,11 +19,11 @@ static bool isLinear(const Piece &P, const Symbol &Counter) {
 /// Whether \p P is wider than a few steps from one iteration to the next. The
 /// runtime tests that too, at the real sizes.
 static bool isInterleaved(const Piece &P, const Symbol &Counter) {
-  constexpr int64_t Middle = 500, MostSteps = 4;
+  constexpr int64_t Size = 1000, Middle = 500, MostSteps = 4;
   const std::optional<int64_t> Width =
-      sample(P.Touched.length(), Counter, Middle);
+      estimate(P.Touched.length(), Size, Middle);
   const std::optional<int64_t> Step =
-      sample(slopeOf(P.Touched.First, Counter), Counter, Middle);
+      estimate(slopeOf(P.Touched.First, Counter), Size, Middle);
   return isLinear(P, Counter) && Width && Step &&
          *Width > MostSteps * std::abs(*Step);
 }
@@ -82,13 +69,14 @@ static bool isField(const Variable &V, const RegionIndex &Index) {
          });
 }
 
-std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
-  const Stmt &L = Kernels.front().loop();
+static std::optional<Reason> findReaches(Draft &D, Decomposition &Into) {
+  const KernelLaunch &Launch = D.Result.Launches.back();
+  const Stmt &L = Launch.Of->loop();
   const Symbol &Counter = *L.counting()->Counter;
-  RunAnalysis Iteration(S, L.body());
+  std::map<const Kernel *, RunAnalysis> Iterations;
   auto IsKnown = [&](const Expr &E) {
     // Text cannot be given another value of the counter.
-    return Index.isKnownBefore(E.substitute(Counter, 0), L) &&
+    return D.Index.isKnownBefore(E.substitute(Counter, 0), D.Run) &&
            !E.any([&](const Atom &A) {
              return A.Is == Atom::Kind::Opaque &&
                     llvm::any_of(A.Args, [&](const Expr &Operand) {
@@ -97,12 +85,14 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
            });
   };
   std::optional<Reason> Why;
-  forEach<Access>(L.body(), [&](const Stmt &At, const Access &A) {
-    const std::vector<const Variable *> From =
-        A.At.isElement() ? Pointers.of(*A.At.Var, L)
-                         : std::vector<const Variable *>{};
-    if (From.empty() || !Result.section(From.front()))
-      return;
+  for (const Touch &T :
+       touchesOf(D.Index.Plan.Kernels, *Launch.Of, !Launch.Fused.empty())) {
+    const Stmt &At = *T.At;
+    const Access &A = T.access();
+    const std::vector<const Variable *> From = D.Pointers.of(*A.At.Var, L);
+    if (From.empty() || !D.Result.section(From.front()) ||
+        !T.In->loop().body().contains(At))
+      continue;
     const Variable &V = *A.At.Var;
     // In `u[t % 2][i][j]` and `u[0][j]`, the first subscripts only give a
     // start.
@@ -111,7 +101,8 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
     Expr Unit = V.rowBytes();
     for (const auto &[Subscript, Length] :
          llvm::zip(A.At.Subscripts, V.RowShape)) {
-      if (A.LeavesRow || !Index.isKnownBefore(withoutAssumptions(Subscript), L))
+      if (A.LeavesRow ||
+          !D.Index.isKnownBefore(withoutAssumptions(Subscript), D.Run))
         break;
       Row.push_back(withoutAssumptions(Subscript));
       Start = (Start + Row.back()) * Length;
@@ -120,20 +111,25 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
         Unit = Unit * Inner;
     }
     // The runtime clips to the section.
-    const std::optional<Footprint> Own =
-        Iteration.footprint(&At, std::nullopt, Row);
-    const bool IsUsable =
-        Own && IsKnown(Unit) && IsKnown(Start) &&
-        llvm::all_of(Own->Pieces,
-                     [&](const Piece &P) {
-                       return IsKnown(P.When) && IsKnown(P.Touched.First) &&
-                              IsKnown(P.Touched.Last);
-                     }) &&
-        llvm::all_of(Own->Requires,
-                     [&](const Expr &E) { return Index.isKnownBefore(E, L); });
+    std::optional<Footprint> Own =
+        Iterations.try_emplace(T.In, D.S, T.In->loop().body())
+            .first->second.footprint(&At, std::nullopt, Row);
+    for (Piece &P : Own ? llvm::MutableArrayRef(Own->Pieces) : std::nullopt)
+      P = {T.moved(P.When),
+           {T.moved(P.Touched.First), T.moved(P.Touched.Last)}};
+    const bool IsUsable = Own && IsKnown(Unit) && IsKnown(Start) &&
+                          llvm::all_of(Own->Pieces,
+                                       [&](const Piece &P) {
+                                         return IsKnown(P.When) &&
+                                                IsKnown(P.Touched.First) &&
+                                                IsKnown(P.Touched.Last);
+                                       }) &&
+                          llvm::all_of(Own->Requires, [&](const Expr &E) {
+                            return D.Index.isKnownBefore(E, D.Run);
+                          });
     bool Moves = IsUsable;
     for (const Expr &Condition : IsUsable ? Own->Requires : std::vector<Expr>{})
-      require(Requires, Condition);
+      require(D.Requires, Condition);
     for (Piece P : IsUsable ? Own->Pieces : std::vector<Piece>{}) {
       P.Touched = {P.Touched.First + Start, P.Touched.Last + Start};
       Moves &= !isInterleaved(P, Counter);
@@ -147,26 +143,26 @@ std::optional<Reason> DataRegionBuilder::findReaches(Decomposition &Into) {
           "what its iterations write of " + quote(V.Name) + " is not in slabs",
           {{At.At, quote(A.Text) + " does not move along the first dimension "
                                    "with the outer loop"}}};
-    else if (!Moves && !A.IsWrite && isField(V, Index))
+    else if (!Moves && !A.IsWrite && isField(V, D.Index))
       Into.ReadsAll.push_back(&At);
-  });
+  }
   return Why;
 }
 
 /// What the runtime could not put on a device by itself.
-std::optional<Reason> DataRegionBuilder::whyRepeated() const {
-  const KernelLaunch &L = Result.Launches.front();
-  if (!Result.Rows.empty())
-    return Reason{"it reaches " + quote(Result.Rows.front().Table->Name) +
+static std::optional<Reason> whyRepeated(const Draft &D) {
+  const KernelLaunch &L = D.Result.Launches.back();
+  if (!D.Result.Rows.empty())
+    return Reason{"it reaches " + quote(D.Result.Rows.front().Table->Name) +
                   " through pointers to rows"};
-  if (!Result.Enclosures.empty())
+  if (!D.Result.Enclosures.empty())
     return Reason{"it uses an object that holds its arrays"};
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     if (Part.Doubt)
       return Reason{"a test of data decides how much of " +
                     quote(Part.Array->Name) +
                     " it uses; an 'extent' would say how much there is"};
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     if (Part.Array->IsLinked || Part.Array->root().IsLinked)
       return Reason{"a function that it calls uses the global " +
                     quote(Part.Array->Name)};
@@ -197,13 +193,13 @@ static std::optional<Reason> whyOnOneRank(const KernelLaunch &L) {
   return std::nullopt;
 }
 
-bool DataRegionBuilder::findSplit() {
-  if (!Index.Plan.Options.Splits)
+bool findSplit(Draft &D) {
+  if (!D.Index.Plan.Options.Splits)
     return true;
-  const KernelLaunch &L = Result.Launches.front();
-  Decomposition &Own = Result.OverRanks.emplace();
+  const KernelLaunch &L = D.Result.Launches.back();
+  Decomposition &Own = D.Result.OverRanks.emplace();
   Own.Whole = *L.Of->loop().counting();
-  Own.WhyNotSlabs = whyRepeated();
+  Own.WhyNotSlabs = whyRepeated(D);
   if (!Own.WhyNotSlabs &&
       (!isNameable(Own.Whole.Start) || !isNameable(tripCount(Own.Whole)) ||
        L.Of->loop().loop().Header.empty()))
@@ -218,19 +214,20 @@ bool DataRegionBuilder::findSplit() {
                                    !Sum.At.Var->Type.isIntegral() &&
                                    Sum.Op <= ReductionOp::Multiply;
                           })) ||
-           fail(nullptr,
-                "it cannot be split over ranks, which would each round "
-                "its sums in another way");
+           D.fail(nullptr,
+                  "it cannot be split over ranks, which would each round "
+                  "its sums in another way");
   }
   Own.WhyNotSlabs = whyOnOneRank(L);
   if (!Own.WhyNotSlabs)
-    Own.WhyNotSlabs = findReaches(Own);
+    Own.WhyNotSlabs = findReaches(D, Own);
   if (Own.WhyNotSlabs) {
     Own.Is = Decomposition::Kind::OneRank;
     Own.Reaches.clear();
     Own.ReadsAll.clear();
-    for (const Section &Part : Result.Sections)
-      Own.Reaches.push_back({Part.Array, std::nullopt, 1, Part.IsWritten});
+    for (const Section &Part : D.Result.Sections)
+      if (!Part.IsContracted)
+        Own.Reaches.push_back({Part.Array, std::nullopt, 1, Part.IsWritten});
   }
   return true;
 }
@@ -242,11 +239,11 @@ std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan) {
       continue;
     const Decomposition &Own = *R.OverRanks;
     if (const std::optional<Reason> &Why = Own.WhyNotSlabs) {
-      Found.push_back({Diagnostic::Level::Warning, R.Code.First->At,
+      Found.push_back({Diagnostic::Level::Warning, R.splitLoop().At,
                        "kernel is not split over the ranks: " + Why->Message,
                        Why->Notes});
       Found.back().Notes.push_back(
-          {R.Code.First->At,
+          {R.splitLoop().At,
            Own.Is == Decomposition::Kind::OneRank
                ? "one rank receives all that it uses, holds that on its "
                  "device, "
@@ -267,7 +264,7 @@ std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan) {
 static void narrow(Stmt &At, const DataPlan &Plan) {
   for (const DataRegion &R : Plan.DataRegions)
     if (Loop *L = At.as<Loop>();
-        L && L->Count && R.Code.First == &At && R.OverRanks &&
+        L && L->Count && R.OverRanks && &R.splitLoop() == &At &&
         R.OverRanks->Is == Decomposition::Kind::Slabs) {
       InductionInfo &C = *L->Count;
       C.Start = Expr::opaque(C.Downward ? SlabHigh : SlabLow, {});
@@ -277,7 +274,7 @@ static void narrow(Stmt &At, const DataPlan &Plan) {
     narrow(*Child, Plan);
 }
 
-void narrowToSlabs(Region &R, KernelPlan &Kernels, const DataPlan &Plan) {
+void narrowToSlabs(Region &R, Schedule &Kernels, const DataPlan &Plan) {
   narrow(*R.Body, Plan);
   for (Kernel &K : Kernels.Kernels) {
     // A rank's share has another size than the kernel that was tuned.

@@ -1,19 +1,19 @@
 // Which sections need not be copied to the device, and which need not come
 // back.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "Lifetimes.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
 /// Whether all that the region does with \p Array is in one pass of this run.
-bool DataRegionBuilder::isOnlyUser(const Variable &Array) const {
-  for (const Stmt *Up = Run.First->Parent; Up; Up = Up->Parent)
+static bool isOnlyUser(const Draft &D, const Variable &Array) {
+  for (const Stmt *Up = D.Run.First->Parent; Up; Up = Up->Parent)
     if (Up->as<Loop>())
       return false;
   const std::optional<EscapeInfo> &Own = Array.escapeInfo();
-  return !findIn(*Index.R.Body, [&](const Stmt &At) {
-    if (Run.contains(&At))
+  return !findIn(*D.Index.R.Body, [&](const Stmt &At) {
+    if (D.Run.contains(&At))
       return false;
     if (const Effect *E = At.as<Effect>())
       return (E->IsOpaque && !(Own && E->IsUnseen)) || E->IsLabel;
@@ -30,65 +30,66 @@ bool DataRegionBuilder::isOnlyUser(const Variable &Array) const {
 }
 
 /// Whether \p At may see any part of \p Array, as far as the analysis can tell.
-bool DataRegionBuilder::seesAllOf(const Variable &Array, const Stmt &At) const {
+static bool seesAllOf(const Draft &D, const Variable &Array, const Stmt &At) {
   if (const Effect *E = At.as<Effect>())
     return E->IsOpaque || E->MayThrow;
   const Access *A = At.as<Access>();
   if (!A)
-    return jumpsOutOf(At, Run);
+    return jumpsOutOf(At, D.Run);
   if (A->At.isVariable())
     return false;
-  if (!A->At.Var || (A->At.Var != &Array && Pointers.moves(*A->At.Var)))
+  if (!A->At.Var || (A->At.Var != &Array && D.Pointers.moves(*A->At.Var)))
     return true;
   return (A->At.Var == &Array || mayOverlap(*A->At.Var, Array)) &&
-         !Index.isInKernel(At);
+         !D.Index.Plan.isInKernel(At);
 }
 
-void DataRegionBuilder::dropUnneededCopies(
-    const Group &G, llvm::MutableArrayRef<Section> Parts) {
-  const bool KnowsLifetimes = Result.Is == DataRegion::Kind::Own &&
+void dropUnneededCopies(Draft &D, const Group &G,
+                        llvm::MutableArrayRef<Section> Parts) {
+  const bool KnowsLifetimes = D.Result.Is == DataRegion::Kind::Own &&
                               llvm::all_of(G.Members, [&](const Variable *V) {
-                                return isOnlyUser(*V);
+                                return isOnlyUser(D, *V);
                               });
   std::vector<DeadOnExit> Dead;
   for (const Variable *V : G.Members)
     if (const std::optional<DeadOnExit> Own =
-            KnowsLifetimes ? deadOnExit(*V, Index.R) : std::nullopt)
+            KnowsLifetimes ? deadOnExit(*V, D.Index.R) : std::nullopt)
       Dead.push_back(*Own);
   const bool AllDie =
       Dead.size() == Parts.size() &&
-      (!Pointers.moves(*Parts.front().Array) ||
+      (!D.Pointers.moves(*Parts.front().Array) ||
        llvm::all_of(Dead, [](const DeadOnExit &L) { return L.Live.empty(); }));
   llvm::erase_if(Dead, [&](const DeadOnExit &L) {
     auto IsLost = [&](const Variable *V) {
-      return !Index.isVisible(*V, *Run.First) || Index.isHiddenIn(*V, Run);
+      return !D.Index.isVisible(*V, *D.Run.First) ||
+             D.Index.isHiddenIn(*V, D.Run);
     };
     return AllDie || !Parts.front().IsWritten || IsLost(L.Dead) ||
            llvm::any_of(L.Live, IsLost);
   });
-  llvm::append_range(Result.DeadOnExits, Dead);
+  llvm::append_range(D.Result.DeadOnExits, Dead);
 
   for (Section &Part : Parts) {
     const Variable &V = *Part.Array;
     Part.CopiesOut &= !AllDie;
     Part.MayBeDeadOnExit = !Dead.empty();
-    const bool StandsStill = Parts.size() == 1 && !Pointers.moves(V) &&
+    const bool StandsStill = Parts.size() == 1 && !D.Pointers.moves(V) &&
                              Part.IsWritten &&
-                             Result.Is != DataRegion::Kind::Announced;
+                             D.Result.Is != DataRegion::Kind::Announced;
     if (KnowsLifetimes && startsUninitialized(V))
       Part.WhyNotCopied =
           V.IsScratch ? "it is scratch" : "nothing has been stored in it";
     else if (StandsStill && AllDie &&
-             Analysis.ignoresContents(V, Part.Mapped, [&](const Stmt &At) {
+             D.Analysis.ignoresContents(V, Part.Mapped, [&](const Stmt &At) {
                const Effect *E = At.as<Effect>();
                return E ? E->IsOpaque && !E->IsUnseen
-                        : At.as<Access>() && seesAllOf(V, At);
+                        : At.as<Access>() && seesAllOf(D, V, At);
              }))
       Part.WhyNotCopied = "kernels read only what they have written, and "
                           "nothing reads it later";
     else if (StandsStill &&
-             Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
-               return seesAllOf(V, At);
+             D.Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
+               return seesAllOf(D, V, At);
              }))
       Part.WhyNotCopied = "kernels write all of it first";
     Part.CopiesIn = Part.WhyNotCopied.empty();

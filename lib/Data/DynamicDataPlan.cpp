@@ -1,6 +1,6 @@
 // Divides a region or a function into kernels, and host code that asks the
 // data manager for its memory.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "HostAccesses.h"
 #include "Lifetimes.h"
 #include "looplift/Data/Profitability.h"
@@ -37,8 +37,7 @@ public:
     if (R.Unsupported ||
         (!R.BodyOf && (R.Text.empty() || !Index.File.canRepeat(R.Text))))
       return Reason{"its statements cannot be put in braces"};
-    for (const Kernel &K : Index.Plan.Kernels)
-      launch(K);
+    launch(Index.Plan.Root);
     if (!Plan.Refused.empty())
       return std::move(Plan);
     if (!planParts(*R.Body))
@@ -60,25 +59,55 @@ private:
     return false;
   }
 
-  void launch(const Kernel &K) {
-    DataRegionBuilder Try(Index, K.loop(), DataRegion::Kind::Kept);
-    std::optional<DataRegion> Found = Try.run();
-    if (!Found) {
-      Plan.Refused[&K.loop()] = Try.failure().reason();
-      return;
+  /// Whether \p R, with several kernels, does more than they would one by one.
+  bool isTransformed(const DataRegion &R) const {
+    if (R.Launches.size() > 1 && R.Code.First != R.Code.Last)
+      return llvm::any_of(R.Launches, [](const KernelLaunch &L) {
+        return L.Produces || L.JoinsNext;
+      });
+    // Nothing can be borrowed between the steps.
+    const ManagerStep Host = needsOfHost(Index, *R.Code.First);
+    return !R.TimeTiled.empty() && !Host.hasEnd() && !Host.Allocates &&
+           Host.Mirrors.empty() &&
+           llvm::all_of(Host.HostAccesses,
+                        [](const HostAccess &Each) {
+                          return Each.Where == HostAccess::Form::Variable;
+                        }) &&
+           !findIn(R.Code, [](const Stmt &At) {
+             return At.isFollowedCall() || owns(At);
+           });
+  }
+
+  /// Makes a data region of each of the largest nodes that can be one.
+  void launch(const ScheduleNode &Node) {
+    const bool IsKernel = Node.as<ScheduleNode::Launch>();
+    const Stmt &First = *Node.Code.First;
+    if (!Node.as<ScheduleNode::Sequence>()) {
+      std::variant<DataRegion, Failure> Found =
+          buildDataRegion(Index, Node.Code, DataRegion::Kind::Kept);
+      DataRegion *R = std::get_if<DataRegion>(&Found);
+      ManagerStep Step = R ? needsOfLaunch(Index, *R) : ManagerStep{};
+      if (Step.Pauses != Pause::None)
+        Found = Failure{Step.PauseAt, "it " + Step.WhyPaused};
+      if (const Failure *Why = std::get_if<Failure>(&Found)) {
+        if (IsKernel)
+          Plan.Refused[&First] = Why->reason();
+      } else if (IsKernel || isTransformed(*R)) {
+        Step.At = &First;
+        Step.Last = Node.Code.Last;
+        if (!isEmpty(Step))
+          Launches.push_back(std::move(Step));
+        Covered.insert(&First);
+        Plan.DataRegions.push_back(std::move(*R));
+        return;
+      }
     }
-    ManagerStep Step = needsOfLaunch(Index, *Found);
-    Step.At = &K.loop();
-    if (Step.Pauses != Pause::None)
-      Plan.Refused[Step.At] =
-          Failure{Step.PauseAt, "it " + Step.WhyPaused}.reason();
-    if (!isEmpty(Step))
-      Launches.push_back(std::move(Step));
-    Plan.DataRegions.push_back(std::move(*Found));
+    for (const ScheduleNode &Child : Node.Children)
+      launch(Child);
   }
 
   bool isActive(const Stmt &At) const {
-    return !Index.kernelsIn(At).empty() ||
+    return !Index.Plan.kernelsIn(At).empty() ||
            findIn(At, [](const Stmt &Inner) { return Inner.isFollowedCall(); });
   }
 
@@ -112,9 +141,8 @@ private:
     if (!A || Of.Where != HostAccess::Form::Range || isSparse(*A, L) ||
         isIndirect(*A, L))
       return false;
-    std::vector<Expr> Sizes = Of.Var->RowShape;
-    Sizes.push_back(Of.Range.Touched.length());
-    return atLargeSizes({{Sizes, 1.0}}) >= FieldElements;
+    return atLargeSizes({{Of.Var->rows(Of.Range.Touched).lengths(), 1.0}}) >=
+           FieldElements;
   }
 
   static bool isIndirect(const Access &A, const Stmt &L) {
@@ -128,7 +156,7 @@ private:
   }
 
   bool plan(const Stmt &At) {
-    if (Index.isKernel(At) || At.isFollowedCall())
+    if (Index.Plan.isKernel(At) || Covered.contains(&At) || At.isFollowedCall())
       return true;
     const bool IsHostLoop = At.as<Loop>() && !isActive(At);
     std::optional<ManagerStep> Whole;
@@ -251,8 +279,8 @@ private:
     if (!C || Index.Plan.Options.Splits || mayEndEarly(L) ||
         llvm::none_of(Plan.DataRegions, Moves))
       return;
-    if (std::optional<DataRegion> All =
-            DataRegionBuilder(Index, L, DataRegion::Kind::Announced).run();
+    auto Found = buildDataRegion(Index, L, DataRegion::Kind::Announced);
+    if (DataRegion *All = std::get_if<DataRegion>(&Found);
         All && All->Rows.empty() && All->Enclosures.empty() &&
         !All->Sections.empty())
       Plan.DataRegions.push_back(std::move(*All));
@@ -261,7 +289,7 @@ private:
   /// They would never launch.
   void refusePausedKernels() {
     for (const ManagerStep &Step : Kept.Steps)
-      for (const Kernel &K : Index.kernelsIn(*Step.At))
+      for (const Kernel &K : Index.Plan.kernelsIn(*Step.At))
         if (Step.Pauses != Pause::None &&
             (Step.Is != ManagerStep::Form::Test ||
              Step.At->spelling().Test.covers(K.loop().spelling().Text)))
@@ -305,13 +333,15 @@ private:
   DataPlan Plan;
   DynamicDataPlan Kept;
   std::vector<ManagerStep> Launches;
+  /// The first statements of the data regions.
+  std::set<const Stmt *> Covered;
   Failure Failed;
 };
 
 } // namespace
 
 std::variant<DataPlan, Reason> planDynamicData(const Module &M, const Region &R,
-                                               const KernelPlan &Kernels,
+                                               const Schedule &Kernels,
                                                Solver &S) {
   const RegionIndex Index(M, R, Kernels, S);
   return Planner(Index).run();

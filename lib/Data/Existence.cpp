@@ -1,57 +1,56 @@
 // Which sections may be longer than their arrays, and what finds that out.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
 /// No kernel runs unless a `while` loop around all of them starts, so the guard
 /// may as well test that.
-void DataRegionBuilder::assumeEntered() {
-  for (const Stmt *At : Run.statements())
+void assumeEntered(Draft &D) {
+  for (const Stmt *At : D.Run.statements())
     if (const Loop *L = At->as<Loop>();
         L && !L->TestsLast && (!L->Count || L->Count->Limit.hasUnknown()) &&
-        Index.kernelsIn(At->body()).size() == Kernels.size())
+        D.Index.Plan.kernelsIn(At->body()).size() == D.Kernels.size())
       for (const Expr &Test : conjuncts(L->EntryCondition))
-        if (Index.isKnownBefore(Test, Run))
-          Entered = both(Entered, Test);
-  if (Entered.isFalse())
-    Entered = 1;
+        if (D.Index.isKnownBefore(Test, D.Run))
+          D.Entered = both(D.Entered, Test);
+  if (D.Entered.isFalse())
+    D.Entered = 1;
 }
 
-const Kernel &DataRegionBuilder::kernelAround(const Stmt &At) const {
+const Kernel &kernelAround(const Draft &D, const Stmt &At) {
   return *llvm::partition_point(
-      Kernels, [&](const Kernel &K) { return K.loop().EndId <= At.Id; });
+      D.Kernels, [&](const Kernel &K) { return K.loop().EndId <= At.Id; });
 }
 
-/// When those of \p Accesses that get to \p Origin first do so.
 std::vector<Occasion>
-DataRegionBuilder::occasionsOf(const Variable &Origin,
-                               llvm::ArrayRef<const Stmt *> Accesses) const {
+occasionsOf(const Draft &D, const Variable &Origin,
+            llvm::ArrayRef<const Stmt *> Accesses) {
   std::vector<Occasion> Found;
   for (const Stmt *At : Accesses)
     if (const std::optional<Expr> Turn =
-            Pointers.firstTurn(At->as<Access>()->At.Var->table(),
-                               kernelAround(*At).loop(), Origin))
+            D.Pointers.firstTurn(At->as<Access>()->At.Var->table(),
+                                 kernelAround(D, *At).loop(), Origin))
       Found.push_back({At, *Turn});
   return Found;
 }
 
 /// Whether \p V leads to the start of a block from malloc().
-bool DataRegionBuilder::isWholeBlock(const Variable &V) const {
+bool isWholeBlock(const Draft &D, const Variable &V) {
   return V.FromHeap &&
          (V.FromHeap->Unless.empty() ||
-          (!Index.File.MayShareMemory && !Index.Plan.Options.Splits));
+          (!D.Index.File.MayShareMemory && !D.Index.Plan.Options.Splits));
 }
 
 /// Whether the host's loops take \p At along its array.
-bool DataRegionBuilder::movesWithTime(const Stmt &At) {
-  const Stmt &L = kernelAround(At).loop();
+static bool movesWithTime(Draft &D, const Stmt &At) {
+  const Stmt &L = kernelAround(D, At).loop();
   auto Moves = [&](const Expr &E) {
     return E.anySymbol([&](const Symbol &Sym) {
-      return Sym.isCounter() && Run.contains(Sym.DefinedAt);
+      return Sym.isCounter() && D.Run.contains(Sym.DefinedAt);
     });
   };
-  return llvm::any_of(RunAnalysis(S, L)
+  return llvm::any_of(RunAnalysis(D.S, L)
                           .footprint(&At, std::nullopt)
                           .value_or(Footprint{})
                           .Pieces,
@@ -66,13 +65,13 @@ static Expr conjunction(Expr First, llvm::ArrayRef<Expr> Others) {
   return First;
 }
 
-bool DataRegionBuilder::findExistence(const Group &G,
-                                      llvm::MutableArrayRef<Section> Parts) {
+bool findExistence(Draft &D, const Group &G,
+                   llvm::MutableArrayRef<Section> Parts) {
   const Footprint &Mapped = Parts.front().Mapped;
   auto HasBounds = [&](const Variable *V) {
-    return V->Bounds && Index.isKnownBefore(V->Bounds->length(), Run);
+    return V->Bounds && D.Index.isKnownBefore(V->Bounds->length(), D.Run);
   };
-  auto IsExact = [&](const Stmt *At) { return Analysis.isExact(*At); };
+  auto IsExact = [&](const Stmt *At) { return D.Analysis.isExact(*At); };
   if (llvm::all_of(G.Members,
                    [&](const Variable *V) {
                      return HasBounds(V) &&
@@ -81,24 +80,24 @@ bool DataRegionBuilder::findExistence(const Group &G,
       (Parts.size() == 1 && llvm::all_of(G.Accesses, IsExact)))
     return true;
 
-  const Expr Given = conjunction(Entered, Mapped.Requires);
+  const Expr Given = conjunction(D.Entered, Mapped.Requires);
   std::vector<Footprint> Certain;
   for (const Section &Part : Parts) {
     Footprint &Own = Certain.emplace_back(
-        Analysis.certainFootprint(occasionsOf(*Part.Array, G.Accesses)));
+        D.Analysis.certainFootprint(occasionsOf(D, *Part.Array, G.Accesses)));
     if (HasBounds(Part.Array))
       Own.add({atLeast(Part.Array->Bounds->length(), 1), *Part.Array->Bounds},
-              S);
+              D.S);
     llvm::erase_if(Own.Pieces, [&](const Piece &P) {
-      return !Index.isKnownBefore(P.When, Run) ||
-             !Index.isKnownBefore(P.Touched.First, Run) ||
-             !Index.isKnownBefore(P.Touched.Last, Run);
+      return !D.Index.isKnownBefore(P.When, D.Run) ||
+             !D.Index.isKnownBefore(P.Touched.First, D.Run) ||
+             !D.Index.isKnownBefore(P.Touched.Last, D.Run);
     });
   }
-  require(Requires, Entered);
+  require(D.Requires, D.Entered);
   auto IsCovered = [&](const Footprint &Part) {
     return llvm::all_of(Certain, [&](const Footprint &Own) {
-      return Own.covers(Part, S, Given);
+      return Own.covers(Part, D.S, Given);
     });
   };
   if (IsCovered(Mapped))
@@ -106,23 +105,25 @@ bool DataRegionBuilder::findExistence(const Group &G,
 
   // The C library may be asked only about a block that is in use.
   const bool AreBlocks =
-      !Index.Plan.Options.Splits &&
-      llvm::all_of(Parts,
-                   [&](const Section &P) { return isWholeBlock(*P.Array); }) &&
+      !D.Index.Plan.Options.Splits &&
+      llvm::all_of(
+          Parts, [&](const Section &P) { return isWholeBlock(D, *P.Array); }) &&
       llvm::all_of(Certain, [&](const Footprint &Own) {
-        return S.implies(both(Given, Mapped.whenTouched()), Own.whenTouched());
+        return D.S.implies(both(Given, Mapped.whenTouched()),
+                           Own.whenTouched());
       });
   // Mapping the window of each step is exact, which leaves it to a data
   // manager.
   if (!AreBlocks || Parts.size() > 1)
     for (const Stmt *At : G.Accesses)
-      if ((Parts.size() > 1 || !Analysis.isExact(kernelAround(*At).loop())) &&
-          movesWithTime(*At) &&
-          !IsCovered(Analysis.footprint(At, std::nullopt).value_or(Mapped)))
-        return fail(At, "how much of " + quote(Parts.front().Array->Name) +
-                            " is used depends on how long it runs");
-  if (Result.Is == DataRegion::Kind::Announced)
-    return fail(nullptr, "not all of its data is sure to exist");
+      if ((Parts.size() > 1 ||
+           !D.Analysis.isExact(kernelAround(D, *At).loop())) &&
+          movesWithTime(D, *At) &&
+          !IsCovered(D.Analysis.footprint(At, std::nullopt).value_or(Mapped)))
+        return D.fail(At, "how much of " + quote(Parts.front().Array->Name) +
+                              " is used depends on how long it runs");
+  if (D.Result.Is == DataRegion::Kind::Announced)
+    return D.fail(nullptr, "not all of its data is sure to exist");
 
   for (auto [Part, Own] : llvm::zip_equal(Parts, Certain)) {
     Existence &How = Part.Doubt.emplace();
@@ -130,50 +131,51 @@ bool DataRegionBuilder::findExistence(const Group &G,
     if (AreBlocks)
       How.Blocks.assign(G.Members.begin(), G.Members.end());
     else
-      How.IsGuessed = !Own.covers(Mapped, S, Given);
+      How.IsGuessed = !Own.covers(Mapped, D.S, Given);
     How.Certain = std::move(Own);
   }
-  if (!AreBlocks && !Index.Plan.Options.Splits)
-    inspect(G, Parts);
+  if (!AreBlocks && !D.Index.Plan.Options.Splits)
+    inspect(D, G, Parts);
   for (Section &Part : Parts)
     if (!Part.Doubt->mayShrink() && !Part.Doubt->IsGuessed)
       Part.Doubt.reset();
   return true;
 }
 
-void DataRegionBuilder::findExistence(RowSection &Part,
-                                      llvm::ArrayRef<const Stmt *> Accesses,
-                                      llvm::ArrayRef<Expr> Row) {
-  const Section *Table = Result.section(Part.Table);
-  const bool IsSwapped = Pointers.moves(*Part.Table);
+void findExistence(Draft &D, RowSection &Part,
+                   llvm::ArrayRef<const Stmt *> Accesses,
+                   llvm::ArrayRef<Expr> Row) {
+  const Section *Table = D.Result.section(Part.Table);
+  const bool IsSwapped = D.Pointers.moves(*Part.Table);
   // A container in a table that exists knows its own length.
   if (!Part.Levels.back() && Table && !Table->Doubt)
     return;
   if (!IsSwapped && Part.Levels.back() &&
       llvm::all_of(Accesses, [&](const Stmt *At) {
-        return Analysis.isExact(*At) &&
+        return D.Analysis.isExact(*At) &&
                llvm::all_of(At->as<Access>()->At.Subscripts,
                             [&](const Expr &E) {
-                              return Analysis.isAffine(withoutAssumptions(E));
+                              return D.Analysis.isAffine(withoutAssumptions(E));
                             });
       }))
     return;
-  const std::vector<Occasion> Occasions = occasionsOf(*Part.Table, Accesses);
+  const std::vector<Occasion> Occasions = occasionsOf(D, *Part.Table, Accesses);
   std::set<std::pair<const Stmt *, Expr>> Turns;
   for (const Occasion &Each : Occasions)
     if (IsSwapped)
-      Turns.emplace(&kernelAround(*Each.At).loop(), Each.Given);
+      Turns.emplace(&kernelAround(D, *Each.At).loop(), Each.Given);
   for (const auto &[L, Given] : Turns)
-    Part.Exists = both(Part.Exists, either(negation(Analysis.whenPossible(*L)),
-                                           Analysis.whenCertain({L, Given})));
-  require(Requires, Entered);
+    Part.Exists =
+        both(Part.Exists, either(negation(D.Analysis.whenPossible(*L)),
+                                 D.Analysis.whenCertain({L, Given})));
+  require(D.Requires, D.Entered);
   // Of containers, it takes only that the table's elements exist.
   const size_t Level = Part.Levels.back() ? Row.size() : size_t{0};
   const Footprint Wanted = Part.Levels[Level].value_or(Footprint{});
-  if (!Index.isKnownBefore(Part.Exists, Run) ||
-      !Analysis.certainFootprint(Occasions, Row.take_front(Level))
-           .covers(Wanted, S,
-                   conjunction(both(Entered, Part.Exists), Wanted.Requires)))
+  if (!D.Index.isKnownBefore(Part.Exists, D.Run) ||
+      !D.Analysis.certainFootprint(Occasions, Row.take_front(Level))
+           .covers(Wanted, D.S,
+                   conjunction(both(D.Entered, Part.Exists), Wanted.Requires)))
     Part.Exists = 0;
 }
 

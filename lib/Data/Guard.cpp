@@ -1,71 +1,59 @@
 // What a data region tests before it starts.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
-bool DataRegionBuilder::canEvaluateFirst(const Expr &E) {
+bool canEvaluateFirst(Draft &D, const Expr &E) {
   if (E.hasUnknown())
-    return fail(nullptr, "a condition on its sizes is too large to test");
+    return D.fail(nullptr, "a condition on its sizes is too large to test");
   return !E.anySymbol([&](const Symbol &Sym) {
-    if (Run.contains(Sym.DefinedAt))
-      return !fail(Sym.DefinedAt, quote(Sym.Var->Name) + " changes in it");
-    if (!Index.isVisible(*Sym.Var, *Run.First))
-      return !fail(nullptr, "its bounds cannot be named outside it");
+    if (D.Run.contains(Sym.DefinedAt))
+      return !D.fail(Sym.DefinedAt, quote(Sym.Var->Name) + " changes in it");
+    if (!D.Index.isVisible(*Sym.Var, *D.Run.First))
+      return !D.fail(nullptr, "its bounds cannot be named outside it");
     return false;
   });
 }
 
-void DataRegionBuilder::separate(const Variable &A, const Variable &B,
-                                 const Expr &MayBeSame) {
-  const auto [First, Second] = std::minmax({&A, &B}, ById());
-  for (NoAliasCheck &Old : Result.NoAliasChecks)
-    if (Old.A == First && Old.B == Second) {
-      Old.MayBeSame = both(Old.MayBeSame, MayBeSame);
-      return;
-    }
-  Result.NoAliasChecks.push_back({First, Second, MayBeSame});
-}
-
-bool DataRegionBuilder::separateArrays(const Kernel &K) {
+static bool separateArrays(Draft &D, const Kernel &K) {
   for (const AliasPair &Pair : K.Facts.Aliases)
     if (Pair.Written->Rows && Pair.Other->Rows &&
         &Pair.Written->table() != &Pair.Other->table() &&
-        llvm::any_of(
-            Pointers.of(Pair.Written->table(), Pair.Other->table(), K.loop()),
-            [](const auto &From) { return From.first == From.second; }))
-      return fail(&K.loop(), quote(Pair.Written->table().Name) + " and " +
-                                 quote(Pair.Other->table().Name) +
-                                 " may become one array");
+        D.Pointers.mayMeet(Pair.Written->table(), Pair.Other->table(),
+                           K.loop()))
+      return D.fail(&K.loop(), quote(Pair.Written->table().Name) + " and " +
+                                   quote(Pair.Other->table().Name) +
+                                   " may become one array");
   for (const AliasPair &Pair : K.Facts.Aliases)
     for (const auto &[A, B] :
-         Pointers.of(*Pair.Written, *Pair.Other, K.loop())) {
+         D.Pointers.of(*Pair.Written, *Pair.Other, K.loop())) {
       // Rows are tested as they are listed.
-      if (!Result.section(A) || !Result.section(B))
+      if (!D.Result.section(A) || !D.Result.section(B))
         continue;
       if (A != B && mayOverlap(*A, *B))
-        separate(*A, *B, Pair.MayBeSame);
+        D.separate(*A, *B, Pair.MayBeSame);
       else if (A == B && Pair.MayBeSame.isFalse())
-        return fail(&K.loop(), quote(Pair.Written->Name) + " and " +
-                                   quote(Pair.Other->Name) +
-                                   " may become one array");
+        return D.fail(&K.loop(), quote(Pair.Written->Name) + " and " +
+                                     quote(Pair.Other->Name) +
+                                     " may become one array");
       else if (A == B)
-        require(Requires, Pair.MayBeSame);
+        require(D.Requires, Pair.MayBeSame);
     }
   return true;
 }
 
 /// Kernels get scalars by value, and the analyses take them to change only by
 /// name. So no pointer or reference that is written through may lead to one.
-void DataRegionBuilder::separateScalars() {
+static void separateScalars(Draft &D) {
   std::map<const Variable *, bool, ById> Scalars;
   std::set<const Variable *, ById> HostWritten;
   std::set<const Variable *, ById> KernelWritten;
-  forEach<Access>(Run, [&](const Stmt &At, const Access &A) {
+  forEach<Access>(D.Run, [&](const Stmt &At, const Access &A) {
     const Variable *V = A.At.Var;
-    if (!V || V->Rows || V->IsObject || !Index.isVisible(*V, *Run.First))
+    if (!V || V->Rows || V->IsObject || !D.Index.isVisible(*V, *D.Run.First))
       return;
-    if (A.IsWrite && llvm::any_of(Kernels, [&](const Kernel &K) {
+    if (A.IsWrite && llvm::any_of(D.Kernels, [&](const Kernel &K) {
           return K.loop().contains(At);
         }))
       KernelWritten.insert(V);
@@ -74,25 +62,25 @@ void DataRegionBuilder::separateScalars() {
       Scalars[V] |= A.IsWrite;
     else if (A.IsWrite && A.At.isElement() &&
              V->Is == Variable::Kind::Pointer && V->RowShape.empty() &&
-             !V->IsOwnObject && !Result.section(V) && !Pointers.moves(*V))
+             !V->IsOwnObject && !D.Result.section(V) && !D.Pointers.moves(*V))
       HostWritten.insert(V);
   });
-  const bool HostWrites = findIn(Run, [&](const Stmt &At) {
+  const bool HostWrites = findIn(D.Run, [&](const Stmt &At) {
     const Access *A = At.as<Access>();
     return (At.as<Effect>() && At.as<Effect>()->IsOpaque) ||
            (A && A->IsWrite && !A->At.isVariable() &&
-            llvm::none_of(Kernels, [&](const Kernel &K) {
+            llvm::none_of(D.Kernels, [&](const Kernel &K) {
               return K.loop().contains(At);
             }));
   });
   for (const auto &[V, IsWritten] : Scalars) {
     const bool MayBeElement = V->IsReference || V->MayBeInElement ||
                               V->Type.Is == ValueType::Kind::Other;
-    for (const Section &Part : Result.Sections) {
+    for (const Section &Part : D.Result.Sections) {
       const Variable &Array = *Part.Array;
       // A plain variable is a single element.
       auto IsLong = [&](const Piece &P) {
-        return S.implies(P.When, atLeast(P.Touched.length(), 2));
+        return D.S.implies(P.When, atLeast(P.Touched.length(), 2));
       };
       const bool CanReach =
           Array.Within && Array.Within->IsEmbedded &&
@@ -109,12 +97,12 @@ void DataRegionBuilder::separateScalars() {
           (MayBeElement ||
            (Array.Type.Bits == V->Type.Bits && Array.RowShape.empty() &&
             !llvm::all_of(Part.Mapped.Pieces, IsLong))))
-        separate(*V, Array, 0);
+        D.separate(*V, Array, 0);
     }
     for (const Variable *Pointer : HostWritten)
       if (V->Type.isIntegral() && !V->IsReference &&
           V->Type.mayAlias(Pointer->Type))
-        separate(*V, *Pointer, 0);
+        D.separate(*V, *Pointer, 0);
     for (const auto &[Other, OtherIsWritten] : Scalars)
       // Members are read anew for each launch.
       if (V != Other &&
@@ -122,39 +110,39 @@ void DataRegionBuilder::separateScalars() {
                ? KernelWritten.contains(V) && mayBeSame(*V, *Other)
                : V->IsReference && (IsWritten || OtherIsWritten) &&
                      V->Type.mayAlias(Other->Type)))
-        separate(*V, *Other, 0);
+        D.separate(*V, *Other, 0);
   }
 }
 
 /// Origins takes pointer variables to change only by name.
-void DataRegionBuilder::separatePointers() {
+static void separatePointers(Draft &D) {
   std::map<const Variable *, bool, ById> Used;
-  forEach<Access>(Run, [&](const Stmt &, const Access &A) {
+  forEach<Access>(D.Run, [&](const Stmt &, const Access &A) {
     const Variable *V = A.At.Var;
     if (V && V->Is == Variable::Kind::Pointer && V->IsExposed &&
-        !V->IsRebound && !V->Rows && Index.isVisible(*V, *Run.First))
+        !V->IsRebound && !V->Rows && D.Index.isVisible(*V, *D.Run.First))
       Used[V] |= A.IsWrite && A.At.isVariable();
   });
   for (const auto &[A, WritesA] : Used)
     for (const auto &[B, WritesB] : Used)
       if (A->Id < B->Id && (WritesA || WritesB) && mayBeSame(*A, *B))
-        Result.Distinct.emplace_back(A, B);
+        D.Result.Distinct.emplace_back(A, B);
 }
 
-void DataRegionBuilder::settleBounds(const Expr &Given) {
-  for (Section &Part : Result.Sections) {
+static void settleBounds(Draft &D, const Expr &Given) {
+  for (Section &Part : D.Result.Sections) {
     Footprint Simpler;
     for (Piece P : Part.Mapped.Pieces) {
-      P.When = S.simplify(P.When, Given);
-      P.Touched = {S.reduce(P.Touched.First, both(Given, P.When)),
-                   S.reduce(P.Touched.Last, both(Given, P.When))};
-      Simpler.add(P, S, Given);
+      P.When = D.S.simplify(P.When, Given);
+      P.Touched = {D.S.reduce(P.Touched.First, both(Given, P.When)),
+                   D.S.reduce(P.Touched.Last, both(Given, P.When))};
+      Simpler.add(P, D.S, Given);
     }
     Part.Mapped.Pieces = Simpler.Pieces;
     const Piece &Only = Simpler.Pieces.front();
     if (Simpler.Pieces.size() == 1 && Only.When.isTrue() && !Part.Doubt &&
-        Index.isStableIn(Only.Touched.First, Run) &&
-        Index.isStableIn(Only.Touched.Last, Run) &&
+        D.Index.isStableIn(Only.Touched.First, D.Run) &&
+        D.Index.isStableIn(Only.Touched.Last, D.Run) &&
         toC(Only.Touched.First).size() + toC(Only.Touched.length()).size() <=
             48)
       Part.Bounds = Only.Touched;
@@ -177,66 +165,70 @@ static Expr realisticSizes(llvm::ArrayRef<Kernel> Kernels) {
 }
 
 /// The tests around \p At that can be made when the run starts.
-Expr DataRegionBuilder::whenReached(const Stmt &At) const {
-  Expr Result = 1;
-  for (const Stmt *S = &At; Run.contains(S->Parent); S = S->Parent)
-    if (const Branch *B = S->Parent->as<Branch>();
+static Expr whenReached(const Draft &D, const Stmt &At) {
+  Expr Tests = 1;
+  for (const Stmt *Up = &At; D.Run.contains(Up->Parent); Up = Up->Parent)
+    if (const Branch *B = Up->Parent->as<Branch>();
         B && withoutAssumptions(B->Condition) == B->Condition &&
-        Index.isStableIn(B->Condition, Run) &&
+        D.Index.isStableIn(B->Condition, D.Run) &&
         !B->Condition.anySymbol(
-            [&](const Symbol &Sym) { return Run.contains(Sym.DefinedAt); }))
-      Result =
-          both(Result, S == &S->Parent->thenBranch() ? B->Condition
-                                                     : negation(B->Condition));
-  return Result;
+            [&](const Symbol &Sym) { return D.Run.contains(Sym.DefinedAt); }))
+      Tests =
+          both(Tests, Up == &Up->Parent->thenBranch() ? B->Condition
+                                                      : negation(B->Condition));
+  return Tests;
 }
 
-bool DataRegionBuilder::findGuard() {
-  for (const Kernel &K : Kernels) {
+bool findGuard(Draft &D) {
+  for (const Kernel &K : D.Kernels) {
     for (const Expr &Condition : K.Facts.Requires)
-      require(Requires, either(negation(whenReached(K.loop())), Condition));
-    if (!separateArrays(K))
+      require(D.Requires,
+              either(negation(whenReached(D, K.loop())), Condition));
+    if (!separateArrays(D, K))
       return false;
     // The host works out how many iterations there are, from its own memory.
     for (const Stmt *L : K.Nest) {
       const InductionInfo &C = *L->counting();
       for (const Expr &Bound : {C.Start, C.Limit, C.Stride, K.Facts.LaunchIf})
         if (Bound.anySymbol([&](const Symbol &Sym) {
-              return Sym.Var->LoadedFrom && Run.contains(Sym.DefinedAt) &&
-                     !fail(Sym.DefinedAt,
-                           quote(Sym.Var->Name) + " changes in it");
+              return Sym.Var->LoadedFrom && D.Run.contains(Sym.DefinedAt) &&
+                     !D.fail(Sym.DefinedAt,
+                             quote(Sym.Var->Name) + " changes in it");
             }))
           return false;
     }
   }
-  separateScalars();
-  separatePointers();
+  separateScalars(D);
+  separatePointers(D);
   // A data manager tests what the region assumes, before it starts.
-  const Expr Assumes = Result.Is == DataRegion::Kind::Own ? Index.R.Assumes : 1;
-  if (Run.First == Index.R.Body->Children.front().get())
-    require(Requires, Assumes);
+  const Expr Assumes =
+      D.Result.Is == DataRegion::Kind::Own ? D.Index.R.Assumes : 1;
+  if (D.Run.First == D.Index.R.Body->Children.front().get())
+    require(D.Requires, Assumes);
   else
-    Result.TestsAtRegionStart = !Assumes.isTrue();
-  const std::optional<std::vector<Expr>> Assumptions = Analysis.assumptions();
+    D.Result.TestsAtRegionStart = !Assumes.isTrue();
+  const std::optional<std::vector<Expr>> Assumptions = D.Analysis.assumptions();
   if (!Assumptions)
-    return fail(nullptr, "its index arithmetic may wrap around");
+    return D.fail(nullptr, "its index arithmetic may wrap around");
   for (const Expr &Condition : *Assumptions)
-    require(Requires, Condition);
+    require(D.Requires, Condition);
 
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     for (const Piece &P : Part.Mapped.Pieces)
-      if (!canEvaluateFirst(P.When) || !canEvaluateFirst(P.Touched.First) ||
-          !canEvaluateFirst(P.Touched.Last))
+      if (!canEvaluateFirst(D, P.When) ||
+          !canEvaluateFirst(D, P.Touched.First) ||
+          !canEvaluateFirst(D, P.Touched.Last))
         return false;
-  Expr Given = Result.HasData;
-  require(Result.Guard, Given);
-  for (const Expr &Condition : Requires) {
-    const Expr Needed = S.simplify(Condition, Given);
+  Expr Given = D.Result.HasData;
+  require(D.Result.Guard, Given);
+  for (const Expr &Condition : D.Requires) {
+    const Expr Needed = D.S.simplify(Condition, Given);
     if (Needed.isFalse())
-      return fail(nullptr, "the run-time tests that it needs cannot all hold");
-    if (!canEvaluateFirst(Needed))
+      return D.fail(nullptr,
+                    "the run-time tests that it needs cannot all hold");
+    if (!canEvaluateFirst(D, Needed))
       return false;
-    require(Result.Guard, Needed);
+    require(D.Result.Guard, Needed);
     // Disjunctions multiply the solver's work and seldom help it.
     for (const Expr &Part : conjuncts(Needed))
       if (Part.atom()->Is == Atom::Kind::NonNegative &&
@@ -245,44 +237,44 @@ bool DataRegionBuilder::findGuard() {
   }
   // A later test often settles an earlier choice.
   Expr Plain = 1;
-  for (const Expr &Test : Result.Guard)
+  for (const Expr &Test : D.Result.Guard)
     if (!Test.atom() || Test.atom()->Is != Atom::Kind::Or)
       Plain = both(Plain, Test);
   Expr All = 1;
-  for (const Expr &Test : Result.Guard)
+  for (const Expr &Test : D.Result.Guard)
     All = both(All, Test.atom() && Test.atom()->Is == Atom::Kind::Or
-                        ? S.simplify(Test, Plain)
+                        ? D.S.simplify(Test, Plain)
                         : Test);
   if (All.isFalse())
-    return fail(nullptr, "its run-time tests contradict each other");
-  if (!All.isTrue() && S.implies(realisticSizes(Kernels), negation(All)) &&
-      !S.implies(realisticSizes(Kernels), negation(Result.HasData)))
-    return fail(nullptr, "its run-time tests would pass only at tiny sizes");
+    return D.fail(nullptr, "its run-time tests contradict each other");
+  if (!All.isTrue() && D.S.implies(realisticSizes(D.Kernels), negation(All)) &&
+      !D.S.implies(realisticSizes(D.Kernels), negation(D.Result.HasData)))
+    return D.fail(nullptr, "its run-time tests would pass only at tiny sizes");
   if (!All.hasUnknown())
-    Result.Guard = conjuncts(All);
-  for (NoAliasCheck &Pair : Result.NoAliasChecks) {
-    Pair.MayBeSame = S.simplify(Pair.MayBeSame, Given);
+    D.Result.Guard = conjuncts(All);
+  for (NoAliasCheck &Pair : D.Result.NoAliasChecks) {
+    Pair.MayBeSame = D.S.simplify(Pair.MayBeSame, Given);
     // A long condition is hardly ever true, and not worth reading.
     if (Pair.MayBeSame.hasUnknown() || toC(Pair.MayBeSame).size() > 160 ||
         Pair.MayBeSame.anySymbol([&](const Symbol &Sym) {
-          return Run.contains(Sym.DefinedAt) ||
-                 !Index.isVisible(*Sym.Var, *Run.First);
+          return D.Run.contains(Sym.DefinedAt) ||
+                 !D.Index.isVisible(*Sym.Var, *D.Run.First);
         }))
       Pair.MayBeSame = 0;
   }
-  settleBounds(Given);
-  for (const Variable &V : Index.R.variables())
-    if (V.Within && !V.IsObject && Index.isVisible(V, *Run.First) &&
-        !Index.changesIn(V, Run) &&
+  settleBounds(D, Given);
+  for (const Variable &V : D.Index.R.variables())
+    if (V.Within && !V.IsObject && D.Index.isVisible(V, *D.Run.First) &&
+        !D.Index.changesIn(V, D.Run) &&
         (V.Is != Variable::Kind::Scalar || V.Type.isIntegral()))
-      Result.Steady.insert(&V);
+      D.Result.Steady.insert(&V);
 
-  for (const Section &A : Result.Sections)
-    for (const Section &B : Result.Sections)
-      Result.MayOverlap |=
+  for (const Section &A : D.Result.Sections)
+    for (const Section &B : D.Result.Sections)
+      D.Result.MayOverlap |=
           A.Array->Id < B.Array->Id && mayOverlap(*A.Array, *B.Array) &&
           llvm::none_of(
-              Result.NoAliasChecks,
+              D.Result.NoAliasChecks,
               [&](const NoAliasCheck &Pair) {
                 return Pair.A == A.Array && Pair.B == B.Array &&
                        Pair.MayBeSame.isFalse();

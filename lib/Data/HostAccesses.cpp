@@ -80,7 +80,7 @@ public:
 
 private:
   bool visit(const Stmt &At) {
-    if (Index.isKernel(At)) {
+    if (Index.Plan.isKernel(At)) {
       Step.IsShared = true;
       return false;
     }
@@ -198,7 +198,7 @@ private:
       if (!Other || Other->At.Var != V)
         return false;
       const Stmt *Up = &At;
-      while (Up && !Index.isKernel(*Up) && !Up->isFollowedCall())
+      while (Up && !Index.Plan.isKernel(*Up) && !Up->isFollowedCall())
         Up = Up->Parent;
       return Up != nullptr;
     });
@@ -381,7 +381,7 @@ private:
     if (Step.Pauses != Pause::None) {
       // Functions that are hidden from the data manager run on the host.
       if (findIn(Code, [&](const Stmt &At) {
-            return At.isFollowedCall() || Index.isKernel(At);
+            return At.isFollowedCall() || Index.Plan.isKernel(At);
           })) {
         Step.Pauses = Pause::All;
         Step.HostAccesses.clear();
@@ -426,7 +426,15 @@ ManagerStep needsOfHost(const RegionIndex &Index, const Stmt &Code) {
 }
 
 ManagerStep needsOfLaunch(const RegionIndex &Index, const DataRegion &R) {
-  return Collector(Index, *R.Code.First).launch(R);
+  ManagerStep All;
+  for (const Stmt *Code : R.Code.statements()) {
+    ManagerStep Own = Collector(Index, *Code).launch(R);
+    if (Own.Pauses != Pause::None)
+      return Own;
+    All.IsShared |= Own.IsShared;
+    llvm::append_range(All.HostAccesses, Own.HostAccesses);
+  }
+  return All;
 }
 
 } // namespace looplift

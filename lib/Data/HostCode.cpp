@@ -1,6 +1,6 @@
 // Host code inside a data region. The device owns the mapped arrays; the host
 // borrows the ranges that it touches.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -26,7 +26,7 @@ static std::optional<Transfer> joined(Transfer A, const Transfer &B) {
   return A;
 }
 
-struct DataRegionBuilder::Needs {
+struct Needs {
   std::vector<Transfer> Fetches, Stores;
   /// The first effect of each kind.
   const Stmt *Opaque = nullptr, *Throws = nullptr, *Frees = nullptr;
@@ -63,17 +63,17 @@ struct DataRegionBuilder::Needs {
 };
 
 /// The sections that the host access \p At may touch.
-std::vector<const Section *>
-DataRegionBuilder::sectionsBehind(const Stmt &At) const {
+static std::vector<const Section *> sectionsBehind(const Draft &D,
+                                                   const Stmt &At) {
   const Access &A = *At.as<Access>();
   std::vector<const Section *> Found;
-  if (A.At.isVariable() || Detached.contains(A.At.Var) ||
-      (A.At.Var && A.At.Var->Rows && mayTouchRows(A)))
+  if (A.At.isVariable() || D.Detached.contains(A.At.Var) ||
+      (A.At.Var && A.At.Var->Rows && mayTouchRows(D, A)))
     return Found;
   const std::vector<const Variable *> From =
-      A.At.Var ? Pointers.of(*A.At.Var, At)
+      A.At.Var ? D.Pointers.of(*A.At.Var, At)
                : std::vector<const Variable *>{nullptr};
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     if (llvm::any_of(From, [&](const Variable *Origin) {
           if (Origin == Part.Array)
             return true;
@@ -88,23 +88,23 @@ DataRegionBuilder::sectionsBehind(const Stmt &At) const {
   return Found;
 }
 
-void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
-                               StmtRun Around, Needs &Into) {
+static void borrow(Draft &D, const Stmt &At, RunAnalysis &Local, StmtRun Around,
+                   Needs &Into) {
   const Access &A = *At.as<Access>();
-  const std::vector<const Section *> Behind = sectionsBehind(At);
+  const std::vector<const Section *> Behind = sectionsBehind(D, At);
   const bool MayBeStale =
       llvm::any_of(Behind, [](const Section *Part) { return Part->IsWritten; });
   if (Behind.empty() || (!A.IsWrite && !MayBeStale))
     return;
   const Variable *V = A.At.Var;
   std::optional<Footprint> Range;
-  if (V && !V->Rows && !V->IsIterator && Index.isVisible(*V, *Around.First) &&
-      !Index.changesIn(*V, Around))
+  if (V && !V->Rows && !V->IsIterator && D.Index.isVisible(*V, *Around.First) &&
+      !D.Index.changesIn(*V, Around))
     Range = Local.footprint(&At, V->Bounds);
   auto IsStable = [&](const Piece &P) {
-    return Index.isStableIn(P.When, Around) &&
-           Index.isStableIn(P.Touched.First, Around) &&
-           Index.isStableIn(P.Touched.Last, Around);
+    return D.Index.isStableIn(P.When, Around) &&
+           D.Index.isStableIn(P.Touched.First, Around) &&
+           D.Index.isStableIn(P.Touched.Last, Around);
   };
   // What the range rests on has to be tested when the data region starts.
   const std::optional<std::vector<Expr>> Assumptions =
@@ -122,9 +122,9 @@ void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
   };
   auto CannotTest = [&](const Expr &Condition, bool CountersRange) {
     return Condition.anySymbol([&](const Symbol &Sym) {
-      return Run.contains(Sym.DefinedAt)
+      return D.Run.contains(Sym.DefinedAt)
                  ? !CountersRange || !Sym.isCounter()
-                 : !Index.isVisible(*Sym.Var, *Run.First);
+                 : !D.Index.isVisible(*Sym.Var, *D.Run.First);
     });
   };
   const bool CanTrust =
@@ -139,17 +139,18 @@ void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
     return;
   }
   for (const Expr &Condition : Range->Requires)
-    require(Requires, Condition);
+    require(D.Requires, Condition);
 
-  const std::vector<const Variable *> From = Pointers.of(*V, At);
+  const std::vector<const Variable *> From = D.Pointers.of(*V, At);
   // This also puts the assumptions, over all iterations, into the guard.
-  const std::optional<Footprint> Ever = Analysis.footprint(&At, V->Bounds);
-  const bool IsInside = Ever && Ever->Requires.empty() &&
-                        llvm::all_of(From, [&](const Variable *Origin) {
-                          const Section *Own = Result.section(Origin);
-                          return Own && !Own->Doubt &&
-                                 Own->Mapped.covers(*Ever, S, Result.HasData);
-                        });
+  const std::optional<Footprint> Ever = D.Analysis.footprint(&At, V->Bounds);
+  const bool IsInside =
+      Ever && Ever->Requires.empty() &&
+      llvm::all_of(From, [&](const Variable *Origin) {
+        const Section *Own = D.Result.section(Origin);
+        return Own && !Own->Doubt &&
+               Own->Mapped.covers(*Ever, D.S, D.Result.HasData);
+      });
   std::vector<Expr> Element;
   for (const Expr &Subscript : A.At.Subscripts)
     Element.push_back(withoutAssumptions(Subscript));
@@ -157,7 +158,7 @@ void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
       IsInside &&
       llvm::all_of(Element,
                    [&](const Expr &E) {
-                     return Index.isStableIn(E, Around) &&
+                     return D.Index.isStableIn(E, Around) &&
                             !E.anySymbol([&](const Symbol &Sym) {
                               return Around.contains(Sym.DefinedAt);
                             });
@@ -176,10 +177,10 @@ void DataRegionBuilder::borrow(const Stmt &At, RunAnalysis &Local,
 }
 
 /// One element if it is known, and otherwise all rows.
-void DataRegionBuilder::borrowRows(const Stmt &At, RunAnalysis &Local,
-                                   StmtRun Around, Needs &Into) {
+static void borrowRows(Draft &D, const Stmt &At, RunAnalysis &Local,
+                       StmtRun Around, Needs &Into) {
   const Access &A = *At.as<Access>();
-  if (!mayTouchRows(A))
+  if (!mayTouchRows(D, A))
     return;
   Transfer T{Move::Fetch};
   T.IsOfRows = true;
@@ -187,10 +188,10 @@ void DataRegionBuilder::borrowRows(const Stmt &At, RunAnalysis &Local,
   T.Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") + " " +
           quote(A.Text);
   const Variable *V = A.At.Var;
-  if (V && !V->IsIterator && Index.isVisible(V->table(), *Around.First) &&
-      !Index.changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
+  if (V && !V->IsIterator && D.Index.isVisible(V->table(), *Around.First) &&
+      !D.Index.changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
       llvm::all_of(A.At.Subscripts, [&](const Expr &E) {
-        return withoutAssumptions(E) == E && Index.isStableIn(E, Around) &&
+        return withoutAssumptions(E) == E && D.Index.isStableIn(E, Around) &&
                !E.anySymbol([&](const Symbol &Sym) {
                  return Around.contains(Sym.DefinedAt);
                });
@@ -198,13 +199,13 @@ void DataRegionBuilder::borrowRows(const Stmt &At, RunAnalysis &Local,
     // The footprint says whether the access happens at all.
     const std::optional<Footprint> Range = Local.footprint(&At, std::nullopt);
     if (Range && Range->Pieces.size() == 1 &&
-        Index.isStableIn(Range->Pieces.front().When, Around)) {
+        D.Index.isStableIn(Range->Pieces.front().When, Around)) {
       T.Array = V;
       T.Range = Range->Pieces.front();
       T.Element = A.At.Subscripts;
     }
   }
-  if (llvm::any_of(Result.Rows,
+  if (llvm::any_of(D.Result.Rows,
                    [](const RowSection &Part) { return Part.IsWritten; }))
     Into.add(T);
   T.Is = Move::Store;
@@ -213,20 +214,19 @@ void DataRegionBuilder::borrowRows(const Stmt &At, RunAnalysis &Local,
 }
 
 /// What \p Code needs, as transfers that can be placed around \p Around.
-DataRegionBuilder::Needs DataRegionBuilder::needsOf(StmtRun Code,
-                                                    StmtRun Around) {
+static Needs needsOf(Draft &D, StmtRun Code, StmtRun Around) {
   Needs Found;
-  RunAnalysis Local(S, Around);
+  RunAnalysis Local(D.S, Around);
   descend(Code, [&](const Stmt &At) {
     if (const Effect *E = At.as<Effect>()) {
       Found.Opaque = Found.Opaque || !E->IsOpaque ? Found.Opaque : &At;
       Found.Throws = Found.Throws || !E->MayThrow ? Found.Throws : &At;
       Found.Frees = Found.Frees || !E->MayFree ? Found.Frees : &At;
     } else if (At.as<Access>() && !Found.Opaque) {
-      borrow(At, Local, Around, Found);
-      borrowRows(At, Local, Around, Found);
+      borrow(D, At, Local, Around, Found);
+      borrowRows(D, At, Local, Around, Found);
     }
-    return !Index.isKernel(At);
+    return !D.Index.Plan.isKernel(At);
   });
   return Found;
 }
@@ -239,13 +239,13 @@ static const Stmt *statementOf(const Stmt &J) {
 }
 
 /// Whether transfers can go inside \p At, where they happen only if needed.
-bool DataRegionBuilder::isDivisible(const Stmt &At) {
+static bool isDivisible(Draft &D, const Stmt &At) {
   if (At.as<Loop>() || !At.Source || (!At.as<Branch>() && !At.Source->IsBraced))
     return false;
   return llvm::all_of(At.Children, [&](const auto &Child) {
     if (Child->Source)
       return Child->Source->IsEditable;
-    const Needs Header = needsOf(*Child, At);
+    const Needs Header = needsOf(D, *Child, At);
     return !Header.Opaque && Header.Stores.empty() &&
            (At.as<Branch>() || Header.isEmpty()) &&
            !findIn(*Child,
@@ -253,7 +253,7 @@ bool DataRegionBuilder::isDivisible(const Stmt &At) {
   });
 }
 
-bool DataRegionBuilder::mustSuspend(StmtRun Unit) {
+static bool mustSuspend(Draft &D, StmtRun Unit) {
   bool Throws = false;
   bool Stores = false;
   return findIn(Unit, [&](const Stmt &At) {
@@ -262,10 +262,11 @@ bool DataRegionBuilder::mustSuspend(StmtRun Unit) {
       if (E->IsOpaque)
         return true;
     } else if (const Access *A = At.as<Access>()) {
-      Stores |= A->IsWrite && (!sectionsBehind(At).empty() || mayTouchRows(*A));
+      Stores |=
+          A->IsWrite && (!sectionsBehind(D, At).empty() || mayTouchRows(D, *A));
     }
     // An exception would skip the copy of what the host has written.
-    return (Throws && Stores) || (jumpsOutOf(At, Run) && !statementOf(At));
+    return (Throws && Stores) || (jumpsOutOf(At, D.Run) && !statementOf(At));
   });
 }
 
@@ -275,8 +276,8 @@ static bool isExit(const Stmt &At, StmtRun Run) {
 }
 
 /// The sections that \p Unit cannot reach, although it calls unknown code.
-std::vector<const Variable *> DataRegionBuilder::sparedBy(StmtRun Unit) const {
-  if (!Result.Rows.empty() || !Result.Enclosures.empty() ||
+static std::vector<const Variable *> sparedBy(const Draft &D, StmtRun Unit) {
+  if (!D.Result.Rows.empty() || !D.Result.Enclosures.empty() ||
       findIn(Unit, [&](const Stmt &At) {
         const Effect *E = At.as<Effect>();
         return jumpsOutOf(At, Unit) || (E && E->IsOpaque && !E->IsUnseen);
@@ -287,22 +288,22 @@ std::vector<const Variable *> DataRegionBuilder::sparedBy(StmtRun Unit) const {
     if (!A || A->At.isVariable() || A->Type.AliasKey == "text")
       return false;
     return !A->At.Var || A->At.Var->root().Scope
-               ? !sectionsBehind(At).empty()
+               ? !sectionsBehind(D, At).empty()
                : A->At.Var->escapeInfo().has_value();
   });
   std::vector<const Variable *> Spared;
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     if (!TouchesAny && Part.Array->canStayMapped())
       Spared.push_back(Part.Array);
   return Spared;
 }
 
-bool DataRegionBuilder::planUnit(StmtRun Unit) {
+static bool planUnit(Draft &D, StmtRun Unit) {
   HostStep Step{Unit, {}, {}};
-  const bool Suspends = mustSuspend(Unit);
-  if (Suspends && !Result.Rows.empty() && !Unit.Last->FallsThrough.isFalse())
-    return fail(Unit.First, "host code may change the rows of " +
-                                quote(Result.Rows.front().Table->Name));
+  const bool Suspends = mustSuspend(D, Unit);
+  if (Suspends && !D.Result.Rows.empty() && !Unit.Last->FallsThrough.isFalse())
+    return D.fail(Unit.First, "host code may change the rows of " +
+                                  quote(D.Result.Rows.front().Table->Name));
   if (Suspends) {
     const Stmt *Cause = findIn(Unit, [](const Stmt &At) {
       return At.as<Effect>() && At.as<Effect>()->IsOpaque;
@@ -311,30 +312,30 @@ bool DataRegionBuilder::planUnit(StmtRun Unit) {
     Pause.Why = Cause ? "the host " + Cause->as<Effect>()->What
                       : "the host may leave the region here";
     Pause.For = Cause ? Cause : Unit.First;
-    Pause.Spared = sparedBy(Unit);
+    Pause.Spared = sparedBy(D, Unit);
     Step.Before = {Pause};
     Pause.Is = Move::Resume;
     Step.After = {Pause};
-    Result.MayThrow |= !Pause.Spared.empty() && Index.File.HasExceptions;
+    D.Result.MayThrow |= !Pause.Spared.empty() && D.Index.File.HasExceptions;
   } else {
-    const Needs Own = needsOf(Unit, Unit);
+    const Needs Own = needsOf(D, Unit, Unit);
     Step.Before = Own.Fetches;
     Step.After = Own.Stores;
-    Result.MayThrow |= Own.Throws != nullptr;
+    D.Result.MayThrow |= Own.Throws != nullptr;
   }
   std::vector<HostStep> Jumps;
   bool ComesBack = !Unit.Last->FallsThrough.isFalse();
   if (findIn(Unit, [&](const Stmt &J) {
         if (!jumpsOutOf(J, Unit))
           return false;
-        const bool Leaves = jumpsOutOf(J, Run);
+        const bool Leaves = jumpsOutOf(J, D.Run);
         ComesBack |= !Leaves;
         std::vector<Transfer> First =
             Leaves && Suspends ? std::vector<Transfer>{} : Step.After;
         if (Leaves && !Suspends)
           First.push_back({Move::Leave});
         if (!First.empty() && !statementOf(J))
-          return !fail(&J, "a macro jumps out of code that changes an array");
+          return !D.fail(&J, "a macro jumps out of code that changes an array");
         if (!First.empty())
           Jumps.push_back({*statementOf(J), First, {}});
         return false;
@@ -346,40 +347,40 @@ bool DataRegionBuilder::planUnit(StmtRun Unit) {
                                           At.as<Effect>()->MayFree;
                                  });
       Frees && ComesBack)
-    return fail(Frees, "it " + Frees->as<Effect>()->What);
+    return D.fail(Frees, "it " + Frees->as<Effect>()->What);
   if (Unit.Last->FallsThrough.isFalse())
     Step.After.clear();
   if (!Step.Before.empty() || !Step.After.empty()) {
     for (const Stmt *End : {Unit.First, Unit.Last})
       if (!End->Source || !End->Source->IsEditable)
-        return fail(
+        return D.fail(
             End, "host code that uses an array shares a macro with other code");
-    if (!Index.File.canRepeat(Unit.text()))
-      return fail(Unit.First,
-                  "host code is divided by a preprocessor directive");
-    Result.Steps.push_back(std::move(Step));
+    if (!D.Index.File.canRepeat(Unit.text()))
+      return D.fail(Unit.First,
+                    "host code is divided by a preprocessor directive");
+    D.Result.Steps.push_back(std::move(Step));
   }
-  llvm::append_range(Result.Steps, Jumps);
+  llvm::append_range(D.Result.Steps, Jumps);
   return true;
 }
 
 /// Tests and increments cannot have directives in them. What they read is
 /// fetched before the statement, and again at the end of each iteration.
-bool DataRegionBuilder::planHeaders(const Stmt &At) {
+static bool planHeaders(Draft &D, const Stmt &At) {
   HostStep Outside{At, {}, {}};
   std::vector<Transfer> Repeated;
   for (const auto &Child : At.Children) {
     if (Child->Source)
       continue;
     const bool IsFirst = Child == At.Children.front();
-    const Needs Header = needsOf(*Child, IsFirst ? *Child : At);
-    Result.MayThrow |= Header.Throws != nullptr;
+    const Needs Header = needsOf(D, *Child, IsFirst ? *Child : At);
+    D.Result.MayThrow |= Header.Throws != nullptr;
     if (Header.Opaque)
-      return fail(Header.Opaque, "it " + Header.Opaque->as<Effect>()->What);
+      return D.fail(Header.Opaque, "it " + Header.Opaque->as<Effect>()->What);
     if (!Header.Stores.empty() ||
         findIn(*Child, [&](const Stmt &J) { return jumpsOutOf(J, *Child); }))
-      return fail(Child.get(),
-                  "a test or an increment changes an array, or jumps");
+      return D.fail(Child.get(),
+                    "a test or an increment changes an array, or jumps");
     llvm::append_range(Outside.Before, Header.Fetches);
     if (!IsFirst)
       llvm::append_range(Repeated, Header.Fetches);
@@ -389,61 +390,62 @@ bool DataRegionBuilder::planHeaders(const Stmt &At) {
   if (!At.Source || !At.Source->IsEditable ||
       (!Repeated.empty() &&
        (!At.as<Loop>() || !At.body().spelling().IsEditable)))
-    return fail(&At, "a test in a macro reads an array");
-  Result.Steps.push_back(std::move(Outside));
+    return D.fail(&At, "a test in a macro reads an array");
+  D.Result.Steps.push_back(std::move(Outside));
   if (Repeated.empty())
     return true;
-  Result.Steps.push_back({At.body(), {}, Repeated});
+  D.Result.Steps.push_back({At.body(), {}, Repeated});
   return !findIn(At.body(), [&](const Stmt &J) {
     const Jump *To = J.as<Jump>();
     return To && To->Is == Jump::Kind::Continue && To->Target == &At &&
-           !fail(&J, "'continue' leads to a test that reads an array");
+           !D.fail(&J, "'continue' leads to a test that reads an array");
   });
 }
 
 /// The kernels in an expression only read, and run between the transfers for
 /// the rest of the statement \p At.
-bool DataRegionBuilder::checkExpressionKernels(const Stmt &At) {
-  const unsigned Last = Index.kernelsIn(At).back().loop().Id;
-  return (!mustSuspend(At) &&
+static bool checkExpressionKernels(Draft &D, const Stmt &At) {
+  const unsigned Last = D.Index.Plan.kernelsIn(At).back().loop().Id;
+  return (!mustSuspend(D, At) &&
           !findIn(At,
                   [&](const Stmt &Inner) {
                     const Access *A = Inner.as<Access>();
                     return jumpsOutOf(Inner, At) ||
                            (A && A->IsWrite && Inner.Id < Last &&
-                            (!sectionsBehind(Inner).empty() ||
-                             mayTouchRows(*A)));
+                            (!sectionsBehind(D, Inner).empty() ||
+                             mayTouchRows(D, *A)));
                   })) ||
-         fail(&At,
-              "an algorithm shares a statement with code that needs its data");
+         D.fail(
+             &At,
+             "an algorithm shares a statement with code that needs its data");
 }
 
 /// Whether \p At is a simple statement that does no more than borrow.
-bool DataRegionBuilder::isPlain(const Stmt &At) {
+static bool isPlain(Draft &D, const Stmt &At) {
   return At.as<Block>() && At.Source && At.Source->IsEditable &&
          !At.Source->IsBraced &&
          !findIn(At,
                  [&](const Stmt &Inner) {
                    return Inner.as<Loop>() || jumpsOutOf(Inner, At);
                  }) &&
-         !mustSuspend(At);
+         !mustSuspend(D, At);
 }
 
 /// How many statements at the start of \p Siblings can share their transfers,
 /// with no range any less exact for it.
-size_t DataRegionBuilder::countSharing(llvm::ArrayRef<const Stmt *> Siblings) {
+static size_t countSharing(Draft &D, llvm::ArrayRef<const Stmt *> Siblings) {
   constexpr size_t Most = 16;
   size_t Count = 0;
   for (const auto &[I, Next] : llvm::enumerate(Siblings.take_front(Most))) {
     const StmtRun Joint(*Siblings.front(), *Next);
-    if (!isPlain(*Next) || mustSuspend(Joint) ||
-        !Index.File.canRepeat(Joint.text()))
+    if (!isPlain(D, *Next) || mustSuspend(D, Joint) ||
+        !D.Index.File.canRepeat(Joint.text()))
       break;
-    const Needs Own = needsOf(*Next, *Next);
+    const Needs Own = needsOf(D, *Next, *Next);
     if (Own.isEmpty() && I == 0)
       break;
-    const std::vector<Expr> Before = Requires;
-    const Needs Moved = needsOf(*Next, Joint);
+    const std::vector<Expr> Before = D.Requires;
+    const Needs Moved = needsOf(D, *Next, Joint);
     auto AreAlike = [](const Transfer &A, const Transfer &B) {
       return A.Array == B.Array && A.Range.has_value() == B.Range.has_value() &&
              (!A.Range || A.Range->Touched == B.Range->Touched) &&
@@ -451,7 +453,7 @@ size_t DataRegionBuilder::countSharing(llvm::ArrayRef<const Stmt *> Siblings) {
     };
     if (!std::ranges::equal(Own.Fetches, Moved.Fetches, AreAlike) ||
         !std::ranges::equal(Own.Stores, Moved.Stores, AreAlike)) {
-      Requires = Before;
+      D.Requires = Before;
       break;
     }
     Count = Own.isEmpty() ? Count : I + 1;
@@ -459,18 +461,18 @@ size_t DataRegionBuilder::countSharing(llvm::ArrayRef<const Stmt *> Siblings) {
   return Count;
 }
 
-bool DataRegionBuilder::planStatement(const Stmt &At) {
-  if (Index.isKernel(At))
+static bool planStatement(Draft &D, const Stmt &At) {
+  if (D.Index.Plan.isKernel(At))
     return true;
-  const bool HasKernels = !Index.kernelsIn(At).empty();
+  const bool HasKernels = !D.Index.Plan.kernelsIn(At).empty();
   if (HasKernels && isExpressionStatement(At))
-    return checkExpressionKernels(At) && planUnit(At);
-  if (!HasKernels && isExit(At, Run)) {
-    Result.Steps.push_back({At, {{Move::Leave}}, {}});
+    return checkExpressionKernels(D, At) && planUnit(D, At);
+  if (!HasKernels && isExit(At, D.Run)) {
+    D.Result.Steps.push_back({At, {{Move::Leave}}, {}});
     return true;
   }
-  if (!HasKernels && !isDivisible(At))
-    return planUnit(At);
+  if (!HasKernels && !isDivisible(D, At))
+    return planUnit(D, At);
   std::vector<const Stmt *> Parts;
   Parts.reserve(At.Children.size());
   for (const auto &Child : At.Children)
@@ -478,40 +480,41 @@ bool DataRegionBuilder::planStatement(const Stmt &At) {
   // Nothing can go between the header of a range-based loop and its element.
   if (At.as<Block>() && At.Parent->as<Loop>() && Parts.size() == 2 &&
       !Parts.front()->Source && Parts.back()->Source) {
-    const Needs Element = needsOf(*Parts.front(), At);
+    const Needs Element = needsOf(D, *Parts.front(), At);
     return Element.isEmpty()
-               ? planStatement(*Parts.back())
-               : fail(&At,
-                      "a range-based loop reads an array that kernels write");
+               ? planStatement(D, *Parts.back())
+               : D.fail(&At,
+                        "a range-based loop reads an array that kernels write");
   }
   // The cases of a switch are branches that the user did not write.
   if (At.as<Block>() && (Parts.empty() || Parts.front()->Source))
-    return planHostCode(Parts);
+    return planHostCode(D, Parts);
   if (At.as<Block>())
-    return fail(&At, "its kernels are in a 'switch'");
-  return planHeaders(At) && llvm::all_of(Parts, [&](const Stmt *Part) {
-           return !Part->Source || planStatement(*Part);
+    return D.fail(&At, "its kernels are in a 'switch'");
+  return planHeaders(D, At) && llvm::all_of(Parts, [&](const Stmt *Part) {
+           return !Part->Source || planStatement(D, *Part);
          });
 }
 
-bool DataRegionBuilder::planHostCode(llvm::ArrayRef<const Stmt *> Siblings) {
-  if (Result.Sections.empty() && Result.Rows.empty() && Result.Globals.empty())
+bool planHostCode(Draft &D, llvm::ArrayRef<const Stmt *> Siblings) {
+  if (D.Result.Sections.empty() && D.Result.Rows.empty() &&
+      D.Result.Globals.empty())
     return true;
   while (!Siblings.empty()) {
     const Stmt &First = *Siblings.front();
     size_t Count = 0;
     auto IsHostOnly = [&](const Stmt *At) {
-      return Index.kernelsIn(*At).empty();
+      return D.Index.Plan.kernelsIn(*At).empty();
     };
     // Once everything is back on the host, leave it there until the next
     // kernel.
-    if (IsHostOnly(&First) && !isExit(First, Run) && mustSuspend(First) &&
-        !isDivisible(First) && sparedBy(First).empty())
+    if (IsHostOnly(&First) && !isExit(First, D.Run) && mustSuspend(D, First) &&
+        !isDivisible(D, First) && sparedBy(D, First).empty())
       Count = Siblings.take_while(IsHostOnly).size();
     else
-      Count = countSharing(Siblings);
-    if (Count > 0 ? !planUnit({First, *Siblings[Count - 1]})
-                  : !planStatement(First))
+      Count = countSharing(D, Siblings);
+    if (Count > 0 ? !planUnit(D, {First, *Siblings[Count - 1]})
+                  : !planStatement(D, First))
       return false;
     Count = std::max<size_t>(Count, 1);
     Siblings = Siblings.drop_front(Count);

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_DATA_LOCALS_H
 #define LOOPLIFT_LIB_DATA_LOCALS_H
 
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 
 namespace looplift {
 

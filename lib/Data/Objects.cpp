@@ -17,19 +17,20 @@ static bool isAssignedIn(const Variable &V, StmtRun Run) {
 
 /// Maps the objects that are used where they are, and checks the arrays that
 /// proxy objects copy.
-bool DataRegionBuilder::placeObjects(KernelLaunch &L) {
+static bool placeObjects(Draft &D, KernelLaunch &L) {
   const Stmt &Loop = L.Of->loop();
   for (const ProxyObject &Object : L.ProxyObjects) {
     for (const ProxyObject::Field &F : Object.Fields) {
       const Variable &V = *F.Value;
       const bool IsArray = V.Within && V.Within->IsEmbedded;
-      if (Object.Around && !IsArray && isAssignedIn(V, Run))
-        return fail(&Loop, quote(V.Name) +
-                               " changes, and its object is mapped as a whole");
+      if (Object.Around && !IsArray && isAssignedIn(V, D.Run))
+        return D.fail(&Loop,
+                      quote(V.Name) +
+                          " changes, and its object is mapped as a whole");
       if (const auto Part = llvm::find_if(
-              Result.Sections,
+              D.Result.Sections,
               [&](const Section &Each) { return Each.Array == &V; });
-          IsArray && !Object.Around && Part != Result.Sections.end() &&
+          IsArray && !Object.Around && Part != D.Result.Sections.end() &&
           V.Bounds) {
         Part->Mapped.Pieces = {{1, *V.Bounds}};
         Part->CopiesIn = true;
@@ -37,37 +38,37 @@ bool DataRegionBuilder::placeObjects(KernelLaunch &L) {
     }
     if (!Object.Around)
       continue;
-    for (const Variable *Origin : Pointers.of(*Object.Around->Value, Loop))
+    for (const Variable *Origin : D.Pointers.of(*Object.Around->Value, Loop))
       if (const Enclosure New{Origin, Object.Around->Offset, Object.Bytes};
-          !llvm::is_contained(Result.Enclosures, New))
-        Result.Enclosures.push_back(New);
+          !llvm::is_contained(D.Result.Enclosures, New))
+        D.Result.Enclosures.push_back(New);
   }
   return true;
 }
 
-bool DataRegionBuilder::linkGlobals(KernelLaunch &L) {
+static bool linkGlobals(Draft &D, KernelLaunch &L) {
   for (const LinkedGlobal &Global : L.Globals)
-    for (const Section &Part : Result.Sections)
+    for (const Section &Part : D.Result.Sections)
       if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
           Part.Array->isUnder(*Global.Var))
-        return fail(&L.Of->loop(), "a called function uses the global " +
-                                       quote(Global.Var->Name) +
-                                       ", which holds the array " +
-                                       quote(Part.Array->Name));
+        return D.fail(&L.Of->loop(), "a called function uses the global " +
+                                         quote(Global.Var->Name) +
+                                         ", which holds the array " +
+                                         quote(Part.Array->Name));
   for (const LinkedGlobal &Global : L.Globals)
     for (const ProxyObject::Field &F : Global.Pointers)
       if (llvm::any_of(L.Captures, [&](const Capture &C) {
             return C.Var == F.Value && C.Base;
           }))
-        return fail(&L.Of->loop(), "a called function uses " +
-                                       quote(F.Value->Name) +
-                                       ", which points into another array");
+        return D.fail(&L.Of->loop(), "a called function uses " +
+                                         quote(F.Value->Name) +
+                                         ", which points into another array");
   llvm::erase_if(L.Globals, [&](const LinkedGlobal &Global) {
     const bool IsSteady = Global.Var->Is == Variable::Kind::Scalar &&
                           !Global.Var->IsObject &&
-                          !Index.changesIn(*Global.Var, Run);
-    if (IsSteady && !llvm::is_contained(Result.Globals, Global.Var))
-      Result.Globals.push_back(Global.Var);
+                          !D.Index.changesIn(*Global.Var, D.Run);
+    if (IsSteady && !llvm::is_contained(D.Result.Globals, Global.Var))
+      D.Result.Globals.push_back(Global.Var);
     return IsSteady;
   });
   return true;
@@ -120,14 +121,15 @@ static const Variable *findUnaliased(const KernelLaunch &L) {
   return IsInStandIn && llvm::all_of(Used, IsApart) ? Target : nullptr;
 }
 
-bool DataRegionBuilder::findLocals() {
-  for (KernelLaunch &L : Result.Launches) {
+bool findLocals(Draft &D) {
+  for (KernelLaunch &L : D.Result.Launches) {
     // The locals are set just ahead of the kernel.
     const Stmt &Loop = L.Of->loop();
     auto IsHidden = [&](const Variable *V) {
       return V && V->Within && !V->IsTemporary && isOuter(*V, Loop) &&
-             !Index.isVisible(*V, Loop) &&
-             !fail(nullptr, "another variable hides " + quote(V->root().Name));
+             !D.Index.isVisible(*V, Loop) &&
+             !D.fail(nullptr,
+                     "another variable hides " + quote(V->root().Name));
     };
     if (findIn(Loop, [&](const Stmt &At) {
           const Access *A = At.as<Access>();
@@ -135,15 +137,15 @@ bool DataRegionBuilder::findLocals() {
                  (IsHidden(A->At.Var) || IsHidden(A->At.Var->EqualTo));
         }))
       return false;
-    if (std::optional<Failure> Why = chooseLocals(Index.File, Index.R, L))
-      return fail(Why->At, Why->Message);
-    if (Index.File.IsCxx11)
+    if (std::optional<Failure> Why = chooseLocals(D.Index.File, D.Index.R, L))
+      return D.fail(Why->At, Why->Message);
+    if (D.Index.File.IsCxx11)
       L.Unaliased = findUnaliased(L);
-    if (!placeObjects(L) || !linkGlobals(L))
+    if (!placeObjects(D, L) || !linkGlobals(D, L))
       return false;
   }
   llvm::stable_sort(
-      Result.Enclosures,
+      D.Result.Enclosures,
       [](const Enclosure &A, const Enclosure &B) { return A.Bytes > B.Bytes; });
   return true;
 }

@@ -1,6 +1,6 @@
 // Work is counted in accesses to arrays. An estimate decides only where code
 // runs, never what it computes, so a count that cannot be named is guessed.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "looplift/Data/Traffic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -24,14 +24,9 @@ double atLargeSizes(const Amount &Sum) {
   for (const auto &[Factors, Coefficient] : Sum) {
     double Product = Coefficient;
     for (const Expr &Factor : Factors) {
-      const Expr Value =
-          Factor.rewrite([](const Atom &A) -> std::optional<Expr> {
-            if (A.Is > Atom::Kind::Opaque)
-              return std::nullopt;
-            return LargeSize;
-          });
       // A difference of two sizes is a size too.
-      const int64_t Number = Value.constant().value_or(LargeSize);
+      const int64_t Number =
+          estimate(Factor, LargeSize, LargeSize).value_or(LargeSize);
       Product *= static_cast<double>(Number > 1 ? Number : LargeSize);
     }
     Total += Product;
@@ -103,8 +98,7 @@ private:
         });
     // What is loaded may not be there to read.
     if (Result.hasUnknown() || !Index.isKnownBefore(Result, Run) ||
-        Result.anySymbol([](const Symbol &S) { return S.Var->LoadedFrom; }) ||
-        toC(Result).size() > MostText)
+        isLoaded(Result) || toC(Result).size() > MostText)
       return std::nullopt;
     return Result;
   }
@@ -115,9 +109,9 @@ private:
     const InductionInfo *C = L.counting();
     if (std::optional<Expr> Known = C ? named(tripCount(*C)) : std::nullopt)
       return *Known;
-    if (Index.isKernel(L))
+    if (Index.Plan.isKernel(L))
       return LargeSize;
-    return Index.isInKernel(L) ? GuessedRow : GuessedSteps;
+    return Index.Plan.isInKernel(L) ? GuessedRow : GuessedSteps;
   }
 
   const RegionIndex &Index;
@@ -135,54 +129,52 @@ static bool isParallel(const Kernel &K, const Prices &Costs) {
           }));
 }
 
-bool DataRegionBuilder::findSizeTest() {
-  if (!Index.Plan.Options.TestsSizes || !(Index.R.Inferred || Index.R.BodyOf))
+bool findSizeTest(Draft &D) {
+  if (!D.Index.Plan.Options.TestsSizes ||
+      !(D.Index.R.Inferred || D.Index.R.BodyOf))
     return true;
-  const Counter Count(Index, Run);
-  SizeTest &Test = Result.Worth.emplace();
+  const Counter Count(D.Index, D.Run);
+  SizeTest &Test = D.Result.Worth.emplace();
   Test.Costs =
-      Index.Plan.Options.For.Device == Target::Kind::Cpu ? OnCores : OnGpu;
-  for (const Kernel &K : Kernels) {
+      D.Index.Plan.Options.For.Device == Target::Kind::Cpu ? OnCores : OnGpu;
+  for (const Kernel &K : D.Kernels) {
     Count.add(Test.Launches, K.loop(), 1);
-    Test.Repeats |= Run.contains(repetitionOf(K.loop()).Loop);
+    Test.Repeats |= D.Run.contains(repetitionOf(K.loop()).Loop);
     if (isParallel(K, Test.Costs))
-      walk(K.loop(), [&](const Stmt &At) {
-        const Access *A = At.as<Access>();
-        if (A && A->At.isElement() && isOuter(*A->At.Var, K.loop()))
-          Count.add(Test.Accesses, At, 1);
-      });
+      for (const auto &[Array, Use] : K.Summary.Arrays)
+        for (const Stmt *At : Use.Accesses)
+          Count.add(Test.Accesses, *At, 1);
   }
-  if (Test.Repeats || Result.Is != DataRegion::Kind::Own)
-    for (const Kernel &K : Kernels)
+  if (Test.Repeats || D.Result.Is != DataRegion::Kind::Own)
+    for (const Kernel &K : D.Kernels)
       if (const Stmt &Row = *K.Nest.back(); Row.loop().CallsMathLibrary)
         Count.add(Test.Accesses, Row.body(), MathCall);
   auto Copy = [&](const Stmt &At, const Variable &Array, const Interval &Range,
                   int Times) {
-    std::vector<Expr> Sizes = Array.RowShape;
-    Sizes.push_back(Range.length());
+    const std::vector<Expr> Sizes = Array.rows(Range).lengths();
     Count.add(Test.Elements, At, Times, Sizes);
     Count.add(Test.Bytes, At, Times * (Array.Type.Bits / 8.0), Sizes);
   };
-  for (const Section &Part : Result.Sections)
+  for (const Section &Part : D.Result.Sections)
     if (!Part.IsContracted)
-      Copy(*Run.First, *Part.Array, hull(Part.Mapped),
+      Copy(*D.Run.First, *Part.Array, hull(Part.Mapped),
            (Part.CopiesIn ? 1 : 0) + (Part.CopiesOut ? 1 : 0));
   // Rows have no one range, so take them to be as large as a kernel that runs.
-  for (const RowSection &Part : Result.Rows) {
+  for (const RowSection &Part : D.Result.Rows) {
     std::vector<Expr> Sizes;
-    for (const Stmt *L : Kernels.front().Nest)
+    for (const Stmt *L : D.Kernels.front().Nest)
       Sizes.push_back(tripCount(*L->counting()));
-    Count.add(Test.Elements, *Run.First, 1, Sizes);
-    Count.add(Test.Bytes, *Run.First, Part.Rows->Type.Bits / 8.0, Sizes);
+    Count.add(Test.Elements, *D.Run.First, 1, Sizes);
+    Count.add(Test.Bytes, *D.Run.First, Part.Rows->Type.Bits / 8.0, Sizes);
   }
-  for (const HostStep &Step : Result.Steps)
+  for (const HostStep &Step : D.Result.Steps)
     for (const Transfer &T :
          llvm::concat<const Transfer>(Step.Before, Step.After)) {
       const Stmt &At = *Step.Code.First;
       if (repetitionOf(At).IsConditional || T.Is == Transfer::Kind::Leave ||
           (T.Range && isOccasional(T.Range->When)))
         continue;
-      for (const Section &Part : Result.Sections)
+      for (const Section &Part : D.Result.Sections)
         if (T.Element.empty() && (!T.Array || T.Array == Part.Array) &&
             !llvm::is_contained(T.Spared, Part.Array))
           Copy(At, *Part.Array, T.Range ? T.Range->Touched : hull(Part.Mapped),
@@ -196,7 +188,7 @@ Amount expectedRepeats(const RegionIndex &Index) {
   const Counter Count(Index, *Index.R.Body);
   walk(*Index.R.Body, [&](const Stmt &At) {
     const bool Calls = At.isFollowedCall() && At.Calls->Launches;
-    if (!Index.isKernel(At) && (!Calls || Index.isInKernel(At)))
+    if (!Index.Plan.isKernel(At) && (!Calls || Index.Plan.isInKernel(At)))
       return;
     Amount Own;
     Count.add(Own, At,

@@ -4,7 +4,7 @@
 namespace looplift {
 
 RegionIndex::RegionIndex(const Module &File, const Region &R,
-                         const KernelPlan &Plan, Solver &S)
+                         const Schedule &Plan, Solver &S)
     : File(File), R(R), Plan(Plan), S(S) {
   forEach<Declaration>(*R.Body, [&](const Stmt &At, const Declaration &D) {
     Declarations[D.Name].push_back(&At);
@@ -37,23 +37,6 @@ unsigned RegionIndex::neededUntil(const Declaration &D) const {
   return std::max(D.NeededUntil, Found == LastUse.end() ? 0 : Found->second);
 }
 
-llvm::ArrayRef<Kernel> RegionIndex::kernelsIn(StmtRun Run) const {
-  auto From = [&](unsigned Id) {
-    return llvm::partition_point(
-               Plan.Kernels,
-               [&](const Kernel &K) { return K.loop().Id < Id; }) -
-           Plan.Kernels.begin();
-  };
-  return llvm::ArrayRef(Plan.Kernels)
-      .take_front(From(Run.Last->EndId))
-      .drop_front(From(Run.First->Id));
-}
-
-bool RegionIndex::isKernel(const Stmt &At) const {
-  const llvm::ArrayRef<Kernel> Inside = kernelsIn(At);
-  return !Inside.empty() && &Inside.front().loop() == &At;
-}
-
 /// The statement at whose end the declaration \p At stops being visible.
 static const Stmt &scopeOf(const Stmt &At) {
   const Variable *V = At.as<Declaration>()->Var;
@@ -79,14 +62,10 @@ bool RegionIndex::isHiddenIn(const Variable &V, StmtRun Run) const {
   return Found != Declarations.end() &&
          llvm::any_of(Found->second, [&](const Stmt *D) {
            return Run.contains(D) &&
-                  llvm::none_of(kernelsIn(Run), [&](const Kernel &K) {
+                  llvm::none_of(Plan.kernelsIn(Run), [&](const Kernel &K) {
                     return K.loop().contains(*D);
                   });
          });
-}
-
-bool RegionIndex::isInKernel(const Stmt &At) const {
-  return isKernel(At) || (At.Parent && isInKernel(*At.Parent));
 }
 
 bool RegionIndex::changesIn(const Variable &V, StmtRun Code) const {

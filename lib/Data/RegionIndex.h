@@ -8,12 +8,9 @@
 namespace looplift {
 
 struct RegionIndex {
-  RegionIndex(const Module &File, const Region &R, const KernelPlan &Plan,
+  RegionIndex(const Module &File, const Region &R, const Schedule &Plan,
               Solver &S);
 
-  llvm::ArrayRef<Kernel> kernelsIn(StmtRun Run) const;
-  bool isKernel(const Stmt &At) const;
-  bool isInKernel(const Stmt &At) const;
   /// Whether \p V's name means \p V just before \p At.
   bool isVisible(const Variable &V, const Stmt &At) const;
   /// Whether a declaration in \p Run hides \p V from host code or a launch.
@@ -32,7 +29,7 @@ struct RegionIndex {
 
   const Module &File;
   const Region &R;
-  const KernelPlan &Plan;
+  const Schedule &Plan;
   Solver &S;
   llvm::StringMap<std::vector<const Stmt *>> Declarations;
   /// A value that is followed through locals is named by the oldest of them.

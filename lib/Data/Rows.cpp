@@ -1,6 +1,6 @@
 // Memory that pointers in other memory lead to: rows, and the storage of
 // containers.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,29 +20,31 @@ static const Variable *rowsStartingAt(const Variable &Rows,
   return nullptr;
 }
 
-bool DataRegionBuilder::mapRows(RowSection Part,
-                                llvm::ArrayRef<const Stmt *> Accesses) {
+static bool mapRows(Draft &D, RowSection Part,
+                    llvm::ArrayRef<const Stmt *> Accesses) {
   const Variable &Rows = *Part.Rows;
   std::vector<Expr> Row;
-  for (unsigned D = 0; Rows.Rows && D <= Rows.Rows->Table->rank();
-       Row.push_back(rowCounter(D++))) {
-    const Variable *Starts = rowsStartingAt(Rows, D);
+  for (unsigned Dim = 0; Rows.Rows && Dim <= Rows.Rows->Table->rank();
+       Row.push_back(rowCounter(Dim++))) {
+    const Variable *Starts = rowsStartingAt(Rows, Dim);
     if (Starts && Starts->Rows && Starts->Rows->LengthOffset) {
       Part.Levels.emplace_back();
       continue;
     }
     std::optional<Interval> Bounds = Part.Table->Bounds;
-    if (D > 0)
+    if (Dim > 0)
       Bounds = Starts ? std::nullopt
-                      : std::optional(Interval{0, Rows.RowShape[D - 1] - 1});
-    std::optional<Footprint> Range = Analysis.footprint(Accesses, Bounds, Row);
-    if (!Range || (D > 0 && !Starts && !Rows.RowShape[D - 1].constant()))
-      return fail(Accesses.front(),
-                  "the part of each row of " + quote(Part.Table->Name) +
-                      " that is used is not known in advance");
+                      : std::optional(Interval{0, Rows.RowShape[Dim - 1] - 1});
+    std::optional<Footprint> Range =
+        D.Analysis.footprint(Accesses, Bounds, Row);
+    if (!Range || (Dim > 0 && !Starts && !Rows.RowShape[Dim - 1].constant()))
+      return D.fail(Accesses.front(),
+                    "the part of each row of " + quote(Part.Table->Name) +
+                        " that is used is not known in advance");
     for (Piece &P : Range->Pieces)
-      if (!canEvaluateFirst(P.When) || !canEvaluateFirst(P.Touched.First) ||
-          !canEvaluateFirst(P.Touched.Last))
+      if (!canEvaluateFirst(D, P.When) ||
+          !canEvaluateFirst(D, P.Touched.First) ||
+          !canEvaluateFirst(D, P.Touched.Last))
         return false;
     // What the range rests on must hold in every row.
     for (const Expr &Condition : Range->Requires) {
@@ -58,14 +60,14 @@ bool DataRegionBuilder::mapRows(RowSection Part,
           Everywhere =
               Option.any(IsCounter) ? Everywhere : either(Everywhere, Option);
       }
-      require(Requires, Everywhere.any(IsCounter) ? 0 : Everywhere);
+      require(D.Requires, Everywhere.any(IsCounter) ? 0 : Everywhere);
     }
     Part.Levels.push_back(std::move(Range));
   }
   Row.pop_back();
-  findExistence(Part, Accesses, Row);
+  findExistence(D, Part, Accesses, Row);
   // A pointer that the host has taken is looked up by the row's first element.
-  const bool IsCaptured = llvm::any_of(Kernels, [&](const Kernel &K) {
+  const bool IsCaptured = llvm::any_of(D.Kernels, [&](const Kernel &K) {
     return findIn(K.loop(), [&](const Stmt &At) {
       const Access *A = At.as<Access>();
       return A && !A->IsWrite && A->Pointee.Var && A->Pointee.Var->Rows &&
@@ -77,19 +79,19 @@ bool DataRegionBuilder::mapRows(RowSection Part,
       P.Touched.First = minimum(P.Touched.First, 0);
   Part.IsWritten = llvm::any_of(
       Accesses, [](const Stmt *At) { return At->as<Access>()->IsWrite; });
-  if (!Rows.Type.HoldsAddress && isShared(Rows.table()))
+  if (!Rows.Type.HoldsAddress && isShared(D, Rows.table()))
     Part.Returns = WriteBack::Changes;
   else if (Part.IsWritten && !Rows.IsOwnObject &&
            llvm::any_of(Accesses, [&](const Stmt *At) {
-             return !At->as<Access>()->IsWrite || !Analysis.isExact(*At);
+             return !At->as<Access>()->IsWrite || !D.Analysis.isExact(*At);
            }))
     Part.Returns = WriteBack::Differences;
   if (!Part.Exists.isTrue() &&
       !llvm::all_of(Part.Levels, [](const auto &L) { return L.has_value(); }))
-    return fail(Accesses.front(), "some of the containers in " +
-                                      quote(Part.Table->Name) +
-                                      " may not exist");
-  Result.Rows.push_back(std::move(Part));
+    return D.fail(Accesses.front(), "some of the containers in " +
+                                        quote(Part.Table->Name) +
+                                        " may not exist");
+  D.Result.Rows.push_back(std::move(Part));
   return true;
 }
 
@@ -100,48 +102,49 @@ static std::string wayTo(const Variable &Rows) {
                    : "";
 }
 
-bool DataRegionBuilder::findRows() {
+bool findRows(Draft &D) {
   using Key = std::pair<const Variable *, std::string>;
   llvm::MapVector<Key, std::vector<const Stmt *>, std::map<Key, unsigned>>
       Groups;
-  for (const Kernel &K : Kernels)
+  for (const Kernel &K : D.Kernels)
     if (findIn(K.loop(), [&](const Stmt &At) {
           const Access *A = At.as<Access>();
           if (!A || !A->At.isElement() || !A->At.Var->Rows)
             return false;
           const Variable &Table = A->At.Var->table();
-          for (const Variable *Origin : Pointers.of(Table, K.loop())) {
+          for (const Variable *Origin : D.Pointers.of(Table, K.loop())) {
             if (!Origin || Origin->RowShape != Table.RowShape ||
-                !Index.isVisible(*Origin, *Run.First) ||
-                (Origin->DeclaredAt && Run.contains(Origin->DeclaredAt)))
-              return !fail(Origin ? Origin->DeclaredAt : nullptr,
-                           "where " + quote(Table.Name) + " points changes");
+                !D.Index.isVisible(*Origin, *D.Run.First) ||
+                (Origin->DeclaredAt && D.Run.contains(Origin->DeclaredAt)))
+              return !D.fail(Origin ? Origin->DeclaredAt : nullptr,
+                             "where " + quote(Table.Name) + " points changes");
             Groups[{Origin, wayTo(*A->At.Var)}].push_back(&At);
           }
           return false;
         }))
       return false;
   for (const auto &[Way, Accesses] : Groups)
-    if (!mapRows({Way.first, Accesses.front()->as<Access>()->At.Var, {}},
+    if (!mapRows(D, {Way.first, Accesses.front()->as<Access>()->At.Var, {}},
                  Accesses))
       return false;
-  for (const RowSection &Rows : Result.Rows) {
-    for (Section &Part : Result.Sections)
+  for (const RowSection &Rows : D.Result.Rows) {
+    for (Section &Part : D.Result.Sections)
       Part.IsTable |= Part.Array == Rows.Table;
-    if (llvm::any_of(Result.Sections,
+    if (llvm::any_of(D.Result.Sections,
                      [](const Section &Part) {
                        return Part.IsTable && Part.IsWritten;
                      }) ||
         (Rows.IsWritten && Rows.Rows->Type.HoldsAddress))
-      return fail(nullptr, "it changes elements of " + quote(Rows.Table->Name) +
-                               ", which also hold pointers that it follows");
+      return D.fail(nullptr, "it changes elements of " +
+                                 quote(Rows.Table->Name) +
+                                 ", which also hold pointers that it follows");
   }
   return true;
 }
 
-bool DataRegionBuilder::mayTouchRows(const Access &A) const {
-  return !A.At.isVariable() && !Detached.contains(A.At.Var) &&
-         llvm::any_of(Result.Rows, [&](const RowSection &Part) {
+bool mayTouchRows(const Draft &D, const Access &A) {
+  return !A.At.isVariable() && !D.Detached.contains(A.At.Var) &&
+         llvm::any_of(D.Result.Rows, [&](const RowSection &Part) {
            return !Part.Rows->Type.HoldsAddress && !A.Type.HoldsAddress &&
                   A.Type.mayAlias(Part.Rows->Type) &&
                   (!A.At.Var || (mayOverlap(*A.At.Var, *Part.Rows) &&
@@ -149,28 +152,28 @@ bool DataRegionBuilder::mayTouchRows(const Access &A) const {
          });
 }
 
-bool DataRegionBuilder::checkStorage() {
-  return !findIn(Run, [&](const Stmt &At) {
+bool checkStorage(Draft &D) {
+  return !findIn(D.Run, [&](const Stmt &At) {
     const Access *A = At.as<Access>();
     if (!A || !A->IsWrite)
       return false;
     const Variable *V = A->At.Var;
-    if (!A->At.isVariable() && !Result.Rows.empty() &&
+    if (!A->At.isVariable() && !D.Result.Rows.empty() &&
         (!V || A->Type.HoldsAddress || V->Type.HoldsAddress))
-      return !fail(&At, "the host may change the rows of " +
-                            quote(Result.Rows.front().Table->Name));
+      return !D.fail(&At, "the host may change the rows of " +
+                              quote(D.Result.Rows.front().Table->Name));
     // What is made inside the run cannot have been mapped at its start.
     if (!A->Frees || (V->IsTemporary && V->Scope) ||
-        (V->DeclaredAt && Run.contains(V->DeclaredAt)))
+        (V->DeclaredAt && D.Run.contains(V->DeclaredAt)))
       return false;
-    if (Pointers.moves(*V) || Result.section(V) ||
-        !Index.isVisible(*V, *Run.First) ||
-        (!Result.Rows.empty() && !V->IsOwnObject))
-      return !fail(&At, quote(V->Name) + " may be reallocated");
-    for (const Section &Part : Result.Sections)
+    if (D.Pointers.moves(*V) || D.Result.section(V) ||
+        !D.Index.isVisible(*V, *D.Run.First) ||
+        (!D.Result.Rows.empty() && !V->IsOwnObject))
+      return !D.fail(&At, quote(V->Name) + " may be reallocated");
+    for (const Section &Part : D.Result.Sections)
       if (mayOverlap(*V, *Part.Array))
-        separate(*V, *Part.Array, 0);
-    Detached.insert(V);
+        D.separate(*V, *Part.Array, 0);
+    D.Detached.insert(V);
     return false;
   });
 }

@@ -1,23 +1,23 @@
 // Which part of each array a data region maps, and in which directions.
-#include "DataRegionBuilder.h"
+#include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
 constexpr int64_t SmallTableBytes = 256;
 
-bool DataRegionBuilder::checkText() {
-  for (const Stmt *End : {Run.First, Run.Last})
+bool checkText(Draft &D) {
+  for (const Stmt *End : {D.Run.First, D.Run.Last})
     if (!End->Source || !End->Source->IsEditable)
-      return fail(End, "it shares a macro with other code");
-  if (const Stmt *Barrier = findIn(Run, [](const Stmt &At) {
+      return D.fail(End, "it shares a macro with other code");
+  if (const Stmt *Barrier = findIn(D.Run, [](const Stmt &At) {
         const Effect *E = At.as<Effect>();
         return E && (E->IsBarrier || E->IsLabel);
       }))
-    return fail(Barrier, "it " + Barrier->as<Effect>()->What);
-  if (!Index.File.canRepeat(Run.text()))
-    return fail(nullptr, "it has a preprocessor directive that defines, "
-                         "includes, or pairs with one outside it");
+    return D.fail(Barrier, "it " + Barrier->as<Effect>()->What);
+  if (!D.Index.File.canRepeat(D.Run.text()))
+    return D.fail(nullptr, "it has a preprocessor directive that defines, "
+                           "includes, or pairs with one outside it");
   return true;
 }
 
@@ -45,30 +45,30 @@ static const Stmt *lastChange(const Variable &Pointer, StmtRun Run) {
   return Found;
 }
 
-bool DataRegionBuilder::groupAccesses(std::vector<Group> &Groups) {
-  for (const Kernel &K : Kernels)
+static bool groupAccesses(Draft &D, std::vector<Group> &Groups) {
+  for (const Kernel &K : D.Kernels)
     if (findIn(K.loop(), [&](const Stmt &At) {
           const Access *A = At.as<Access>();
           if (!A || !A->At.isElement() || !isOuter(*A->At.Var, K.loop()) ||
               A->At.Var->Rows ||
               llvm::is_contained(K.Facts.Private, A->At.Var) ||
               (A->At.Var->Is == Variable::Kind::Array &&
-               isDeclaredIn(*A->At.Var, Run)))
+               isDeclaredIn(*A->At.Var, D.Run)))
             return false;
           const std::vector<const Variable *> From =
-              Pointers.of(*A->At.Var, K.loop());
+              D.Pointers.of(*A->At.Var, K.loop());
           Group *Own = nullptr;
           for (const Variable *Origin : From) {
-            if (!Origin || isDeclaredIn(*Origin, Run) ||
+            if (!Origin || isDeclaredIn(*Origin, D.Run) ||
                 Origin->RowShape != A->At.Var->RowShape)
-              return !fail(lastChange(*A->At.Var, Run),
-                           "where " + quote(A->At.Var->Name) +
-                               " points changes");
-            if (!Index.isVisible(*Origin, *Run.First) ||
+              return !D.fail(lastChange(*A->At.Var, D.Run),
+                             "where " + quote(A->At.Var->Name) +
+                                 " points changes");
+            if (!D.Index.isVisible(*Origin, *D.Run.First) ||
                 (Origin->Is == Variable::Kind::Array &&
-                 Index.isHiddenIn(*Origin, Run)))
-              return !fail(nullptr,
-                           "another variable hides " + quote(Origin->Name));
+                 D.Index.isHiddenIn(*Origin, D.Run)))
+              return !D.fail(nullptr,
+                             "another variable hides " + quote(Origin->Name));
             const auto Known = llvm::find_if(Groups, [&](const Group &G) {
               return G.Members.contains(Origin);
             });
@@ -108,33 +108,33 @@ static const Stmt *whatVaries(const Stmt &Access, StmtRun Run) {
   return Found;
 }
 
-bool DataRegionBuilder::mapGroup(const Group &G) {
+static bool mapGroup(Draft &D, const Group &G) {
   const Variable &First = **G.Members.begin();
   const bool SameBounds = llvm::all_of(
       G.Members, [&](const Variable *V) { return V->Bounds == First.Bounds; });
   const std::optional<Interval> Bounds =
       SameBounds ? First.Bounds : std::nullopt;
   const std::optional<Footprint> Mapped =
-      Analysis.footprint(G.Accesses, Bounds);
+      D.Analysis.footprint(G.Accesses, Bounds);
   if (!Mapped) {
     const auto Culprit = llvm::find_if(G.Accesses, [&](const Stmt *At) {
-      return !Analysis.footprint(At, Bounds);
+      return !D.Analysis.footprint(At, Bounds);
     });
     const Stmt *At = Culprit == G.Accesses.end() ? nullptr : *Culprit;
-    const Stmt *Cause = At ? whatVaries(*At, Run) : nullptr;
-    return fail(Cause ? Cause : At,
-                "the part of " + quote(First.Name) +
-                    " that is used is not known in advance");
+    const Stmt *Cause = At ? whatVaries(*At, D.Run) : nullptr;
+    return D.fail(Cause ? Cause : At,
+                  "the part of " + quote(First.Name) +
+                      " that is used is not known in advance");
   }
   if (Mapped->Pieces.empty())
     return true;
   for (const Expr &Condition : Mapped->Requires)
-    require(Requires, Condition);
+    require(D.Requires, Condition);
   const bool IsWritten = llvm::any_of(
       G.Accesses, [](const Stmt *At) { return At->as<Access>()->IsWrite; });
   // A pointer that is used only under some test may well be null.
   const bool MayBeUnused = llvm::all_of(G.Accesses, [&](const Stmt *At) {
-    const Stmt *Doubt = Analysis.doubtAbout(*At);
+    const Stmt *Doubt = D.Analysis.doubtAbout(*At);
     return Doubt && !Doubt->as<Loop>();
   });
   for (const Variable *V : G.Members) {
@@ -149,47 +149,42 @@ bool DataRegionBuilder::mapGroup(const Group &G) {
     // beginning.
     if (V->IsLinked && V->Is == Variable::Kind::Array && V->Bounds)
       Part.Mapped.Pieces = {{1, *V->Bounds}};
-    for (const Kernel &K : Kernels)
+    for (const Kernel &K : D.Kernels)
       for (const ReductionClause &Sum : K.Facts.ArrayReductions)
-        if (llvm::is_contained(Pointers.of(*Sum.Var, K.loop()), V) &&
+        if (llvm::is_contained(D.Pointers.of(*Sum.Var, K.loop()), V) &&
             Sum.Var->Bounds)
           Part.Mapped.Pieces = {{1, *Sum.Var->Bounds}};
     Part.IsWritten = IsWritten;
     Part.CopiesOut = IsWritten;
     Part.UsesCopy = V->Is == Variable::Kind::Pointer &&
-                    (isMappedItself(*V) || Index.changesIn(*V, Run));
-    Result.Sections.push_back(std::move(Part));
+                    (isMappedItself(*V) || D.Index.changesIn(*V, D.Run));
+    D.Result.Sections.push_back(std::move(Part));
   }
   const auto Parts =
-      llvm::MutableArrayRef(Result.Sections).take_back(G.Members.size());
-  if (!findExistence(G, Parts))
+      llvm::MutableArrayRef(D.Result.Sections).take_back(G.Members.size());
+  if (!findExistence(D, G, Parts))
     return false;
   for (Section &Part : Parts) {
     const Variable &V = *Part.Array;
     if (MayBeUnused && !Part.Doubt && V.Is == Variable::Kind::Pointer &&
         (V.Within || !V.IsOwnObject))
       for (const Piece &P : Mapped->Pieces)
-        require(Requires, either(negation(P.When), truth(Expr(*V.Initial))));
-    Part.Returns = findWriteBack(V, Mapped->whenTouched(), G.Accesses);
+        require(D.Requires, either(negation(P.When), truth(Expr(*V.Initial))));
+    Part.Returns = findWriteBack(D, V, Mapped->whenTouched(), G.Accesses);
   }
-  dropUnneededCopies(G, Parts);
+  dropUnneededCopies(D, G, Parts);
   return true;
 }
 
-void DataRegionBuilder::findUses(KernelLaunch &L) const {
+static void findUses(const Draft &D, KernelLaunch &L) {
   const Kernel &K = *L.Of;
-  std::map<const Variable *, std::vector<const Access *>, ById> Accesses;
-  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
-    if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
-      Accesses[A.At.Var].push_back(&A);
-  });
   const bool HasLoops = findIn(K.Nest.back()->body(),
                                [](const Stmt &At) { return At.as<Loop>(); });
-  for (const auto &[V, All] : Accesses) {
-    const size_t Writes = llvm::count_if(All, std::mem_fn(&Access::IsWrite));
+  for (const auto &[V, Own] : K.Summary.Arrays) {
+    const auto &[All, Writes] = Own;
     unsigned Passes = (Writes > 0 ? 1 : 0) + (Writes < All.size() ? 1 : 0);
-    for (const Variable *Origin : Pointers.of(*V, K.loop())) {
-      if (!Result.section(Origin))
+    for (const Variable *Origin : D.Pointers.of(*V, K.loop())) {
+      if (!D.Result.section(Origin))
         continue;
       SectionUse &Use = L.Uses[Origin];
       Use.IsWritten |= Writes > 0;
@@ -199,7 +194,7 @@ void DataRegionBuilder::findUses(KernelLaunch &L) const {
   }
 }
 
-bool DataRegionBuilder::findCaptures(const Kernel &K) {
+static bool findCaptures(Draft &D, const Kernel &K) {
   KernelLaunch Own{&K, {}};
   auto IsPrivate = [&](const Variable *V) {
     return llvm::is_contained(K.Facts.Private, V);
@@ -229,18 +224,18 @@ bool DataRegionBuilder::findCaptures(const Kernel &K) {
     // The runtime finds a row by the address of its first element.
     if (Base->Rows)
       return !A->Pointee.Subscripts.back().isFalse() &&
-             !fail(&At, quote(V->Name) + " points into the middle of a row");
-    if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, Run)) {
+             !D.fail(&At, quote(V->Name) + " points into the middle of a row");
+    if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, D.Run)) {
       if (Base != V)
-        return !fail(Base->DeclaredAt,
-                     quote(Base->Name) + " is declared in it");
+        return !D.fail(Base->DeclaredAt,
+                       quote(Base->Name) + " is declared in it");
       Own.Captures.push_back({V, nullptr, nullptr, IsWritten(V)});
       return false;
     }
-    const std::vector<const Variable *> From = Pointers.of(*Base, K.loop());
+    const std::vector<const Variable *> From = D.Pointers.of(*Base, K.loop());
     const bool IsAtStart =
         !A->Pointee.Var || A->Pointee.Subscripts == std::vector<Expr>{0};
-    const bool IsMapped = !From.empty() && Result.section(From.front());
+    const bool IsMapped = !From.empty() && D.Result.section(From.front());
     // Left to itself, OpenMP would copy a table that only dead code reads back
     // into read-only memory.
     if (IsMapped || V->Is == Variable::Kind::Pointer ||
@@ -249,9 +244,9 @@ bool DataRegionBuilder::findCaptures(const Kernel &K) {
           {V, IsMapped ? From.front() : nullptr, IsAtStart ? nullptr : Base});
     return false;
   });
-  findUses(Own);
-  Own.IsOnGpu = Index.Plan.Options.RunsOnGpu;
-  Result.Launches.push_back(std::move(Own));
+  findUses(D, Own);
+  Own.IsOnGpu = D.Index.Plan.Options.RunsOnGpu;
+  D.Result.Launches.push_back(std::move(Own));
   return !Fails;
 }
 
@@ -268,10 +263,10 @@ static bool isAlwaysValid(const Section &Part) {
 }
 
 /// Decides how kernels name their sections, once the bounds are settled.
-bool DataRegionBuilder::settleCaptures() {
-  for (KernelLaunch &L : Result.Launches)
+bool settleCaptures(Draft &D) {
+  for (KernelLaunch &L : D.Result.Launches)
     for (Capture &C : L.Captures) {
-      const Section *Part = Result.section(C.Section);
+      const Section *Part = D.Result.section(C.Section);
       if (!Part)
         continue;
       const bool IsPointer = C.Var->Is == Variable::Kind::Pointer;
@@ -284,58 +279,58 @@ bool DataRegionBuilder::settleCaptures() {
           llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
             return Sum.At.Var == C.Var;
           });
-      C.IsExplicit = !LeadsInside || IsReduced || Result.runsInPasses() ||
+      C.IsExplicit = !LeadsInside || IsReduced || D.Result.runsInPasses() ||
                      (IsPointer && (C.Var->IsLinked || C.Var->IsFolded));
       // Clang cannot link a reduction into a global array.
       C.IsShadowed = IsPointer ? C.IsExplicit &&
                                      (isMappedItself(*C.Var) || C.Var->IsFolded)
                                : IsReduced && C.Var->IsGlobal && !C.Var->Within;
       if (C.IsShadowed && C.Var->IsUsedQualified)
-        return fail(&L.Of->loop(),
-                    "it names the global pointer " + quote(C.Var->Name) +
-                        " with its scope; a local copy would do");
+        return D.fail(&L.Of->loop(),
+                      "it names the global pointer " + quote(C.Var->Name) +
+                          " with its scope; a local copy would do");
     }
   return true;
 }
 
-bool DataRegionBuilder::findSections() {
+bool findSections(Draft &D) {
   std::vector<Group> Groups;
-  if (!groupAccesses(Groups))
+  if (!groupAccesses(D, Groups))
     return false;
-  assumeEntered();
+  assumeEntered(D);
   for (const Group &G : Groups)
-    if (!G.Members.empty() && !mapGroup(G))
+    if (!G.Members.empty() && !mapGroup(D, G))
       return false;
-  if (!findRows())
+  if (!findRows(D))
     return false;
   // An inspection reads ahead of the kernels, so none may write there.
-  for (const Inspection &Each : Result.Inspections)
+  for (const Inspection &Each : D.Result.Inspections)
     for (const Stmt *Load : Each.Code.Loads)
       for (const Access &A = *Load->as<Access>();
-           const Section &Part : Result.Sections)
-        if (Part.IsWritten && Result.section(A.At.Var) &&
+           const Section &Part : D.Result.Sections)
+        if (Part.IsWritten && D.Result.section(A.At.Var) &&
             A.Type.mayAlias(Part.Array->Type) &&
             mayOverlap(*A.At.Var, *Part.Array))
-          separate(*A.At.Var, *Part.Array, 0);
+          D.separate(*A.At.Var, *Part.Array, 0);
   // With nothing to do, pointers may be null and lengths negative. A fixed part
   // of a declared array can be copied regardless.
   Expr AnyPiece = 0;
-  for (Section &Part : Result.Sections)
+  for (Section &Part : D.Result.Sections)
     AnyPiece = either(AnyPiece, Part.Mapped.whenTouched());
-  for (const RowSection &Part : Result.Rows)
+  for (const RowSection &Part : D.Result.Rows)
     AnyPiece = either(AnyPiece,
                       Part.Levels.front().value_or(Footprint{}).whenTouched());
-  if (Result.Rows.empty() && llvm::all_of(Result.Sections, isAlwaysValid))
-    for (Section &Part : Result.Sections)
+  if (D.Result.Rows.empty() && llvm::all_of(D.Result.Sections, isAlwaysValid))
+    for (Section &Part : D.Result.Sections)
       for (Piece &P : Part.Mapped.Pieces)
         P.When = 1;
-  else if (const Expr Any = S.simplify(AnyPiece, 1); !Any.hasUnknown())
-    Result.HasData = Any;
-  llvm::sort(Result.Sections, [](const Section &A, const Section &B) {
+  else if (const Expr Any = D.S.simplify(AnyPiece, 1); !Any.hasUnknown())
+    D.Result.HasData = Any;
+  llvm::sort(D.Result.Sections, [](const Section &A, const Section &B) {
     return A.Array->Name < B.Array->Name;
   });
-  return llvm::all_of(Kernels,
-                      [&](const Kernel &K) { return findCaptures(K); });
+  return llvm::all_of(D.Kernels,
+                      [&](const Kernel &K) { return findCaptures(D, K); });
 }
 
 } // namespace looplift

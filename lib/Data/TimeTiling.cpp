@@ -1,10 +1,6 @@
-// Which time loops of a data region are blocked, and what that needs.
-#include "DataRegionBuilder.h"
-#include "TimeStep.h"
-#include "looplift/Schedule/Rewriting.h"
+// Takes up the schedule's time tiles, where the data allows them.
+#include "Draft.h"
 #include "looplift/Schedule/Variants.h"
-#include "llvm/ADT/EquivalenceClasses.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -12,30 +8,26 @@ namespace {
 
 using Kind = TiledStatement::Kind;
 
-class TimeTiler {
+class TileMapper {
 public:
-  TimeTiler(const Stmt &Time, const DataRegion &Data, const PointsTo &Pointers,
-            const RegionIndex &Index)
-      : Time(Time), Data(Data), Pointers(Pointers), Index(Index),
-        Analysis(Index.S, Time) {}
+  TileMapper(const Draft &D, const ScheduleNode &Node)
+      : Time(*Node.Code.First), Data(D.Result), Pointers(D.Pointers),
+        Index(D.Index), Analysis(Index.S, Time) {
+    static_cast<TimeTiling &>(Result) = *Node.as<TimeTiling>();
+    for (TiledStatement &S : Result.Statements)
+      S.Launch -=
+          S.Is == Kind::Sweep || S.Is == Kind::Fused ? D.firstKernel() : 0;
+  }
 
   std::variant<TiledTimeLoop, Reason> run() {
-    std::variant<TimeStep, Reason> Sorted = sortTimeStep(Time, Data, Pointers);
-    if (Reason *Obstacle = std::get_if<Reason>(&Sorted))
-      return std::move(*Obstacle);
-    auto &Step = std::get<TimeStep>(Sorted);
-    Result.Statements = std::move(Step.Statements);
-    Result.Carried = std::move(Step.Carried);
     Result.Whole = std::make_shared<Kernel>();
     Result.Whole->Nest = {&Time};
-    Result.Whole->Facts.Private = std::move(Step.Private);
+    Result.Whole->Facts.Private = Result.Private;
     Result.Launch =
         std::make_shared<KernelLaunch>(KernelLaunch{Result.Whole.get(), {}});
-    if (mergeLaunches() && placeOtherAccesses() && captureOthers() && skew() &&
-        checkNames()) {
-      separate();
+    if (mergeLaunches() && placeOtherAccesses() && captureOthers() &&
+        separate() && checkNames())
       return std::move(Result);
-    }
     return std::move(Why);
   }
 
@@ -53,9 +45,15 @@ private:
   bool mergeLaunches() {
     KernelLaunch &All = *Result.Launch;
     for (const TiledStatement &S : Result.Statements) {
-      if (S.Is != Kind::Sweep)
+      if (S.Is != Kind::Sweep && S.Is != Kind::Fused)
         continue;
       const KernelLaunch &L = Data.Launches[S.Launch];
+      if (!L.standsAlone() || L.Produces != L.Of->Produces)
+        return fail(*S.Code,
+                    "a nest uses a lambda, a private object, or a global "
+                    "that a tile cannot reach");
+      if (S.Is == Kind::Fused)
+        continue;
       if (Result.Whole->Name.empty())
         Result.Whole->Name = L.Of->Name + "+";
       Result.Reorders |= reordersSums(*L.Of);
@@ -65,7 +63,7 @@ private:
       }
       for (const Capture &C : L.Captures) {
         const bool IsOuter = isOuter(*C.Var, Time);
-        if (C.IsShadowed || C.Var->IsLinked ||
+        if (C.Var->IsLinked ||
             (C.Var->Is != Variable::Kind::Scalar && !Data.section(C.Section)) ||
             (IsOuter && C.Base &&
              (llvm::is_contained(Result.Carried, C.Base) ||
@@ -155,7 +153,8 @@ private:
             const std::optional<Interval> Bounds = boundsOf(At);
             return !Bounds ||
                    !(isInSection(*A->At.Var, At)
-                         ? moveToDevice(At, *Bounds)
+                         ? Result.OnDevice.contains(A->At.Var) &&
+                               moveToDevice(At, *Bounds)
                          : addSide(At, *Bounds, S.Is == Kind::Point));
           }))
         return fail(*Unplaced, "the host needs " +
@@ -213,137 +212,7 @@ private:
     return true;
   }
 
-  /// An access of a stage, and one buffer that it may be to.
-  struct Use {
-    const Variable *Origin = nullptr;
-    const Access *Is = nullptr;
-    AccessRegion Touched;
-  };
-
-  void addUse(const Access &A, const Stmt &Where, AccessRegion Touched,
-              bool IsPoint) {
-    const std::vector<const Variable *> From = Pointers.of(*A.At.Var, Where);
-    if (From.empty() || (IsPoint && !Data.section(From.front())))
-      return;
-    for (const Variable *Origin : From)
-      Swapped.unionSets(From.front(), Origin);
-    Uses.push_back({From.front(), &A, std::move(Touched)});
-  }
-
-  /// Adds what the body of \p L touches. If it is fused into the sweep \p Top,
-  /// that is at \p Offsets from the iterations of that, in place of \p Read.
-  void addUses(const KernelLaunch &L, const Kernel &Top, const Stmt *Read,
-               const std::vector<int64_t> &Offsets) {
-    const Kernel &K = *L.Of;
-    forEach<Access>(K.loop(), [&](const Stmt &At, const Access &A) {
-      if (!A.At.isElement() || !isOuter(*A.At.Var, K.loop()) ||
-          llvm::is_contained(K.Facts.Private, A.At.Var) || &A == L.Produces)
-        return;
-      for (const FusedValue &Value : L.Fused)
-        if (llvm::is_contained(Value.Reads, &A)) {
-          std::vector<int64_t> Further = Offsets;
-          for (auto [Sum, Own] : llvm::zip(Further, Value.Offsets))
-            Sum += Own;
-          addUses(Data.Launches[Value.Producer], Top, Read ? Read : &At,
-                  Further);
-          return;
-        }
-      AccessRegion Touched{Read ? Read : &At};
-      for (Expr Subscript : Read ? A.At.Subscripts : std::vector<Expr>{}) {
-        for (const auto &[Own, Outer, Offset] :
-             llvm::zip(K.Shape.Order, Top.Shape.Order, Offsets))
-          Subscript = withoutAssumptions(Subscript).substitute(
-              *Own->counting()->Counter, positionIn(*Outer) + Offset);
-        Touched.Subscripts.push_back(Subscript);
-      }
-      addUse(A, Top.loop(), std::move(Touched), /*IsPoint=*/false);
-    });
-  }
-
-  /// What \p L adds to the subscripts of the first store in it.
-  static std::vector<Expr> stridesOf(const Stmt &L) {
-    const Stmt *Store = findIn(L, [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      return A && A->IsWrite && A->At.isElement() && isOuter(*A->At.Var, L);
-    });
-    std::vector<Expr> Strides;
-    for (const Expr &Subscript :
-         Store ? Store->as<Access>()->At.Subscripts : std::vector<Expr>{})
-      Strides.push_back(stepOf(Subscript, L));
-    return Strides;
-  }
-
-  /// Puts the loops of a nest along an edge at the levels of the deepest nest
-  /// that move as they do. Any placing is safe, since the skew is found for it.
-  Statements levelsOf(const Kernel &K) const {
-    const Statements *Deepest = &K.Shape.Order;
-    for (const TiledStatement &S : Result.Statements)
-      if (S.Is == Kind::Sweep &&
-          Data.Launches[S.Launch].Of->Nest.size() > Deepest->size())
-        Deepest = &Data.Launches[S.Launch].Of->Shape.Order;
-    Statements Levels = K.Shape.Order;
-    for (size_t Level = 0;
-         Level < Levels.size() && Levels.size() < Deepest->size(); ++Level)
-      if (stridesOf(*Levels[Level]) == stridesOf(*(*Deepest)[Level + 1]))
-        Levels.insert(Levels.begin() + static_cast<ptrdiff_t>(Level), nullptr);
-    return Levels;
-  }
-
-  static bool isShort(const KernelLaunch &L) {
-    constexpr size_t MostAccesses = 10;
-    size_t Count = 0;
-    forEach<Access>(L.Of->loop(), [&](const Stmt &, const Access &A) {
-      Count += A.At.isElement() ? 1 : 0;
-    });
-    return Count <= MostAccesses;
-  }
-
-  bool skew() {
-    std::vector<StepStage> Stages;
-    for (TiledStatement &S : Result.Statements)
-      if (S.Is == Kind::Sweep) {
-        const KernelLaunch &L = Data.Launches[S.Launch];
-        S.Loops = levelsOf(*L.Of);
-        S.IsWide = L.Of->Nest.size() > 1 &&
-                   canWiden(L.Of->Nest, &L.Of->Nest.back()->body());
-        S.Interleaves = L.Of->Nest.size() == 2 && isShort(L);
-        Stages.push_back({S.Code, S.Loops});
-        addUses(L, *L.Of, nullptr, std::vector<int64_t>(L.Of->Nest.size()));
-      } else if (S.Is == Kind::Point) {
-        Stages.push_back({S.Code});
-        forEach<Access>(*S.Code, [&](const Stmt &At, const Access &A) {
-          if (A.At.isElement() && isOuter(*A.At.Var, *S.Code))
-            addUse(A, At, {&At}, /*IsPoint=*/true);
-        });
-      }
-    llvm::MapVector<const Variable *, std::vector<const Use *>> ByMemory;
-    for (const Use &Each : Uses)
-      ByMemory[Swapped.getLeaderValue(Each.Origin)].push_back(&Each);
-    std::vector<std::vector<AccessRegion>> Written;
-    for (const auto &[Origin, Own] : ByMemory) {
-      if (llvm::none_of(Own, [](const Use *Each) { return Each->Is->IsWrite; }))
-        continue;
-      if (!Data.section(Origin) ||
-          !llvm::all_equal(llvm::map_range(Own, [](const Use *Each) {
-            const Place &P = Each->Is->At;
-            return std::tuple(P.Var->Type.Name, P.Var->RowShape,
-                              P.Subscripts.size());
-          })))
-        return fail(*Own.front()->Touched.At,
-                    "it writes an array that is not mapped, or that it sees in "
-                    "two shapes");
-      Written.emplace_back();
-      for (const Use *Each : Own)
-        Written.back().push_back(Each->Touched);
-    }
-    std::variant<Skew, Reason> Found = findSkew(Time, Stages, Written, Index.S);
-    if (Reason *Obstacle = std::get_if<Reason>(&Found))
-      return fail(Time, Obstacle->Message);
-    Result.Shifts = std::get<Skew>(std::move(Found));
-    return true;
-  }
-
-  /// All that describes the blocks is written ahead of the loop, and in tiles.
+  /// All that describes the tiles is written ahead of the loop, and in tiles.
   bool checkNames() {
     Expr Given = Data.HasData;
     for (const Expr &Test : Data.Guard)
@@ -370,31 +239,60 @@ private:
     return llvm::all_of(All,
                         [&](const Expr &E) {
                           return Index.isKnownBefore(E, Time) &&
-                                 Index.isStableIn(E, Time) &&
-                                 !E.anySymbol([](const Symbol &S) {
-                                   return S.Var->LoadedFrom;
-                                 });
+                                 Index.isStableIn(E, Time) && !isLoaded(E);
                         }) ||
            fail(Time, "its bounds are not known before it starts");
   }
 
-  /// Within one kernel two arrays may be the same. Across steps they may not.
-  void separate() {
+  /// Whether the two sections count as one array for the shifts IfAliased.
+  bool areOne(const Variable *A, const Variable *B) const {
+    std::set<const Variable *> Classes;
+    std::set<const Variable *> Found;
+    for (const auto &[Name, Is] : Result.Arrays)
+      for (const Variable *From : Pointers.of(*Name, Time))
+        if (From == A || From == B) {
+          Classes.insert(Is.Aliased);
+          Found.insert(From);
+        }
+    return Result.IfAliased && Classes.size() == 1 && Found.size() == 2;
+  }
+
+  /// The shifts take different names for different memory.
+  bool separate() {
+    for (const auto &Pair : Result.Distinct)
+      if (!llvm::is_contained(Data.Distinct, Pair))
+        return fail(Time, "it may change a variable that has another name");
+    for (const auto &[A, One] : Result.Arrays)
+      for (const auto &[B, Other] : Result.Arrays) {
+        if (One.Exact == Other.Exact || !Pointers.mayMeet(*A, *B, Time) ||
+            llvm::none_of(Pointers.of(*A, Time), [&](const Variable *From) {
+              return !From || isWritten(From);
+            }))
+          continue;
+        if (!Result.IfAliased || One.Aliased != Other.Aliased)
+          return fail(Time, quote(A->Name) + " and " + quote(B->Name) +
+                                " may be one array");
+        Result.Shifts.Levels = Result.IfAliased->Levels;
+      }
     std::vector<SideArray> All = Result.Sides;
     for (const Section &Part : Data.Sections)
-      if (const auto Use = Result.Launch->Uses.find(Part.Array);
-          Use != Result.Launch->Uses.end() || !Result.Sides.empty())
-        All.push_back(
-            {Part.Array,
-             {},
-             Use != Result.Launch->Uses.end() && Use->second.IsWritten});
+      if (Result.Launch->Uses.contains(Part.Array) || !Result.Sides.empty())
+        All.push_back({Part.Array, {}, isWritten(Part.Array)});
     for (const auto &[I, A] : llvm::enumerate(All))
       for (const SideArray &B : llvm::drop_begin(All, I + 1)) {
         const bool IsSide = I < Result.Sides.size();
         if ((IsSide || A.IsWritten || B.IsWritten) &&
             !Data.separates(A.Array, B.Array) && mayOverlap(*A.Array, *B.Array))
-          Result.Apart.emplace_back(A.Array, B.Array);
+          (!IsSide && areOne(A.Array, B.Array) ? Result.SameOrApart
+                                               : Result.Apart)
+              .emplace_back(A.Array, B.Array);
       }
+    return true;
+  }
+
+  bool isWritten(const Variable *Section) const {
+    const auto Use = Result.Launch->Uses.find(Section);
+    return Use != Result.Launch->Uses.end() && Use->second.IsWritten;
   }
 
   const Stmt &Time;
@@ -404,40 +302,27 @@ private:
   RunAnalysis Analysis;
   std::vector<Expr> Requires;
   std::map<const Variable *, const TiledStatement *> FirstUser;
-  std::vector<Use> Uses;
-  llvm::EquivalenceClasses<const Variable *> Swapped;
   TiledTimeLoop Result;
   Reason Why;
 };
 
 } // namespace
 
-bool DataRegionBuilder::findTimeTiling() {
-  if (!Index.Plan.Options.tilesTime() || Index.File.IsC89 ||
-      Result.Is != DataRegion::Kind::Own)
-    return true;
-  std::vector<const Stmt *> Loops;
-  for (const Kernel &K : Kernels) {
-    const Stmt *Around = K.loop().Parent;
-    while (Run.contains(Around) && !Around->as<Loop>())
-      Around = Around->Parent;
-    if (Run.contains(Around) && !llvm::is_contained(Loops, Around))
-      Loops.push_back(Around);
-  }
-  for (const Stmt *Time : Loops) {
+bool mapTimeTiles(Draft &D) {
+  DataRegion &R = D.Result;
+  for (const ScheduleNode *Node : D.nodes<ScheduleNode::Sequence>())
+    if (const auto &Why = Node->as<ScheduleNode::Sequence>()->WhyNotTiled)
+      R.NotTimeTiled.emplace_back(Node->Code.First, *Why);
+  for (const ScheduleNode *Node : D.nodes<TimeTiling>()) {
     std::variant<TiledTimeLoop, Reason> Found =
         Reason{"it uses tables of rows, or objects that are mapped whole"};
-    if (Index.R.In && !canBranchOn(Index.File, Index.R))
-      Found =
-          Reason{"the instantiations of its template have to share one text"};
-    else if (Result.Rows.empty() && Result.Enclosures.empty() &&
-             Result.Globals.empty())
-      Found = TimeTiler(*Time, Result, Pointers, Index).run();
-    if (auto *TimeTiled = std::get_if<TiledTimeLoop>(&Found))
-      Result.TimeTiled.push_back(std::move(*TimeTiled));
+    if (R.Rows.empty() && R.Enclosures.empty() && R.Globals.empty())
+      Found = TileMapper(D, *Node).run();
+    if (auto *Tiled = std::get_if<TiledTimeLoop>(&Found))
+      R.TimeTiled.push_back(std::move(*Tiled));
     else
-      Result.NotTimeTiled.emplace_back(Time,
-                                       std::get<Reason>(std::move(Found)));
+      R.NotTimeTiled.emplace_back(Node->Code.First,
+                                  std::get<Reason>(std::move(Found)));
   }
   return true;
 }

@@ -58,24 +58,16 @@ constexpr int64_t TypicalSize = 1000;
 constexpr int64_t SmallestField = 256, SurelyAField = 100 * TypicalSize;
 
 /// How many elements \p Range of \p Array has, at typical sizes.
-int64_t estimate(const Variable &Array, const Interval &Range) {
-  Expr Count = Range.length();
-  for (const Expr &Length : Array.RowShape)
+int64_t elementsIn(const Variable &Array, const Interval &Range) {
+  Expr Count = 1;
+  for (const Expr &Length : Array.rows(Range).lengths())
     Count = Count * Length;
-  return withoutAssumptions(Count)
-      .rewrite([](const Atom &A) -> std::optional<Expr> {
-        if (A.Is > Atom::Kind::Opaque)
-          return std::nullopt;
-        return A.Sym && A.Sym->isCounter() ? 1 : TypicalSize;
-      })
-      .constant()
-      .value_or(0);
+  return estimate(Count, TypicalSize, 1).value_or(0);
 }
 
 class Inspector {
 public:
-  Inspector(const Region &R, const KernelPlan &Kernels, Solver &S)
-      : R(R), S(S) {
+  Inspector(const Region &R, const Schedule &Kernels, Solver &S) : R(R), S(S) {
     auto Note = [&](const Stmt &Code) {
       walk(Code, [&](const Stmt &At) {
         const Access *A = At.as<Access>();
@@ -136,7 +128,7 @@ private:
 
   void inspect(const DataRegion &Each) {
     auto Size = [](const Section &Part) {
-      return estimate(*Part.Array, hull(Part.Mapped));
+      return elementsIn(*Part.Array, hull(Part.Mapped));
     };
     auto FirstField = [&](llvm::ArrayRef<const Variable *> Spared) {
       for (const Section &Part : Each.Sections)
@@ -162,7 +154,7 @@ private:
         if (!T.Array)
           Field = FirstField(T.Spared);
         else if (Own && T.Element.empty() &&
-                 isMostOf(T.Range ? estimate(*T.Array, T.Range->Touched)
+                 isMostOf(T.Range ? elementsIn(*T.Array, T.Range->Touched)
                                   : Size(*Own),
                           Size(*Own)))
           Field = T.Array;
@@ -187,9 +179,9 @@ private:
         Whole = hull(*Used);
     // Only a guess says that code out of sight uses an array of the host's.
     const bool IsSure = Uses != OnDevice.end();
-    return isMostOf(estimate(Array, Range), Whole && IsSure
-                                                ? estimate(Array, *Whole)
-                                                : 2 * SurelyAField);
+    return isMostOf(elementsIn(Array, Range), Whole && IsSure
+                                                  ? elementsIn(Array, *Whole)
+                                                  : 2 * SurelyAField);
   }
 
   void reportPausedCalls(const ManagerStep &Step) {
@@ -249,7 +241,7 @@ private:
 } // namespace
 
 std::vector<Diagnostic> findHeavyTraffic(const Region &R,
-                                         const KernelPlan &Kernels,
+                                         const Schedule &Kernels,
                                          const DataPlan &Data, Solver &S) {
   return Inspector(R, Kernels, S).run(Data);
 }

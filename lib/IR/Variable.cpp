@@ -1,4 +1,5 @@
 #include "looplift/IR/Variable.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
 
@@ -30,6 +31,43 @@ const Variable &Variable::root() const {
 
 bool Variable::isUnder(const Variable &Other) const {
   return this == &Other || (Within && Within->Owner->isUnder(Other));
+}
+
+Box Box::shifted(llvm::ArrayRef<int64_t> Offsets) const {
+  Box Result;
+  for (const auto &[Side, Offset] : llvm::zip_equal(Sides, Offsets))
+    Result.Sides.push_back({Side.First + Offset, Side.Last + Offset});
+  return Result;
+}
+
+Expr Box::holds(const Box &Other) const {
+  Expr Result = 1;
+  for (const auto &[Outer, Inner] : llvm::zip_equal(Sides, Other.Sides))
+    Result = both(Result, both(atLeast(Inner.First, Outer.First),
+                               atMost(Inner.Last, Outer.Last)));
+  return Result;
+}
+
+std::vector<Expr> Box::lengths() const {
+  const auto All = llvm::map_range(Sides, std::mem_fn(&Interval::length));
+  return {All.begin(), All.end()};
+}
+
+Box Variable::rows(const Interval &Outermost) const {
+  Box Result{{Outermost}};
+  for (const Expr &Length : RowShape)
+    Result.Sides.push_back({0, Length - 1});
+  return Result;
+}
+
+std::optional<int64_t> estimate(const Expr &E, int64_t Size, int64_t Counter) {
+  return withoutAssumptions(E)
+      .rewrite([&](const Atom &A) -> std::optional<Expr> {
+        if (A.Is > Atom::Kind::Opaque)
+          return std::nullopt;
+        return A.Sym && A.Sym->isCounter() ? Counter : Size;
+      })
+      .constant();
 }
 
 bool isLoaded(const Expr &E) {

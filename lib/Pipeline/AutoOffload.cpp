@@ -10,7 +10,7 @@ static void decline(RegionPlan &Plan, const Reason &Why, bool IsByChoice) {
   Plan.WhyDeclined = Why;
   Plan.WhyNoManager = Why;
   Plan.Data = {};
-  Plan.Kernels.Kernels.clear();
+  Plan.Kernels.clear();
   for (LoopVerdict &V : Plan.Kernels.Verdicts)
     if (V.Is == Verdict::Launches)
       V.Is = Verdict::Host;

@@ -9,7 +9,7 @@ void keepOnHost(RegionPlan &Plan, const Reason &Why) {
   Plan.Data = {};
   if (Plan.Kernels.Kernels.empty())
     return;
-  Plan.Kernels.Kernels.clear();
+  Plan.Kernels.clear();
   for (LoopVerdict &V : Plan.Kernels.Verdicts)
     V = {V.Loop, LoopVerdict::Kind::Host, Why};
   const std::optional<Function> &F = Plan.Of->BodyOf;

@@ -1,8 +1,10 @@
 #include "Passes.h"
-#include "Instances.h"
+#include "Verifier.h"
 #include "looplift/Analysis/Assumptions.h"
 #include "looplift/Canonicalize/Values.h"
 #include "looplift/Pipeline/Pipeline.h"
+#include "looplift/Report/Dump.h"
+#include "llvm/Support/ErrorHandling.h"
 
 namespace looplift {
 
@@ -15,111 +17,113 @@ static void equateSizes(Region &R, Solver &) {
     assumeEqualSizes(R);
 }
 
-/// The passes that change the IR, in order.
-constexpr std::pair<const char *, void (*)(Region &, Solver &)> Canonical[] = {
-    {"sizes", equateSizes},
-    {"values", [](Region &R, Solver &) { propagateValues(R); }},
-    {"assumptions", settleAssumptions}};
+namespace {
+
+using OnRegion = void (*)(Region &, Solver &);
+using OnSchedule = void (*)(Schedule &, Solver &);
+using OnCode = void (*)(FileCode &);
+
+struct Pass {
+  llvm::StringRef Name;
+  /// Nothing for one that starts a stage, by making what the next ones change.
+  std::variant<std::monostate, OnRegion, OnSchedule, OnCode> Run = {};
+};
+
+llvm::ArrayRef<Pass> passes() {
+  static const Pass All[] = {
+      {"lower"}, // parse()
+      {"sizes", equateSizes},
+      {"values", +[](Region &R, Solver &) { propagateValues(R); }},
+      {"assumptions", settleAssumptions},
+
+      {"kernels"}, // selectKernels()
+      {"restructure", restructureNests},
+      {"linearize", linearizeLaunches},
+      {"widen", widenCounters},
+      {"align", alignStores},
+      {"fuse", fuseProducers},
+      {"share-launches", shareLaunches},
+      {"tile-time", tileTimeLoops},
+
+      {"data"}, // planData() or planDynamicData()
+
+      {"code"}, // generate()
+      {"instrument", instrument},
+      {"workarounds", applyWorkarounds}};
+  return All;
+}
+
+/// Calls \p After with \p First, and with the name of each pass that it runs.
+template <typename Kind, typename... Types>
+void runAll(llvm::StringRef First,
+            llvm::function_ref<void(llvm::StringRef)> After,
+            Types &...Subject) {
+  After(First);
+  for (const Pass &Each : passes())
+    if (const Kind *Run = std::get_if<Kind>(&Each.Run)) {
+      (*Run)(Subject...);
+      After(Each.Name);
+    }
+}
+
+void require(const char *Broken, llvm::StringRef Pass, const Region &R) {
+  if (Broken)
+    llvm::report_fatal_error("after the pass '" + Pass + "' on '" + R.Name +
+                             "', " + Broken);
+}
+
+} // namespace
 
 std::vector<llvm::StringRef> passNames() {
-  std::vector<llvm::StringRef> Names{"lower"};
-  llvm::append_range(Names, llvm::make_first_range(Canonical));
-  Names.insert(Names.end(), {"kernels", "data"});
-  return Names;
+  const auto Names = llvm::map_range(passes(), std::mem_fn(&Pass::Name));
+  return {Names.begin(), Names.end()};
 }
 
-void canonicalize(Region &R, Solver &S, PassLog &Log) {
-  Log.after("lower", R);
-  for (const auto &[Name, Run] : Canonical) {
-    Run(R, S);
-    Log.after(Name, R);
-  }
+PassRunner::PassRunner(llvm::StringRef DumpAfter)
+    : DumpAfter(DumpAfter),
+      Verifies(std::getenv("LOOPLIFT_VERIFY") != nullptr) {}
+
+void PassRunner::canonicalize(Region &R) {
+  llvm::raw_string_ostream OS(Dump);
+  auto After = [&](llvm::StringRef Name) {
+    if (Name == DumpAfter)
+      print(R, OS);
+    if (Verifies)
+      require(findBrokenInvariant(R), Name, R);
+  };
+  runAll<OnRegion>("lower", After, R, S);
 }
 
-/// A kernel whose data cannot be mapped gives way to the loops inside it.
-/// \p Plan starts with the kernels that there are if none is refused.
-static RegionPlan settle(RegionPlan Plan, Solver &S,
-                         const ScheduleOptions &Options,
-                         llvm::function_ref<void(RegionPlan &)> PlanData) {
-  Refusals Refused;
-  for (PlanData(Plan); !Plan.Data.Refused.empty(); PlanData(Plan)) {
-    Refused.merge(Plan.Data.Refused);
-    Plan.Kernels = planKernels(*Plan.Of, Refused, S, Options);
-  }
+Schedule PassRunner::transform(const SourceText &Source, Schedule Plan) {
+  auto After = [&](llvm::StringRef Name) {
+    if (Name == DumpAfter)
+      Plan.Dump = dumpSchedule(Source, Plan);
+    if (Verifies)
+      require(findBrokenInvariant(Plan), Name, *Plan.Of);
+  };
+  runAll<OnSchedule>("kernels", After, Plan, S);
   return Plan;
 }
 
-/// Has the C library give the bounds that \p Kernels lack, where it knows them.
-/// Returns whether it does for any.
-static bool measureBlocks(Region &R, const KernelPlan &Kernels) {
-  std::set<const Variable *, ById> Lacking;
-  for (const LoopVerdict &V : Kernels.Verdicts)
-    if (V.Why && V.Why->Lacks)
-      Lacking.insert(V.Why->Lacks);
-  for (size_t Before = 0;
-       std::exchange(Before, Lacking.size()) != Lacking.size();)
-    forEach<Access>(*R.Body, [&](const Stmt &, const Access &A) {
-      if (A.IsWrite && A.At.isVariable() && A.Pointee.Var &&
-          Lacking.contains(A.At.Var))
-        Lacking.insert(A.Pointee.Var);
-    });
-  bool Changed = false;
-  for (Variable &V : R.variables())
-    if (Lacking.contains(&V) && V.FromHeap && V.FromHeap->GivesBounds &&
-        V.FromHeap->Unless.empty() && !V.Bounds && !V.IsTemporary) {
-      V.Bounds = {
-          0,
-          Expr::opaque("LOOPLIFT_ELEMENTS(" + V.Name + ")", {V.value()}) - 1};
-      Changed = V.FromHeap->IsUsed = true;
-    }
-  return Changed;
+void PassRunner::afterPlanning(const FilePlan &File) {
+  for (const RegionPlan &Plan : File.Regions) {
+    Dump += DumpAfter == "data" ? dumpData(File.Of->Source, Plan)
+                                : Plan.Kernels.Dump;
+    if (!Verifies)
+      continue;
+    require(findBrokenInvariant(Plan.Kernels), "data", *Plan.Of);
+    require(findBrokenInvariant(Plan.Data, Plan.Kernels), "data", *Plan.Of);
+  }
 }
 
-RegionPlan planRegion(const Module &File, Region &R, bool NeedsManager,
-                      Solver &S, ScheduleOptions Options) {
-  // New loops name types and sizes, which instantiations do not share.
-  if (!File.IsC89 && (!R.In || canBranchOn(File, R)))
-    Options.File = &File;
-  // Only the loops as they are written tell which call failed last.
-  if (R.KeepsErrno)
-    Options.KeepsLoops = Options.KeepsKernelsApart = true;
-  KernelPlan Kernels = planKernels(R, {}, S, Options);
-  while (measureBlocks(R, Kernels))
-    Kernels = planKernels(R, {}, S, Options);
-  auto WithManager = [&] {
-    return settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {
-      std::variant<DataPlan, Reason> Data =
-          planDynamicData(File, R, Plan.Kernels, S);
-      if (Reason *Why = std::get_if<Reason>(&Data))
-        Plan.WhyNoManager = std::move(*Why);
-      Plan.Data =
-          Plan.WhyNoManager ? DataPlan{} : std::get<DataPlan>(std::move(Data));
-    });
+FileCode PassRunner::generate(const FilePlan &File, CodeOptions Options) {
+  FileCode Result = looplift::generate(File, Options);
+  auto After = [&](llvm::StringRef Name) {
+    if (Name == DumpAfter)
+      Dump += printCode(Result);
   };
-  std::optional<Reason> WhyNoManager;
-  if (NeedsManager || Options.Splits ||
-      !callsOnHost(R, Kernels, /*OnlyFollowed=*/true).empty()) {
-    RegionPlan Kept = WithManager();
-    if (!Kept.WhyNoManager || R.BodyOf)
-      return Kept;
-    if (Options.Splits) {
-      keepOnHost(Kept, *Kept.WhyNoManager);
-      return Kept;
-    }
-    WhyNoManager = Kept.WhyNoManager;
-  }
-  RegionPlan Own = settle({&R, Kernels, {}}, S, Options, [&](RegionPlan &Plan) {
-    Plan.Data = planData(File, R, Plan.Kernels, S);
-  });
-  Own.WhyNoManager = WhyNoManager;
-  const bool Remaps = remapsNeedlessly(Own.Data);
-  if (WhyNoManager || !(Remaps || borrowsForLoops(Own.Data)))
-    return Own;
-  RegionPlan Kept = WithManager();
-  if (Kept.Data.Kept && (Remaps || Kept.Data.Kept->DividesLoops) &&
-      Kept.Kernels.Kernels.size() >= Own.Kernels.Kernels.size())
-    return Kept;
-  return Own;
+  runAll<OnCode>("code", After, Result);
+  return Result;
 }
 
 } // namespace looplift

@@ -1,19 +1,35 @@
-// The passes between the frontend and the text, for one region.
-#ifndef LOOPLIFT_LIB_PIPELINE_PASSES_H
-#define LOOPLIFT_LIB_PIPELINE_PASSES_H
+// The list of passes, and what happens between them.
+#ifndef LOOPLIFT_PIPELINE_PASSES_H
+#define LOOPLIFT_PIPELINE_PASSES_H
 
-#include "PassLog.h"
+#include "looplift/CodeGen/CodeGen.h"
 
 namespace looplift {
 
-/// Works out the values in \p R. It comes once, before any plan.
-void canonicalize(Region &R, Solver &S, PassLog &Log);
+/// Runs the passes of each stage in turn. With LOOPLIFT_VERIFY in the
+/// environment, as in the tests, a broken invariant ends the process.
+class PassRunner {
+public:
+  /// takeDump() is to show the result of the pass \p DumpAfter.
+  explicit PassRunner(llvm::StringRef DumpAfter);
 
-/// With \p NeedsManager, the code may be entered while a data manager holds
-/// data. If it then can have none, the plan has no kernels either, and says
-/// why.
-RegionPlan planRegion(const Module &File, Region &R, bool NeedsManager,
-                      Solver &S, ScheduleOptions Options);
+  /// It comes once, before any plan.
+  void canonicalize(Region &R);
+  /// \p Plan is from selectKernels().
+  Schedule transform(const SourceText &Source, Schedule Plan);
+  /// Planning tries several plans, and these are the ones that it keeps.
+  void afterPlanning(const FilePlan &File);
+  FileCode generate(const FilePlan &File, CodeOptions Options);
+
+  std::string takeDump() { return std::exchange(Dump, {}); }
+
+  Solver S;
+
+private:
+  llvm::StringRef DumpAfter;
+  bool Verifies;
+  std::string Dump;
+};
 
 } // namespace looplift
 

@@ -52,11 +52,11 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   return !Failed;
 }
 
-static std::vector<FilePlan> planFiles(std::vector<Module> &Files, Solver &S,
-                                       PassLog &Log, const SourceJob &Job,
+static std::vector<FilePlan> planFiles(std::vector<Module> &Files,
+                                       PassRunner &Passes, const SourceJob &Job,
                                        const TranslateOptions &Options) {
   return planProgram(
-      Files, S, Log,
+      Files, Passes,
       {Options.For, Options.StrictFP, Options.KeepsLoops, Options.ChecksKernels,
        Options.Adopts.Auto, Options.Splits, Options.runsOnGpu()},
       Options.Adopts.any(), [&](const Module &File) -> Remark {
@@ -120,23 +120,21 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   if (Options.HidesOpenMP)
     Input.Dormant = &Dormant;
   std::vector<Module> Files;
-  std::optional<Solver> S;
-  std::optional<PassLog> Log;
+  std::optional<PassRunner> Passes;
   std::vector<FilePlan> Plans;
   do {
     Plans.clear();
     Files = parse(Input, Diagnostics);
     if (Files.empty())
       return std::nullopt;
-    Plans = planFiles(Files, S.emplace(), Log.emplace(Options.DumpAfter), Job,
-                      Options);
+    Plans = planFiles(Files, Passes.emplace(Options.DumpAfter), Job, Options);
   } while (Options.Adopts.any() && learn(Plans, Input.Learnt));
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);
   for (const FilePlan &Plan : Plans)
-    Log->afterPlanning(Plan);
-  Diagnostics << Log->dump();
+    Passes->afterPlanning(Plan);
+  Diagnostics << Passes->takeDump();
   bool Succeeded = true;
   for (const FilePlan &Plan : Plans)
     Succeeded &= report(Plan, Options, Diagnostics);
@@ -146,15 +144,13 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   if (Options.Splits)
     narrowAll(Files, Plans);
   std::vector<FileCode> Trees;
-  for (const FilePlan &Plan : Plans) {
-    FileCode &Tree = Trees.emplace_back(
-        generate(Plan, {Options.ChecksKernels ? Probes::Checks
-                        : Options.Instruments ? Probes::Events
-                                              : Probes::None,
-                        Options.LineDirectives, Options.HasGpuAwareMpi}));
-    applyWorkarounds(Tree);
-    instrument(Tree);
-  }
+  for (const FilePlan &Plan : Plans)
+    Trees.push_back(Passes->generate(
+        Plan, {Options.ChecksKernels ? Probes::Checks
+               : Options.Instruments ? Probes::Events
+                                     : Probes::None,
+               Options.LineDirectives, Options.HasGpuAwareMpi}));
+  Diagnostics << Passes->takeDump();
   std::vector<std::string> Texts = print(Trees);
   Result.Text = std::move(Texts.front());
   for (const auto &[Plan, Text] : llvm::zip(Plans, Texts)) {

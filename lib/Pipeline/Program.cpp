@@ -4,7 +4,7 @@
 #include "Program.h"
 #include "AutoOffload.h"
 #include "Instances.h"
-#include "Passes.h"
+#include "RegionPlanner.h"
 #include "looplift/Data/Traffic.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,11 +28,11 @@ struct Text {
 
 class ProgramPlanner {
 public:
-  ProgramPlanner(std::vector<Module> &Files, Solver &S, PassLog &Log,
+  ProgramPlanner(std::vector<Module> &Files, PassRunner &Passes,
                  const ScheduleOptions &Options, bool Infers,
                  llvm::function_ref<Remark(const Module &)> WhyFixed)
-      : Files(Files), S(S), Log(Log), Options(Options), WhyFixed(WhyFixed),
-        Infers(Infers) {
+      : Files(Files), Passes(Passes), S(Passes.S), Options(Options),
+        WhyFixed(WhyFixed), Infers(Infers) {
     for (Module &File : Files)
       for (llvm::ArrayRef<std::unique_ptr<Region>> Rest = File.Regions;
            !Rest.empty();) {
@@ -103,6 +103,20 @@ private:
              }));
   }
 
+  void prepare(Region &R) {
+    Passes.canonicalize(R);
+    if (!R.BodyOf)
+      return;
+    // A function that other files call is planned ahead of what it calls.
+    std::vector<const Region *> Callers;
+    for (const Text &Each : Texts)
+      for (const std::unique_ptr<Region> &Version : Each.Versions)
+        if ((!Each.first().BodyOf || isExported(Each)) &&
+            Prepared.contains(Version.get()))
+          Callers.push_back(Version.get());
+    inheritScratch(R, Callers);
+  }
+
   void plan(Text &Each) {
     const Text *Outer = around(Each);
     const bool NeedsManager =
@@ -119,8 +133,9 @@ private:
       return;
     Each.Plans = planInstances(*Each.File, Each.Versions, [&](Region &R) {
       if (Prepared.insert(&R).second)
-        canonicalize(R, S, Log);
-      RegionPlan Plan = planRegion(*Each.File, R, NeedsManager, S, Options);
+        prepare(R);
+      RegionPlan Plan =
+          planRegion(*Each.File, R, NeedsManager, Passes, Options);
       if (R.Inferred && !NeedsManager)
         weigh(Plan, S);
       return Plan;
@@ -313,8 +328,8 @@ private:
   }
 
   std::vector<Module> &Files;
+  PassRunner &Passes;
   Solver &S;
-  PassLog &Log;
   const ScheduleOptions &Options;
   llvm::function_ref<Remark(const Module &)> WhyFixed;
   bool Infers;
@@ -326,10 +341,10 @@ private:
 } // namespace
 
 std::vector<FilePlan>
-planProgram(std::vector<Module> &Files, Solver &S, PassLog &Log,
+planProgram(std::vector<Module> &Files, PassRunner &Passes,
             const ScheduleOptions &Options, bool Infers,
             llvm::function_ref<Remark(const Module &)> WhyFixed) {
-  return ProgramPlanner(Files, S, Log, Options, Infers, WhyFixed).run();
+  return ProgramPlanner(Files, Passes, Options, Infers, WhyFixed).run();
 }
 
 } // namespace looplift

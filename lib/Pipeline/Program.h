@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_PIPELINE_PROGRAM_H
 #define LOOPLIFT_LIB_PIPELINE_PROGRAM_H
 
-#include "PassLog.h"
+#include "Passes.h"
 
 namespace looplift {
 
@@ -10,7 +10,7 @@ namespace looplift {
 /// \p Infers says that nobody has asked for most of the regions.
 /// \p WhyFixed says why a file cannot be changed, or else gives nothing.
 std::vector<FilePlan>
-planProgram(std::vector<Module> &Files, Solver &S, PassLog &Log,
+planProgram(std::vector<Module> &Files, PassRunner &Passes,
             const ScheduleOptions &Options, bool Infers,
             llvm::function_ref<Remark(const Module &)> WhyFixed);
 

@@ -53,10 +53,10 @@ private:
   /// The instantiations of a template may need different text once tuned.
   void tuneInstances(const Module &File,
                      llvm::MutableArrayRef<RegionPlan> Same) {
-    std::vector<KernelPlan> Untuned;
+    std::vector<Schedule> Untuned;
     const size_t Before = Found.size();
     for (RegionPlan &Plan : Same) {
-      Untuned.push_back(Same.size() > 1 ? Plan.Kernels : KernelPlan());
+      Untuned.push_back(Same.size() > 1 ? Plan.Kernels : Schedule());
       for (Kernel &K : Plan.Kernels.Kernels)
         if (canTune(K, Plan.Data))
           tune(File, Plan.Kernels, K);
@@ -104,7 +104,7 @@ private:
   }
 
   /// What the kernel \p K is to use, if not its default. Notes that in \p K.
-  tuning::Choice choiceFor(KernelPlan &Plan, Kernel &K,
+  tuning::Choice choiceFor(Schedule &Plan, Kernel &K,
                            const tuning::KernelInfo &Info) {
     if (Asked.Fixed && Asked.Fixed->Code == Info.Code)
       return {{{Asked.Fixed->Use}}, Asked.Fixed->Processors};
@@ -146,7 +146,7 @@ private:
     K.Tried = std::move(New);
   }
 
-  void tune(const Module &File, KernelPlan &Plan, Kernel &K) {
+  void tune(const Module &File, Schedule &Plan, Kernel &K) {
     tuning::KernelInfo Info = placed(describeKernel(K, Options.For), File);
     const tuning::Choice Chosen = choiceFor(Plan, K, Info);
     for (const tuning::SizeRange &Range : Chosen.Ranges) {
@@ -168,7 +168,7 @@ private:
   }
 
   /// Its sizes are all set at launch, so one text serves every configuration.
-  void tune(const Module &File, KernelPlan &Plan, TiledTimeLoop &B) {
+  void tune(const Module &File, Schedule &Plan, TiledTimeLoop &B) {
     tuning::KernelInfo Info = placed(describeBlocks(*B.Whole), File);
     Info.Reorders = B.Reorders;
     const tuning::Choice Chosen = choiceFor(Plan, *B.Whole, Info);

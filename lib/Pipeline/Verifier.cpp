@@ -44,7 +44,7 @@ const char *findBrokenInvariant(const Region &R) {
   return Broken;
 }
 
-const char *findBrokenInvariant(const KernelPlan &Plan) {
+const char *findBrokenInvariant(const Schedule &Plan) {
   unsigned Done = 0;
   for (const Kernel &K : Plan.Kernels) {
     if (K.loop().Id < std::exchange(Done, K.loop().EndId))
@@ -61,8 +61,23 @@ const char *findBrokenInvariant(const KernelPlan &Plan) {
       return "a kernel's shape is not made of its loops";
     if (K.Shape.IsRewritten && K.LoopNests.empty())
       return "a kernel is rewritten into nothing";
+    for (const FusedValue &Value : K.Fused)
+      if (Value.Producer >= Plan.indexOf(K) ||
+          !Plan.Kernels[Value.Producer].Produces)
+        return "a kernel takes in a nest that is not an earlier producer";
   }
-  return nullptr;
+  size_t Next = 0;
+  bool IsTree = true;
+  forEachNode(Plan.Root, [&](const ScheduleNode &Node) {
+    if (const auto *Launch = Node.as<ScheduleNode::Launch>())
+      IsTree &= Launch->Kernel == Next++;
+    for (const ScheduleNode &Child : Node.Children)
+      IsTree &= Node.Code.contains(Child.Code.First) &&
+                Node.Code.contains(Child.Code.Last);
+  });
+  return IsTree && Next == Plan.Kernels.size()
+             ? nullptr
+             : "the schedule does not hold each kernel once, in its place";
 }
 
 static const char *findBrokenInvariant(const DataRegion &R) {
@@ -84,8 +99,7 @@ static const char *findBrokenInvariant(const DataRegion &R) {
   return nullptr;
 }
 
-const char *findBrokenInvariant(const DataPlan &Plan,
-                                const KernelPlan &Kernels) {
+const char *findBrokenInvariant(const DataPlan &Plan, const Schedule &Kernels) {
   std::map<const Kernel *, unsigned> Launches;
   for (const DataRegion &R : Plan.DataRegions) {
     if (const char *Broken = findBrokenInvariant(R))

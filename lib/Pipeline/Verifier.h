@@ -8,9 +8,8 @@
 namespace looplift {
 
 const char *findBrokenInvariant(const Region &R);
-const char *findBrokenInvariant(const KernelPlan &Plan);
-const char *findBrokenInvariant(const DataPlan &Plan,
-                                const KernelPlan &Kernels);
+const char *findBrokenInvariant(const Schedule &Plan);
+const char *findBrokenInvariant(const DataPlan &Plan, const Schedule &Kernels);
 
 } // namespace looplift
 

@@ -9,45 +9,68 @@ static std::string countersOf(llvm::ArrayRef<const Stmt *> Loops) {
       " ");
 }
 
-static void dumpKernel(const SourceText &Source, const Kernel &K,
-                       llvm::raw_ostream &OS) {
-  OS << "  kernel " << K.Name << " at line " << Source.line(K.loop().At)
-     << '\n';
+static std::vector<std::string> linesOf(const Kernel &K) {
+  std::vector<std::string> Lines;
   if (!K.Shape.IsRewritten)
-    OS << "    order " << countersOf(K.Shape.Order) << ", collapse "
-       << K.Shape.Collapse << (K.Shape.Simd ? ", simd" : "")
-       << (K.Shape.IsFlat ? ", linearized" : "")
-       << (K.Shape.Streams ? ", streaming" : "") << '\n';
+    Lines.push_back(format(
+        "order {0}, collapse {1}{2}{3}{4}{5}{6}", countersOf(K.Shape.Order),
+        K.Shape.Collapse, K.Shape.Simd ? ", simd" : "",
+        K.Shape.IsFlat ? ", linearized" : "",
+        K.Shape.Streams ? ", streaming" : "", K.HasWideCounters ? ", wide" : "",
+        K.Aligned ? ", aligned" : ""));
   for (const LoopNest &Nest :
        K.Shape.IsRewritten ? K.LoopNests : std::vector<LoopNest>{})
-    OS << "    nest: parallel (" << countersOf(Nest.Shared) << "), serial ("
-       << countersOf(Nest.Serial) << ")"
-       << (Nest.Tiled    ? ", gemm"
-           : Nest.Jammed ? ", unroll and jam"
-                         : "")
-       << (Nest.Waves ? ", wavefront" : "") << (Nest.HasTiles ? ", tiled" : "")
-       << '\n';
+    Lines.push_back(format("nest: parallel ({0}), serial ({1}){2}",
+                           countersOf(Nest.Shared), countersOf(Nest.Serial),
+                           Nest.Tiled      ? ", gemm"
+                           : Nest.Jammed   ? ", unroll and jam"
+                           : Nest.Waves    ? ", wavefront"
+                           : Nest.HasTiles ? ", tiled"
+                                           : ""));
+  if (K.Produces)
+    Lines.push_back("contracts " + K.Produces->At.Var->Name);
   for (const Variable *V : K.Facts.Private)
-    OS << "    private " << V->Name << '\n';
+    Lines.push_back("private " + V->Name);
   for (const Reduction &Sum : K.Facts.Reductions)
-    OS << "    reduction " << spelling(Sum.Op) << ' ' << Sum.Text << '\n';
+    Lines.push_back(format("reduction {0} {1}", spelling(Sum.Op), Sum.Text));
   for (const Expr &Condition : K.Facts.Requires)
-    OS << "    assumes " << toFormula(Condition) << '\n';
+    Lines.push_back("assumes " + toFormula(Condition));
   for (const AliasPair &Pair : K.Facts.Aliases)
-    OS << "    assumes " << Pair.Written->Name << " apart from "
-       << Pair.Other->Name << (Pair.MayBeSame.isFalse() ? "" : ", or the same")
-       << '\n';
+    Lines.push_back(format("assumes {0} apart from {1}{2}", Pair.Written->Name,
+                           Pair.Other->Name,
+                           Pair.MayBeSame.isFalse() ? "" : ", or the same"));
+  return Lines;
 }
 
-void dumpKernels(const SourceText &Source, const RegionPlan &Plan,
-                 llvm::raw_ostream &OS) {
-  OS << "region " << Plan.Of->Name << '\n';
-  for (const LoopVerdict &V : Plan.Kernels.Verdicts)
-    if (V.Is >= LoopVerdict::Kind::Launches && V.Why)
-      OS << "  host loop at line " << Source.line(V.Loop->At) << ": "
-         << V.Why->Message.text() << '\n';
-  for (const Kernel &K : Plan.Kernels.Kernels)
-    dumpKernel(Source, K, OS);
+static std::string titleOf(const ScheduleNode &Node, const Schedule &Plan) {
+  if (const auto *Launch = Node.as<ScheduleNode::Launch>())
+    return "kernel " + Plan.Kernels[Launch->Kernel].Name;
+  if (const TimeTiling *Tiles = Node.as<TimeTiling>())
+    return format("time tiles with slope {0}",
+                  Tiles->Shifts.Levels.front().Slope);
+  return Node.as<ScheduleNode::Fusion>()         ? "fusion"
+         : Node.as<ScheduleNode::SharedLaunch>() ? "shared launch"
+                                                 : "host loop";
+}
+
+static std::string dumpChildren(const SourceText &Source, const Schedule &Plan,
+                                const ScheduleNode &Parent,
+                                const std::string &Indent) {
+  std::string Text;
+  for (const ScheduleNode &Node : Parent.Children) {
+    Text += format("{0}{1} at line {2}\n", Indent, titleOf(Node, Plan),
+                   Source.line(Node.Code.First->At));
+    if (const auto *Launch = Node.as<ScheduleNode::Launch>())
+      for (const std::string &Line : linesOf(Plan.Kernels[Launch->Kernel]))
+        Text += Indent + "  " + Line + "\n";
+    Text += dumpChildren(Source, Plan, Node, Indent + "  ");
+  }
+  return Text;
+}
+
+std::string dumpSchedule(const SourceText &Source, const Schedule &Plan) {
+  return "region " + Plan.Of->Name + "\n" +
+         dumpChildren(Source, Plan, Plan.Root, "  ");
 }
 
 static void dumpSection(const Section &Part, llvm::raw_ostream &OS) {
@@ -61,8 +84,9 @@ static void dumpSection(const Section &Part, llvm::raw_ostream &OS) {
        << (Part.Doubt ? ", as far as it exists" : "") << '\n';
 }
 
-void dumpData(const SourceText &Source, const RegionPlan &Plan,
-              llvm::raw_ostream &OS) {
+std::string dumpData(const SourceText &Source, const RegionPlan &Plan) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
   OS << "region " << Plan.Of->Name
      << (Plan.Data.Kept ? ", with a data manager\n" : "\n");
   for (const DataRegion &R : Plan.Data.DataRegions) {
@@ -86,6 +110,7 @@ void dumpData(const SourceText &Source, const RegionPlan &Plan,
     for (const TiledTimeLoop &Time : R.TimeTiled)
       OS << "    time tiling at line " << Source.line(Time.loop().At) << '\n';
   }
+  return Text;
 }
 
 } // namespace looplift

@@ -172,6 +172,9 @@ private:
       for (const auto &[A, Other] : B.Apart)
         Guards.push_back(
             text("'" + A->Name + "' and '" + Other->Name + "' do not overlap"));
+      for (const auto &[A, Other] : B.SameOrApart)
+        Guards.push_back(text("'" + A->Name + "' and '" + Other->Name +
+                              "' are one array, or do not overlap"));
       One["kernel"] = text(B.Whole->Name);
       One["slopes"] = std::move(Slopes);
       One["guards"] = std::move(Guards);

@@ -5,7 +5,7 @@
 
 namespace looplift {
 
-std::optional<Alignment> findAlignment(const Kernel &K) {
+static std::optional<Alignment> findAlignment(const Kernel &K) {
   const Stmt &Row = *K.Shape.Order.back();
   // The order of a sum must not depend on an address.
   if (!K.Shape.Simd || K.Nest.size() < 2 || !K.Facts.Reductions.empty() ||
@@ -27,7 +27,7 @@ std::optional<Alignment> findAlignment(const Kernel &K) {
     const llvm::ArrayRef Subscripts(A->At.Subscripts);
     return isOuter(Array, K.loop()) && !Array.Within && !Array.Rows &&
            !Array.IsTemporary && !Array.IsIterator && !Array.HasClassRows &&
-           !Array.IsScratch && Subscripts.size() == Array.rank() &&
+           !Array.mayBeContracted() && Subscripts.size() == Array.rank() &&
            llvm::all_of(Subscripts, IsKnown) &&
            stepOf(Subscripts.back(), Row) == 1 &&
            llvm::all_of(Subscripts.drop_back(), [&](const Expr &E) {
@@ -37,6 +37,12 @@ std::optional<Alignment> findAlignment(const Kernel &K) {
   if (!Found || !hasClearNames(K.loop()))
     return std::nullopt;
   return Alignment{&Row, Found->as<Access>()};
+}
+
+void alignStores(Schedule &Plan, Solver &) {
+  if (Plan.Options.restructures() && !Plan.Options.For.isGpu())
+    for (Kernel &K : Plan.Kernels)
+      K.Aligned = findAlignment(K);
 }
 
 } // namespace looplift

@@ -32,12 +32,6 @@ static bool followsOwnWrite(const Stmt &Read, const Stmt &L) {
 }
 
 static bool isRepeatable(const Kernel &K) {
-  std::set<const Variable *> Written;
-  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
-    if (A.IsWrite && A.At.isElement() && isOuter(*A.At.Var, K.loop()) &&
-        !llvm::is_contained(K.Facts.Private, A.At.Var))
-      Written.insert(A.At.Var);
-  });
   return llvm::all_of(
              K.Facts.Aliases,
              [](const AliasPair &P) { return P.MayBeSame.isFalse(); }) &&
@@ -49,7 +43,9 @@ static bool isRepeatable(const Kernel &K) {
          !findIn(K.loop(), [&](const Stmt &At) {
            const Access *A = At.as<Access>();
            return A && !A->IsWrite && A->At.isElement() &&
-                  Written.contains(A->At.Var) && !followsOwnWrite(At, K.loop());
+                  K.Summary.writes(A->At.Var) &&
+                  !llvm::is_contained(K.Facts.Private, A->At.Var) &&
+                  !followsOwnWrite(At, K.loop());
          });
 }
 

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_SCHEDULE_ORDER_H
 #define LOOPLIFT_LIB_SCHEDULE_ORDER_H
 
-#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 

@@ -1,4 +1,5 @@
 #include "Placement.h"
+#include "looplift/Analysis/PointsTo.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -9,7 +10,7 @@ bool launchesByCall(const Stmt &Code) {
   });
 }
 
-std::vector<const Stmt *> callsOnHost(const Region &R, const KernelPlan &Plan,
+std::vector<const Stmt *> callsOnHost(const Region &R, const Schedule &Plan,
                                       bool OnlyFollowed) {
   std::vector<const Stmt *> Found;
   auto Next = Plan.Kernels.begin();
@@ -65,7 +66,7 @@ public:
          const std::map<const Stmt *, LoopVerdict> &Verdicts)
       : R(R), Kernels(Kernels), Verdicts(Verdicts) {
     findUses();
-    addSwapped(OnDevice);
+    addAssigned(*R.Body, OnDevice);
   }
 
   Placement run() const {
@@ -135,15 +136,6 @@ private:
         addArrays(At, SweptByHost);
       return !is(At, LoopVerdict::Kind::Kernel);
     });
-  }
-
-  void addSwapped(Variables &Set) const {
-    for (size_t Before = 0; std::exchange(Before, Set.size()) != Set.size();)
-      forEach<Access>(*R.Body, [&](const Stmt &, const Access &A) {
-        if (A.IsWrite && A.At.isVariable() && A.Pointee.Var &&
-            (Set.contains(A.At.Var) || Set.contains(A.Pointee.Var)))
-          Set.insert({A.At.Var, A.Pointee.Var});
-      });
   }
 
   std::optional<Reason> whyOnHost(const Stmt &L) const {

@@ -2,7 +2,7 @@
 #ifndef LOOPLIFT_LIB_SCHEDULE_PLACEMENT_H
 #define LOOPLIFT_LIB_SCHEDULE_PLACEMENT_H
 
-#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 

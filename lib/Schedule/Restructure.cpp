@@ -47,17 +47,13 @@ static size_t depthOf(llvm::ArrayRef<LoopNest> Parts) {
 
 /// Fragments take different arrays to be different memory.
 static void keepArraysApart(Kernel &K) {
-  std::set<const Variable *, ById> Arrays;
-  forEach<Access>(K.loop(), [&](const Stmt &, const Access &A) {
-    if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
-      Arrays.insert(A.At.Var);
-  });
+  const auto Arrays = llvm::make_first_range(K.Summary.Arrays);
   K.Facts.Aliases.clear();
   for (const Variable *Written : Arrays)
     for (const Variable *Other : Arrays)
       if (Written != Other && mayOverlap(*Written, *Other) &&
           !Written->IsRestrict && !Other->IsRestrict &&
-          storesTo(K.loop(), *Written))
+          K.Summary.writes(Written))
         K.Facts.Aliases.push_back({Written, Other, 0});
 }
 
@@ -123,7 +119,7 @@ static void tile(Kernel &K, const ScheduleOptions &Options) {
            contiguity(Rows, At) > 0;
   });
   const bool MayFuse = findIn(Body, [](const Stmt &At) {
-    return At.as<Access>() && At.as<Access>()->At.Var->IsScratch;
+    return At.as<Access>() && At.as<Access>()->At.Var->mayBeContracted();
   });
   if ((!Transposes && (Order.size() != 3 || MayFuse)) || !countsUpByOne(Rows) ||
       !countsUpByOne(Columns) || !canRewrite(K.loop(), Options) ||
@@ -141,12 +137,13 @@ static void tile(Kernel &K, const ScheduleOptions &Options) {
   K.Shape.IsRewritten = Transposes;
 }
 
-void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
-             Solver &S) {
+/// Gives the parallel kernel \p K loop nests, if they should be faster.
+static void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
+                    Solver &S) {
   const LoopFacts &Facts = K.Facts;
-  if (!Options.restructures() || isPinned(K.Pinned) ||
-      !Facts.LastPrivate.empty() || !Facts.Atomics.empty() ||
-      !Facts.ArrayReductions.empty() || !Facts.LaunchIf.isTrue() ||
+  if (isPinned(K.Pinned) || !Facts.LastPrivate.empty() ||
+      !Facts.Atomics.empty() || !Facts.ArrayReductions.empty() ||
+      !Facts.LaunchIf.isTrue() ||
       !llvm::all_of(Facts.Reductions, std::mem_fn(&Reduction::isPlain)) ||
       !llvm::all_of(Facts.Private, [](const Variable *V) {
         return V->Is == Variable::Kind::Scalar && !V->Within;
@@ -176,6 +173,18 @@ void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
   if (adopt(K, Splits ? std::move(Parts) : std::vector{Whole}, In) &&
       (Splits || Whole.Tiled))
     keepArraysApart(K);
+}
+
+void restructureNests(Schedule &Plan, Solver &S) {
+  Liveness Live(*Plan.Of, S);
+  for (Kernel &K : Plan.Kernels) {
+    if (!Plan.Options.restructures() || !K.canBeShaped())
+      continue;
+    improve(K, Plan.Options, Live, S);
+    for (LoopVerdict &V : Plan.Verdicts)
+      if (K.Shape.IsRewritten && K.loop().body().contains(*V.Loop))
+        V = {V.Loop, verdictIn(K.LoopNests, *V.Loop)};
+  }
 }
 
 /// Whether \p Parts keep what is parallel in the kernels \p Inside, and do the
@@ -259,6 +268,7 @@ std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
         Parts = {std::move(*Waves)};
   Kernel K;
   K.Nest = {&L};
+  K.Summary = KernelSummary(&L);
   K.Shape = {K.Nest, 0, false, {}, {}};
   if (Parts.empty() || !adopt(K, std::move(Parts), In))
     return std::nullopt;

@@ -3,8 +3,8 @@
 #define LOOPLIFT_LIB_SCHEDULE_RESTRUCTURE_H
 
 #include "looplift/Analysis/DependenceDistances.h"
-#include "looplift/Schedule/KernelPlan.h"
 #include "looplift/Schedule/Rewriting.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 
@@ -17,9 +17,6 @@ struct Subject {
 };
 
 // Restructure.cpp
-/// Gives the parallel kernel \p K loop nests, if they should be faster.
-void improve(Kernel &K, const ScheduleOptions &Options, Liveness &Live,
-             Solver &S);
 /// Makes \p K test that none of its subscripts wraps around, if it can.
 bool assumeExactSubscripts(Kernel &K, Solver &S);
 /// Makes a kernel of \p L, which carries a dependence, if that should be faster
@@ -42,27 +39,16 @@ std::vector<LoopNest> distribute(const Subject &In);
 // Wavefront.cpp
 std::optional<LoopNest> planWavefront(const Subject &In);
 
-// Jam.cpp
+// UnrollAndJam.cpp
 /// Finds register tiles or strips for \p F on a CPU. \p Vectorised are loops
 /// that run well as they are. With \p MayLoad, no two arrays are the same.
 void jam(LoopNest &F, const Subject &In, llvm::ArrayRef<VectorLoop> Vectorised,
          bool MayLoad);
 
-// Product.cpp
+// Gemm.cpp
 /// \p Lanes is how \p F can be jammed.
 std::optional<Gemm> findProduct(const LoopNest &F, const UnrollAndJam &Lanes,
                                 const Subject &In);
-
-// Widening.cpp
-bool gainsByWidening(const Kernel &K);
-
-// Alignment.cpp
-std::optional<Alignment> findAlignment(const Kernel &K);
-
-// Reuse.cpp
-/// Whether one counter can stand for all the loops of \p K.
-bool canFlatten(const Kernel &K);
-Reuse findReuse(const Kernel &K);
 
 } // namespace looplift
 

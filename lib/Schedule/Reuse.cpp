@@ -95,7 +95,8 @@ offsetsBetween(llvm::ArrayRef<Expr> From, llvm::ArrayRef<Expr> To,
   return Offsets;
 }
 
-bool canFlatten(const Kernel &K) {
+/// Whether one counter can stand for all the loops of \p K.
+static bool canFlatten(const Kernel &K) {
   llvm::StringSet<> Names;
   return !K.Pinned.Collapse && !K.loop().spelling().IsExpression &&
          llvm::all_of(K.Nest, [&](const Stmt *L) {
@@ -322,7 +323,7 @@ private:
 
 } // namespace
 
-Reuse findReuse(const Kernel &K) {
+static Reuse findReuse(const Kernel &K) {
   // Each read is compared with every access.
   constexpr unsigned MaxStatements = 4000;
   const Stmt &L = K.loop();
@@ -333,6 +334,22 @@ Reuse findReuse(const Kernel &K) {
   if (IsUnusual || L.EndId - L.Id > MaxStatements || !hasClearNames(L))
     return {};
   return ReuseFinder(K).run();
+}
+
+void linearizeLaunches(Schedule &Plan, Solver &S) {
+  for (Kernel &K : Plan.Kernels) {
+    if (!Plan.Options.restructures() || !Plan.Options.For.isGpu() ||
+        !K.canBeShaped() || !canFlatten(K))
+      continue;
+    Reuse &Found = K.Reused.emplace(findReuse(K));
+    if ((!Found.Cached.empty() || !Found.Columns.empty() ||
+         !Found.Planes.empty()) &&
+        !assumeExactSubscripts(K, S))
+      Found = {};
+    K.Shape.IsFlat =
+        !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
+    K.Shape.Streams = K.Shape.IsFlat && !Found.Columns.empty();
+  }
 }
 
 } // namespace looplift

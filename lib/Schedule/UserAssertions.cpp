@@ -5,7 +5,7 @@ namespace looplift {
 
 /// Warns of a variable that the directive shares, and that a kernel does not.
 static void checkSharing(const Stmt &L, const Variable &V, const char *Remedy,
-                         KernelPlan &Plan) {
+                         Schedule &Plan) {
   const Stmt *Write = findIn(L.body(), [&](const Stmt &At) {
     const Access *A = At.as<Access>();
     return A && A->IsWrite && A->At.Var == &V && !A->IsAtomic;
@@ -19,7 +19,7 @@ static void checkSharing(const Stmt &L, const Variable &V, const char *Remedy,
            std::string("it is written here; the kernel ") + Remedy}}});
 }
 
-void checkDirective(const Stmt &L, const LoopFacts &Facts, KernelPlan &Plan) {
+void checkDirective(const Stmt &L, const LoopFacts &Facts, Schedule &Plan) {
   const OpenMPLoop &Own = *L.loop().Pragma.OpenMP;
   if (Own.IsSimd)
     return;
@@ -51,7 +51,7 @@ void checkDirective(const Stmt &L, const LoopFacts &Facts, KernelPlan &Plan) {
     checkSharing(L, *Sum.At.Var, "makes a reduction of it", Plan);
 }
 
-void reportLeftAlone(LoopVerdict &V, KernelPlan &Plan) {
+void reportLeftAlone(LoopVerdict &V, Schedule &Plan) {
   const Objection &Left = *V.Loop->loop().Pragma.Left;
   V.IsByChoice = Left.Is == Objection::Kind::ByChoice;
   if (V.IsByChoice)

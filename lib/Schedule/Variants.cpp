@@ -287,7 +287,7 @@ KernelShape openShapeOf(const Kernel &K, const Config &Variant) {
   return Shape;
 }
 
-void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape) {
+void reshape(Schedule &Plan, Kernel &K, KernelShape Shape) {
   K.Shape = std::move(Shape);
   for (LoopVerdict &V : Plan.Verdicts)
     if (!K.LoopNests.empty() && K.loop().contains(*V.Loop) &&

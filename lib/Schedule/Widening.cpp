@@ -58,7 +58,7 @@ bool canWiden(llvm::ArrayRef<const Stmt *> Loops,
   });
 }
 
-bool gainsByWidening(const Kernel &K) {
+static bool gainsByWidening(const Kernel &K) {
   const Stmt &Body = K.Nest.back()->body();
   return K.Nest.size() >= 2 &&
          llvm::all_of(K.Nest,
@@ -73,6 +73,12 @@ bool gainsByWidening(const Kernel &K) {
                          llvm::any_of(At.as<Access>()->At.Subscripts, isFlat);
                 }) &&
          canWiden(K.Nest, &Body);
+}
+
+void widenCounters(Schedule &Plan, Solver &) {
+  if (Plan.Options.restructures() && !Plan.Options.For.isGpu())
+    for (Kernel &K : Plan.Kernels)
+      K.HasWideCounters = K.canBeShaped() && gainsByWidening(K);
 }
 
 } // namespace looplift

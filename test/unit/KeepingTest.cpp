@@ -9,7 +9,7 @@ const std::string Kernel = ForI + "p[i] += 1;";
 /// What \p Host asks of the data manager, after a kernel.
 std::string requests(const std::string &Host) {
   Snippet In("void unknown(void), free(void *); " + Kernel + Host);
-  const KernelPlan Kernels = planKernels(In.R, {}, In.S, {});
+  const Schedule Kernels = selectKernels(In.R, {}, In.S, {});
   const auto Data =
       std::get<DataPlan>(planDynamicData(In.File, In.R, Kernels, In.S));
   return listed(Data.Kept->Steps, [&](const ManagerStep &Step) {

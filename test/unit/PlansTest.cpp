@@ -13,7 +13,7 @@ const std::string Steps = "for (int t = 0; t < n; t++) ";
 /// Each kernel's counters in order, with those that are shared out in brackets.
 std::string shapes(const std::string &Code, Device For = Device::Portable) {
   Snippet In(Code);
-  return listed(planKernels(In.R, {}, In.S, {{For}}).Kernels,
+  return listed(selectKernels(In.R, {}, In.S, {{For}}).Kernels,
                 [](const Kernel &K) {
                   std::string Text;
                   for (const Stmt *L : K.Shape.Order)
@@ -28,7 +28,7 @@ std::string
 residencies(const std::string &Code,
             llvm::function_ref<std::string(const DataRegion &)> Describe) {
   Snippet In(Code);
-  const KernelPlan Kernels = planKernels(In.R, {}, In.S, {});
+  const Schedule Kernels = selectKernels(In.R, {}, In.S, {});
   const DataPlan Data = planData(In.File, In.R, Kernels, In.S);
   EXPECT_TRUE(Data.Refused.empty()) << Code;
   return llvm::join(llvm::map_range(Data.DataRegions, Describe), "; ");
@@ -99,7 +99,7 @@ TEST(Kernels, TunedTargetsPutTheUnitStrideLast) {
 
 TEST(Kernels, ARefusedLoopGivesWayToTheOneInside) {
   Snippet In(Rows + Columns + "g[i][j] = 0;");
-  const KernelPlan Plan = planKernels(In.R, {{&In.loop(), {"no"}}}, In.S, {});
+  const Schedule Plan = selectKernels(In.R, {{&In.loop(), {"no"}}}, In.S, {});
   ASSERT_EQ(Plan.Kernels.size(), 1U);
   EXPECT_EQ(&Plan.Kernels[0].loop(), &In.loop(1));
   EXPECT_EQ(Plan.Verdicts.at(0).Is, LoopVerdict::Kind::Launches);

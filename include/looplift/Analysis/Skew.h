@@ -14,6 +14,7 @@ struct AccessRegion {
   const Stmt *At = nullptr;
   /// Without assumptions; empty for its own.
   std::vector<Expr> Subscripts = {};
+  size_t Stage = 0;
 
   bool isWrite() const { return At->as<Access>()->IsWrite; }
 };

@@ -9,7 +9,7 @@ namespace looplift {
 /// Data points into Kernels, so a plan is moved and never copied.
 struct RegionPlan {
   const Region *Of = nullptr;
-  KernelPlan Kernels;
+  Schedule Kernels;
   DataPlan Data;
   /// Why it cannot have the data manager that it needs.
   std::optional<Reason> WhyNoManager = {};

@@ -6,7 +6,7 @@
 #include "looplift/Data/DynamicDataPlan.h"
 #include "looplift/Data/Existence.h"
 #include "looplift/Data/TimeTiling.h"
-#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 
@@ -178,15 +178,6 @@ struct SectionUse {
   unsigned PerIteration = 0;
 };
 
-/// An element of a scratch array that a kernel works out for itself.
-struct FusedValue {
-  /// The index in DataRegion::Launches of the nest that would have stored it.
-  size_t Producer = 0;
-  /// That nest's iteration less the kernel's own, in the order of their shapes.
-  std::vector<int64_t> Offsets;
-  std::vector<const Access *> Reads;
-};
-
 struct KernelLaunch {
   const Kernel *Of = nullptr;
   std::vector<Capture> Captures;
@@ -201,8 +192,9 @@ struct KernelLaunch {
   /// told if the shape has one vectorised loop inside each thread.
   const Variable *Unaliased = nullptr;
   bool IsOnGpu = false;
+  /// As in Kernel if the data allows that, with indices in
+  /// DataRegion::Launches.
   std::vector<FusedValue> Fused = {};
-  /// If it is fused into others and never launched: its one store.
   const Access *Produces = nullptr;
   /// Those of Reuse::Tables that the host passes by value.
   std::vector<Table> Tables = {};
@@ -211,6 +203,8 @@ struct KernelLaunch {
   /// It shares a launch with its neighbour.
   bool JoinsNext = false, JoinsPrevious = false;
 
+  /// Whether its body needs nothing declared or mapped around its launch.
+  bool standsAlone() const;
   /// Takes in the captures of \p Other.
   void addCaptures(const KernelLaunch &Other);
   /// Whether \p V is in one of OwnObjects.
@@ -223,7 +217,7 @@ struct DataRegion {
   enum class Kind : std::uint8_t {
     /// It maps and unmaps its data.
     Own,
-    /// It is one kernel, whose data the data manager holds on to.
+    /// It is one node of the schedule, whose data the data manager holds on to.
     Kept,
     /// It only tells the data manager what the kernels in a loop are going to
     /// use.
@@ -267,7 +261,7 @@ struct DataRegion {
   /// Outer steps come before the ones inside them.
   std::vector<HostStep> Steps;
   std::vector<KernelLaunch> Launches;
-  /// The loops around its kernels that are blocked, and those that cannot be.
+  /// The loops around its kernels that are tiled, and those that cannot be.
   std::vector<TiledTimeLoop> TimeTiled;
   std::vector<std::pair<const Stmt *, Reason>> NotTimeTiled;
   /// Why some scratch arrays are not contracted.
@@ -278,6 +272,8 @@ struct DataRegion {
   std::optional<Reason> WhyRepeated;
 
   const Section *section(const Variable *Array) const;
+  /// Under --mpi, the one loop that it launches.
+  const Stmt &splitLoop() const { return Launches.back().Of->loop(); }
   /// Whether the guard tests that the two sections do not overlap at all.
   bool separates(const Variable *A, const Variable *B) const;
   /// Whether the runtime maps its sections, and tells it of each pass.
@@ -318,12 +314,12 @@ struct DataPlan {
 };
 
 /// Covers the kernels of \p R with as few data regions as it can.
-DataPlan planData(const Module &M, const Region &R, const KernelPlan &Kernels,
+DataPlan planData(const Module &M, const Region &R, const Schedule &Kernels,
                   Solver &S);
 
 /// Leaves it to a data manager what moves in \p R. Returns why that cannot be.
 std::variant<DataPlan, Reason> planDynamicData(const Module &M, const Region &R,
-                                               const KernelPlan &Kernels,
+                                               const Schedule &Kernels,
                                                Solver &S);
 
 /// Why the region with \p Plan is best left on the host, at any size.
@@ -333,7 +329,7 @@ std::optional<Reason> whyNoGain(const DataPlan &Plan);
 std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan);
 /// Makes the outer loop of each split kernel count from SlabLow to SlabHigh. It
 /// comes after all analysis of \p R.
-void narrowToSlabs(Region &R, KernelPlan &Kernels, const DataPlan &Plan);
+void narrowToSlabs(Region &R, Schedule &Kernels, const DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);

@@ -75,6 +75,8 @@ struct ManagerStep {
     All,
   };
   const Stmt *At = nullptr;
+  /// If it is for several kernels, the last of them.
+  const Stmt *Last = nullptr;
   Form Is = Form::Statement;
   std::vector<HostAccess> HostAccesses = {};
   std::vector<Mirror> Mirrors = {};

@@ -1,12 +1,8 @@
-// Time tiling. Each thread takes a part of the rows through several time
-// steps while they are in its cache, in tiles that lean against the
-// dependences. The parts shrink with each step, and a second pass fills the
-// wedges between them.
+// What a time-tiled loop needs of its data region.
 #ifndef LOOPLIFT_DATA_TIMETILING_H
 #define LOOPLIFT_DATA_TIMETILING_H
 
-#include "looplift/Analysis/Skew.h"
-#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 
@@ -16,38 +12,7 @@ struct KernelLaunch;
 /// host then catches up with them.
 constexpr int64_t StepsInTimeChunk = 16;
 
-/// What becomes of one statement of a time step.
-struct TiledStatement {
-  enum class Kind : std::uint8_t {
-    /// A kernel, cut into tiles.
-    Sweep,
-    /// It updates or reads single elements, in the tile that holds them.
-    Point,
-    /// A nest that later sweeps have taken in.
-    Fused,
-    /// It sets what later statements use, so every tile and the host run it.
-    Shared,
-    /// Containers trade places, and the tiles move their pointers to match.
-    Exchange,
-    /// Only the host runs it.
-    Host,
-  };
-  const Stmt *Code = nullptr;
-  Kind Is = Kind::Host;
-  /// For a nest: its index in DataRegion::Launches.
-  size_t Launch = 0;
-  /// For a sweep: as in StepStage.
-  std::vector<const Stmt *> Loops = {};
-  /// For a sweep: its counters are `long`, and its body is short enough for
-  /// four vectors to go through it at once.
-  bool IsWide = false, Interleaves = false;
-  /// For an exchange: each pointer, and the one whose old value it gets.
-  std::vector<std::pair<const Variable *, const Variable *>> Moves = {};
-
-  bool isStage() const { return Is <= Kind::Point; }
-};
-
-/// An array of a blocked loop that no kernel uses.
+/// An array of a time-tiled loop that no kernel uses.
 struct SideArray {
   const Variable *Array = nullptr;
   Interval Bounds;
@@ -63,15 +28,12 @@ struct TimeTileSizes {
   long Steps = 0, TileKibibytes = 0;
 };
 
-struct TiledTimeLoop {
-  std::vector<TiledStatement> Statements;
-  /// Its stages are the sweeps and the points.
-  Skew Shifts;
-  /// The variables outside the loop that change, and that the tiles use.
-  std::vector<const Variable *> Carried;
+/// TiledStatement::Launch is an index in DataRegion::Launches.
+struct TiledTimeLoop : TimeTiling {
   std::vector<SideArray> Sides;
-  /// Pairs of sections or side arrays that must not overlap.
-  std::vector<std::pair<const Variable *, const Variable *>> Apart;
+  /// Pairs of sections or side arrays that must not overlap, and of sections
+  /// that may also be one and the same.
+  std::vector<std::pair<const Variable *, const Variable *>> Apart, SameOrApart;
   /// What points touch of each section, which has to hold it.
   std::vector<std::pair<const Variable *, Interval>> Inside;
   /// The loop as one kernel, whose Nest is the time loop alone.

@@ -24,7 +24,7 @@ Interval hull(const Footprint &Mapped);
 /// A warning for each statement that moves a whole field on every time step,
 /// and for each call whose kernels the statement around it keeps on the host.
 std::vector<Diagnostic> findHeavyTraffic(const Region &R,
-                                         const KernelPlan &Kernels,
+                                         const Schedule &Kernels,
                                          const DataPlan &Data, Solver &S);
 
 } // namespace looplift

@@ -102,6 +102,8 @@ struct Access {
   Expr StaysInRows = 1;
   /// An inner subscript runs out of its row, so the subscripts say nothing.
   bool LeavesRow = false;
+  /// The same for all the expansions of one expression; 0 if it has none.
+  unsigned Site = 0;
   /// The user's spelling, for messages.
   std::string Text = {};
   /// The region's own text for this one element, if its address can be taken.

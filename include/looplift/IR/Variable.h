@@ -4,6 +4,7 @@
 
 #include "looplift/IR/AutoOffload.h"
 #include "looplift/IR/Expr.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace looplift {
 
@@ -55,6 +56,17 @@ struct Interval {
   Expr First, Last;
   Expr length() const { return Last - First + 1; }
   friend bool operator==(const Interval &, const Interval &) = default;
+};
+
+/// One interval for each dimension, the outermost first.
+struct Box {
+  std::vector<Interval> Sides;
+
+  Box shifted(llvm::ArrayRef<int64_t> Offsets) const;
+  /// The condition that it holds each side of \p Other.
+  Expr holds(const Box &Other) const;
+  /// The lengths of its sides, whose product is its volume.
+  std::vector<Expr> lengths() const;
 };
 
 /// Where a variable is inside an object. Members, and the objects that pointers
@@ -222,6 +234,9 @@ struct Variable {
   /// its size.
   bool IsUsedQualified = false;
   bool IsScratch = false;
+  /// In a called function: every caller gives it a scratch array, which nothing
+  /// but this function uses.
+  bool IsScratchOfCallers = false;
   /// Bounds come from extent(), not from the declaration.
   bool HasExtent = false;
 
@@ -229,6 +244,10 @@ struct Variable {
   Expr value() const { return Expr(*Initial); }
   /// The type of the variable itself, which for a pointer is not Type.
   ValueType ownType() const;
+  /// The whole rows \p Outermost.
+  Box rows(const Interval &Outermost) const;
+  /// Whether fusion may leave it unwritten.
+  bool mayBeContracted() const { return IsScratch || IsScratchOfCallers; }
   /// The size of one element of the outermost dimension.
   Expr rowBytes() const;
   /// The named variable that this one is reached from.
@@ -261,6 +280,9 @@ struct ById {
 /// Whether code in the region can spell \p E.
 bool isNameable(const Expr &E);
 
+/// \p E with \p Size for every value but counters, which get \p Counter. It is
+/// an estimate, for choices that change no result.
+std::optional<int64_t> estimate(const Expr &E, int64_t Size, int64_t Counter);
 /// Whether \p E has a value that is read from an array, such as `dims[0]`.
 bool isLoaded(const Expr &E);
 /// Whether two different variables may be one object under two names.

@@ -6,10 +6,8 @@
 
 namespace looplift {
 
-void dumpKernels(const SourceText &Source, const RegionPlan &Plan,
-                 llvm::raw_ostream &OS);
-void dumpData(const SourceText &Source, const RegionPlan &Plan,
-              llvm::raw_ostream &OS);
+std::string dumpSchedule(const SourceText &Source, const Schedule &Plan);
+std::string dumpData(const SourceText &Source, const RegionPlan &Plan);
 
 } // namespace looplift
 

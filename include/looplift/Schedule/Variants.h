@@ -3,7 +3,7 @@
 #define LOOPLIFT_SCHEDULE_VARIANTS_H
 
 #include "looplift/Runtime/Space.h"
-#include "looplift/Schedule/KernelPlan.h"
+#include "looplift/Schedule/Schedule.h"
 
 namespace looplift {
 
@@ -34,7 +34,7 @@ bool assignsBitField(const Kernel &K);
 std::vector<Expr> lengthsOf(const Kernel &K);
 
 /// Gives \p K, a kernel of \p Plan, another shape, and its loops new verdicts.
-void reshape(KernelPlan &Plan, Kernel &K, KernelShape Shape);
+void reshape(Schedule &Plan, Kernel &K, KernelShape Shape);
 
 } // namespace looplift
 

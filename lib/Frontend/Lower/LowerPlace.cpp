@@ -74,6 +74,7 @@ Access &Lowering::access(const Place &At, clang::QualType T,
     A.Type.AliasKey = "text";
   if (isa_and_present<clang::OpaqueValueExpr>(E))
     E = nullptr;
+  A.Site = E ? E->getExprLoc().getRawEncoding() : 0;
   // A row that is copied or passed as a whole.
   while (At.isElement() && A.At.Subscripts.size() < At.Var->rank()) {
     A.At.Subscripts.push_back(Expr::unknown());

@@ -1,6 +1,6 @@
-// Which loops become kernels, and in what shape.
-#ifndef LOOPLIFT_SCHEDULE_KERNELPLAN_H
-#define LOOPLIFT_SCHEDULE_KERNELPLAN_H
+// A kernel: a nest of parallel loops, and the shape that it runs in.
+#ifndef LOOPLIFT_SCHEDULE_KERNEL_H
+#define LOOPLIFT_SCHEDULE_KERNEL_H
 
 #include "looplift/Analysis/Parallelism.h"
 #include "looplift/IR/Target.h"
@@ -83,12 +83,41 @@ struct Alignment {
 /// the default of LOOPLIFT_ALIGNED_ROW.
 inline constexpr int64_t AlignedRow = 256;
 
+/// What a kernel does with the arrays from outside it.
+struct KernelSummary {
+  struct ArrayUse {
+    /// In source order.
+    std::vector<const Stmt *> Accesses;
+    size_t Writes = 0;
+  };
+  std::map<const Variable *, ArrayUse, ById> Arrays;
+
+  explicit KernelSummary(const Stmt *Loop = nullptr);
+  bool writes(const Variable *Array) const {
+    return Arrays.contains(Array) && Arrays.at(Array).Writes > 0;
+  }
+  size_t accesses() const;
+};
+
+/// An element of a contracted array that a kernel works out for itself.
+struct FusedValue {
+  /// The index of the kernel that would have stored it.
+  size_t Producer = 0;
+  /// That kernel's iteration less this one's, in the order of their shapes.
+  std::vector<int64_t> Offsets;
+  std::vector<const Access *> Reads;
+};
+
 struct Kernel {
   std::string Name;
   /// The perfectly nested, rectangular, parallel loops, as they are written.
   std::vector<const Stmt *> Nest;
   /// For all of Nest together. Its counters are not among the variables.
   LoopFacts Facts;
+  KernelSummary Summary;
+  /// If it is fused into others and never launched: its one store.
+  const Access *Produces = nullptr;
+  std::vector<FusedValue> Fused;
   /// The loops of Nest whose counters are read after the kernel.
   std::vector<const Stmt *> LiveCounters;
   /// A second run would give the same as the first.
@@ -115,6 +144,10 @@ struct Kernel {
   const Stmt &loop() const { return *Nest.front(); }
   /// It has the user's own directives, so its shape is not ours to choose.
   bool isOwn() const { return loop().loop().Pragma.isOwnKernel(); }
+  /// Whether threads share out its loops, in a way that is ours to choose.
+  bool canBeShaped() const { return Shape.Collapse > 0 && !isOwn(); }
+  /// Its iterations, in the order of its shape.
+  Box domain() const;
   /// Whether its iterations have to know their positions.
   bool isOrdered() const;
   /// To find what follows a NaN, it has to keep the value of each iteration.
@@ -126,75 +159,12 @@ struct Kernel {
   }
 };
 
-struct LoopVerdict {
-  enum class Kind : std::uint8_t {
-    Kernel,
-    Collapsed,
-    Vectorised,
-    /// Runs serially in each thread of a kernel.
-    InKernel,
-    /// Runs on the host, and has kernels inside.
-    Launches,
-    Host,
-  };
-  const Stmt *Loop = nullptr;
-  Kind Is = Kind::Host;
-  std::optional<Reason> Why = {};
-  /// It could be offloaded, with no gain.
-  bool IsByChoice = false;
-};
-
-struct ScheduleOptions {
-  Target For;
-  bool StrictFP = false;
-  /// The user wants the loops as they are written, whatever the target.
-  bool KeepsLoops = false;
-  /// Each kernel has a launch of its own: none is fused, shared or blocked.
-  bool KeepsKernelsApart = false;
-  /// What no pragma of ours asks for is offloaded only where it gains.
-  bool TestsSizes = false;
-  /// Kernels are split over the ranks of an MPI job.
-  bool Splits = false;
-  /// The translation is built for a GPU, which it may be for any target.
-  bool RunsOnGpu = false;
-  /// The file of the region, if it can take loops of ours.
-  const Module *File = nullptr;
-
-  bool tilesTime() const {
-    return For.Device == Target::Kind::Cpu && !KeepsLoops && !KeepsKernelsApart;
-  }
-  bool restructures() const {
-    return File && !KeepsLoops && For.Device != Target::Kind::Portable;
-  }
-};
-
-struct KernelPlan {
-  /// Both in source order.
-  std::vector<Kernel> Kernels;
-  std::vector<LoopVerdict> Verdicts;
-  std::vector<Diagnostic> Diagnostics;
-  /// The claims of OpenMP directives that do not hold, by
-  /// OpenMPLoop::Construct.
-  std::map<unsigned, Objection> Races;
-  ScheduleOptions Options;
-};
-
-/// Loops that a later stage could not make kernels of.
-using Refusals = std::map<const Stmt *, Reason>;
-
-/// Makes a kernel of each outermost parallel loop of \p R.
-KernelPlan planKernels(const Region &R, const Refusals &Refused, Solver &S,
-                       const ScheduleOptions &Options);
-
 /// Whether \p L and the loops in it run fewer than \p Limit iterations in all.
 bool runsFewerThan(const Stmt &L, int64_t Limit);
 /// Whether a launch would cost more than all of \p L on the host.
 inline bool isTiny(const Stmt &L) { return runsFewerThan(L, 8); }
 /// Whether \p Code has a call that leads to kernels.
 bool launchesByCall(const Stmt &Code);
-/// The calls that \p R itself makes outside its kernels.
-std::vector<const Stmt *> callsOnHost(const Region &R, const KernelPlan &Plan,
-                                      bool OnlyFollowed);
 /// Whether consecutive iterations of \p L make \p A skip much of its array.
 bool skipsElements(const Access &A, const Stmt &L);
 

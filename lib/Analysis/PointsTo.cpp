@@ -1,4 +1,4 @@
-#include "PointsTo.h"
+#include "looplift/Analysis/PointsTo.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -250,6 +250,23 @@ std::vector<const Variable *> PointsTo::of(const Variable &Pointer,
   for (const auto &Pair : of(Pointer, Pointer, At))
     Result.push_back(Pair.first);
   return Result;
+}
+
+bool PointsTo::mayMeet(const Variable &A, const Variable &B,
+                       const Stmt &At) const {
+  return llvm::any_of(of(A, B, At), [](const auto &From) {
+    return From.first == From.second || !From.first || !From.second;
+  });
+}
+
+void addAssigned(const Stmt &Code, std::set<const Variable *, ById> &Arrays) {
+  for (size_t Before = 0;
+       std::exchange(Before, Arrays.size()) != Arrays.size();)
+    forEach<Access>(Code, [&](const Stmt &, const Access &A) {
+      if (A.IsWrite && A.At.isVariable() && A.Pointee.Var &&
+          (Arrays.contains(A.At.Var) || Arrays.contains(A.Pointee.Var)))
+        Arrays.insert({A.At.Var, A.Pointee.Var});
+    });
 }
 
 } // namespace looplift

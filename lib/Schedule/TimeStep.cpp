@@ -56,11 +56,14 @@ bool isPlainSum(const Reduction &Sum) {
 }
 
 /// Completes "a nest ...", or is null.
-const char *whyNoSweep(const KernelLaunch &L) {
-  const Kernel &K = *L.Of;
-  if (K.Shape.IsRewritten)
+const char *whyNoSweep(const Kernel &K) {
+  auto IsSimple = [](const LoopNest &F) {
+    return !F.isSerial() && F.Collapse == F.Shared.size() && !F.Jammed &&
+           !F.Tiled && !F.Waves && !F.HasTiles && F.Facts.Reductions.empty();
+  };
+  if (K.Shape.IsRewritten && !llvm::all_of(K.LoopNests, IsSimple))
     return "has been given other loops";
-  if (K.Shape.Collapse == 0)
+  if (K.Shape.Collapse == 0 && !K.Shape.IsRewritten)
     return "runs on one thread";
   if (isPinned(K.Pinned))
     return "has its shape pinned";
@@ -74,32 +77,24 @@ const char *whyNoSweep(const KernelLaunch &L) {
     const InductionInfo &C = *Level->counting();
     return Level->loop().Header.empty() || Level->loop().Range ||
            Level->loop().Library ||
-           llvm::any_of(std::array{C.Start, C.Limit, C.Stride},
-                        [](const Expr &E) {
-                          return E.anySymbol([](const Symbol &S) {
-                            return S.Var->LoadedFrom;
-                          });
-                        });
+           llvm::any_of(std::array{C.Start, C.Limit, C.Stride}, isLoaded);
   };
   if (llvm::any_of(K.Nest, IsUnusualLoop))
     return "has a header that cannot be given other bounds";
-  if (!L.OwnObjects.empty() || !L.Globals.empty() ||
-      llvm::any_of(L.LocalUses,
-                   [](const LocalUse &Each) { return Each.Use.Of->Lambda; }) ||
-      findIn(K.loop(), [](const Stmt &At) { return At.as<Effect>(); }))
-    return "uses a lambda, a private object, or a global through a call";
+  if (findIn(K.loop(), [](const Stmt &At) { return At.as<Effect>(); }))
+    return "has a statement that a tile cannot hold";
   return nullptr;
 }
 
 class Sorter {
 public:
-  Sorter(const Stmt &Time, const DataRegion &Data, const PointsTo &Pointers)
-      : Time(Time), Data(Data), Pointers(Pointers) {}
+  Sorter(const Schedule &Plan, const Stmt &Time, TimeTiling &Result)
+      : Plan(Plan), Time(Time), Result(Result) {}
 
-  std::variant<TimeStep, Reason> run() {
+  std::optional<Reason> run() {
     if (checkLoop() && listStatements() && shareWhatIsNeeded() &&
         checkChanges())
-      return std::move(Result);
+      return std::nullopt;
     return std::move(Why);
   }
 
@@ -136,35 +131,32 @@ private:
   bool touchesSections(const Stmt &Code) const {
     return findIn(Code, [&](const Stmt &At) {
       const Access *A = At.as<Access>();
-      return A && A->At.isElement() &&
-             llvm::any_of(Pointers.of(*A->At.Var, At),
-                          [&](const Variable *From) {
-                            return !From || Data.section(From);
-                          });
+      return A && A->At.isElement() && Result.OnDevice.contains(A->At.Var);
     });
   }
 
   bool add(const Stmt &Code) {
-    auto IsInside = [&](const KernelLaunch &L) {
-      return Code.contains(L.Of->loop());
-    };
-    const auto Launch = llvm::find_if(Data.Launches, IsInside);
+    const llvm::ArrayRef<Kernel> Inside = Plan.kernelsIn(Code);
     if (!Code.Source || !Code.Source->IsEditable)
       return fail(Code, "a macro holds several of its statements");
-    if (Launch == Data.Launches.end()) {
+    if (Inside.empty()) {
       const bool IsPoint = touchesSections(Code);
       Result.Statements.push_back({&Code, IsPoint ? Kind::Point : Kind::Host});
       return !IsPoint || (isPlain(Code) && variablesOf(Code, true).empty()) ||
              fail(Code, "the host needs the data between its steps");
     }
-    if (&Launch->Of->loop() != &Code)
+    const Kernel &K = Inside.front();
+    if (&K.loop() != &Code)
       return fail(Code, "a kernel does not run exactly once in each step");
-    if (const char *Obstacle = whyNoSweep(*Launch))
+    if (const char *Obstacle = whyNoSweep(K))
       return fail(Code, std::string("a nest ") + Obstacle);
-    Result.Statements.push_back(
-        {&Code, Launch->Produces ? Kind::Fused : Kind::Sweep,
-         static_cast<size_t>(Launch - Data.Launches.begin())});
-    const Kernel &K = *Launch->Of;
+    const TiledStatement Whole{&Code, K.Produces ? Kind::Fused : Kind::Sweep,
+                               Plan.indexOf(K)};
+    if (!K.Shape.IsRewritten)
+      Result.Statements.push_back(Whole);
+    for (size_t Part = 0; K.Shape.IsRewritten && Part < K.LoopNests.size();
+         ++Part)
+      Result.Statements.emplace_back(Whole).Part = Part;
     Own.insert(K.Facts.Private.begin(), K.Facts.Private.end());
     for (const Stmt *Level : K.Nest)
       Own.insert(Level->counting()->Counter->Var);
@@ -178,7 +170,7 @@ private:
     Variables Inputs = variablesOf(*S.Code, /*Written=*/false);
     if (S.Is != Kind::Sweep && S.Is != Kind::Fused)
       return Inputs;
-    const Kernel &K = *Data.Launches[S.Launch].Of;
+    const Kernel &K = Plan.Kernels[S.Launch];
     for (const Variable *V : K.Facts.Private)
       Inputs.erase(V);
     for (const Stmt *Level : K.Nest)
@@ -280,11 +272,12 @@ private:
     return true;
   }
 
-  /// Whether the data region's guard tests that the two are different
-  /// variables.
-  bool isToldApart(const Variable &A, const Variable &B) const {
-    return llvm::is_contained(Data.Distinct, std::pair(&A, &B)) ||
-           llvm::is_contained(Data.Distinct, std::pair(&B, &A));
+  /// Whether the two are pointers that a guard can tell apart.
+  bool tellApart(const Variable &A, const Variable &B) {
+    if (A.Is != Variable::Kind::Pointer || B.Is != Variable::Kind::Pointer)
+      return false;
+    Result.Distinct.emplace_back(std::minmax({&A, &B}, ById()));
+    return true;
   }
 
   /// A tile has its own copy of what changes, so nothing may change under
@@ -316,8 +309,8 @@ private:
       return (A->At.isVariable() || !touchesSections(At)) &&
              llvm::any_of(Needed, [&](const Variable *V) {
                return A->At.isVariable()
-                          ? V != &W && !A->IsRebinding && !isToldApart(*V, W) &&
-                                mayChangeWith(*V, W)
+                          ? V != &W && !A->IsRebinding &&
+                                mayChangeWith(*V, W) && !tellApart(*V, W)
                           : V->IsExposed && !V->IsConstant &&
                                 V->Is != Variable::Kind::Array &&
                                 V->ownType().mayAlias(A->Type);
@@ -328,21 +321,19 @@ private:
            fail(*Unclear, "it may change a variable that has another name");
   }
 
+  const Schedule &Plan;
   const Stmt &Time;
-  const DataRegion &Data;
-  const PointsTo &Pointers;
+  TimeTiling &Result;
   /// What tiles read; what sweeps have copies of; and what they add to.
   Variables Needed, Own, Sums;
-  TimeStep Result;
   Reason Why;
 };
 
 } // namespace
 
-std::variant<TimeStep, Reason> sortTimeStep(const Stmt &Time,
-                                            const DataRegion &Data,
-                                            const PointsTo &Pointers) {
-  return Sorter(Time, Data, Pointers).run();
+std::optional<Reason> sortTimeStep(const Schedule &Plan, const Stmt &Time,
+                                   TimeTiling &Into) {
+  return Sorter(Plan, Time, Into).run();
 }
 
 } // namespace looplift

@@ -1,9 +1,9 @@
-#include "looplift/Schedule/KernelPlan.h"
 #include "Order.h"
 #include "Placement.h"
 #include "Restructure.h"
 #include "Shape.h"
 #include "UserAssertions.h"
+#include "looplift/Schedule/Schedule.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -93,7 +93,8 @@ public:
         Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu,
                  Options.restructures()} {}
 
-  KernelPlan run() {
+  Schedule run() {
+    Plan.Of = &R;
     Plan.Options = Options;
     visit(*R.Body);
     Placed = placeByData(R, Plan.Kernels, Verdicts);
@@ -106,6 +107,7 @@ public:
       K.Name = R.Name + "#" + std::to_string(Index + 1);
     for (const Kernel &K : Plan.Kernels)
       warnOfSerialWork(K);
+    Plan.Root = {*R.Body, ScheduleNode::Sequence{}, nodesIn(*R.Body)};
     forEach<Loop>(*R.Body, [&](const Stmt &L, const Loop &) {
       if (!L.Source)
         return;
@@ -141,6 +143,22 @@ private:
                        const Reason &Why) {
     return Plan.Diagnostics.emplace_back(Diagnostic{
         Diagnostic::Level::Warning, At, Lead + Why.Message, Why.Notes, true});
+  }
+
+  std::vector<ScheduleNode> nodesIn(const Stmt &Code) const {
+    std::vector<ScheduleNode> Nodes;
+    descend(Code, [&](const Stmt &At) {
+      const llvm::ArrayRef<Kernel> Inside = Plan.kernelsIn(At);
+      if (&At == &Code || Inside.empty() || !At.as<Loop>())
+        return !Inside.empty();
+      if (Plan.isKernel(At))
+        Nodes.push_back(
+            {At, ScheduleNode::Launch{Plan.indexOf(Inside.front())}});
+      else
+        Nodes.push_back({At, ScheduleNode::Sequence{}, nodesIn(At)});
+      return false;
+    });
+    return Nodes;
   }
 
   void warnOfSerialWork(const Kernel &K) {
@@ -391,6 +409,7 @@ private:
     if (const auto Found = Placed.OnHost.find(&L); Found != Placed.OnHost.end())
       return Found->second;
     Kernel K;
+    K.Summary = KernelSummary(&L);
     const bool IsSerial =
         Placed.OnDevice.contains(&L) && !findObstacle(L, Analysis);
     K.Facts = IsSerial ? serialFacts(L) : facts(L);
@@ -463,32 +482,9 @@ private:
       Verdicts[&L].Why = {"one thread runs it, so that a whole array need not "
                           "move for a few of its elements"};
     else if (!K.isOwn())
-      adaptToTarget(K);
+      Verdicts[&L].Is = Verdict::Kernel;
     Plan.Kernels.push_back(std::move(K));
     return std::nullopt;
-  }
-
-  void adaptToTarget(Kernel &K) {
-    improve(K, Options, Live, S);
-    if (Options.restructures() && Options.For.isGpu() && canFlatten(K)) {
-      Reuse &Found = K.Reused.emplace(findReuse(K));
-      if (!Found.Cached.empty() || !Found.Columns.empty() ||
-          !Found.Planes.empty())
-        if (!assumeExactSubscripts(K, S))
-          Found = {};
-      K.Shape.IsFlat =
-          !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
-      K.Shape.Streams = K.Shape.IsFlat && !Found.Columns.empty();
-    }
-    if (Options.restructures() && !Options.For.isGpu()) {
-      K.HasWideCounters = gainsByWidening(K);
-      K.Aligned = findAlignment(K);
-    }
-    if (K.Shape.IsRewritten)
-      forEach<Loop>(K.loop(), [&](const Stmt &L, const Loop &) {
-        Verdicts[&L] = {&L, verdictIn(K.LoopNests, L)};
-      });
-    Verdicts[&K.loop()].Is = Verdict::Kernel;
   }
 
   /// Tries other loops for \p L, whose kernels so far start at \p First.
@@ -566,12 +562,12 @@ private:
   std::map<const Stmt *, LoopVerdict> Verdicts;
   Placement Placed;
   unsigned Deepest = 0;
-  KernelPlan Plan;
+  Schedule Plan;
 };
 
 } // namespace
 
-KernelPlan planKernels(const Region &R, const Refusals &Refused, Solver &S,
+Schedule selectKernels(const Region &R, const Refusals &Refused, Solver &S,
                        const ScheduleOptions &Options) {
   return Planner(R, Refused, S, Options).run();
 }

@@ -1,6 +1,6 @@
 // Which array each pointer leads to, as a run swaps and reassigns them.
-#ifndef LOOPLIFT_LIB_DATA_POINTSTO_H
-#define LOOPLIFT_LIB_DATA_POINTSTO_H
+#ifndef LOOPLIFT_ANALYSIS_POINTSTO_H
+#define LOOPLIFT_ANALYSIS_POINTSTO_H
 
 #include "looplift/IR/Stmt.h"
 #include <set>
@@ -24,6 +24,9 @@ public:
   /// The origins that two pointers may have together.
   std::vector<std::pair<const Variable *, const Variable *>>
   of(const Variable &A, const Variable &B, const Stmt &At) const;
+  /// Whether the two may have one origin together.
+  bool mayMeet(const Variable &A, const Variable &B, const Stmt &At) const;
+
   /// The first iterations of the loops around \p At in which \p Pointer
   /// certainly has \p Origin, as a condition on their counters.
   std::optional<Expr> firstTurn(const Variable &Pointer, const Stmt &At,
@@ -56,6 +59,9 @@ private:
   std::map<const Stmt *, std::vector<std::pair<State, Turn>>> Traced;
   bool IsLost = false;
 };
+
+/// Adds to \p Arrays those that \p Code assigns to or from one of them.
+void addAssigned(const Stmt &Code, std::set<const Variable *, ById> &Arrays);
 
 } // namespace looplift
 
