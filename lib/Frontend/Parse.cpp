@@ -9,6 +9,7 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -58,6 +59,10 @@ protected:
   }
 };
 
+auto cStrings(const std::vector<std::string> &Words) {
+  return llvm::map_to_vector(Words, [](auto &Word) { return Word.c_str(); });
+}
+
 /// Keeps the flags that affect parsing and that Clang knows. The user's build
 /// may be GCC's, and may already offload.
 std::vector<std::string> parsingFlags(const std::vector<std::string> &Flags) {
@@ -67,10 +72,7 @@ std::vector<std::string> parsingFlags(const std::vector<std::string> &Flags) {
       "sanitize|plugin|pass-plugin|profile|diagnostics)|--?offload|-Xopenmp|"
       "-Xarch|-Xcuda|-Xoffload|-mllvm|--?save-temps|-[cSE]$|-o|-fopenmp=|"
       "-x([A-Z]|host$)|-fast$)");
-  std::vector<const char *> Words;
-  Words.reserve(Flags.size());
-  for (const std::string &Flag : Flags)
-    Words.push_back(Flag.c_str());
+  const auto Words = cStrings(Flags);
   unsigned MissingAt = 0;
   unsigned Missing = 0;
   const llvm::opt::InputArgList Parsed = driver::getDriverOptTable().ParseArgs(
@@ -140,16 +142,12 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
   TextDiagnosticPrinter Printer(Diagnostics, Options.get());
   Printer.setPrefix("looplift");
   const std::vector<std::string> Line = commandLine(Input, WithOpenMP);
-  std::vector<const char *> Words;
-  Words.reserve(Line.size());
-  for (const std::string &Word : Line)
-    Words.push_back(Word.c_str());
   CreateInvocationOptions Setup;
   Setup.Diags =
       CompilerInstance::createDiagnostics(Options.get(), &Printer, false);
   Setup.VFS = Files;
   std::shared_ptr<CompilerInvocation> Invocation =
-      createInvocation(Words, Setup);
+      createInvocation(cStrings(Line), Setup);
   if (!Invocation || Setup.Diags->hasErrorOccurred()) {
     Diagnostics << "looplift: error: cannot parse '" << Input.Path
                 << "' as C or C++ with these flags\n";

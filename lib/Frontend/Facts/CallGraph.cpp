@@ -29,9 +29,7 @@ bool CallGraph::isOwn(const FunctionDecl &F) const {
 void CallGraph::reach(const clang::Stmt *Code, Frequency Runs, Reached &Into) {
   if (!Code)
     return;
-  const auto *E = dyn_cast<clang::CallExpr>(Code);
-  if (const FunctionDecl *F = E ? E->getDirectCallee() : nullptr;
-      F && isOwn(*F)) {
+  if (const FunctionDecl *F = directCallee(Code); F && isOwn(*F)) {
     const FunctionDecl *Definition = F->getDefinition();
     const auto [Known, IsNew] =
         Into.insert({Definition ? Definition : F->getCanonicalDecl(), Runs});
@@ -139,12 +137,10 @@ bool CallGraph::hasWork(const FunctionDecl &Definition) {
 std::vector<const FunctionDecl *>
 CallGraph::workingCallees(const FunctionDecl &Definition) {
   std::vector<const FunctionDecl *> Result;
-  anyUnder(Definition.getBody(), [&](const clang::Stmt *S) {
-    const auto *E = dyn_cast<clang::CallExpr>(S);
-    const FunctionDecl *F = E ? E->getDirectCallee() : nullptr;
+  forEachUnder(Definition.getBody(), [&](const clang::Stmt *S) {
+    const FunctionDecl *F = directCallee(S);
     if (F && F->getDefinition() && isOwn(*F) && hasWork(*F->getDefinition()))
       Result.push_back(F->getDefinition());
-    return false;
   });
   return Result;
 }
@@ -195,8 +191,7 @@ std::optional<Call> CallGraph::describe(const clang::CallExpr &E,
   const FunctionDecl *F = E.getDirectCallee();
   if (!F || !isOwn(*F))
     return std::nullopt;
-  Call Result{clang::isLambdaCallOperator(F) ? "lambda" : F->getNameAsString(),
-              {}};
+  Call Result{displayName(*F), {}};
   if (const auto *Operator = dyn_cast<clang::CXXOperatorCallExpr>(&E))
     if (const clang::VarDecl *Closure = namedVariable(Operator->getArg(0));
         Closure && clang::isLambdaCallOperator(F))

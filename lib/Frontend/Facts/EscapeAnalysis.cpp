@@ -271,13 +271,9 @@ private:
       return {};
     }
     if (Role == LibraryRole::Host &&
-        (Name == "malloc" || Name == "aligned_alloc")) {
+        isListed(Name, "malloc aligned_alloc calloc")) {
       visitAll(Arguments);
-      return blank();
-    }
-    if (Role == LibraryRole::Host && Name == "calloc") {
-      visitAll(Arguments);
-      return fresh();
+      return Name == "calloc" ? fresh() : blank();
     }
     const Node Own = visit(Object ? Object : F ? nullptr : Call.getCallee());
     if (llvm::is_contained({LibraryRole::Math, LibraryRole::Host,
@@ -428,17 +424,15 @@ private:
       Result = expression(*E);
       if (!E->isGLValue() && E->getType()->isArithmeticType())
         Result.reset();
-    } else if (const auto *Decls = dyn_cast<clang::DeclStmt>(S)) {
-      for (const clang::Decl *D : Decls->decls())
-        if (const auto *V = dyn_cast<VarDecl>(D))
-          declare(*V);
+    } else if (isa<clang::DeclStmt>(S)) {
+      for (const VarDecl *V : variablesOf(S))
+        declare(*V);
     } else if (const auto *Return = dyn_cast<clang::ReturnStmt>(S)) {
       join(Now->Returned, visit(Return->getRetValue()));
     } else if (isa<clang::AsmStmt, clang::OMPExecutableDirective>(S)) {
-      anyUnder(S, [&](const clang::Stmt *Inner) {
+      forEachUnder(S, [&](const clang::Stmt *Inner) {
         if (isa<clang::DeclRefExpr>(Inner))
           join(visit(Inner), Outside);
-        return false;
       });
     } else {
       for (const clang::Stmt *Child : S->children()) {

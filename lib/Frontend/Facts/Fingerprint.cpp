@@ -23,16 +23,14 @@ static std::string meaning(const clang::Stmt &S, const ParsedFile &File) {
   Bodies.insert(&S);
   for (size_t I = 0; I < Bodies.size(); ++I) {
     Bodies[I]->printPretty(OS, nullptr, Policy);
-    anyUnder(Bodies[I], [&](const clang::Stmt *Inner) {
+    forEachUnder(Bodies[I], [&](const clang::Stmt *Inner) {
       if (llvm::isa<clang::DeclRefExpr, clang::MemberExpr>(Inner))
         llvm::cast<clang::Expr>(Inner)->getType().getCanonicalType().print(
             OS, Policy);
-      const auto *Call = llvm::dyn_cast<clang::CallExpr>(Inner);
-      const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+      const clang::FunctionDecl *F = directCallee(Inner);
       if (F && F->getBody() &&
           !File.Context.getSourceManager().isInSystemHeader(F->getLocation()))
         Bodies.insert(F->getBody());
-      return false;
     });
   }
   return Text;

@@ -88,8 +88,7 @@ bool HeapOrigins::qualifies(const clang::Expr *E, bool IsOutside, Query &Q) {
            qualifies(Choice->getFalseExpr(), IsOutside, Q);
   if (const clang::VarDecl *V = namedVariable(E))
     return qualifies(*V, IsOutside, Q);
-  const auto *Call = dyn_cast<clang::CallExpr>(E);
-  const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  const clang::FunctionDecl *F = directCallee(E);
   if (!F || isa<clang::CXXMethodDecl>(F))
     return false;
   if (const clang::FunctionDecl *Own = F->getDefinition())

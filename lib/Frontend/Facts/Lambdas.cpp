@@ -44,10 +44,9 @@ private:
       Candidates.push_back({Lambda, Around, ScopeEnd});
       Around = Lambda;
     }
-    if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
-      for (const clang::Decl *D : Decls->decls())
-        if (const auto *Named = dyn_cast<clang::NamedDecl>(D); Named && !Around)
-          Declared.emplace_back(Named, ScopeEnd);
+    for (const clang::Decl *D : declsOf(S))
+      if (const auto *Named = dyn_cast<clang::NamedDecl>(D); Named && !Around)
+        Declared.emplace_back(Named, ScopeEnd);
     for (const clang::Stmt *Child : S->children())
       collect(Child, ScopeEnd, Around);
   }

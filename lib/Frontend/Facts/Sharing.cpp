@@ -51,36 +51,32 @@ static bool isSerial(const clang::FunctionDecl &F) {
 }
 
 static bool mayShare(const clang::Stmt *Code) {
-  return Code && anyUnder(Code, [](const clang::Stmt *S) {
-           const clang::Decl *Named = nullptr;
-           if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(S))
-             Named = Ref->getDecl();
-           else if (const auto *Member = dyn_cast<clang::MemberExpr>(S))
-             Named = Member->getMemberDecl();
-           else if (const auto *Made = dyn_cast<clang::CXXConstructExpr>(S))
-             Named = Made->getConstructor();
-           else if (const auto *Default =
-                        dyn_cast<clang::CXXDefaultInitExpr>(S))
-             return mayShare(Default->getExpr());
-           const auto *F = llvm::dyn_cast_or_null<clang::FunctionDecl>(Named);
-           // A container of threads constructs them in the library's own code.
-           const auto *E = dyn_cast<clang::Expr>(S);
-           const clang::CXXRecordDecl *Class =
-               E && !E->getType().isNull() ? E->getType()->getAsCXXRecordDecl()
-                                           : nullptr;
-           const auto *Holder =
-               llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
-                   Class);
-           if (Holder && Holder->getTemplateArgs().size() > 0 &&
-               Holder->getTemplateArgs()[0].getKind() ==
-                   clang::TemplateArgument::Type)
-             Class =
-                 Holder->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
-           return llvm::isa<clang::OMPExecutableDirective>(S) ||
-                  (F && !isSerial(*F)) ||
-                  (Class && isLibraryCode(*Class) && Class->getIdentifier() &&
-                   Class->getName().ends_with("thread"));
-         });
+  return anyUnder(Code, [](const clang::Stmt *S) {
+    const clang::Decl *Named = nullptr;
+    if (const auto *Ref = dyn_cast<clang::DeclRefExpr>(S))
+      Named = Ref->getDecl();
+    else if (const auto *Member = dyn_cast<clang::MemberExpr>(S))
+      Named = Member->getMemberDecl();
+    else if (const auto *Made = dyn_cast<clang::CXXConstructExpr>(S))
+      Named = Made->getConstructor();
+    else if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(S))
+      return mayShare(Default->getExpr());
+    const auto *F = llvm::dyn_cast_or_null<clang::FunctionDecl>(Named);
+    // A container of threads constructs them in the library's own code.
+    const auto *E = dyn_cast<clang::Expr>(S);
+    const clang::CXXRecordDecl *Class = E && !E->getType().isNull()
+                                            ? E->getType()->getAsCXXRecordDecl()
+                                            : nullptr;
+    const auto *Holder =
+        llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(Class);
+    if (Holder && Holder->getTemplateArgs().size() > 0 &&
+        Holder->getTemplateArgs()[0].getKind() == clang::TemplateArgument::Type)
+      Class = Holder->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
+    return llvm::isa<clang::OMPExecutableDirective>(S) ||
+           (F && !isSerial(*F)) ||
+           (Class && isLibraryCode(*Class) && Class->getIdentifier() &&
+            Class->getName().ends_with("thread"));
+  });
 }
 
 static bool initializersMayShare(const clang::DeclContext &Scope) {

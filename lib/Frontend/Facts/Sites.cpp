@@ -45,12 +45,9 @@ private:
   static bool isStatementOf(const clang::Stmt *S, const clang::Stmt *Parent) {
     if (const auto *If = dyn_cast<clang::IfStmt>(Parent))
       return S == If->getThen() || S == If->getElse();
-    if (const auto *Do = dyn_cast<clang::DoStmt>(Parent))
-      return S == Do->getBody();
     if (isLoop(Parent) ||
         isa<clang::SwitchStmt, clang::SwitchCase, clang::LabelStmt>(Parent))
-      return S == *std::next(Parent->child_begin(),
-                             llvm::range_size(Parent->children()) - 1);
+      return S == bodyOf(Parent);
     return isa<clang::CompoundStmt, clang::OMPExecutableDirective>(Parent);
   }
 

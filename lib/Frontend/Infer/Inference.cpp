@@ -33,8 +33,7 @@ using Statements = std::vector<const clang::Stmt *>;
 using Functions = llvm::SetVector<const FunctionDecl *>;
 
 const FunctionDecl *calleeOf(const clang::Stmt *S) {
-  const auto *Call = dyn_cast<clang::CallExpr>(S);
-  const FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  const FunctionDecl *F = directCallee(S);
   return !F                   ? nullptr
          : F->getDefinition() ? F->getDefinition()
                               : F->getCanonicalDecl();
@@ -54,7 +53,7 @@ unsigned depthOf(const clang::Stmt *S) {
   descendInto(S, [&](const clang::Stmt *Inner) {
     if (!isRealLoop(Inner))
       return true;
-    Deepest = std::max(Deepest, 1 + depthOf(bodyOfLoop(Inner)));
+    Deepest = std::max(Deepest, 1 + depthOf(bodyOf(Inner)));
     return false;
   });
   return Deepest;
@@ -224,7 +223,7 @@ private:
       if (!isRealLoop(Loop))
         return false;
       const clang::VarDecl *Counter = steppedBy(Loop);
-      return findUnder(bodyOfLoop(Loop), [&](const clang::Stmt *S) {
+      return findUnder(bodyOf(Loop), [&](const clang::Stmt *S) {
                return isWork(S) &&
                       (!Counter || !findUnder(S, [&](const clang::Stmt *Use) {
                         return indexesBy(Use, *Counter);
@@ -240,11 +239,9 @@ private:
     };
     if (const auto *E = dyn_cast<clang::ArraySubscriptExpr>(S))
       return Moves(E->getIdx());
-    const auto *List = dyn_cast<clang::DeclStmt>(S);
-    return List && llvm::any_of(List->decls(), [&](const clang::Decl *D) {
-             const auto *V = dyn_cast<clang::VarDecl>(D);
-             return V && V->getType()->isIntegerType() && Moves(V->getInit());
-           });
+    return llvm::any_of(variablesOf(S), [&](const clang::VarDecl *V) {
+      return V->getType()->isIntegerType() && Moves(V->getInit());
+    });
   }
 
   static bool isParity(const clang::Stmt *S) {
@@ -403,14 +400,10 @@ private:
     } else if (const auto *If = dyn_cast<clang::IfStmt>(S)) {
       consider(If->getThen());
       consider(If->getElse());
-    } else if (isLoop(S)) {
-      consider(bodyOfLoop(S));
+    } else if (isLoop(S) || isa<clang::SwitchCase, clang::LabelStmt>(S)) {
+      consider(bodyOf(S));
     } else if (const auto *Switch = dyn_cast<clang::SwitchStmt>(S)) {
       search(Switch->getBody());
-    } else if (const auto *Case = dyn_cast<clang::SwitchCase>(S)) {
-      consider(Case->getSubStmt());
-    } else if (const auto *Label = dyn_cast<clang::LabelStmt>(S)) {
-      consider(Label->getSubStmt());
     } else if (isa<clang::CXXTryStmt>(S)) {
       search(*S->child_begin());
     }

@@ -1,7 +1,7 @@
-#include "Callees.h"
 #include "Facts/CallGraph.h"
 #include "Facts/Instances.h"
 #include "Facts/Lambdas.h"
+#include "Lower.h"
 #include "OpenMP/Conversion.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
@@ -9,7 +9,6 @@
 namespace looplift {
 
 using clang::FunctionDecl;
-using llvm::dyn_cast;
 
 /// A caller relies on the translation of a header's function, so the linker
 /// must not take another source file's copy for it. Returns what prevents that.
@@ -38,12 +37,9 @@ static std::string rename(const FunctionDecl &F, const ParsedFile &File,
       IsShared(&F))
     return "it is in a header, and is instantiated or specialised explicitly";
   if (anyUnder(F.getBody(), [&](const clang::Stmt *S) {
-        const auto *Decls = dyn_cast<clang::DeclStmt>(S);
-        return Decls && llvm::any_of(Decls->decls(), [&](const clang::Decl *D) {
-                 const auto *V = dyn_cast<clang::VarDecl>(D);
-                 return V && V->isStaticLocal() &&
-                        !V->getType().isConstQualified();
-               });
+        return llvm::any_of(variablesOf(S), [](const clang::VarDecl *V) {
+          return V->isStaticLocal() && !V->getType().isConstQualified();
+        });
       }))
     return "it is in a header, and has a static variable";
   Into.RenameAt = File.Tokens.offset(First.getInnerLocStart());
@@ -54,14 +50,11 @@ Function describeCallee(const FunctionDecl &Written, const ParsedFile &File,
                         const Usage &Uses, bool IsRepeated) {
   Function Result;
   Result.Key = keyOf(Written);
-  Result.Name = clang::isLambdaCallOperator(&Written)
-                    ? "lambda"
-                    : Written.getNameAsString();
+  Result.Name = displayName(Written);
   std::string Why;
   if (Written.isWeak())
     Why = "the linker may replace it";
-  else if (Written.isConstexprSpecified() &&
-           !clang::isLambdaCallOperator(&Written))
+  else if (mustStayConstexpr(Written))
     Why = "it is constexpr";
   else if (File.Tokens.ownText(Written.getBody()->getBeginLoc()).empty())
     Why = "a macro defines it";

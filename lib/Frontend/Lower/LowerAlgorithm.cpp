@@ -1,93 +1,89 @@
 // Calls that are loops over arrays: the standard algorithms, memcpy and memset.
 #include "Facts/Fingerprint.h"
 #include "Lowering.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "Syntax/Algorithms.h"
 
-namespace looplift {
+namespace looplift::lowering {
 
-using llvm::SaveAndRestore;
+using Operand = std::pair<Place, QualType>;
 
-void Lowering::sweep(Stmt &Node, llvm::function_ref<Expr()> Count,
-                     llvm::function_ref<void(const Expr &)> Body) {
-  const SaveAndRestore Declarations(DeclarationScope, &Node);
-  const SaveAndRestore Temporaries(TemporaryScope, &Node);
-  Variable &Counter = temporary(Context.LongTy);
+void sweep(Context &Cx, Stmt &Node, llvm::function_ref<Expr()> Count,
+           llvm::function_ref<void(const Expr &)> Body) {
+  const SaveAndRestore Declarations(Cx.Here.DeclarationScope, &Node);
+  const SaveAndRestore Temporaries(Cx.Here.TemporaryScope, &Node);
+  Variable &Counter = temporary(Cx, Cx.AST.LongTy);
   Loop L;
   L.DeclaresCounter = true;
-  part(Node, [&] {
+  Cx.Code.part(Node, [&] {
     L.Condition = below(Counter.value(), Count());
-    store({&Counter}, {0}, Context.LongTy, nullptr);
+    store(Cx, {&Counter}, {0}, Cx.AST.LongTy);
   });
-  part(Node, [] {});
+  Cx.Code.part(Node, [] {});
   Node.Node = std::move(L);
   if (Node.Source) {
     Counter.IsTemporary = false;
-    Counter.Name = freshName("looplift_k");
+    Counter.Name = Cx.Vars.freshName("looplift_k");
   }
-  part(Node, [&] {
-    const SaveAndRestore Under(Uncertainty, Uncertainty + 1);
-    const SaveAndRestore Locals(DeclarationScope, Current);
-    const SaveAndRestore Own(TemporaryScope, Current);
-    Frames.back().Breakable.push_back(&Node);
-    Body(Counter.value());
-    Frames.back().Breakable.pop_back();
+  Cx.Code.part(Node, [&] {
+    const SaveAndRestore Locals(Cx.Here.DeclarationScope, &Cx.Code.current());
+    const SaveAndRestore Own(Cx.Here.TemporaryScope, &Cx.Code.current());
+    Cx.Code.conditionally(
+        [&] { Cx.Stack.breakable(Node, [&] { Body(Counter.value()); }); });
   });
-  part(Node, [&] {
-    store({&Counter}, {Counter.value() + 1}, Context.LongTy, nullptr);
+  Cx.Code.part(Node, [&] {
+    store(Cx, {&Counter}, {Counter.value() + 1}, Cx.AST.LongTy);
   });
 }
 
-Lowering::Value Lowering::apply(const clang::Expr *Callable,
-                                const clang::FunctionDecl &F,
-                                llvm::ArrayRef<Operand> Arguments) {
+static Value apply(Context &Cx, const clang::Expr *Callable,
+                   const FunctionDecl &F, ArrayRef<Operand> Arguments) {
   const bool IsLibrary = libraryRole(F) == LibraryRole::Math;
   std::vector<const clang::Expr *> Standing;
   for (const auto &[Argument, Parameter] :
        llvm::zip(Arguments, F.parameters())) {
     auto [At, T] = Argument;
-    const clang::QualType Wanted =
+    const QualType Wanted =
         Parameter->getType().getNonReferenceType().getUnqualifiedType();
-    if (IsLibrary || !Context.hasSameUnqualifiedType(T, Wanted)) {
-      load(At, T, nullptr);
-      At = materialize({}, Wanted);
+    if (IsLibrary || !Cx.AST.hasSameUnqualifiedType(T, Wanted)) {
+      load(Cx, At, T);
+      At = materialize(Cx, {}, Wanted);
     }
-    auto *Name = new (Context) clang::OpaqueValueExpr(Callable->getBeginLoc(),
-                                                      Wanted, clang::VK_LValue);
-    Placeholders[Name] = At;
+    auto *Name = new (Cx.AST)
+        OpaqueValueExpr(Callable->getBeginLoc(), Wanted, VK_LValue);
+    Cx.Placeholders[Name] = At;
     Standing.push_back(Name);
   }
   if (IsLibrary)
     return {};
   const Place Object =
-      Callable->getType()->isRecordType() ? place(Callable) : Place{};
-  if (!canExpand(F)) {
-    opaque(Callable, "calls " + quoteCallee(F.getNameAsString()) +
-                         ", whose effects are unknown");
+      Callable->getType()->isRecordType() ? place(Cx, Callable) : Place{};
+  if (!canExpand(Cx, F)) {
+    Cx.Code.opaque(Callable, calls(F) + ", whose effects are unknown");
     return {};
   }
-  const clang::QualType Returned = F.getReturnType();
-  const clang::OpaqueValueExpr Call(
+  const QualType Returned = F.getReturnType();
+  const OpaqueValueExpr Call(
       Callable->getBeginLoc(), Returned.getNonReferenceType(),
-      Returned->isReferenceType() ? clang::VK_LValue : clang::VK_PRValue);
-  const Value V = expand(Call, F, Object, Standing);
-  return Returned->isReferenceType() ? load(V.Pointee, Call.getType(), nullptr)
-                                     : V;
+      Returned->isReferenceType() ? VK_LValue : VK_PRValue);
+  const Value V = expand(Cx, Call, F, Object, Standing);
+  return Returned->isReferenceType() ? load(Cx, V.Pointee, Call.getType()) : V;
 }
 
+namespace {
 /// The rows that a count of bytes is made of: their shape, and how many.
-struct Lowering::Rows {
+struct Rows {
   std::vector<Expr> Shape;
   Expr Length = 1;
   Expr Count = Expr::unknown();
 };
+} // namespace
 
 /// Unknown unless \p Bytes are whole elements, or whole rows, at all \p Starts.
-Lowering::Rows Lowering::rowsIn(const Expr &Bytes,
-                                llvm::ArrayRef<Operand> Starts) const {
+static Rows rowsIn(Context &Cx, const Expr &Bytes, ArrayRef<Operand> Starts) {
   Rows Found;
   bool FitsInRow = true;
   const int64_t Size =
-      Context.getTypeSizeInChars(Starts.front().second).getQuantity();
+      Cx.AST.getTypeSizeInChars(Starts.front().second).getQuantity();
   for (const auto &[At, T] : Starts) {
     if (!At.isElement() || !At.isWhole())
       return {};
@@ -115,55 +111,54 @@ Lowering::Rows Lowering::rowsIn(const Expr &Bytes,
   return Found;
 }
 
-void Lowering::reduceElement(const AlgorithmForm &Form, const Variable &Sum,
-                             clang::QualType T,
-                             llvm::ArrayRef<Operand> Inputs) {
+static void reduceElement(Context &Cx, const AlgorithmForm &Form,
+                          const Variable &Sum, QualType T,
+                          ArrayRef<Operand> Inputs) {
   Operand Term = Inputs.front();
   if (Form.Function) {
-    const clang::FunctionDecl &F = *calledBy(
+    const FunctionDecl &F = *calledBy(
         Form.Function, llvm::to_vector(llvm::make_second_range(Inputs)));
     Term.second = F.getReturnType().getNonReferenceType().getUnqualifiedType();
-    Term.first = materialize(apply(Form.Function, F, Inputs), Term.second);
+    Term.first =
+        materialize(Cx, apply(Cx, Form.Function, F, Inputs), Term.second);
   } else if (Inputs.size() > 1 || !Form.Combiner) {
     for (const auto &[At, Type] : Inputs) {
-      load(At, Type, nullptr);
+      load(Cx, At, Type);
       Term.second = Type->isIntegerType() ? Term.second : Type;
     }
   }
-  const clang::FunctionDecl *F =
+  const FunctionDecl *F =
       Form.Combiner ? calledBy(Form.Combiner, {T, Term.second}) : nullptr;
   if (F)
-    apply(Form.Combiner, *F, {{materialize({}, T), T}, Term});
+    apply(Cx, Form.Combiner, *F, {{materialize(Cx, {}, T), T}, Term});
   else if (Form.Combiner)
-    opaque(Form.Combiner, "calls a function whose effects are unknown");
+    Cx.Code.opaque(Form.Combiner, "calls a function whose effects are unknown");
   // An integer would drop the fraction of each partial sum.
   const bool Adds =
       !Form.Combiner && (!T->isIntegerType() ||
                          (Term.second->isIntegerType() && !T->isBooleanType()));
-  for (Access *Each :
-       {&access({&Sum}, T, nullptr), &storeLeaf({&Sum}, {}, T, nullptr)})
+  for (Access *Each : {&access(Cx, {&Sum}, T), &storeLeaf(Cx, {&Sum}, {}, T)})
     if (F)
       Each->Reduction = reductionBy(*F, T, Each->Compares);
     else if (Adds)
       Each->Reduction = ReductionOp::Add;
 }
 
-void Lowering::mapElement(const AlgorithmForm &Form,
-                          llvm::ArrayRef<Operand> Elements) {
-  const llvm::ArrayRef<Operand> Inputs =
-      Elements.drop_front(Form.Output ? 1 : 0);
+static void mapElement(Context &Cx, const AlgorithmForm &Form,
+                       ArrayRef<Operand> Elements) {
+  const ArrayRef<Operand> Inputs = Elements.drop_front(Form.Output ? 1 : 0);
   Value V;
   if (Form.Function)
-    V = apply(Form.Function,
+    V = apply(Cx, Form.Function,
               *calledBy(Form.Function,
                         llvm::to_vector(llvm::make_second_range(Inputs))),
               Inputs);
   else if (Form.Value)
-    V = value(Form.Value);
+    V = value(Cx, Form.Value);
   else
-    V = load(Inputs.front().first, Inputs.front().second, nullptr);
+    V = load(Cx, Inputs.front().first, Inputs.front().second);
   if (Form.Output)
-    store(Elements.front().first, V, Elements.front().second, nullptr);
+    store(Cx, Elements.front().first, V, Elements.front().second);
 }
 
 /// Fills in how the body of the loop for \p Form is written.
@@ -179,8 +174,7 @@ static void describeBody(const AlgorithmForm &Form, const TokenLog &Tokens,
   auto Keep = [&](const clang::Expr *E) {
     // `(plus())(a, b)` would be a cast to a function's type.
     const bool IsTemporary =
-        llvm::isa<clang::CXXTemporaryObjectExpr, clang::CXXFunctionalCastExpr>(
-            E);
+        isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(E);
     Add(IsTemporary ? "" : "(");
     Into.Operands.push_back(Tokens.ownText(E->getSourceRange()));
     Into.Pieces.emplace_back(IsTemporary ? "" : ")");
@@ -199,27 +193,27 @@ static void describeBody(const AlgorithmForm &Form, const TokenLog &Tokens,
 }
 
 /// Gives the loop \p Node, which is the call \p E, its text.
-void Lowering::spellAlgorithm(const clang::CallExpr &E,
-                              const AlgorithmForm &Form, Algorithm Text,
-                              Stmt &Node) {
+static void spellAlgorithm(Context &Cx, const CallExpr &E,
+                           const AlgorithmForm &Form, Algorithm Text,
+                           Stmt &Node) {
   Loop &L = std::get<Loop>(Node.Node);
   Spelling &Whole = *Node.Source;
-  if (File.Text.HasFingerprints)
-    L.Fingerprint = fingerprintOf(E, *Site.Function, File);
-  describeBody(Form, File.Tokens, Text);
-  L.Header = File.Tokens.ownText(E.getCallee()->getSourceRange());
+  if (Cx.File.Text.HasFingerprints)
+    L.Fingerprint = fingerprintOf(E, *Cx.Site.Function, Cx.File);
+  describeBody(Form, Cx.Tokens, Text);
+  L.Header = Cx.Tokens.ownText(E.getCallee()->getSourceRange());
   if (Form.Start)
-    Text.Start = File.Tokens.ownText(Form.Start->getSourceRange());
+    Text.Start = Cx.Tokens.ownText(Form.Start->getSourceRange());
   Node.Children[2]->Source =
       Spelling{{L.Header.End, Whole.Text.End}, Whole.IsEditable};
-  L.WhyNotCanonical = Frozen;
+  L.WhyNotCanonical = Cx.Here.Frozen;
   if (L.Header.empty() || L.Header.Begin != Whole.Text.Begin ||
       llvm::is_contained(Text.Operands, Span{}) ||
       (Form.Start && (Text.Start.empty() ||
-                      File.Text.Source.slice(Text.Start).contains('\n'))))
+                      Cx.File.Text.Source.slice(Text.Start).contains('\n'))))
     L.WhyNotCanonical = "a macro holds a part of the call";
-  else if (!File.Text.canRepeat(Whole.Text) ||
-           (File.Text.IsCxx && !File.Text.IsCxx11))
+  else if (!Cx.File.Text.canRepeat(Whole.Text) ||
+           (Cx.File.Text.IsCxx && !Cx.File.Text.IsCxx11))
     L.WhyNotCanonical = "its text cannot be written as a loop";
   else if (Form.Reduces && findIn(Node, [](const Stmt &At) {
              const Access *A = At.as<Access>();
@@ -229,8 +223,8 @@ void Lowering::spellAlgorithm(const clang::CallExpr &E,
   L.Library = std::move(Text);
 }
 
-std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
-                                                   Stmt *Statement) {
+std::optional<Value> algorithm(Context &Cx, const CallExpr &E,
+                               Stmt *Statement) {
   const std::optional<AlgorithmForm> Form = algorithmForm(E);
   if (!Form || (Statement && Form->Reduces))
     return std::nullopt;
@@ -248,43 +242,40 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
   auto Measure = [&] {
     Ranges.clear();
     for (const clang::Expr *Start : Starts)
-      Ranges.emplace_back(value(Start).Pointee, elementAt(Start));
+      Ranges.emplace_back(value(Cx, Start).Pointee, elementAt(Start));
     if (Form->Bytes) {
-      Extent = rowsIn(integer(Form->Bytes), Ranges);
+      Extent = rowsIn(Cx, integer(Cx, Form->Bytes), Ranges);
     } else if (Form->Count) {
-      Extent.Count = subscript(Form->Count);
+      Extent.Count = subscript(Cx, Form->Count);
     } else {
-      End = value(Form->End).Pointee;
+      End = value(Cx, Form->End).Pointee;
       Extent.Count = distance(Ranges[Measured].first, End);
     }
     return Extent.Count;
   };
   // Bytes that are not whole elements of arrays stay a call of the library.
   if (Form->Bytes) {
-    Stmt Trial;
-    Trial.At = Current->At;
-    inside(Trial, [&] { Measure(); });
-    MemberRefs.clear();
+    aside(Cx, [&] { Measure(); });
     if (Extent.Count.hasUnknown())
       return std::nullopt;
   }
 
-  const clang::QualType T = E.getType().getUnqualifiedType();
+  const QualType T = E.getType().getUnqualifiedType();
   Algorithm Text;
   Text.Name = Form->Name;
   if (Form->Reduces) {
-    Variable &Sum = temporary(T);
-    Sum.IsTemporary = inCallee();
-    Sum.Name = freshName("looplift_sum");
-    Sum.DeclaredAt = &append(Declaration{&Sum, Sum.Name}, position(&E));
-    store({&Sum}, Form->Start ? value(Form->Start) : Value{0}, T, nullptr);
+    Variable &Sum = temporary(Cx, T);
+    Sum.IsTemporary = Cx.Stack.inCallee();
+    Sum.Name = Cx.Vars.freshName("looplift_sum");
+    Sum.DeclaredAt = &Cx.Code.append(Declaration{&Sum, Sum.Name}, &E);
+    store(Cx, {&Sum}, Form->Start ? value(Cx, Form->Start) : Value{0}, T);
     Text.Result = &Sum;
   }
-  Stmt &Node = Statement ? *Statement : append(Block{}, position(&E));
-  if (Form->Reduces && !inCallee() && !InNestedRegion) {
-    const Span Own = File.Tokens.ownText(E.getSourceRange());
+  Stmt &Node = Statement ? *Statement : Cx.Code.append(Block{}, &E);
+  if (Form->Reduces && !Cx.Stack.inCallee() && !Cx.Here.InNestedRegion) {
+    const Span Own = Cx.Tokens.ownText(E.getSourceRange());
     Node.Source = Spelling{.Text = Own.empty() ? Span{Node.At, Node.At} : Own,
-                           .IsEditable = !Own.empty() && Frozen.empty(),
+                           .IsEditable = !Own.empty() && Cx.Here.Frozen.empty(),
                            .IsInBlock = true,
                            .IsExpression = true};
   }
@@ -295,7 +286,7 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
     Indices.push_back(Index);
     if (Indices.size() <= Extent.Shape.size()) {
       sweep(
-          append(Block{}, Node.At),
+          Cx, Cx.Code.append(Block{}, Node.At),
           [&] { return Extent.Shape[Indices.size() - 1]; }, Visit);
       return;
     }
@@ -306,7 +297,7 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
     std::vector<Operand> Elements = Ranges;
     for (auto &[At, Type] : Elements) {
       if (Extent.Shape.empty() || At.Var->RowShape.empty()) {
-        At = promoted(moved(At, Flat));
+        At = promoted(Cx, moved(Cx, At, Flat));
         continue;
       }
       const Expr Row = At.Subscripts.front();
@@ -314,22 +305,22 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
       At.Subscripts.front() = Row + Indices.front();
     }
     if (Text.Result)
-      reduceElement(*Form, *Text.Result, T, Elements);
+      reduceElement(Cx, *Form, *Text.Result, T, Elements);
     else
-      mapElement(*Form, Elements);
+      mapElement(Cx, *Form, Elements);
   };
   sweep(
-      Node,
+      Cx, Node,
       [&] {
         Measure();
         for (auto &[At, Type] : Ranges) {
           if (At.isElement())
             At.Subscripts.resize(At.Var->rank(), 0);
           else
-            At = allElements(At);
+            At = allElements(Cx, At);
           Text.Ranges.push_back(At);
           if (Node.Source && At.isElement())
-            Text.Reads.push_back(&access({At.Var}, Context.VoidPtrTy, nullptr));
+            Text.Reads.push_back(&access(Cx, {At.Var}, Cx.AST.VoidPtrTy));
         }
         return Extent.Count;
       },
@@ -346,11 +337,11 @@ std::optional<Lowering::Value> Lowering::algorithm(const clang::CallExpr &E,
     const bool AreArrays = llvm::all_of(Text.Ranges, [](const Place &P) {
       return P.isElement() && P.isWhole();
     });
-    spellAlgorithm(E, *Form, std::move(Text), Node);
+    spellAlgorithm(Cx, E, *Form, std::move(Text), Node);
     if (!AreArrays || (Extent.Count.hasUnknown() && !MayBeMeasured))
       std::get<Loop>(Node.Node).WhyUncounted = Algorithm::Unmeasured;
   }
-  return Sum ? load({Sum}, T, nullptr) : Value{};
+  return Sum ? load(Cx, {Sum}, T) : Value{};
 }
 
-} // namespace looplift
+} // namespace looplift::lowering

@@ -1,182 +1,171 @@
+// Calls and constructions, which are expanded in place where they can be.
 #include "Facts/CallGraph.h"
 #include "Lowering.h"
 #include "Syntax/Errno.h"
 #include "Syntax/Mpi.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
-#include "llvm/Support/SaveAndRestore.h"
 
-namespace looplift {
-
-using llvm::dyn_cast;
-using llvm::isa;
+namespace looplift::lowering {
 
 // Calls that go deeper, or expand to more statements, count as unknown.
 constexpr unsigned MaxCallDepth = 12;
 constexpr unsigned MaxCallSize = 20000;
 
-Lowering::Value Lowering::construct(const clang::CXXConstructExpr &E) {
-  const clang::CXXConstructorDecl &Constructor = *E.getConstructor();
-  const clang::QualType T = E.getType().getUnqualifiedType();
-  const llvm::ArrayRef<const clang::Expr *> Arguments(E.getArgs(),
-                                                      E.getNumArgs());
+Value construct(Context &Cx, const CXXConstructExpr &E) {
+  const CXXConstructorDecl &Constructor = *E.getConstructor();
+  const QualType T = E.getType().getUnqualifiedType();
+  const ArrayRef<const clang::Expr *> Arguments(E.getArgs(), E.getNumArgs());
   const bool Copies =
       Constructor.isCopyOrMoveConstructor() &&
       (Constructor.isTrivial() || E.isElidable() || isStdComplex(T));
   if (Copies || (!pointeeOf(T).isNull() && Arguments.size() == 1))
-    return read(Arguments.front());
+    return read(Cx, Arguments.front());
   if (const std::optional<Container> C = containerOf(T); C && !C->IsEmbedded)
-    return constructContainer(E, *C);
+    return constructContainer(Cx, E, *C);
   if (Constructor.isTrivial() || !pointeeOf(T).isNull())
     return {};
-  const clang::FunctionDecl *Definition = Constructor.getDefinition();
-  if (isObjectType(T) && Definition && canExpand(*Definition) &&
+  const FunctionDecl *Definition = Constructor.getDefinition();
+  if (isObjectType(T) && Definition && canExpand(Cx, *Definition) &&
       T->getAsCXXRecordDecl()->getNumVBases() == 0) {
-    const Place Own{&temporary(T)};
-    copy(Own, std::nullopt, T, Copy::Used);
-    expand(E, *Definition, Own, Arguments);
+    const Place Own{&temporary(Cx, T)};
+    copy(Cx, Own, std::nullopt, T, Copy::Used);
+    expand(Cx, E, *Definition, Own, Arguments);
     return pointingTo(Own);
   }
   for (const clang::Expr *Argument : Arguments)
-    libraryArgument(Argument, /*MayWrite=*/true);
+    libraryArgument(Cx, Argument, /*MayWrite=*/true);
   const LibraryRole Role = libraryRole(Constructor);
   const Remark What =
       "constructs a " + quote(Constructor.getParent()->getNameAsString());
-  Effect Allocates;
-  Allocates.MayThrow = File.Text.HasExceptions;
   if (Role == LibraryRole::Host)
-    effect(&E, What, Allocates);
+    Cx.Code.throwing(&E, What);
   else if (Role != LibraryRole::Math)
-    opaque(&E, What);
+    Cx.Code.opaque(&E, What);
   return {};
 }
 
-bool Lowering::canExpand(const clang::FunctionDecl &F) const {
-  const auto *Method = dyn_cast<clang::CXXMethodDecl>(&F);
-  if (!isa_and_present<clang::CompoundStmt>(F.getBody()) || F.isVariadic() ||
-      F.isWeak() || isa<clang::CXXDestructorDecl>(F) ||
+bool canExpand(Context &Cx, const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (!isa_and_present<CompoundStmt>(F.getBody()) || F.isVariadic() ||
+      F.isWeak() || isa<CXXDestructorDecl>(F) ||
       (Method &&
        (Method->isVirtual() || Method->isLambdaStaticInvoker() ||
-        (Method->getParent()->isLambda() && isa<clang::CXXConversionDecl>(F)) ||
+        (Method->getParent()->isLambda() && isa<CXXConversionDecl>(F)) ||
         Method->isExplicitObjectMemberFunction())) ||
-      Frames.size() > MaxCallDepth ||
-      (inCallee() && Size - SizeAtCall > MaxCallSize) ||
-      llvm::any_of(Frames, [&](const Frame &Active) {
+      Cx.Stack.frames().size() > MaxCallDepth ||
+      (Cx.Stack.inCallee() && Cx.Code.count() > MaxCallSize) ||
+      llvm::any_of(Cx.Stack.frames(), [&](const Frame &Active) {
         return Active.Function->getCanonicalDecl() == F.getCanonicalDecl();
       }))
     return false;
   // A function with a region of its own maps its own data.
-  return !File.Calls.hasRegion(F) && !File.Calls.fansOut(F) &&
-         !anyUnder(
-             F.getBody(),
-             llvm::IsaPred<clang::LabelStmt, clang::CXXTryStmt,
-                           clang::OMPExecutableDirective, clang::AsmStmt>);
+  return !Cx.File.Calls.hasRegion(F) && !Cx.File.Calls.fansOut(F) &&
+         !anyUnder(F.getBody(), llvm::IsaPred<LabelStmt, CXXTryStmt,
+                                              OMPExecutableDirective, AsmStmt>);
 }
 
 /// Whether \p F does nothing with \p Parameter but read it.
-static bool isOnlyRead(const clang::VarDecl &Parameter,
-                       const clang::FunctionDecl &F) {
+static bool isOnlyRead(const VarDecl &Parameter, const FunctionDecl &F) {
   int OtherUses = 0;
   auto Count = [&](const clang::Stmt *S) {
-    const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(S);
-    const auto *Ref = dyn_cast<clang::DeclRefExpr>(
-        Cast && Cast->getCastKind() == clang::CK_LValueToRValue
-            ? Cast->getSubExpr()->IgnoreParens()
-            : S);
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    const auto *Ref =
+        dyn_cast<DeclRefExpr>(Cast && Cast->getCastKind() == CK_LValueToRValue
+                                  ? Cast->getSubExpr()->IgnoreParens()
+                                  : S);
     if (Ref && Ref->getDecl() == &Parameter)
       OtherUses += Cast ? -1 : 1;
-    return false;
   };
-  anyUnder(F.getBody(), Count);
-  if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
-    for (const clang::CXXCtorInitializer *Init : Constructor->inits())
-      anyUnder(Init->getInit(), Count);
+  forEachUnder(F.getBody(), Count);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      forEachUnder(Init->getInit(), Count);
   return OtherUses == 0;
 }
 
 /// Whether \p F gives a constant reference to one of several numbers, as a
 /// `max` does.
-static bool choosesReference(const clang::FunctionDecl &F) {
-  const clang::QualType T = F.getReturnType().getNonReferenceType();
+static bool choosesReference(const FunctionDecl &F) {
+  const QualType T = F.getReturnType().getNonReferenceType();
   unsigned Returns = 0;
   return T.isConstQualified() && T->isArithmeticType() &&
          anyUnder(F.getBody(), [&](const clang::Stmt *S) {
-           return isa<clang::ReturnStmt>(S) && ++Returns > 1;
+           return isa<ReturnStmt>(S) && ++Returns > 1;
          });
 }
 
-void Lowering::initializeMembers(const clang::CXXConstructorDecl &Constructor) {
-  const Place Own = Frames.back().This;
-  const llvm::SaveAndRestore Self(Initializing, Own);
-  for (const clang::CXXCtorInitializer *Init : Constructor.inits()) {
+static void initializeMembers(Context &Cx,
+                              const CXXConstructorDecl &Constructor) {
+  const Place Own = Cx.Stack.top().This;
+  const SaveAndRestore Self(Cx.Here.Initializing, Own);
+  for (const CXXCtorInitializer *Init : Constructor.inits()) {
     if (!Init->isAnyMemberInitializer()) {
-      initialize(Own, Init->getInit()->getType(), Init->getInit());
+      initialize(Cx, Own, Init->getInit()->getType(), Init->getInit());
       continue;
     }
     Place Target = Own;
-    if (const clang::IndirectFieldDecl *Inner = Init->getIndirectMember())
-      for (const clang::NamedDecl *Link : Inner->chain().drop_back())
-        Target = ownField(Target, *llvm::cast<clang::FieldDecl>(Link));
-    initialize(ownField(Target, *Init->getAnyMember()),
+    if (const IndirectFieldDecl *Inner = Init->getIndirectMember())
+      for (const NamedDecl *Link : Inner->chain().drop_back())
+        Target = ownField(Cx, Target, *cast<FieldDecl>(Link));
+    initialize(Cx, ownField(Cx, Target, *Init->getAnyMember()),
                Init->getAnyMember()->getType(), Init->getInit());
   }
 }
 
-Lowering::Value
-Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
-                 const Place &Object,
-                 llvm::ArrayRef<const clang::Expr *> Arguments) {
+Value expand(Context &Cx, const clang::Expr &Call, const FunctionDecl &F,
+             const Place &Object, ArrayRef<const clang::Expr *> Arguments) {
   Frame Callee;
   Callee.Function = &F;
-  Callee.CallAt = position(&Call);
+  Callee.CallAt = Cx.Code.position(&Call);
   Callee.This = Object;
-  if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(&F);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F);
       Method && Method->getParent()->isLambda()) {
-    Callee.IsRestated = Restated.contains(Method->getParent());
+    Callee.IsRestated = Cx.Restated.contains(Method->getParent());
     Callee.Closure = Object;
-    llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
-    clang::FieldDecl *Self = nullptr;
+    llvm::DenseMap<const ValueDecl *, FieldDecl *> Captures;
+    FieldDecl *Self = nullptr;
     Method->getParent()->getCaptureFields(Captures, Self);
     if (Self && !Callee.IsRestated) {
-      Known.UsedFields.insert(Self);
-      Callee.This = field(Object, *Self);
+      Cx.Known.UsedFields.insert(Self);
+      Callee.This = field(Cx, Object, *Self);
       if (Self->getType()->isPointerType())
         Callee.This =
-            promoted(load(Callee.This, Self->getType(), nullptr).Pointee);
+            promoted(Cx, load(Cx, Callee.This, Self->getType()).Pointee);
     }
   }
   for (const auto &[Parameter, Argument] :
        llvm::zip(F.parameters(), Arguments)) {
-    const clang::QualType T = Parameter->getType().getUnqualifiedType();
+    const QualType T = Parameter->getType().getUnqualifiedType();
     if (T->isReferenceType()) {
-      Callee.Bound[Parameter] = pinned(place(Argument));
+      Callee.Bound[Parameter] = pinned(Cx, place(Cx, Argument));
       continue;
     }
-    const Value Passed = value(Argument);
+    const Value Passed = value(Cx, Argument);
     if (T->isPointerType() && isOnlyRead(*Parameter, F)) {
-      Callee.Bound[Parameter] = pinned(Passed.Pointee);
+      Callee.Bound[Parameter] = pinned(Cx, Passed.Pointee);
     } else if (T->isIntegralOrEnumerationType() &&
-               exact(Passed, T).constant() && isOnlyRead(*Parameter, F)) {
-      Callee.Constants[Parameter] = exact(Passed, T);
+               exact(Cx, Passed, T).constant() && isOnlyRead(*Parameter, F)) {
+      Callee.Constants[Parameter] = exact(Cx, Passed, T);
     } else if (isObjectType(T)) {
-      Effect ByValue;
-      ByValue.NeedsNewGcc = true;
       if (hasStaticMember(T))
-        effect(Argument, "passes an object with static members by value",
-               ByValue);
-      Callee.Bound[Parameter] = materialize(Passed, T);
+        Cx.Code
+            .effect(Argument, "passes an object with static members by value")
+            .NeedsNewGcc = true;
+      Callee.Bound[Parameter] = materialize(Cx, Passed, T);
     } else {
-      Variable &Own = temporary(T);
-      Own.IsExposed = !isOnlyRead(*Parameter, F) && Uses.of(*Parameter).Escapes;
-      store({&Own}, Passed, T, nullptr);
+      Variable &Own = temporary(Cx, T);
+      Own.IsExposed =
+          !isOnlyRead(*Parameter, F) && Cx.Uses.of(*Parameter).Escapes;
+      store(Cx, {&Own}, Passed, T);
       Callee.Locals[Parameter] = &Own;
     }
   }
-  const clang::QualType T =
+  const QualType T =
       F.getReturnType().getNonReferenceType().getUnqualifiedType();
   if (Call.isGLValue() ? choosesReference(F)
                        : T->isIntegralOrEnumerationType() || isObjectType(T))
-    Callee.Result = &temporary(T);
+    Callee.Result = &temporary(Cx, T);
   Block Inlined;
   Inlined.PassesAddress =
       isLambdaCallOperator(&F) ||
@@ -184,186 +173,171 @@ Lowering::expand(const clang::Expr &Call, const clang::FunctionDecl &F,
         const Place &At = Parameter.second;
         return At.isVariable() && !At.Var->IsObject && !At.Var->Within;
       });
-  Callee.Whole = &append(Inlined, Callee.CallAt);
-  if (const auto *Written = dyn_cast<clang::CallExpr>(&Call))
-    Callee.Whole->Calls = File.Calls.describe(*Written, !inCallee());
-  else if (!isa<clang::CXXConstructorDecl>(F) && File.Calls.hasWork(F))
+  Callee.Whole = &Cx.Code.append(Inlined, Callee.CallAt);
+  if (const auto *Written = dyn_cast<CallExpr>(&Call))
+    Callee.Whole->Calls =
+        Cx.File.Calls.describe(*Written, !Cx.Stack.inCallee());
+  else if (!isa<CXXConstructorDecl>(F) && Cx.File.Calls.hasWork(F))
     Callee.Whole->Calls = looplift::Call{F.getNameAsString(), keyOf(F)};
-  if (!inCallee())
-    SizeAtCall = Size;
-  Frame &Active = Frames.emplace_back(std::move(Callee));
-  inside(*Active.Whole, [&] {
-    const llvm::SaveAndRestore Scope(DeclarationScope, TemporaryScope);
-    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&F))
-      initializeMembers(*Constructor);
-    statement(F.getBody(), /*IsInBlock=*/false);
-  });
-  const Frame Done = std::move(Active);
-  Frames.pop_back();
+  if (!Cx.Stack.inCallee())
+    Cx.Code.restartCount();
+  auto Body = [&] {
+    const SaveAndRestore Scope(Cx.Here.DeclarationScope,
+                               Cx.Here.TemporaryScope);
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+      initializeMembers(Cx, *Constructor);
+    statement(Cx, F.getBody());
+  };
+  const Frame Done = Cx.Stack.call(
+      std::move(Callee), [&] { Cx.Code.inside(*Cx.Stack.top().Whole, Body); });
 
   if (Done.Result)
     return Call.isGLValue() || Done.Result->IsObject
                ? pointingTo({Done.Result})
-               : load({Done.Result}, T, nullptr);
-  Value V;
+               : load(Cx, {Done.Result}, T);
   if (Done.Returned.size() == 1 ||
       (!Done.Returned.empty() && Done.Returned.front().isVariable() &&
        llvm::all_equal(Done.Returned)))
-    V.Pointee = Done.Returned.front();
-  else if (llvm::any_of(Done.Returned,
-                        [](const Place &P) { return P.isVariable(); }))
-    opaque(&Call, "calls " + quoteCallee(F.getNameAsString()) +
-                      ", which returns one of several references");
-  return V;
+    return pointingTo(Done.Returned.front());
+  if (llvm::any_of(Done.Returned,
+                   [](const Place &P) { return P.isVariable(); }))
+    Cx.Code.opaque(&Call,
+                   calls(F) + ", which returns one of several references");
+  return {};
 }
 
-void Lowering::writtenElsewhere(const clang::Expr *E,
-                                llvm::function_ref<void()> Lower) {
+void writtenElsewhere(Context &Cx, const clang::Expr *E,
+                      llvm::function_ref<void()> Lower) {
   Frame Elsewhere;
-  const auto *Argument = dyn_cast<clang::CXXDefaultArgExpr>(E);
-  const auto *Owner = Argument ? dyn_cast<clang::FunctionDecl>(
-                                     Argument->getParam()->getDeclContext())
-                               : nullptr;
-  Elsewhere.Function = Owner ? Owner : Frames.back().Function;
-  Elsewhere.CallAt = position(E);
-  Elsewhere.This = Initializing;
-  Frames.push_back(std::move(Elsewhere));
-  Lower();
-  Frames.pop_back();
+  const auto *Argument = dyn_cast<CXXDefaultArgExpr>(E);
+  const auto *Owner =
+      Argument ? dyn_cast<FunctionDecl>(Argument->getParam()->getDeclContext())
+               : nullptr;
+  Elsewhere.Function = Owner ? Owner : Cx.Stack.top().Function;
+  Elsewhere.CallAt = Cx.Code.position(E);
+  Elsewhere.This = Cx.Here.Initializing;
+  Cx.Stack.call(std::move(Elsewhere), Lower);
 }
 
-void Lowering::returnValue(const clang::Expr *E) {
-  const clang::QualType T = Frames.back().Function->getReturnType();
-  if (!inCallee())
-    discard(E);
-  else if (const Variable *Into = Frames.back().Result)
-    store({Into}, value(E), E->getType().getUnqualifiedType(), nullptr);
+void returnValue(Context &Cx, const clang::Expr *E) {
+  const QualType T = Cx.Stack.top().Function->getReturnType();
+  if (!Cx.Stack.inCallee())
+    discard(Cx, E);
+  else if (const Variable *Into = Cx.Stack.top().Result)
+    store(Cx, {Into}, value(Cx, E), E->getType().getUnqualifiedType());
   else if (T->isReferenceType() || !pointeeOf(T).isNull()) {
-    const Place P = T->isReferenceType() ? place(E) : value(E).Pointee;
-    Frames.back().Returned.push_back(P);
+    const Place P = T->isReferenceType() ? place(Cx, E) : value(Cx, E).Pointee;
+    Cx.Stack.top().Returned.push_back(P);
   } else
-    value(E);
+    value(Cx, E);
 }
 
-/// Where the object is whose member \p Call calls.
-Place Lowering::objectOf(const clang::Expr *Object,
-                         const clang::CallExpr &Call) {
+Place objectOf(Context &Cx, const clang::Expr *Object, const CallExpr &Call) {
   const Place P = Object->getType()->isPointerType()
-                      ? promoted(value(Object).Pointee)
-                      : place(Object);
-  const auto *Self =
-      dyn_cast<clang::CXXThisExpr>(Object->IgnoreParenImpCasts());
-  if (Stmt *Implied = Self && Self->isImplicit() && isSpelled()
-                          ? MemberRefs.lookup(Self)
-                          : nullptr) {
-    MemberRef::Step &Step = Implied->as<MemberRef>()->Steps.front();
-    Step = stepFor(Call.getCallee()->getSourceRange(), *Step.Of);
-    Step.IsIdentifier = false;
-    Step.IsImplied = true;
-  }
+                      ? promoted(Cx, value(Cx, Object).Pointee)
+                      : place(Cx, Object);
+  Cx.Refs.noteImplied(Object, Call);
   return P;
 }
 
-void Lowering::noteFallible(const clang::CallExpr &Call) {
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
+static void noteFallible(Context &Cx, const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
   // std::log() has been seen to.
-  if (inCallee() && setsErrno(*Frames.back().Function))
+  if (Cx.Stack.inCallee() && setsErrno(*Cx.Stack.top().Function))
     return;
-  const std::optional<unsigned> First = File.Tokens.indexOf(Call.getBeginLoc());
+  const std::optional<unsigned> First = Cx.Tokens.indexOf(Call.getBeginLoc());
   const std::optional<unsigned> Last =
-      File.Tokens.indexOf(Call.getCallee()->getEndLoc());
+      Cx.Tokens.indexOf(Call.getCallee()->getEndLoc());
   // A comma between angle brackets would end a macro's argument.
-  if (inCallee() || !First || !Last || Call.getNumArgs() > 2 ||
+  if (Cx.Stack.inCallee() || !First || !Last || Call.getNumArgs() > 2 ||
       !Call.getBeginLoc().isFileID() || !Call.getRParenLoc().isFileID() ||
-      !File.Tokens.standAlone(*First, *Last + 1) ||
-      (File.Text.IsCxx && Call.getNumArgs() == 2 &&
-       llvm::StringRef(File.spell(Call.getArg(0))).contains('<'))) {
-    effect(&Call, "calls " + quoteCallee(F.getNameAsString()) +
-                      " where its errors cannot be noted, and the program "
-                      "reads 'errno'");
+      !Cx.Tokens.standAlone(*First, *Last + 1) ||
+      (Cx.File.Text.IsCxx && Call.getNumArgs() == 2 &&
+       StringRef(Cx.File.spell(Call.getArg(0))).contains('<'))) {
+    Cx.Code.effect(
+        &Call, calls(F) + " where its errors cannot be noted, and the program "
+                          "reads 'errno'");
     return;
   }
-  append(Block{.Fallible = File.Tokens.text(*First, *Last + 1),
-               .Arguments = Call.getNumArgs(),
-               .Underflows = reportsUnderflow(F)},
-         position(&Call));
+  Cx.Code.append(Block{.Fallible = Cx.Tokens.text(*First, *Last + 1),
+                       .Arguments = Call.getNumArgs(),
+                       .Underflows = reportsUnderflow(F)},
+                 &Call);
 }
 
-Lowering::Value Lowering::call(const clang::CallExpr &Call) {
-  const clang::FunctionDecl *F = Call.getDirectCallee();
-  const auto [Object, Arguments] = splitObject(Call);
-  const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
-  if (const auto *Callee =
-          llvm::dyn_cast_or_null<clang::NamedDecl>(Call.getCalleeDecl()))
-    if (const std::vector<StatedUse> *Stated = File.Calls.Stated.of(*Callee)) {
-      statedCall(Call, *Callee, *Stated);
-      return {};
-    }
-  if (F && Uses.ReadsMathErrors && setsErrno(*F))
-    noteFallible(Call);
-  if (F) {
-    if (mpiRole(*F) == MpiRole::Wrapped)
-      return mpiCall(Call);
-    if (std::optional<Value> Modelled = algorithm(Call))
-      return *Modelled;
-    if (const LibraryRole Role = libraryRole(*F); Role != LibraryRole::None)
-      return libraryCall(Call, Role);
-    if (Object && Method->isTrivial() &&
-        F->getOverloadedOperator() == clang::OO_Equal) {
-      const Value New = read(Arguments.front());
-      const Place Target = objectOf(Object, Call);
-      store(Target, New, Call.getType(), Object);
-      return pointingTo(Target);
-    }
-    if (std::optional<Value> Modelled = containerCall(Call))
-      return *Modelled;
-    if (std::optional<Value> Modelled = iteratorCall(Call))
-      return *Modelled;
-    if (const clang::FunctionDecl *Definition = F->getDefinition();
-        Definition && canExpand(*Definition) &&
-        Arguments.size() >= Definition->getNumParams())
-      return expand(Call, *Definition,
-                    Object ? pinned(objectOf(Object, Call)) : Place{},
-                    Arguments);
-  }
-  return unknownCall(Call);
-}
-
-Lowering::Value Lowering::unknownCall(const clang::CallExpr &Call) {
-  const clang::FunctionDecl *F = Call.getDirectCallee();
+static Value unknownCall(Context &Cx, const CallExpr &Call) {
+  const FunctionDecl *F = Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
   std::vector<std::pair<Place, const clang::Expr *>> Referred;
   auto Pass = [&](const clang::Expr *Argument) {
     if (Argument->isGLValue() && !Argument->getType()->isFunctionType())
-      Referred.emplace_back(pinned(place(Argument)), Argument);
+      Referred.emplace_back(pinned(Cx, place(Cx, Argument)), Argument);
     else
-      discard(Argument);
+      discard(Cx, Argument);
   };
   if (Object)
     Pass(Object);
   else if (!F)
-    discard(Call.getCallee());
+    discard(Cx, Call.getCallee());
   llvm::for_each(Arguments, Pass);
 
-  Stmt &Whole = append(Block{}, position(&Call));
-  Whole.Calls = File.Calls.describe(Call, !inCallee());
-  inside(Whole, [&] {
+  Stmt &Whole = Cx.Code.append(Block{}, &Call);
+  Whole.Calls = Cx.File.Calls.describe(Call, !Cx.Stack.inCallee());
+  Cx.Code.inside(Whole, [&] {
     for (const auto &[At, Argument] : Referred) {
-      const clang::QualType T = Argument->getType();
-      touchAll(T->isArrayType() ? allElements(At) : At, T, /*MayWrite=*/true,
-               Argument);
+      const QualType T = Argument->getType();
+      touchAll(Cx, T->isArrayType() ? allElements(Cx, At) : At, T,
+               /*MayWrite=*/true, Argument);
     }
-    const auto *Method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(F);
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
     const bool IsVirtual = Method && Method->isVirtual();
-    opaque(&Call, !F          ? "calls through a function pointer"
-                  : IsVirtual ? "calls the virtual function " +
-                                    quoteCallee(F->getNameAsString())
-                              : "calls " + quoteCallee(F->getNameAsString()) +
-                                    ", whose effects are unknown");
-    std::get<Effect>(Whole.Children.back()->Node).IsUnseen =
+    const Remark What = !F          ? "calls through a function pointer"
+                        : IsVirtual ? "calls the virtual function " +
+                                          quoteCallee(F->getNameAsString())
+                                    : calls(*F) + ", whose effects are unknown";
+    Cx.Code.opaque(&Call, What).IsUnseen =
         !F || IsVirtual || !F->getDefinition();
   });
   return {};
 }
 
-} // namespace looplift
+Value call(Context &Cx, const CallExpr &Call) {
+  const FunctionDecl *F = Call.getDirectCallee();
+  const auto [Object, Arguments] = splitObject(Call);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
+  if (const auto *Callee = dyn_cast_or_null<NamedDecl>(Call.getCalleeDecl()))
+    if (const std::vector<StatedUse> *Stated =
+            Cx.File.Calls.Stated.of(*Callee)) {
+      statedCall(Cx, Call, *Callee, *Stated);
+      return {};
+    }
+  if (!F)
+    return unknownCall(Cx, Call);
+  if (Cx.Uses.ReadsMathErrors && setsErrno(*F))
+    noteFallible(Cx, Call);
+  if (mpiRole(*F) == MpiRole::Wrapped)
+    return mpiCall(Cx, Call);
+  if (std::optional<Value> Modelled = algorithm(Cx, Call))
+    return *Modelled;
+  if (const LibraryRole Role = libraryRole(*F); Role != LibraryRole::None)
+    return libraryCall(Cx, Call, Role);
+  if (Object && Method->isTrivial() && F->getOverloadedOperator() == OO_Equal) {
+    const Value New = read(Cx, Arguments.front());
+    const Place Target = objectOf(Cx, Object, Call);
+    store(Cx, Target, New, Call.getType(), Object);
+    return pointingTo(Target);
+  }
+  if (std::optional<Value> Modelled = containerCall(Cx, Call))
+    return *Modelled;
+  if (std::optional<Value> Modelled = iteratorCall(Cx, Call))
+    return *Modelled;
+  if (const FunctionDecl *Definition = F->getDefinition();
+      Definition && canExpand(Cx, *Definition) &&
+      Arguments.size() >= Definition->getNumParams())
+    return expand(Cx, Call, *Definition,
+                  Object ? pinned(Cx, objectOf(Cx, Object, Call)) : Place{},
+                  Arguments);
+  return unknownCall(Cx, Call);
+}
+
+} // namespace looplift::lowering

@@ -1,18 +1,16 @@
 // The members of the library's containers, and their iterators.
 #include "Lowering.h"
 
-namespace looplift {
+namespace looplift::lowering {
 
-using llvm::isa;
-
-Place Lowering::firstElement(const Place &Of, const Container &C,
-                             const clang::Expr *E) {
-  const Place Storage = storage(Of, C);
+Place firstElement(Context &Cx, const Place &Of, const Container &C,
+                   const clang::Expr *E) {
+  const Place Storage = storage(Cx, Of, C);
   if (C.IsEmbedded)
-    return decayed(Storage, E);
+    return decayed(Cx, Storage, E);
   const Place First =
-      load(Storage, Context.getPointerType(C.Element), E).Pointee;
-  if (Access *Read = Current->Children.back()->as<Access>();
+      load(Cx, Storage, Cx.AST.getPointerType(C.Element), E).Pointee;
+  if (Access *Read = Cx.Code.current().Children.back()->as<Access>();
       Read && C.LengthOffset) {
     Read->Slot.LengthOffset = Of.FieldOffset + *C.LengthOffset;
     Read->Slot.LengthIsEnd = C.LengthIsEnd;
@@ -20,82 +18,77 @@ Place Lowering::firstElement(const Place &Of, const Container &C,
   return First;
 }
 
-Expr Lowering::elementCount(const Place &Of, const Container &C,
-                            const clang::Expr *E) {
+Expr elementCount(Context &Cx, const Place &Of, const Container &C,
+                  const clang::Expr *E) {
   if (C.FixedLength)
     return *C.FixedLength;
   if (!C.LengthOffset)
     return Expr::unknown();
-  const Expr Count = load(length(Of, C), Context.getSizeType(), E).Integer;
+  const Expr Count =
+      load(Cx, length(Cx, Of, C), Cx.AST.getSizeType(), E).Integer;
   // The length of a row is spelled like a member, but a class in between may
   // not be.
-  if (Access *Read = Current->Children.back()->as<Access>())
+  if (Access *Read = Cx.Code.current().Children.back()->as<Access>())
     Read->IsNameable =
-        Of.Field.empty() && Of.Var && !Routes[Of.Var].Text.empty();
+        Of.Field.empty() && Of.Var && !Cx.Vars.route(*Of.Var).Text.empty();
   return Count;
 }
 
-Lowering::Value Lowering::containerQuery(const clang::CallExpr &Call,
-                                         const clang::Expr *Object,
-                                         const Container &C) {
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
-  const llvm::StringRef Name = libraryName(F);
-  const Place Of = objectOf(Object, Call);
+static Value containerQuery(Context &Cx, const CallExpr &Call,
+                            const clang::Expr *Object, const Container &C) {
+  const FunctionDecl &F = *Call.getDirectCallee();
+  const StringRef Name = libraryName(F);
+  const Place Of = objectOf(Cx, Object, Call);
   if (Name == "size") {
-    mention(Object, &Call, length(Of, C));
-    return {elementCount(Of, C, &Call)};
+    Cx.Refs.extend(Object, &Call, length(Cx, Of, C));
+    return {elementCount(Cx, Of, C, &Call)};
   }
   if (Name == "empty")
-    return {equal(elementCount(Of, C), 0)};
+    return {equal(elementCount(Cx, Of, C), 0)};
   const bool IsOperator = F.isOverloadedOperator();
   if (Name == "data" || Name == "get") {
-    mention(Object, &Call, storage(Of, C));
+    Cx.Refs.extend(Object, &Call, storage(Cx, Of, C));
   } else if (MemberRef::Step *Step =
                  IsOperator && !Object->getType()->isPointerType()
-                     ? mention(Object, Object->IgnoreParenImpCasts(),
-                               storage(Of, C))
+                     ? Cx.Refs.extend(Object, Object->IgnoreParenImpCasts(),
+                                      storage(Cx, Of, C))
                      : nullptr) {
     Step->IsElements = true;
   }
   // A library that checks subscripts reads the length, and has no way to report
   // on a GPU.
-  if (!isSpelled() && C.LengthOffset && File.HasCheckedLibrary) {
-    Effect Checks;
-    Checks.RunsOnCpuDevice = true;
-    effect(&Call, "has its subscripts checked by the library", Checks);
-    elementCount(Of, C);
+  if (!Cx.Stack.isSpelled() && C.LengthOffset && Cx.File.HasCheckedLibrary) {
+    Cx.Code.notOnGpus(&Call, "has its subscripts checked by the library");
+    elementCount(Cx, Of, C);
   }
-  Place P = firstElement(Of, C, IsOperator ? Object : &Call);
-  if (isa<clang::CXXConversionDecl>(F))
-    return {isSet(P)};
+  Place P = firstElement(Cx, Of, C, IsOperator ? Object : &Call);
+  if (isa<CXXConversionDecl>(F))
+    return {isSet(Cx, P)};
   if (Name.ends_with("end") || Name == "back")
-    P = moved(P, elementCount(Of, C) - (Name == "back" ? 1 : 0));
-  const clang::Expr *Index = splitObject(Call).second.empty()
-                                 ? nullptr
-                                 : splitObject(Call).second.front();
+    P = moved(Cx, P, elementCount(Cx, Of, C) - (Name == "back" ? 1 : 0));
+  const auto Arguments = splitObject(Call).second;
+  const clang::Expr *Index = Arguments.empty() ? nullptr : Arguments.front();
   const bool IsPure = !Index || isPure(Index);
   if (Index) {
-    P = IsPure ? P : pinned(P);
-    P = moved(P, subscript(Index));
+    P = IsPure ? P : pinned(Cx, P);
+    P = moved(Cx, P, subscript(Cx, Index));
   }
   if (Call.isGLValue())
-    P = promoted(P);
-  if (F.getOverloadedOperator() == clang::OO_Arrow) {
-    if (Stmt *Through = MemberRefs.lookup(Object->IgnoreParenImpCasts()))
-      MemberRefs[&Call] = Through;
-  } else if (IsOperator && IsPure) {
-    mention(Object, &Call, P);
-  }
+    P = promoted(Cx, P);
+  if (F.getOverloadedOperator() == OO_Arrow)
+    Cx.Refs.forward(Object, &Call);
+  else if (IsOperator && IsPure)
+    Cx.Refs.extend(Object, &Call, P);
   // A constant valarray may give its element by value.
-  return Index && !Call.isGLValue() ? load(P, Call.getType(), &Call)
+  return Index && !Call.isGLValue() ? load(Cx, P, Call.getType(), &Call)
                                     : pointingTo(P);
 }
 
 /// The storage of the container that has just been read as an argument.
-const Variable *Lowering::copiedStorage(const Container &C) const {
+static const Variable *copiedStorage(Context &Cx, const Container &C) {
   if (!C.OwnsStorage || !C.LengthOffset || !C.Element->isArithmeticType())
     return nullptr;
-  for (const auto &Earlier : llvm::reverse(Current->Children))
+  for (const auto &Earlier : llvm::reverse(Cx.Code.current().Children))
     if (const Access *A = Earlier->as<Access>(); A && !A->At.isVariable())
       return A->At.Var && A->At.Var->Within && A->At.Var->Within->IsStorage
                  ? A->At.Var
@@ -103,234 +96,222 @@ const Variable *Lowering::copiedStorage(const Container &C) const {
   return nullptr;
 }
 
-void Lowering::reallocate(const Place &Of, const Container &C,
-                          const clang::Expr *E, const Remark &What,
-                          const Variable *CopyOf) {
+static void reallocate(Context &Cx, const Place &Of, const Container &C,
+                       const clang::Expr *E, const Remark &What,
+                       const Variable *CopyOf = nullptr) {
   Effect Host;
   if (CopyOf && isObject(Of)) {
     Host.CopiesFrom = CopyOf;
-    Host.CopiesTo = storage(Of, C).Var;
+    Host.CopiesTo = storage(Cx, Of, C).Var;
   }
-  Host.MayThrow = File.Text.HasExceptions;
+  Host.MayThrow = Cx.File.Text.HasExceptions;
   Host.IsOpaque = Host.MayFree = !isObject(Of) || Of.Var->IsRebound ||
                                  !C.OwnsStorage ||
-                                 !valueType(C.Element, Context).IsPlainData;
-  effect(E, What, Host);
+                                 !valueType(C.Element, Cx.AST).IsPlainData;
+  Cx.Code.effect(E, What, Host);
   if (!isObject(Of)) {
-    access(Of, Context.VoidPtrTy, nullptr).IsWrite = true;
+    access(Cx, Of, Cx.AST.VoidPtrTy).IsWrite = true;
     return;
   }
-  storeLeaf(storage(Of, C), {}, Context.VoidPtrTy, nullptr).Frees = true;
+  storeLeaf(Cx, storage(Cx, Of, C), {}, Cx.AST.VoidPtrTy).Frees = true;
   if (C.LengthOffset)
-    store(length(Of, C), {}, Context.getSizeType(), nullptr);
+    store(Cx, length(Cx, Of, C), {}, Cx.AST.getSizeType());
 }
 
-Lowering::Value Lowering::newView(clang::QualType T, const Place &First,
-                                  const Expr &Count) {
-  const Place Own{&temporary(T.getUnqualifiedType())};
+Value newView(Context &Cx, QualType T, const Place &First, const Expr &Count) {
+  const Place Own{&temporary(Cx, T.getUnqualifiedType())};
   if (const std::optional<Container> C = containerOf(T)) {
-    storeLeaf(storage(Own, *C), pointingTo(First), Context.VoidPtrTy, nullptr);
+    storeLeaf(Cx, storage(Cx, Own, *C), pointingTo(First), Cx.AST.VoidPtrTy);
     if (C->LengthOffset)
-      store(length(Own, *C), {Count}, Context.getSizeType(), nullptr);
+      store(Cx, length(Cx, Own, *C), {Count}, Cx.AST.getSizeType());
   }
   return pointingTo(Own);
 }
 
 /// A span of type \p T made from \p Arguments, if they are of a kind that is
 /// followed.
-std::optional<Lowering::Value>
-Lowering::view(clang::QualType T,
-               llvm::ArrayRef<const clang::Expr *> Arguments) {
+static std::optional<Value> view(Context &Cx, QualType T,
+                                 ArrayRef<const clang::Expr *> Arguments) {
   if (Arguments.empty())
-    return newView(T, {}, 0);
+    return newView(Cx, T, {}, 0);
   const clang::Expr *Source = Arguments.front();
-  const clang::QualType From = Source->getType();
+  const QualType From = Source->getType();
   if (const std::optional<Container> C = containerOf(From);
       C && Arguments.size() == 1) {
-    const Place Of = place(Source);
-    const Place First = firstElement(Of, *C);
-    return newView(T, First, elementCount(Of, *C));
+    const Place Of = place(Cx, Source);
+    const Place First = firstElement(Cx, Of, *C);
+    return newView(Cx, T, First, elementCount(Cx, Of, *C));
   }
-  const auto *Array = Context.getAsConstantArrayType(From);
+  const auto *Array = Cx.AST.getAsConstantArrayType(From);
   if (!Array && pointeeOf(From).isNull())
     return std::nullopt;
-  const Place First =
-      Array ? decayed(place(Source), Source) : value(Source).Pointee;
+  const Place First = Array ? decayed(Cx, place(Cx, Source), Source)
+                            : value(Cx, Source).Pointee;
   if (Arguments.size() == 1)
-    return newView(T, First, Array ? Array->getSExtSize() : Expr::unknown());
+    return newView(Cx, T, First,
+                   Array ? Array->getSExtSize() : Expr::unknown());
   if (Arguments.back()->getType()->isIntegerType())
-    return newView(T, First, subscript(Arguments.back()));
-  const Place End = value(Arguments.back()).Pointee;
-  return newView(T, First,
+    return newView(Cx, T, First, subscript(Cx, Arguments.back()));
+  const Place End = value(Cx, Arguments.back()).Pointee;
+  return newView(Cx, T, First,
                  First.isElement() && First.Var == End.Var &&
                          First.Var->rank() == 1
                      ? End.Subscripts.back() - First.Subscripts.back()
                      : Expr::unknown());
 }
 
-Lowering::Value Lowering::constructContainer(const clang::CXXConstructExpr &E,
-                                             const Container &C) {
-  const llvm::ArrayRef<const clang::Expr *> Arguments(E.getArgs(),
-                                                      E.getNumArgs());
-  const clang::QualType T = E.getType().getUnqualifiedType();
+Value constructContainer(Context &Cx, const CXXConstructExpr &E,
+                         const Container &C) {
+  const ArrayRef<const clang::Expr *> Arguments(E.getArgs(), E.getNumArgs());
+  const QualType T = E.getType().getUnqualifiedType();
   const Remark What =
       "constructs a " +
       quote(E.getConstructor()->getParent()->getNameAsString()) +
       ", which allocates memory";
-  const bool IsView = T.isTriviallyCopyableType(Context);
+  const bool IsView = T.isTriviallyCopyableType(Cx.AST);
   if (const std::optional<Value> View =
-          IsView ? view(T, Arguments) : std::nullopt)
+          IsView ? view(Cx, T, Arguments) : std::nullopt)
     return *View;
-  bool IsPlain = !IsView && valueType(C.Element, Context).IsPlainData;
+  bool IsPlain = !IsView && valueType(C.Element, Cx.AST).IsPlainData;
   for (const clang::Expr *Argument : Arguments) {
-    const clang::QualType From = Argument->getType();
+    const QualType From = Argument->getType();
     if (const std::optional<Container> Moved = containerOf(From);
         Moved && Argument->isXValue() && !Moved->IsEmbedded)
-      reallocate(place(Argument), *Moved, &E, What);
-    else if (!isa<clang::CXXDefaultArgExpr>(Argument))
-      libraryArgument(Argument, /*MayWrite=*/false);
+      reallocate(Cx, place(Cx, Argument), *Moved, &E, What);
+    else if (!isa<CXXDefaultArgExpr>(Argument))
+      libraryArgument(Cx, Argument, /*MayWrite=*/false);
     IsPlain &= !From->isRecordType() || containerOf(From) ||
                isSelfContained(From) || isStdComplex(From) ||
                !pointeeOf(From).isNull();
   }
-  Effect Allocates;
-  Allocates.MayThrow = File.Text.HasExceptions;
+  const Variable *CopyOf =
+      E.getConstructor()->isCopyConstructor() ? copiedStorage(Cx, C) : nullptr;
+  Effect &Allocates = Cx.Code.throwing(&E, What);
   Allocates.IsOpaque = !IsPlain;
   Allocates.MakesContainer = true;
-  if (E.getConstructor()->isCopyConstructor())
-    Allocates.CopiesFrom = copiedStorage(C);
-  effect(&E, What, Allocates);
+  Allocates.CopiesFrom = CopyOf;
   return {};
 }
 
-std::optional<Lowering::Value>
-Lowering::containerCall(const clang::CallExpr &Call) {
+std::optional<Value> containerCall(Context &Cx, const CallExpr &Call) {
   const auto [Object, Arguments] = splitObject(Call);
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
+  const FunctionDecl &F = *Call.getDirectCallee();
   if (!Object || !isLibraryCode(F))
     return std::nullopt;
-  auto ContainerBehind = [](const clang::Expr *E) {
-    return containerOf(E->getType()->isPointerType()
-                           ? E->getType()->getPointeeType()
-                           : E->getType());
-  };
-  std::optional<Container> C = ContainerBehind(Object);
+  std::optional<Container> C = containerOf(behindPointer(Object->getType()));
   if (!C)
-    C = ContainerBehind(Object->IgnoreImpCasts());
+    C = containerOf(behindPointer(Object->IgnoreImpCasts()->getType()));
   if (!C)
     return std::nullopt;
   if (isContainerQuery(F))
-    return containerQuery(Call, Object, *C);
-  const llvm::StringRef Name = libraryName(F);
-  const clang::QualType T = Call.getType();
-  const Place Of = pinned(objectOf(Object, Call));
+    return containerQuery(Cx, Call, Object, *C);
+  const StringRef Name = libraryName(F);
+  const QualType T = Call.getType();
+  const Place Of = pinned(Cx, objectOf(Cx, Object, Call));
   if (Name == "swap") {
-    swap(Object, Of, Arguments.front(), Arguments.front()->getType());
+    swapPlaces(Cx, Object, Of, Arguments.front(), Arguments.front()->getType());
     return Value{};
   }
   if (Name == "at") {
-    const Place First = pinned(firstElement(Of, *C));
-    const Place P = promoted(moved(First, subscript(Arguments.front())));
-    Effect Throws;
-    Throws.MayThrow = File.Text.HasExceptions;
-    effect(&Call, "calls 'at', which may throw; '[]' would not", Throws);
+    const Place First = pinned(Cx, firstElement(Cx, Of, *C));
+    const Place P =
+        promoted(Cx, moved(Cx, First, subscript(Cx, Arguments.front())));
+    Cx.Code.throwing(&Call, "calls 'at', which may throw; '[]' would not");
     return pointingTo(P);
   }
   if ((Name == "subspan" || Name == "first" || Name == "last") &&
       !Arguments.empty()) {
-    const Place First = pinned(firstElement(Of, *C));
-    const Expr All = elementCount(Of, *C);
-    const Expr Given = subscript(Arguments.front());
-    const bool HasCount = Arguments.size() > 1 &&
-                          !isa<clang::CXXDefaultArgExpr>(Arguments.back());
+    const Place First = pinned(Cx, firstElement(Cx, Of, *C));
+    const Expr All = elementCount(Cx, Of, *C);
+    const Expr Given = subscript(Cx, Arguments.front());
+    const bool HasCount =
+        Arguments.size() > 1 && !isa<CXXDefaultArgExpr>(Arguments.back());
     if (Name == "subspan")
-      return newView(T, moved(First, Given),
-                     HasCount ? subscript(Arguments.back()) : All - Given);
-    return newView(T, moved(First, Name == "last" ? All - Given : 0), Given);
+      return newView(Cx, T, moved(Cx, First, Given),
+                     HasCount ? subscript(Cx, Arguments.back()) : All - Given);
+    return newView(Cx, T, moved(Cx, First, Name == "last" ? All - Given : 0),
+                   Given);
   }
 
-  const Remark What = "calls " + quoteCallee(F.getNameAsString());
+  const Remark What = calls(F);
   bool IsPlain = true;
   for (const clang::Expr *Argument : Arguments) {
-    const clang::QualType From = Argument->getType();
+    const QualType From = Argument->getType();
     if (const std::optional<Container> Moved = containerOf(From);
         Moved && Argument->isXValue() && !Moved->IsEmbedded)
-      reallocate(place(Argument), *Moved, &Call, What);
+      reallocate(Cx, place(Cx, Argument), *Moved, &Call, What);
     else
-      libraryArgument(Argument, /*MayWrite=*/false);
+      libraryArgument(Cx, Argument, /*MayWrite=*/false);
     IsPlain &= !From->isRecordType() || containerOf(From) ||
                !pointeeOf(From).isNull() ||
-               Context.hasSameUnqualifiedType(From, C->Element);
+               Cx.AST.hasSameUnqualifiedType(From, C->Element);
   }
-  const bool Reads = llvm::cast<clang::CXXMethodDecl>(F).isConst();
+  const auto &Method = cast<CXXMethodDecl>(F);
+  const bool Reads = Method.isConst();
   if (Reads || C->IsEmbedded) {
-    const Place All = allElements(firstElement(Of, *C));
+    const Place All = allElements(Cx, firstElement(Cx, Of, *C));
     if (Name != "fill")
-      access(All, C->Element, Object);
+      access(Cx, All, C->Element, Object);
     if (!Reads)
-      access(All, C->Element, Object).IsWrite = true;
+      access(Cx, All, C->Element, Object).IsWrite = true;
     if (Name != "fill")
-      effect(&Call, What);
+      Cx.Code.effect(&Call, What);
   } else {
-    const bool Copies =
-        llvm::cast<clang::CXXMethodDecl>(F).isCopyAssignmentOperator();
-    reallocate(Of, *C, &Call, What + ", which may allocate memory",
-               Copies ? copiedStorage(*C) : nullptr);
+    reallocate(Cx, Of, *C, &Call, What + ", which may allocate memory",
+               Method.isCopyAssignmentOperator() ? copiedStorage(Cx, *C)
+                                                 : nullptr);
   }
   // What else it takes or gives may lead anywhere.
   if (!IsPlain ||
       (T->isRecordType() && !containerOf(T) && pointeeOf(T).isNull()))
-    opaque(&Call, What);
+    Cx.Code.opaque(&Call, What);
   return Call.isGLValue() && containerOf(T) ? pointingTo(Of) : Value{};
 }
 
-std::optional<Lowering::Value>
-Lowering::iteratorCall(const clang::CallExpr &Call) {
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
+std::optional<Value> iteratorCall(Context &Cx, const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
   auto IsIterator = [](const clang::Expr *E) {
     return E->getType()->isRecordType() && !pointeeOf(E->getType()).isNull();
   };
-  const clang::OverloadedOperatorKind Operator = F.getOverloadedOperator();
+  const OverloadedOperatorKind Operator = F.getOverloadedOperator();
   if (!Object && F.isOverloadedOperator() && isLibraryCode(F) &&
       Arguments.size() == 2 && llvm::all_of(Arguments, IsIterator)) {
     for (const clang::Expr *Argument : Arguments)
-      value(Argument);
-    effect(&Call, "compares iterators");
+      value(Cx, Argument);
+    Cx.Code.effect(&Call, "compares iterators");
     return Value{};
   }
   if (!Object || !IsIterator(Object))
     return std::nullopt;
-  const bool Assigns = !llvm::cast<clang::CXXMethodDecl>(F).isConst();
-  const clang::QualType T = Object->getType().getUnqualifiedType();
-  const Place Home = Assigns ? place(Object) : Place{};
+  const bool Assigns = !cast<CXXMethodDecl>(F).isConst();
+  const QualType T = Object->getType().getUnqualifiedType();
+  const Place Home = Assigns ? place(Cx, Object) : Place{};
   // A temporary needs no place, and so `v.end() - 1` is still known to be in
   // `v`.
   const clang::Expr *Bare = Object->IgnoreImplicit();
-  const Place Old = (Assigns ? load(Home, T, Object)
-                             : value(Bare->isPRValue() ? Bare : Object))
+  const Place Old = (Assigns ? load(Cx, Home, T, Object)
+                             : value(Cx, Bare->isPRValue() ? Bare : Object))
                         .Pointee;
-  const bool Steps =
-      Operator == clang::OO_PlusPlus || Operator == clang::OO_MinusMinus;
-  const bool GoesBack = Operator == clang::OO_Minus ||
-                        Operator == clang::OO_MinusEqual ||
-                        Operator == clang::OO_MinusMinus;
+  const bool Steps = Operator == OO_PlusPlus || Operator == OO_MinusMinus;
+  const bool GoesBack = Operator == OO_Minus || Operator == OO_MinusEqual ||
+                        Operator == OO_MinusMinus;
   const Place Kept =
       Assigns || (!Arguments.empty() && !isPure(Arguments.front()))
-          ? pinned(Old)
+          ? pinned(Cx, Old)
           : Old;
   const Expr Distance = Steps               ? 1
                         : Arguments.empty() ? 0
-                                            : subscript(Arguments.front());
+                                            : subscript(Cx, Arguments.front());
   const Place New =
-      moved(Assigns ? Old : Kept, GoesBack ? -Distance : Distance);
+      moved(Cx, Assigns ? Old : Kept, GoesBack ? -Distance : Distance);
   if (Assigns) {
-    store(Home, pointingTo(New), T, Object);
+    store(Cx, Home, pointingTo(New), T, Object);
     return pointingTo(Call.isGLValue() ? Home : Kept);
   }
   if (libraryName(F) == "base")
-    return pointingTo(materialize(pointingTo(New), Call.getType()));
-  return pointingTo(Call.isGLValue() ? promoted(New) : New);
+    return pointingTo(materialize(Cx, pointingTo(New), Call.getType()));
+  return pointingTo(Call.isGLValue() ? promoted(Cx, New) : New);
 }
 
-} // namespace looplift
+} // namespace looplift::lowering

@@ -1,53 +1,48 @@
+// Makes the variables that declarations and temporaries stand for.
 #include "Facts/HeapOrigins.h"
 #include "Lowering.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/StringExtras.h"
 
-namespace looplift {
+namespace looplift::lowering {
 
-using llvm::dyn_cast;
-using llvm::isa;
-
-bool Lowering::neverChanges(const clang::VarDecl &V) const {
-  const clang::QualType T = V.getType();
+bool neverChanges(Context &Cx, const VarDecl &V) {
+  const QualType T = V.getType();
   if (T->isReferenceType() || T.isVolatileQualified())
     return false;
-  if (T.isConstant(Context))
+  if (T.isConstant(Cx.AST))
     return true;
-  return !Uses.of(V).IsAssigned &&
+  return !Cx.Uses.of(V).IsAssigned &&
          !(V.hasGlobalStorage() && V.hasLinkage() && V.isExternallyVisible());
 }
 
 /// Whether a device can make an object of \p Class from nothing.
-static bool hasUsableDefault(const clang::CXXRecordDecl &Class) {
+static bool hasUsableDefault(const CXXRecordDecl &Class) {
   return Class.hasDefaultConstructor() &&
-         llvm::all_of(Class.ctors(), [](const clang::CXXConstructorDecl *C) {
-           const auto *Body =
-               llvm::dyn_cast_or_null<clang::CompoundStmt>(C->getBody());
+         llvm::all_of(Class.ctors(), [](const CXXConstructorDecl *C) {
            return !C->isDefaultConstructor() ||
-                  (C->getAccess() == clang::AS_public && !C->isDeleted() &&
-                   (!C->isUserProvided() || (Body && Body->body_empty())));
+                  (C->getAccess() == AS_public && !C->isDeleted() &&
+                   (!C->isUserProvided() || C->hasTrivialBody()));
          });
 }
 
-Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
+static Variable shaped(Context &Cx, QualType T, const std::string &Name) {
   Variable V;
   V.Name = Name;
-  auto Length = [&](const clang::ArrayType &Array,
+  auto Length = [&](const ArrayType &Array,
                     const std::string &Text) -> std::optional<Expr> {
-    if (const auto *Fixed = dyn_cast<clang::ConstantArrayType>(&Array))
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(&Array))
       return Expr(Fixed->getSExtSize());
-    const auto *Variable = dyn_cast<clang::VariableArrayType>(&Array);
+    const auto *Variable = dyn_cast<VariableArrayType>(&Array);
     if (!Variable || !Variable->getSizeExpr())
       return std::nullopt;
-    if (std::optional<Expr> Known = fixedValue(Variable->getSizeExpr()))
+    if (std::optional<Expr> Known = fixedValue(Cx, Variable->getSizeExpr()))
       return Known;
-    if (inCallee() || Name.empty())
+    if (Cx.Stack.inCallee() || Name.empty())
       return Expr::unknown();
     return Expr::opaque("(long)(sizeof " + Text + " / sizeof " + Text + "[0])",
                         {});
   };
-  if (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
+  if (const ArrayType *Array = Cx.AST.getAsArrayType(T)) {
     V.Is = Variable::Kind::Array;
     V.IsOwnObject = true;
     if (const std::optional<Expr> Count = Length(*Array, Name))
@@ -59,15 +54,16 @@ Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
     T = pointeeOf(T);
   } else {
     V.IsObject = isObjectType(T);
-    const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-    if (V.IsObject && T.isTriviallyCopyableType(Context) &&
+    const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    if (V.IsObject && T.isTriviallyCopyableType(Cx.AST) &&
         (!Class || hasUsableDefault(*Class))) {
       unsigned Count = 0;
-      forEachField(*T->getAsRecordDecl()->getDefinition(),
-                   [&](const clang::FieldDecl &, int64_t) { ++Count; });
+      forEachField(*definitionOf(T),
+                   [&](const FieldDecl &, int64_t) { ++Count; });
       V.MemberCount = Count;
     }
-    if (const auto Lambda = Restated.find(Class); Lambda != Restated.end())
+    if (const auto Lambda = Cx.Restated.find(Class);
+        Lambda != Cx.Restated.end())
       V.Lambda = Lambda->second.second;
     else
       V.NeedsClangLayout = Class && hasUnspecifiedLayout(*Class);
@@ -75,7 +71,7 @@ Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
   for (std::string Row = Name + "[0]"; V.Is != Variable::Kind::Scalar;
        Row += "[0]") {
     const std::optional<Container> C = containerOf(T);
-    if (const clang::ArrayType *Array = Context.getAsArrayType(T)) {
+    if (const ArrayType *Array = Cx.AST.getAsArrayType(T)) {
       V.RowShape.push_back(Length(*Array, Row).value_or(Expr::unknown()));
       T = Array->getElementType();
     } else if (C && C->IsEmbedded) {
@@ -86,259 +82,229 @@ Variable Lowering::shaped(clang::QualType T, const std::string &Name) {
       break;
     }
   }
-  V.Type = valueType(T, Context);
+  V.Type = valueType(T, Cx.AST);
   return V;
 }
 
-Variable &Lowering::newVariable(clang::QualType T, const std::string &Name,
-                                const clang::ValueDecl *D) {
-  Variable &V = Result.addVariable(shaped(T, Name));
+Variable &newVariable(Context &Cx, QualType T, const std::string &Name,
+                      const ValueDecl *D) {
+  Variable &V = Cx.Vars.add(shaped(Cx, T, Name), {T, D, Name});
   if (!T->isIncompleteType() && T->isObjectType() && T->isConstantSizeType())
-    V.Bytes = Context.getTypeSizeInChars(T).getQuantity();
+    V.Bytes = Cx.AST.getTypeSizeInChars(T).getQuantity();
   V.IsIterator = V.Is == Variable::Kind::Pointer && !T->isPointerType();
   V.IsTestedForNull =
-      V.Is == Variable::Kind::Pointer && Known.Tested.contains(D);
-  Routes[&V] = {T, D, Name};
+      V.Is == Variable::Kind::Pointer && Cx.Known.Tested.contains(D);
   return V;
 }
 
-Variable &Lowering::temporary(clang::QualType T) {
-  Variable &V = newVariable(T, "");
+Variable &temporary(Context &Cx, QualType T) {
+  Variable &V = newVariable(Cx, T, "");
   V.Name = "temporary";
   V.IsTemporary = true;
-  V.Scope = TemporaryScope;
+  V.Scope = Cx.Here.TemporaryScope;
   return V;
 }
 
-std::string Lowering::freshName(llvm::StringRef Wanted) {
-  std::string Stem;
-  forEachWord(Wanted, [&](llvm::StringRef Word) {
-    Stem += (Stem.empty() ? "" : "_") + Word.trim('_').str();
-  });
-  if (Stem.empty() || llvm::isDigit(Stem.front()))
-    Stem.insert(0, "part");
-  std::string Name = Stem;
-  for (unsigned N = 2; Context.Idents.find(Name) != Context.Idents.end() ||
-                       !FreshNames.insert(Name).second;
-       ++N)
-    Name = Stem + "_" + std::to_string(N);
-  return Name;
-}
-
-const Place *Lowering::boundTo(const clang::VarDecl &V) const {
-  for (const Frame &Active : llvm::reverse(Frames))
-    if (const auto Found = Active.Bound.find(&V); Found != Active.Bound.end())
-      return &Found->second;
-  return nullptr;
-}
-
-bool Lowering::isLiveOut(const clang::VarDecl &V) const {
-  const VariableUsage &U = Uses.of(V);
+static bool isLiveOut(Context &Cx, const VarDecl &V) {
+  const VariableUsage &U = Cx.Uses.of(V);
+  const Span Text = Cx.Site.Text;
   return llvm::any_of(U.Reads, [&](unsigned At) {
-    if (At < Site.Text.End && (At >= Site.Text.Begin || !Result.MayRepeat))
-      return false;
-    return HasLabels || llvm::none_of(U.Assigned, [&](Span Fresh) {
-             return Fresh.covers({At, At + 1}) &&
-                    (Fresh.Begin >= Site.Text.End ||
-                     Fresh.End <= Site.Text.Begin);
-           });
+    return (At >= Text.End || (At < Text.Begin && Cx.Result.MayRepeat)) &&
+           (Cx.HasLabels || !U.isReassigned(Text, At));
   });
 }
 
 static bool isFreshAllocation(const clang::Expr *E) {
   E = E->IgnoreParenCasts();
-  if (const auto *New = dyn_cast<clang::CXXNewExpr>(E))
+  if (const auto *New = dyn_cast<CXXNewExpr>(E))
     return New->getNumPlacementArgs() == 0;
-  const auto *Call = dyn_cast<clang::CallExpr>(E);
-  const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  const FunctionDecl *F = directCallee(E);
   return F && libraryRole(*F) == LibraryRole::Host &&
          llvm::is_contained({"malloc", "calloc", "aligned_alloc"},
                             libraryName(*F));
 }
 
-void Lowering::describe(const clang::VarDecl &D, Variable &V) {
+static void describe(Context &Cx, const VarDecl &D, Variable &V) {
   V.IsReference = D.getType()->isReferenceType();
   V.IsGlobal = D.hasGlobalStorage();
-  V.IsConstant = neverChanges(D);
-  if (const Span Keyword =
-          D.getStorageClass() == clang::SC_Register && !inCallee() &&
-                  !D.hasAttr<clang::AsmLabelAttr>()
-              ? File.Tokens.registerBefore(D.getBeginLoc(), D.getLocation())
-              : Span{};
-      !Keyword.empty())
-    Result.Registers.push_back(Keyword);
-  const VariableUsage &U = Uses.of(D);
+  V.IsConstant = neverChanges(Cx, D);
+  if (D.getStorageClass() == SC_Register && !Cx.Stack.inCallee() &&
+      !D.hasAttr<AsmLabelAttr>())
+    if (const Span Keyword =
+            Cx.Tokens.registerBefore(D.getBeginLoc(), D.getLocation());
+        !Keyword.empty())
+      Cx.Result.Registers.push_back(Keyword);
+  const VariableUsage &U = Cx.Uses.of(D);
   V.IsExposed = V.IsReference || U.Escapes || (U.IsCaptured && !V.IsConstant) ||
                 (V.IsGlobal && D.hasLinkage() && D.isExternallyVisible());
   V.IsUsedQualified = V.Is == Variable::Kind::Array && U.IsMeasured;
   V.IsLiveOut = V.IsGlobal || V.IsExposed || U.IsCaptured ||
-                (isSpelled() && isLiveOut(D));
+                (Cx.Stack.isSpelled() && isLiveOut(Cx, D));
   V.MayBeInElement = V.IsReference && V.IsObject &&
-                     mayBeInElement(D.getType().getNonReferenceType());
+                     mayBeInElement(Cx, D.getType().getNonReferenceType());
   V.IsFolded = V.Is == Variable::Kind::Pointer &&
-               D.getType().isConstQualified() && !isa<clang::ParmVarDecl>(D) &&
-               D.hasInit() && D.getInit()->isEvaluatable(Context);
-  if (File.Heap && V.Is == Variable::Kind::Pointer && !V.Type.HoldsAddress)
-    V.FromHeap = File.Heap->of(D);
+               D.getType().isConstQualified() && !isa<ParmVarDecl>(D) &&
+               D.hasInit() && D.getInit()->isEvaluatable(Cx.AST);
+  if (Cx.File.Heap && V.Is == Variable::Kind::Pointer && !V.Type.HoldsAddress)
+    V.FromHeap = Cx.File.Heap->of(D);
   if (V.IsReference)
     V.IsOwnObject = false;
   else if (V.Is == Variable::Kind::Pointer)
     V.IsOwnObject = V.IsConstant && D.isLocalVarDecl() && D.hasInit() &&
-                    !HasLabels && isFreshAllocation(D.getInit());
+                    !Cx.HasLabels && isFreshAllocation(D.getInit());
 }
 
-Variable &Lowering::variable(const clang::VarDecl &Declared) {
-  const clang::VarDecl &D = *Declared.getCanonicalDecl();
-  for (const Frame &Active : llvm::reverse(Frames))
-    if (Variable *Local = Active.Locals.lookup(&D))
-      return *Local;
-  Variable *V = Outer.lookup(&D);
+Variable &variable(Context &Cx, const VarDecl &Declared) {
+  const VarDecl &D = *Declared.getCanonicalDecl();
+  if (Variable *const *Local = Cx.Stack.find(&Frame::Locals, D))
+    return **Local;
+  Variable *V = Cx.Vars.Outer.lookup(&D);
   if (!V) {
-    const std::string Name =
-        D.isLocalVarDeclOrParm() ? D.getNameAsString() : [&] {
-          clang::PrintingPolicy Policy = Context.getPrintingPolicy();
-          Policy.SuppressUnwrittenScope = true;
-          std::string Text;
-          llvm::raw_string_ostream OS(Text);
-          D.printQualifiedName(OS, Policy);
-          return Text;
-        }();
-    const clang::VarDecl &Latest = *D.getMostRecentDecl();
-    V = &newVariable(Latest.getType().getNonReferenceType(), Name, &D);
+    PrintingPolicy Policy = Cx.AST.getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    std::string Name = D.isLocalVarDeclOrParm() ? D.getNameAsString() : "";
+    if (llvm::raw_string_ostream OS(Name); !D.isLocalVarDeclOrParm())
+      D.printQualifiedName(OS, Policy);
+    const VarDecl &Latest = *D.getMostRecentDecl();
+    V = &newVariable(Cx, Latest.getType().getNonReferenceType(), Name, &D);
     V->IsTemporary = true;
-    describe(Latest, *V);
-    Outer[&D] = V;
+    describe(Cx, Latest, *V);
+    Cx.Vars.Outer[&D] = V;
   }
-  if (isSpelled() && V->IsTemporary && !V->Name.empty())
-    for (Variable &Under : llvm::drop_begin(Result.variables(), V->Id))
+  if (Cx.Stack.isSpelled() && V->IsTemporary && !V->Name.empty())
+    for (Variable &Under : llvm::drop_begin(Cx.Result.variables(), V->Id))
       Under.IsTemporary &= !Under.isUnder(*V);
   return *V;
 }
 
-void Lowering::declarations(const clang::DeclStmt &S) {
-  for (const clang::Decl *D : S.decls()) {
-    const auto *V = dyn_cast<clang::VarDecl>(D);
+void declarations(Context &Cx, const DeclStmt &S) {
+  for (const Decl *D : S.decls()) {
+    const auto *V = dyn_cast<VarDecl>(D);
     if (V && !V->hasGlobalStorage()) {
-      declare(*V);
-      if (const auto *Whole = dyn_cast<clang::DecompositionDecl>(V))
-        for (const clang::BindingDecl *Binding : Whole->bindings())
-          if (const clang::VarDecl *Holder = Binding->getHoldingVar())
-            declare(*Holder);
+      declare(Cx, *V);
+      if (const auto *Whole = dyn_cast<DecompositionDecl>(V))
+        for (const BindingDecl *Binding : Whole->bindings())
+          if (const VarDecl *Holder = Binding->getHoldingVar())
+            declare(Cx, *Holder);
       continue;
     }
-    const auto *Named = dyn_cast<clang::NamedDecl>(D);
-    append(
-        Declaration{nullptr, Named ? Named->getNameAsString() : "", BlockEnd},
-        position(&S));
-    if (V &&
-        !(inCallee() && V->getType().isConstant(Context) && V->hasInit() &&
-          V->getInit()->isConstantInitializer(Context, /*ForRef=*/false))) {
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    Cx.Code.append(Declaration{nullptr, Named ? Named->getNameAsString() : "",
+                               Cx.Here.BlockEnd},
+                   &S);
+    if (V && !(Cx.Stack.inCallee() && V->getType().isConstant(Cx.AST) &&
+               V->hasInit() &&
+               V->getInit()->isConstantInitializer(Cx.AST, /*ForRef=*/false))) {
       // A copy of the declaration would be another variable.
-      Effect E;
-      E.IsBarrier = !inCallee();
-      E.IsOpaque = V->hasInit() && !V->getInit()->isEvaluatable(Context);
-      effect(&S, "declares the static variable " + quote(V->getName()), E);
+      Effect &E = Cx.Code.effect(&S, "declares the static variable " +
+                                         quote(V->getName()));
+      E.IsBarrier = !Cx.Stack.inCallee();
+      E.IsOpaque = V->hasInit() && !V->getInit()->isEvaluatable(Cx.AST);
     }
-  }
-}
-
-void Lowering::declare(const clang::VarDecl &D) {
-  const clang::Expr *Init = D.getInit();
-  clang::QualType T = D.getType();
-  if (Init && T->isReferenceType())
-    if (const auto *Extended = dyn_cast<clang::MaterializeTemporaryExpr>(
-            isa<clang::FullExpr>(Init)
-                ? llvm::cast<clang::FullExpr>(Init)->getSubExpr()
-                : Init)) {
-      Init = Extended->getSubExpr();
-      T = T.getNonReferenceType();
-    }
-  for (clang::QualType Part = T; Part->isVariablyModifiedType();) {
-    const auto *Array = Context.getAsVariableArrayType(Part);
-    if (Array && Array->getSizeExpr())
-      discard(Array->getSizeExpr());
-    Part = Part->isArrayType() ? Context.getAsArrayType(Part)->getElementType()
-                               : Part->getPointeeType();
-    if (Part.isNull())
-      break;
-  }
-  if (T->isVariableArrayType())
-    effect(nullptr, "declares the variable-length array " + quote(D.getName()));
-
-  const bool IsBound =
-      T->isReferenceType() ||
-      (inCallee() && Init && T->isPointerType() && neverChanges(D));
-  if (IsBound) {
-    declareReference(D, !Init                  ? Place{}
-                        : T->isReferenceType() ? place(Init)
-                                               : value(Init).Pointee);
-    return;
-  }
-  const Place Own{&declareName(D, T, /*IsOwner=*/true)};
-  if (Init && T->isPointerType() && namesPickedObject(T->getPointeeType())) {
-    const Value First = value(Init);
-    store(Own, First.Pointee.isElement() ? Value{} : First, T, nullptr);
-  } else if (Init) {
-    initialize(Own, T, Init);
   }
 }
 
 /// Whether a local name for an element of type \p T, such as one level of a
 /// multigrid, is best taken for an object by itself, as a parameter is. Outside
 /// all loops, no kernel can need to pick the element.
-bool Lowering::namesPickedObject(clang::QualType T) const {
-  return !Site.Marker && !inCallee() && Frames.back().Breakable.empty() &&
-         isObjectType(T) && holdsAddress(T) && !containerOf(T);
+static bool namesPickedObject(Context &Cx, QualType T) {
+  return !Cx.Site.Marker && !Cx.Stack.inCallee() &&
+         Cx.Stack.top().Breakable.empty() && isObjectType(T) &&
+         holdsAddress(T) && !containerOf(T);
 }
 
-Variable &Lowering::declareName(const clang::VarDecl &D, clang::QualType T,
-                                bool IsOwner) {
-  Variable &V = newVariable(T, D.getNameAsString(), &D);
-  describe(D, V);
+static Variable &declareName(Context &Cx, const VarDecl &D, QualType T,
+                             bool IsOwner = false) {
+  Variable &V = newVariable(Cx, T, D.getNameAsString(), &D);
+  describe(Cx, D, V);
   V.IsReference = false;
-  V.IsTemporary = inCallee() || D.isImplicit() || V.Name.empty();
-  V.Scope = DeclarationScope;
-  if (inCallee())
+  V.IsTemporary = Cx.Stack.inCallee() || D.isImplicit() || V.Name.empty();
+  V.Scope = Cx.Here.DeclarationScope;
+  if (Cx.Stack.inCallee())
     V.IsLiveOut = V.IsConstant = false;
-  Frames.back().Locals[D.getCanonicalDecl()] = &V;
-  const bool Outlives = V.IsExposed || D.needsDestruction(Context);
-  Stmt &At = append(Declaration{&V, inCallee() ? "" : V.Name,
-                                Outlives ? BlockEnd : Uses.of(D).LastUse},
-                    Current->At);
+  Cx.Stack.top().Locals[D.getCanonicalDecl()] = &V;
+  const bool Outlives = V.IsExposed || D.needsDestruction(Cx.AST);
+  Stmt &At = Cx.Code.append(
+      Declaration{&V, Cx.Stack.inCallee() ? "" : V.Name,
+                  Outlives ? Cx.Here.BlockEnd : Cx.Uses.of(D).LastUse},
+      Cx.Code.current().At);
   V.DeclaredAt = &At;
   if (Declaration &Own = std::get<Declaration>(At.Node);
-      !inCallee() && IsOwner) {
+      !Cx.Stack.inCallee() && IsOwner) {
     if (holdsArray(T))
       Own.Owns.push_back(&V);
-    findOwned({&V}, T, Own);
+    findOwned(Cx, {&V}, T, Own);
     Own.OwnsMore |= V.IsTemporary && !Own.Owns.empty();
-    Own.HasDestructor = D.hasAttr<clang::CleanupAttr>() ||
-                        (D.needsDestruction(Context) && !hasPlainDestructor(T));
+    Own.HasDestructor = D.hasAttr<CleanupAttr>() ||
+                        (D.needsDestruction(Cx.AST) && !hasPlainDestructor(T));
   }
   return V;
 }
 
-void Lowering::declareReference(const clang::VarDecl &D, const Place &Target) {
-  const clang::QualType T = D.getType().getNonReferenceType();
+static void declareReference(Context &Cx, const VarDecl &D,
+                             const Place &Target) {
+  const QualType T = D.getType().getNonReferenceType();
   const std::optional<Container> C = containerOf(T);
   // Which object this is depends on the run, so the name gets parts of its own.
   const bool IsChosen = isObject(Target)
                             ? Target.Var->IsRebound
                             : Target.isElement() && C && !C->IsEmbedded &&
                                   !holdsAddress(C->Element);
-  const bool IsPicked = Target.isElement() && namesPickedObject(T);
-  if ((IsChosen || IsPicked) && !inCallee() && !D.isImplicit()) {
-    Variable &V = declareName(D, T);
+  const bool IsPicked = Target.isElement() && namesPickedObject(Cx, T);
+  if ((IsChosen || IsPicked) && !Cx.Stack.inCallee() && !D.isImplicit()) {
+    Variable &V = declareName(Cx, D, T);
     V.IsReference = V.IsRebound = true;
     V.MayBeInElement |= IsPicked;
-    copy(Place{&V}, IsPicked ? std::nullopt : std::optional(Target), T,
+    copy(Cx, Place{&V}, IsPicked ? std::nullopt : std::optional(Target), T,
          Copy::Rebind);
     return;
   }
-  const Place Fixed = pinned(Target);
+  const Place Fixed = pinned(Cx, Target);
   // The reference itself is held as a pointer, so that its uses can be seen.
-  declareName(D, Context.VoidPtrTy).IsReference = true;
-  Frames.back().Bound[D.getCanonicalDecl()] = Fixed;
+  declareName(Cx, D, Cx.AST.VoidPtrTy).IsReference = true;
+  Cx.Stack.top().Bound[D.getCanonicalDecl()] = Fixed;
 }
 
-} // namespace looplift
+void declare(Context &Cx, const VarDecl &D) {
+  const clang::Expr *Init = D.getInit();
+  QualType T = D.getType();
+  if (Init && T->isReferenceType())
+    if (const auto *Extended = dyn_cast<MaterializeTemporaryExpr>(
+            isa<FullExpr>(Init) ? cast<FullExpr>(Init)->getSubExpr() : Init)) {
+      Init = Extended->getSubExpr();
+      T = T.getNonReferenceType();
+    }
+  for (QualType Part = T; Part->isVariablyModifiedType();) {
+    const auto *Array = Cx.AST.getAsVariableArrayType(Part);
+    if (Array && Array->getSizeExpr())
+      discard(Cx, Array->getSizeExpr());
+    Part = Part->isArrayType() ? Cx.AST.getAsArrayType(Part)->getElementType()
+                               : Part->getPointeeType();
+    if (Part.isNull())
+      break;
+  }
+  if (T->isVariableArrayType())
+    Cx.Code.effect(nullptr,
+                   "declares the variable-length array " + quote(D.getName()));
+
+  const bool IsBound =
+      T->isReferenceType() || (Cx.Stack.inCallee() && Init &&
+                               T->isPointerType() && neverChanges(Cx, D));
+  if (IsBound) {
+    declareReference(Cx, D,
+                     !Init                  ? Place{}
+                     : T->isReferenceType() ? place(Cx, Init)
+                                            : value(Cx, Init).Pointee);
+    return;
+  }
+  const Place Own{&declareName(Cx, D, T, /*IsOwner=*/true)};
+  if (Init && T->isPointerType() &&
+      namesPickedObject(Cx, T->getPointeeType())) {
+    const Value First = value(Cx, Init);
+    store(Cx, Own, First.Pointee.isElement() ? Value{} : First, T);
+  } else if (Init) {
+    initialize(Cx, Own, T, Init);
+  }
+}
+
+} // namespace looplift::lowering

@@ -1,138 +1,75 @@
 // Loops. A range-based one becomes a loop that counts.
 #include "Lowering.h"
-#include "llvm/Support/SaveAndRestore.h"
 
-namespace looplift {
+namespace looplift::lowering {
 
-using llvm::dyn_cast;
-
-void Lowering::loopBody(const clang::Stmt *Body, Stmt &Node) {
-  const llvm::SaveAndRestore Under(Uncertainty, Uncertainty + 1);
-  Frames.back().Breakable.push_back(&Node);
-  statement(Body, /*IsInBlock=*/false);
-  Frames.back().Breakable.pop_back();
+static void loopBody(Context &Cx, const clang::Stmt *Body, Stmt &Node) {
+  Cx.Code.conditionally(
+      [&] { Cx.Stack.breakable(Node, [&] { statement(Cx, Body); }); });
 }
 
-void Lowering::loopStatement(const clang::Stmt *S, Stmt &Node) {
-  if (const auto *Range = dyn_cast<clang::CXXForRangeStmt>(S)) {
-    rangeLoop(*Range, Node);
-    return;
-  }
-  Loop L;
-  const clang::Stmt *Init = nullptr;
-  const clang::DeclStmt *Declared = nullptr;
-  const clang::Expr *Test = nullptr;
-  const clang::Expr *Increment = nullptr;
-  const clang::Stmt *Body = nullptr;
-  if (const auto *For = dyn_cast<clang::ForStmt>(S)) {
-    Init = For->getInit();
-    Declared = For->getConditionVariableDeclStmt();
-    Test = For->getCond();
-    Increment = For->getInc();
-    Body = For->getBody();
-    if (!inCallee())
-      describeHeader(*For, File, L);
-  } else if (const auto *While = dyn_cast<clang::WhileStmt>(S)) {
-    Declared = While->getConditionVariableDeclStmt();
-    Test = While->getCond();
-    Body = While->getBody();
-    L.WhyUncounted = "it is a 'while' loop";
-  } else {
-    const auto &Do = *llvm::cast<clang::DoStmt>(S);
-    Test = Do.getCond();
-    Body = Do.getBody();
-    L.TestsLast = true;
-    L.WhyUncounted = "it is a 'do' loop";
-  }
-  if (!inCallee())
-    L.Pragma = loopClauses(S);
-  if (!Frozen.empty())
-    L.WhyNotCanonical = Frozen;
-
-  part(Node, [&] {
-    if (isa_and_present<clang::DeclStmt>(Init))
-      declarations(*llvm::cast<clang::DeclStmt>(Init));
-    else if (const auto *E = llvm::dyn_cast_or_null<clang::Expr>(Init))
-      discard(E);
-  });
-  part(Node, [&] {
-    if (Declared)
-      declarations(*Declared);
-    L.Condition = Test ? condition(Test) : Expr(1);
-  });
-  Node.Node = std::move(L);
-  loopBody(Body, Node);
-  part(Node, [&] {
-    if (Increment)
-      discard(Increment);
-  });
-}
-
-static const clang::VarDecl &declaredBy(const clang::DeclStmt *S) {
-  return *llvm::cast<clang::VarDecl>(S->getSingleDecl());
-}
-
-void Lowering::rangeLoop(const clang::CXXForRangeStmt &For, Stmt &Node) {
-  const clang::VarDecl &Element = *For.getLoopVariable();
-  const clang::VarDecl &Begin = declaredBy(For.getBeginStmt());
-  const clang::VarDecl &End = declaredBy(For.getEndStmt());
+static void rangeLoop(Context &Cx, const CXXForRangeStmt &For, Stmt &Node) {
+  const VarDecl &Element = *For.getLoopVariable();
+  const VarDecl &Begin = *variablesOf(For.getBeginStmt()).front();
+  const VarDecl &End = *variablesOf(For.getEndStmt()).front();
   const bool IsContiguous = !pointeeOf(Begin.getType()).isNull() &&
                             !pointeeOf(End.getType()).isNull();
   Loop L;
-  if (!inCallee())
-    L.Pragma = loopClauses(&For);
-  L.WhyNotCanonical =
-      For.getInit() ? "its header has a statement ahead of the range" : Frozen;
+  if (!Cx.Stack.inCallee())
+    L.Pragma = loopClauses(Cx, &For);
+  L.WhyNotCanonical = For.getInit()
+                          ? "its header has a statement ahead of the range"
+                          : Cx.Here.Frozen;
   Place First;
   Expr Count = Expr::unknown();
   Variable *Counter = nullptr;
-  part(Node, [&] {
+  Cx.Code.part(Node, [&] {
     if (For.getInit())
-      contents(For.getInit(), *Current);
-    const clang::VarDecl &Range = declaredBy(For.getRangeStmt());
-    const Place Whole = place(Range.getInit());
-    Frames.back().Bound[&Range] = Whole.isVariable() ? Whole : pinned(Whole);
+      contents(Cx, For.getInit(), Cx.Code.current());
+    const VarDecl &Range = *variablesOf(For.getRangeStmt()).front();
+    const Place Whole = place(Cx, Range.getInit());
+    Cx.Stack.top().Bound[&Range] =
+        Whole.isVariable() ? Whole : pinned(Cx, Whole);
     if (!IsContiguous) {
-      declare(Begin);
-      declare(End);
+      declare(Cx, Begin);
+      declare(Cx, End);
       return;
     }
-    First = value(Begin.getInit()).Pointee;
-    const Place Last = value(End.getInit()).Pointee;
+    First = value(Cx, Begin.getInit()).Pointee;
+    const Place Last = value(Cx, End.getInit()).Pointee;
     if (const std::optional<Container> C =
             containerOf(Range.getType().getNonReferenceType()))
-      Count = elementCount(Whole, *C);
-    else if (const auto *Array = Context.getAsConstantArrayType(
+      Count = elementCount(Cx, Whole, *C);
+    else if (const auto *Array = Cx.AST.getAsConstantArrayType(
                  Range.getType().getNonReferenceType()))
       Count = Array->getSExtSize();
     else if (First.isElement() && First.Var == Last.Var &&
              First.Subscripts.size() == 1)
       Count = Last.Subscripts.back() - First.Subscripts.back();
-    Counter = &temporary(Context.LongTy);
-    Counter->IsTemporary = inCallee();
-    Counter->Name = freshName(Element.getNameAsString() + "_index");
-    store({Counter}, {0}, Context.LongTy, nullptr);
+    Counter = &temporary(Cx, Cx.AST.LongTy);
+    Counter->IsTemporary = Cx.Stack.inCallee();
+    Counter->Name = Cx.Vars.freshName(Element.getNameAsString() + "_index");
+    store(Cx, {Counter}, {0}, Cx.AST.LongTy);
   });
-  part(Node, [&] {
+  Cx.Code.part(Node, [&] {
     L.Condition =
-        Counter ? below(Counter->value(), Count) : condition(For.getCond());
+        Counter ? below(Counter->value(), Count) : condition(Cx, For.getCond());
   });
   if (!Counter || Count.hasUnknown() || !First.isElement()) {
     L.WhyUncounted = "its range is not a contiguous array of known length";
-  } else if (!inCallee()) {
-    L.Header = File.Tokens.ownText({For.getForLoc(), For.getRParenLoc()});
+  } else if (!Cx.Stack.inCallee()) {
+    L.Header = Cx.Tokens.ownText({For.getForLoc(), For.getRParenLoc()});
     const std::optional<unsigned> Start =
-        File.Tokens.indexOf(Element.getBeginLoc());
-    const std::optional<unsigned> Colon =
-        File.Tokens.indexOf(For.getColonLoc());
+        Cx.Tokens.indexOf(Element.getBeginLoc());
+    const std::optional<unsigned> Colon = Cx.Tokens.indexOf(For.getColonLoc());
     if (First.Var->IsTemporary ||
-        (Routes[First.Var].Text.empty() &&
+        (Cx.Vars.route(*First.Var).Text.empty() &&
          First.Var->Type.Is == ValueType::Kind::Other))
       L.WhyNotCanonical =
           "its elements cannot be reached by a subscript from here";
-    else if (Start && Colon && File.Tokens.standAlone(*Start, *Colon - 1) &&
+    else if (Start && Colon && Cx.Tokens.standAlone(*Start, *Colon - 1) &&
              !L.Header.empty())
-      L.Range = {File.Tokens.text(*Start, *Colon - 1), First};
+      L.Range = {Cx.Tokens.text(*Start, *Colon - 1), First};
     else
       L.WhyNotCanonical = "its header is in a macro";
     L.DeclaresCounter = true;
@@ -140,25 +77,75 @@ void Lowering::rangeLoop(const clang::CXXForRangeStmt &For, Stmt &Node) {
   Node.Node = std::move(L);
 
   // The element is declared anew in each iteration, ahead of the body.
-  part(Node, [&] {
-    Stmt &Iteration = *Current;
-    const llvm::SaveAndRestore Declarations(DeclarationScope, &Iteration);
-    const llvm::SaveAndRestore Temporaries(TemporaryScope, &Iteration);
-    part(Iteration, [&] {
+  Cx.Code.part(Node, [&] {
+    Stmt &Iteration = Cx.Code.current();
+    const SaveAndRestore Declarations(Cx.Here.DeclarationScope, &Iteration);
+    const SaveAndRestore Temporaries(Cx.Here.TemporaryScope, &Iteration);
+    Cx.Code.part(Iteration, [&] {
       if (Counter)
-        Frames.back().Bound[&Begin] = moved(First, Counter->value());
-      declarations(*For.getLoopVarStmt());
+        Cx.Stack.top().Bound[&Begin] = moved(Cx, First, Counter->value());
+      declarations(Cx, *For.getLoopVarStmt());
     });
-    loopBody(For.getBody(), Node);
+    loopBody(Cx, For.getBody(), Node);
     if (const std::optional<Spelling> &Body = Iteration.Children.back()->Source)
       Iteration.Source = Spelling{Body->Text, Body->IsEditable};
   });
-  part(Node, [&] {
+  Cx.Code.part(Node, [&] {
     if (Counter)
-      store({Counter}, {Counter->value() + 1}, Context.LongTy, nullptr);
+      store(Cx, {Counter}, {Counter->value() + 1}, Cx.AST.LongTy);
     else
-      discard(For.getInc());
+      discard(Cx, For.getInc());
   });
 }
 
-} // namespace looplift
+void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+    rangeLoop(Cx, *Range, Node);
+    return;
+  }
+  Loop L;
+  const clang::Stmt *Init = nullptr;
+  const DeclStmt *Declared = nullptr;
+  const clang::Expr *Test = nullptr;
+  const clang::Expr *Increment = nullptr;
+  if (const auto *For = dyn_cast<ForStmt>(S)) {
+    Init = For->getInit();
+    Declared = For->getConditionVariableDeclStmt();
+    Test = For->getCond();
+    Increment = For->getInc();
+    if (!Cx.Stack.inCallee())
+      describeHeader(*For, Cx.File, L);
+  } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
+    Declared = While->getConditionVariableDeclStmt();
+    Test = While->getCond();
+    L.WhyUncounted = "it is a 'while' loop";
+  } else {
+    Test = cast<DoStmt>(S)->getCond();
+    L.TestsLast = true;
+    L.WhyUncounted = "it is a 'do' loop";
+  }
+  if (!Cx.Stack.inCallee())
+    L.Pragma = loopClauses(Cx, S);
+  if (!Cx.Here.Frozen.empty())
+    L.WhyNotCanonical = Cx.Here.Frozen;
+
+  Cx.Code.part(Node, [&] {
+    if (const auto *Decls = dyn_cast_or_null<DeclStmt>(Init))
+      declarations(Cx, *Decls);
+    else if (const auto *E = dyn_cast_or_null<clang::Expr>(Init))
+      discard(Cx, E);
+  });
+  Cx.Code.part(Node, [&] {
+    if (Declared)
+      declarations(Cx, *Declared);
+    L.Condition = Test ? condition(Cx, Test) : Expr(1);
+  });
+  Node.Node = std::move(L);
+  loopBody(Cx, bodyOf(S), Node);
+  Cx.Code.part(Node, [&] {
+    if (Increment)
+      discard(Cx, Increment);
+  });
+}
+
+} // namespace looplift::lowering

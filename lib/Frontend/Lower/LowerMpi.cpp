@@ -5,72 +5,69 @@
 #include "Syntax/Mpi.h"
 #include "looplift/IR/MpiCalls.h"
 
-namespace looplift {
+namespace looplift::lowering {
 
 /// Whether no kernel's array can be behind \p P, or else the wrapper sees to
 /// it.
-static bool isLeftToWrapper(const clang::ParmVarDecl &P) {
-  const clang::QualType Pointee = P.getType()->getPointeeType();
+static bool isLeftToWrapper(const ParmVarDecl &P) {
+  const QualType Pointee = P.getType()->getPointeeType();
   return !Pointee.isNull() &&
          (Pointee->isVoidType() || Pointee.isConstQualified() ||
           llvm::is_contained({"MPI_Status", "MPI_Request"},
                              Pointee.getAsString()));
 }
 
-Lowering::Value Lowering::mpiCall(const clang::CallExpr &Call) {
-  const clang::FunctionDecl &F = *Call.getDirectCallee();
+Value mpiCall(Context &Cx, const CallExpr &Call) {
+  const FunctionDecl &F = *Call.getDirectCallee();
   const std::string Name = F.getNameAsString();
   std::vector<std::tuple<Place, const clang::Expr *, bool>> Buffers;
   for (const auto &[P, Argument] :
        llvm::zip(F.parameters(), Call.arguments())) {
     const std::string Type = P->getType().getAsString();
     const clang::Expr *Typed = Argument->IgnoreParenCasts();
-    if (Type == "MPI_Datatype" && !inCallee() &&
-        !isDenseDatatype(Argument, Uses) && Typed->getType()->isScalarType())
-      Result.Warnings.push_back(
+    if (Type == "MPI_Datatype" && !Cx.Stack.inCallee() &&
+        !isDenseDatatype(Argument, Cx.Uses) && Typed->getType()->isScalarType())
+      Cx.Result.Warnings.push_back(
           {Diagnostic::Level::Warning,
-           position(Argument),
-           "the datatype " + quote(File.spell(Argument)) +
+           Cx.Code.position(Argument),
+           "the datatype " + quote(Cx.File.spell(Argument)) +
                " may have gaps: all of the array that it spans crosses "
-               "between "
-               "host and device",
-           {{position(Argument),
+               "between host and device",
+           {{Cx.Code.position(Argument),
              "a loop that packs a buffer would become a kernel"}}});
-    if (llvm::StringRef(Type).starts_with("MPI_") &&
-        !llvm::StringRef(Type).ends_with("*")) {
+    if (StringRef(Type).starts_with("MPI_") &&
+        !StringRef(Type).ends_with("*")) {
       // A handle is the address of an object of MPI's own, or a number.
-      if (!Argument->isEvaluatable(Context))
-        discard(Argument);
+      if (!Argument->isEvaluatable(Cx.AST))
+        discard(Cx, Argument);
     } else if (!isLeftToWrapper(*P)) {
-      libraryArgument(Argument, /*MayWrite=*/true);
-    } else if (Typed->getType()->isArrayType()) {
-      Buffers.emplace_back(pinned(place(Typed)), Typed,
-                           !P->getType()->getPointeeType().isConstQualified());
-    } else if (Typed->getType()->isPointerType()) {
-      Buffers.emplace_back(pinned(value(Typed).Pointee), Typed,
-                           !P->getType()->getPointeeType().isConstQualified());
+      libraryArgument(Cx, Argument, /*MayWrite=*/true);
+    } else if (const QualType T = Typed->getType();
+               T->isArrayType() || T->isPointerType()) {
+      Buffers.emplace_back(
+          pinned(Cx, T->isArrayType() ? place(Cx, Typed)
+                                      : value(Cx, Typed).Pointee),
+          Typed, !P->getType()->getPointeeType().isConstQualified());
     }
   }
-  Stmt &Whole = append(Block{}, position(&Call));
+  Stmt &Whole = Cx.Code.append(Block{}, &Call);
   looplift::Call &Marked = Whole.Calls.emplace();
   Marked.Name = Name;
   Marked.IsOfMpi = Marked.IsIdle = true;
-  Marked.IsDirect = !inCallee();
-  inside(Whole, [&] {
+  Marked.IsDirect = !Cx.Stack.inCallee();
+  Cx.Code.inside(Whole, [&] {
     for (const auto &[At, Typed, Writes] : Buffers) {
-      const clang::QualType T = Typed->getType();
-      const clang::QualType Element =
-          T->isArrayType() ? T : T->getPointeeType();
-      touchAll(allElements(At),
-               Element->isVoidType() ? Context.CharTy : Element, Writes, Typed);
+      const QualType Element = behindPointer(Typed->getType());
+      touchAll(Cx, allElements(Cx, At),
+               Element->isVoidType() ? Cx.AST.CharTy : Element, Writes, Typed);
     }
     // What a wait completes may be anywhere.
     if (findMpiCall(Name)->hasRequests())
-      opaque(&Call, "calls " + quoteCallee(Name));
+      Cx.Code.opaque(&Call, calls(F));
     else
-      effect(&Call, "calls " + quoteCallee(Name));
+      Cx.Code.effect(&Call, calls(F));
   });
   return {};
 }
 
-} // namespace looplift
+} // namespace looplift::lowering

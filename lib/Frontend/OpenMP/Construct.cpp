@@ -190,8 +190,8 @@ bool Construct::loop(Directives Chain, Claim Own, ConvertedDirective::Kind Is,
   const unsigned Depth =
       llvm::cast<clang::OMPLoopDirective>(D).getLoopsNumber();
   std::vector<const clang::Stmt *> Nest{Loop};
-  for (; Nest.size() < Depth; Nest.push_back(unbraced(bodyOfLoop(Nest.back()))))
-    if (!isLoop(unbraced(bodyOfLoop(Nest.back()))))
+  for (; Nest.size() < Depth; Nest.push_back(unbraced(bodyOf(Nest.back()))))
+    if (!isLoop(unbraced(bodyOf(Nest.back()))))
       return refuse(&D, "the loops that it collapses are not perfectly nested");
   for (const clang::Stmt *Level : Nest) {
     const clang::VarDecl *Counter = steppedBy(Level);
@@ -207,7 +207,7 @@ bool Construct::loop(Directives Chain, Claim Own, ConvertedDirective::Kind Is,
   }
   if (!Own.Loop.Directives.empty())
     Own.Collapse = Depth;
-  if (!insideLoop(bodyOfLoop(Nest.back()), Own))
+  if (!insideLoop(bodyOf(Nest.back()), Own))
     return false;
   for (const clang::Stmt *Level : Nest) {
     const std::optional<unsigned> First =

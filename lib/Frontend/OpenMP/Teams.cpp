@@ -57,10 +57,9 @@ bool Construct::onEachThread(const clang::Stmt *S) {
       Succeeded = teamDirective(*D);
       return false;
     }
-    if (const auto *Decls = dyn_cast<clang::DeclStmt>(At)) {
-      for (const clang::Decl *D : Decls->decls())
-        if (const auto *V = dyn_cast<clang::VarDecl>(D);
-            V && V->hasLocalStorage())
+    if (llvm::isa<clang::DeclStmt>(At)) {
+      for (const clang::VarDecl *V : variablesOf(At))
+        if (V->hasLocalStorage())
           TeamOwn.insert(V);
     } else if (const clang::Expr *Target = targetOf(At)) {
       Succeeded = writesOwn(Target);
@@ -93,7 +92,7 @@ std::string Construct::hostDirective(const OMPDirective &D) const {
     for (const clang::VarDecl *V : listedIn(D, Kind))
       Listed.insert(V);
   for (unsigned I = llvm::cast<clang::OMPLoopDirective>(D).getLoopsNumber();
-       I > 0 && isLoop(Loop); --I, Loop = unbraced(bodyOfLoop(Loop)))
+       I > 0 && isLoop(Loop); --I, Loop = unbraced(bodyOf(Loop)))
     Listed.insert(steppedBy(Loop));
   for (const clang::VarDecl *V : TeamOwn) {
     if (Listed.contains(V) || !assigns(statementOf(D), *V))

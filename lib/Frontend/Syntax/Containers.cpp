@@ -8,7 +8,14 @@ using namespace clang;
 
 namespace looplift {
 
-static const RecordDecl *definitionOf(QualType T) {
+QualType storedType(const FieldDecl &F) {
+  const QualType T = F.getType();
+  return T->isReferenceType()
+             ? F.getASTContext().getPointerType(T.getNonReferenceType())
+             : T;
+}
+
+const RecordDecl *definitionOf(QualType T) {
   const RecordDecl *Record =
       T.isNull() || T->isDependentType() ? nullptr : T->getAsRecordDecl();
   return Record ? Record->getDefinition() : nullptr;
@@ -47,15 +54,15 @@ void forEachField(const RecordDecl &Record,
   visitFields(Record, 0, Visit);
 }
 
-/// The offsets of the scalars in \p Record that pass \p Test, at any depth.
-static void findScalars(const RecordDecl &Record, int64_t Start,
-                        llvm::function_ref<bool(QualType)> Test,
-                        std::vector<int64_t> &Found) {
+/// Calls \p Visit on the scalars in \p Record, at any depth, with their
+/// offsets.
+static void forEachScalar(const RecordDecl &Record, int64_t Start,
+                          llvm::function_ref<void(QualType, int64_t)> Visit) {
   visitFields(Record, Start, [&](const FieldDecl &Field, int64_t Offset) {
     if (const RecordDecl *Inner = definitionOf(Field.getType()))
-      findScalars(*Inner, Offset, Test, Found);
-    else if (Test(Field.getType()))
-      Found.push_back(Offset);
+      forEachScalar(*Inner, Offset, Visit);
+    else
+      Visit(Field.getType(), Offset);
   });
 }
 
@@ -95,20 +102,13 @@ std::optional<Container> containerOf(QualType T) {
       (Name == "unique_ptr" && libraryClass(Arguments[1].getAsType()));
   std::vector<int64_t> Pointers;
   std::vector<int64_t> Counts;
-  findScalars(
-      *Class, 0,
-      [&](QualType Field) {
-        return Field->isPointerType() &&
-               Context.hasSameUnqualifiedType(Field->getPointeeType(),
-                                              C.Element);
-      },
-      Pointers);
-  findScalars(
-      *Class, 0,
-      [&](QualType Field) {
-        return Context.hasSameType(Field, Context.getSizeType());
-      },
-      Counts);
+  forEachScalar(*Class, 0, [&](QualType Field, int64_t Offset) {
+    if (Field->isPointerType() &&
+        Context.hasSameUnqualifiedType(Field->getPointeeType(), C.Element))
+      Pointers.push_back(Offset);
+    else if (Context.hasSameType(Field, Context.getSizeType()))
+      Counts.push_back(Offset);
+  });
   if (Pointers.empty() || C.Element->isIncompleteType())
     return std::nullopt;
   C.DataOffset = Pointers.front();
@@ -207,11 +207,8 @@ bool hasPlainDestructor(QualType T) {
   if (const std::optional<Container> C = containerOf(T))
     return (C->OwnsStorage || C->IsEmbedded) && hasPlainDestructor(C->Element);
   const CXXDestructorDecl *Destructor = Class->getDestructor();
-  const auto *Body =
-      Destructor ? llvm::dyn_cast_or_null<CompoundStmt>(Destructor->getBody())
-                 : nullptr;
   return (!Destructor || !Destructor->isUserProvided() ||
-          (Body && Body->body_empty())) &&
+          Destructor->hasTrivialBody()) &&
          llvm::all_of(Class->bases(),
                       [](const CXXBaseSpecifier &Base) {
                         return hasPlainDestructor(Base.getType());

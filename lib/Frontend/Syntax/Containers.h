@@ -23,6 +23,15 @@ struct Container {
   bool OwnsStorage = false;
 };
 
+/// The definition of the class \p T, or null.
+const clang::RecordDecl *definitionOf(clang::QualType T);
+/// What \p T points to, or else \p T itself.
+inline clang::QualType behindPointer(clang::QualType T) {
+  return T->isPointerType() ? T->getPointeeType() : T;
+}
+/// The type of \p F; a reference is held as a pointer.
+clang::QualType storedType(const clang::FieldDecl &F);
+
 /// For vector, array, span, valarray, initializer_list and the smart pointers.
 std::optional<Container> containerOf(clang::QualType T);
 /// The element type if \p T is a pointer, or an iterator that wraps one; else

@@ -36,11 +36,9 @@ bool setsErrno(const clang::FunctionDecl &F) {
 
 static bool isErrno(const clang::Expr *E) {
   const auto *Deref = dyn_cast<clang::UnaryOperator>(E->IgnoreParens());
-  const auto *Call =
-      Deref ? dyn_cast<clang::CallExpr>(Deref->getSubExpr()->IgnoreParens())
-            : nullptr;
-  return Call && Call->getDirectCallee() &&
-         libraryName(*Call->getDirectCallee()) == "__errno_location";
+  const clang::FunctionDecl *F =
+      Deref ? directCallee(Deref->getSubExpr()->IgnoreParens()) : nullptr;
+  return F && libraryName(*F) == "__errno_location";
 }
 
 /// Whether a program reads `errno` to learn why a call of \p F has failed.
@@ -64,14 +62,12 @@ static bool readsMathErrors(const clang::FunctionDecl &F, bool OfCallees) {
     Reads |= MayBeOfMaths && Cast &&
              Cast->getCastKind() == clang::CK_LValueToRValue &&
              isErrno(Cast->getSubExpr());
-    const auto *Call = dyn_cast<clang::CallExpr>(S);
-    const clang::FunctionDecl *Callee =
-        Call ? Call->getDirectCallee() : nullptr;
-    if (!Call)
+    const clang::FunctionDecl *Callee = directCallee(S);
+    if (!llvm::isa<clang::CallExpr>(S))
       return true;
     if (Callee && libraryName(*Callee).starts_with("strerror"))
       return false;
-    for (const clang::Stmt *Operand : Call->children())
+    for (const clang::Stmt *Operand : S->children())
       descendInto(Operand, Visit);
     if (Callee && reportsThroughErrno(*Callee))
       MayBeOfMaths = false;

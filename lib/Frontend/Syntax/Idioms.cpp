@@ -64,8 +64,7 @@ static bool isCanonicalTest(const clang::Expr *E, const clang::VarDecl *Counter,
     return namedVariable(Side) == Counter && (StepsByOne || !IsConverted) &&
            !llvm::isa<clang::ParenExpr>(Side->IgnoreImplicit()) &&
            !anyUnder(Bound, [&](const clang::Stmt *S) {
-             const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
-             return Ref && namedVariable(Ref) == Counter;
+             return referencedVariable(S) == Counter;
            });
   };
   return Compares(Test->getLHS(), Test->getRHS()) ||
@@ -370,13 +369,7 @@ static bool isMemberOfThis(const clang::Expr *E) {
 
 static std::optional<ReductionUpdate>
 matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
-  const clang::Stmt *Then = If.getThen();
-  while (const auto *Braces = dyn_cast<clang::CompoundStmt>(Then)) {
-    if (Braces->size() != 1)
-      return std::nullopt;
-    Then = Braces->body_front();
-  }
-  const auto *Assign = dyn_cast<BinaryOperator>(Then);
+  const auto *Assign = dyn_cast<BinaryOperator>(unbraced(If.getThen()));
   if (If.getElse() || !If.getCond() || !Assign ||
       Assign->getOpcode() != clang::BO_Assign)
     return std::nullopt;

@@ -12,7 +12,7 @@ using namespace clang;
 
 namespace looplift {
 
-static bool isListed(StringRef Word, StringRef List) {
+bool isListed(StringRef Word, StringRef List) {
   return llvm::is_contained(llvm::split(List, ' '), Word);
 }
 
@@ -117,14 +117,13 @@ static LibraryRole standardRole(const FunctionDecl &F) {
     const bool OnNumbers =
         F.getNumParams() == 2 &&
         F.getParamDecl(1)->getType().getNonReferenceType()->isArithmeticType();
-    if (OnNumbers && (Name == "min" || Name == "max"))
+    if ((Name == "min" || Name == "max") &&
+        (OnNumbers ||
+         (F.getNumParams() == 1 && F.getReturnType()->isArithmeticType())))
       return Name == "min" ? LibraryRole::Min : LibraryRole::Max;
     if (F.getNumParams() == 1 && isListed(Name, "move forward as_const"))
       return LibraryRole::Identity;
     const QualType First = F.getParamDecl(0)->getType().getNonReferenceType();
-    if (F.getNumParams() == 1 && (Name == "min" || Name == "max") &&
-        F.getReturnType()->isArithmeticType())
-      return Name == "min" ? LibraryRole::Min : LibraryRole::Max;
     if (F.getNumParams() == 3 && Name == "clamp" && First->isArithmeticType())
       return LibraryRole::Clamp;
     if (F.getNumParams() == 2 && Name == "swap" && !isSelfContained(First))

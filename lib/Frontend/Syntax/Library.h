@@ -36,6 +36,8 @@ enum class LibraryRole : std::uint8_t {
   Exit,
 };
 
+/// Whether \p Word is in \p List, whose words have spaces between them.
+bool isListed(llvm::StringRef Word, llvm::StringRef List);
 /// Whether \p D belongs to the C++ library: to std, or to a namespace of its
 /// own.
 bool isLibraryCode(const clang::Decl &D);

@@ -2,16 +2,11 @@
 #include "Library.h"
 #include "OpenMPSyntax.h"
 #include "looplift/IR/MpiCalls.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace looplift {
 
 using llvm::dyn_cast;
 using llvm::StringRef;
-
-static bool isListed(StringRef Word, StringRef List) {
-  return llvm::is_contained(llvm::split(List, ' '), Word);
-}
 
 MpiRole mpiRole(const clang::FunctionDecl &F) {
   StringRef Name = libraryName(F);

@@ -38,18 +38,6 @@ findUnder(const clang::Stmt *S,
   return Found;
 }
 
-const clang::Stmt *unbraced(const clang::Stmt *S) {
-  const auto *Block = llvm::dyn_cast_or_null<clang::CompoundStmt>(S);
-  return Block && Block->size() == 1 ? unbraced(Block->body_front()) : S;
-}
-
-const clang::Stmt *bodyOfLoop(const clang::Stmt *Loop) {
-  if (const auto *Do = dyn_cast<clang::DoStmt>(Loop))
-    return Do->getBody();
-  return *std::next(Loop->child_begin(),
-                    llvm::range_size(Loop->children()) - 1);
-}
-
 const clang::VarDecl *steppedBy(const clang::Stmt *Loop) {
   if (const auto *Range = dyn_cast<clang::CXXForRangeStmt>(Loop))
     return Range->getLoopVariable();
@@ -92,8 +80,7 @@ RootOf::RootOf(const clang::Expr *Lvalue) {
 
 bool names(const clang::Stmt *Code, const clang::VarDecl &V) {
   return findUnder(Code, [&](const clang::Stmt *S) {
-    const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
-    return Ref && namedVariable(Ref) == V.getCanonicalDecl();
+    return referencedVariable(S) == V.getCanonicalDecl();
   });
 }
 
@@ -155,8 +142,7 @@ static Remark tieToThreads(const clang::Stmt *S) {
 static Remark tieUnder(const clang::Stmt *S,
                        llvm::DenseSet<const clang::FunctionDecl *> &Searched) {
   Remark What = tieToThreads(S);
-  const auto *Call = dyn_cast<clang::CallExpr>(S);
-  const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  const clang::FunctionDecl *F = directCallee(S);
   if (F && F->hasBody() && !isLibraryCode(*F) && Searched.insert(F).second)
     findUnder(F->getBody(), [&](const clang::Stmt *Inner) {
       What = tieUnder(Inner, Searched);
@@ -221,10 +207,7 @@ bool isReadPast(const clang::VarDecl &V, const OMPDirective &Construct,
            // Code that has its address may read it at any time.
            return IsOutside(At) &&
                   (MayRepeat || At >= Own.End || U.Escapes || U.IsCaptured) &&
-                  llvm::none_of(U.Assigned, [&](Span Fresh) {
-                    return !U.Escapes && Fresh.covers({At, At + 1}) &&
-                           (Fresh.Begin >= Own.End || Fresh.End <= Own.Begin);
-                  });
+                  (U.Escapes || !U.isReassigned(Own, At));
          });
 }
 

@@ -19,10 +19,6 @@ void descendInto(const clang::Stmt *S,
 const clang::Stmt *
 findUnder(const clang::Stmt *S,
           llvm::function_ref<bool(const clang::Stmt *)> Test);
-/// \p S without braces that hold nothing else.
-const clang::Stmt *unbraced(const clang::Stmt *S);
-/// The body of the loop \p Loop.
-const clang::Stmt *bodyOfLoop(const clang::Stmt *Loop);
 /// The variable that the header of \p Loop steps, or null.
 const clang::VarDecl *steppedBy(const clang::Stmt *Loop);
 

@@ -1,6 +1,7 @@
 #include "Syntax.h"
 #include "Containers.h"
 #include "Library.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
@@ -24,18 +25,9 @@ const clang::Stmt *ParsedFile::bare(const clang::Stmt *S) const {
 static const clang::Stmt *trailingStatement(const clang::Stmt *S) {
   if (const auto *If = dyn_cast<clang::IfStmt>(S))
     return If->getElse() ? If->getElse() : If->getThen();
-  if (const auto *For = dyn_cast<clang::ForStmt>(S))
-    return For->getBody();
-  if (const auto *For = dyn_cast<clang::CXXForRangeStmt>(S))
-    return For->getBody();
-  if (const auto *While = dyn_cast<clang::WhileStmt>(S))
-    return While->getBody();
-  if (const auto *Switch = dyn_cast<clang::SwitchStmt>(S))
-    return Switch->getBody();
-  if (const auto *Case = dyn_cast<clang::SwitchCase>(S))
-    return Case->getSubStmt();
-  if (const auto *Label = dyn_cast<clang::LabelStmt>(S))
-    return Label->getSubStmt();
+  if (isa<clang::ForStmt, clang::CXXForRangeStmt, clang::WhileStmt,
+          clang::SwitchStmt, clang::SwitchCase, clang::LabelStmt>(S))
+    return bodyOf(S);
   const auto *Directive = dyn_cast<clang::OMPExecutableDirective>(S);
   return Directive && !Directive->isStandaloneDirective()
              ? Directive->getRawStmt()
@@ -118,15 +110,72 @@ bool anyUnder(const clang::Stmt *S,
          });
 }
 
+void forEachUnder(const clang::Stmt *S,
+                  llvm::function_ref<void(const clang::Stmt *)> Visit) {
+  anyUnder(S, [&](const clang::Stmt *Inner) {
+    Visit(Inner);
+    return false;
+  });
+}
+
 bool isLoop(const clang::Stmt *S) {
   return isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt,
              clang::CXXForRangeStmt>(S);
 }
 
-const clang::VarDecl *namedVariable(const clang::Expr *E) {
-  const auto *Ref = dyn_cast<clang::DeclRefExpr>(E->IgnoreParenImpCasts());
+const clang::Stmt *bodyOf(const clang::Stmt *S) {
+  if (const auto *Do = dyn_cast<clang::DoStmt>(S))
+    return Do->getBody();
+  return *std::next(S->child_begin(), llvm::range_size(S->children()) - 1);
+}
+
+const clang::Stmt *unbraced(const clang::Stmt *S) {
+  const auto *Block = llvm::dyn_cast_or_null<clang::CompoundStmt>(S);
+  return Block && Block->size() == 1 ? unbraced(Block->body_front()) : S;
+}
+
+bool isBuiltinUpdate(const clang::Stmt *S) {
+  const auto *Binary = dyn_cast<clang::BinaryOperator>(S);
+  const auto *Unary = dyn_cast<clang::UnaryOperator>(S);
+  return (Binary && Binary->isAssignmentOp()) ||
+         (Unary && Unary->isIncrementDecrementOp());
+}
+
+llvm::ArrayRef<const clang::Decl *> declsOf(const clang::Stmt *S) {
+  if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
+    return {Decls->decl_begin(), Decls->decl_end()};
+  return {};
+}
+
+std::vector<const clang::VarDecl *> variablesOf(const clang::Stmt *S) {
+  std::vector<const clang::VarDecl *> Result;
+  for (const clang::Decl *D : declsOf(S))
+    if (const auto *V = dyn_cast<clang::VarDecl>(D))
+      Result.push_back(V);
+  return Result;
+}
+
+const clang::FunctionDecl *directCallee(const clang::Stmt *S) {
+  const auto *Call = dyn_cast<clang::CallExpr>(S);
+  return Call ? Call->getDirectCallee() : nullptr;
+}
+
+std::string displayName(const clang::FunctionDecl &F) {
+  return clang::isLambdaCallOperator(&F) ? "lambda" : F.getNameAsString();
+}
+
+bool mustStayConstexpr(const clang::FunctionDecl &F) {
+  return F.isConstexprSpecified() && !clang::isLambdaCallOperator(&F);
+}
+
+const clang::VarDecl *referencedVariable(const clang::Stmt *S) {
+  const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
   const auto *V = Ref ? dyn_cast<clang::VarDecl>(Ref->getDecl()) : nullptr;
   return V ? V->getCanonicalDecl() : nullptr;
+}
+
+const clang::VarDecl *namedVariable(const clang::Expr *E) {
+  return referencedVariable(E->IgnoreParenImpCasts());
 }
 
 std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
@@ -154,10 +203,8 @@ bool sameExpression(const clang::Expr *A, const clang::Expr *B,
 
 static bool hasEffects(const clang::Stmt *E, unsigned Depth) {
   return anyUnder(E, [&](const clang::Stmt *S) {
-    if (const auto *Binary = dyn_cast<clang::BinaryOperator>(S))
-      return Binary->isAssignmentOp();
-    if (const auto *Unary = dyn_cast<clang::UnaryOperator>(S))
-      return Unary->isIncrementDecrementOp();
+    if (isBuiltinUpdate(S))
+      return true;
     if (const auto *Construct = dyn_cast<clang::CXXConstructExpr>(S)) {
       const clang::FunctionDecl *Defined =
           Construct->getConstructor()->getDefinition();

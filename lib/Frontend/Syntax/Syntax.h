@@ -52,7 +52,26 @@ struct ParsedFile {
 /// Whether \p Test holds for \p S or anything under it.
 bool anyUnder(const clang::Stmt *S,
               llvm::function_ref<bool(const clang::Stmt *)> Test);
+void forEachUnder(const clang::Stmt *S,
+                  llvm::function_ref<void(const clang::Stmt *)> Visit);
 bool isLoop(const clang::Stmt *S);
+/// The statement under the loop, switch or label \p S.
+const clang::Stmt *bodyOf(const clang::Stmt *S);
+/// \p S without braces that hold nothing else.
+const clang::Stmt *unbraced(const clang::Stmt *S);
+/// Whether \p S is an assignment, `++` or `--` that is not overloaded.
+bool isBuiltinUpdate(const clang::Stmt *S);
+/// What \p S declares; nothing unless it is a declaration.
+llvm::ArrayRef<const clang::Decl *> declsOf(const clang::Stmt *S);
+std::vector<const clang::VarDecl *> variablesOf(const clang::Stmt *S);
+/// The function that \p S calls by name, or null.
+const clang::FunctionDecl *directCallee(const clang::Stmt *S);
+/// What messages call \p F.
+std::string displayName(const clang::FunctionDecl &F);
+/// A lambda is constexpr only as long as its body allows.
+bool mustStayConstexpr(const clang::FunctionDecl &F);
+/// The variable of which \p S is just the name, or null.
+const clang::VarDecl *referencedVariable(const clang::Stmt *S);
 /// The variable that \p E names, through parentheses and implicit casts.
 const clang::VarDecl *namedVariable(const clang::Expr *E);
 /// The object of a call of a member function or operator, if it is one, and the

@@ -237,10 +237,9 @@ private:
       visit(Captured->getCapturedStmt());
       return;
     }
-    if (const auto *Decls = dyn_cast<clang::DeclStmt>(S))
-      for (const clang::Decl *D : Decls->decls())
-        if (!isa<clang::VarDecl>(D))
-          declaration(D);
+    for (const clang::Decl *D : declsOf(S))
+      if (!isa<clang::VarDecl>(D))
+        declaration(D);
     if (const auto *For = dyn_cast<clang::ForStmt>(S))
       assignments(For->getInit(), For->getEndLoc());
     const bool IsPlainBlock =

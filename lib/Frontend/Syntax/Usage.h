@@ -24,6 +24,15 @@ struct VariableUsage {
   unsigned LastUse = 0;
   /// Stretches of code that are entered only through an assignment to it.
   std::vector<Span> Assigned;
+
+  /// Whether a read at \p At is in one of those, and that is apart from \p
+  /// Code.
+  bool isReassigned(Span Code, unsigned At) const {
+    return llvm::any_of(Assigned, [&](Span Fresh) {
+      return Fresh.covers({At, At + 1}) &&
+             (Fresh.Begin >= Code.End || Fresh.End <= Code.Begin);
+    });
+  }
 };
 
 struct Usage {
