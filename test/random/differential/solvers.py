@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar
 
-from . import hostile, restructured, steps, threads
+from . import combined, hostile, restructured, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
@@ -70,6 +70,21 @@ class TimeLoops(Solvers):
         return any(lines[int(number) - 1][0] == index
                    and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
+
+
+@dataclass(frozen=True)
+class Combined(TimeLoops):
+    @property
+    def target(self) -> str:
+        return ("cpu", "cpu", "sm_90")[self._group % 3]
+
+    def _solver(self, index: int) -> Lines:
+        return combined.solver(self.seed, index, self.cpp)
+
+    def launched(self, index: int, translation: str, log: str) -> bool:
+        """Only a region that is fused or tiled in time counts."""
+        return Solvers.launched(self, index, translation, log) and any(
+            owner == index and re.search("looplift_grows|worked out where", line) for owner, line in owners(translation))
 
 
 @dataclass(frozen=True)

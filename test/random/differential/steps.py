@@ -68,7 +68,7 @@ def _point(dice: Dice, form: Form, arrays: list[str]) -> str:
                         f"if (t % 3 == 0) {element} *= 0.5;"])
 
 
-def _edge(dice: Dice, form: Form, array: str) -> Lines:
+def face(dice: Dice, form: Form, array: str) -> Lines:
     """A nest over one face of the grid."""
     counters = list(COUNTERS[:form.rank])
     axis = dice.randrange(form.rank)
@@ -108,7 +108,7 @@ def _step(dice: Dice, form: Form) -> Lines:
     for number, (target, sources) in enumerate(pairs):
         lines += sweep(dice, form, target, sources, scalars, number == summing)
         lines += [_point(dice, form, [target, sources[0]])] if dice.chance(0.25) else []
-        lines += _edge(dice, form, target) if form.rank > 1 and dice.chance(0.25) else []
+        lines += face(dice, form, target) if form.rank > 1 and dice.chance(0.25) else []
     if summing is not None:
         lines.append(dice.choice(["history[t] = total;", 'printf("%ld\\n", total);']))
     ending = {"swapped": exchange(dice, form, ["a", "b"]), "rotated": exchange(dice, form, ["a", "b", "c"]),
@@ -116,15 +116,15 @@ def _step(dice: Dice, form: Form) -> Lines:
     return lines + ending.get(form.levels, [])
 
 
-def _call(dice: Dice, form: Form, index: int) -> Lines:
+def _call(dice: Dice, form: Form, index: int, shown: str, twice: int) -> Lines:
     extents = [dice.weighted([(1, dice.randint(1, 12)), (6, dice.randint(40, [3000, 150, 90][form.rank - 1]))]),
                dice.weighted([(4, dice.randint(8, 24)), (form.rank == 2, dice.randint(520, 1200))]),
                dice.randint(9, 12)]
     extents = [max(extents[0], MARGIN + 2), *extents[1:form.rank], 1, 1][:3]
     count, steps = 2 * extents[0] * extents[1] * extents[2], dice.choice([0, 1, 2, 3, 5, 7, 16, 17, 21, 35])
     names = list("abcd")
-    # Arrays that are the same must not be blocked, and neither may a source that lies in one.
-    given = [*names[:3], dice.weighted([(8, "d"), (1, "a"), (1, "b")])]
+    # Tiles have to allow for arrays that are the same, and for a source that lies in one.
+    given = [*names[:3], dice.weighted([(8, "d"), (twice, "a"), (1, "b")])]
     source = dice.weighted([(8, "source"), (count >= 40, "&a[0]")])
     if form.layout == "vector":
         made = [f"double *{name}0 = field({count}, {seed}); std::vector<double> {name}({name}0, {name}0 + {count});"
@@ -135,7 +135,13 @@ def _call(dice: Dice, form: Form, index: int) -> Lines:
     return braced("", [*made, "double *source = field(40, 5), *trace = field(40, 6), *history = field(40, 7);",
                        f"solve{index}({', '.join(map(str, extents))}, {steps}, {', '.join(given)}, {source},"
                        " trace, history);",
-                       *(f"show(&{name}[0], {count});" for name in names), "show(trace, 40), show(history, 40);"])
+                       *(f"show(&{name}[0], {count});" for name in shown), "show(trace, 40), show(history, 40);"])
+
+
+def calls(dice: Dice, form: Form, index: int, shown: str = "abcd", twice: int = 1) -> Lines:
+    """Defines run<index>(). The weight `twice` is that of passing a for d as well."""
+    return braced(f"static void run{index}(void)",
+                  [line for _ in range(4) for line in _call(dice, form, index, shown, twice)])
 
 
 def time_loop(seed: int, index: int, cpp: bool) -> Lines:
@@ -149,5 +155,4 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
                     " double *trace, double *history)",
                     ["int t = -1, now = 0, i, j, k;", "double clock = 0;", "#pragma looplift offload",
                      *braced(f"for ({header})", _step(dice, form)), 'printf("%d %d %g\\n", t, now, clock);'])
-    calls = [line for _ in range(4) for line in _call(dice, form, index)]
-    return solver + braced(f"static void run{index}(void)", calls)
+    return solver + calls(dice, form, index)
