@@ -38,10 +38,6 @@ struct Watch {
   Sightings Seen;
 };
 
-bool holds(const Block &B, const AccessRange &R) {
-  return B.Begin <= R.Begin && R.End <= B.Begin + B.Size;
-}
-
 /// Threads that only store, as into a flag, may well agree. An update loses
 /// the other's.
 void followUpdates(Watch &W, Shadow &S, const char *At, bool Writes) {
@@ -65,30 +61,32 @@ void followUpdates(Watch &W, Shadow &S, const char *At, bool Writes) {
 void noteStray(Watch &W, const Mapping &Near, const char *At, bool Writes) {
   const std::scoped_lock Guard(W.Lock);
   if (!W.Seen.Outside || At < W.Seen.Outside->OnDevice)
-    W.Seen.Outside = {Near.HostBegin,
-                      Near.HostBegin + (At - Near.OnDevice.Begin), At, Writes};
+    W.Seen.Outside = {Near.OnHost.bytes(),
+                      Near.Room.bytes() + (At - Near.OnDevice.Begin), At,
+                      Writes};
 }
 
 int judge(AccessRange *Access, int Writes) {
   auto &W = perProcess<Watch>();
   const char *At = Access->Begin;
+  const Range Touched = rangeAt(At, Access->End - At);
   auto Allow = [&](const Block &B) {
     *Access = {B.Begin, B.Begin + B.Size};
     return AllowedThroughout;
   };
   if (W.Blocks.empty()) {
-    for (const Mapping &M : allMappings())
-      if (holds(M.OnDevice, *Access))
+    for (const Mapping &M : mappingsIn(Everywhere))
+      if (M.OnDevice.bytes().holds(Touched))
         return Allow(M.OnDevice);
     return NoRuling;
   }
   for (const Mapping &M : W.Blocks) {
     const Block &B = M.OnDevice;
-    if (!holds(B, *Access))
+    if (!B.bytes().holds(Touched))
       continue;
     bool IsShadowed = false;
     for (Shadow &S : W.Shadows) {
-      IsShadowed |= holds(B, {S.OnDevice, S.OnDevice + 1});
+      IsShadowed |= B.bytes().holds(rangeAt(S.OnDevice));
       if (S.OnDevice <= At && At < S.OnDevice + S.Of->Size)
         followUpdates(W, S, At, Writes != 0);
     }
@@ -120,13 +118,11 @@ void beginWatching(std::span<const Operand *const> Raced) {
   if (!looplift_strict_consult)
     return;
   auto &W = perProcess<Watch>();
-  W.Blocks = allMappings();
+  W.Blocks = mappingsIn(Everywhere);
   for (const Operand *Each : Raced)
     for (const Mapping &M : W.Blocks)
-      if (M.HostBegin <= Each->Begin &&
-          Each->Begin < M.HostBegin + M.OnDevice.Size)
-        W.Shadows.push_back({M.OnDevice.Begin + (Each->Begin - M.HostBegin),
-                             Each,
+      if (M.OnHost.holds(rangeAt(Each->Begin)))
+        W.Shadows.push_back({M.deviceAddress(Each->Begin), Each,
                              std::vector<std::atomic<uint8_t>>(
                                  (Each->Size / Each->Layout.size) + 1)});
 }

@@ -87,7 +87,7 @@ public:
                            std::string(Where.File) + ":" +
                            std::to_string(Where.Line);
     for (const auto &[Array, Own] : Written) {
-      if (Own.As.Begin >= Begin + Size || Begin >= Own.As.Begin + Own.As.Size ||
+      if (!meet(Own.As.bytes(), rangeAt(Begin, Size)) ||
           !Ended.insert(Id).second)
         continue;
       Operand As = Own.As;

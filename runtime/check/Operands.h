@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_CHECK_OPERANDS_H
 #define LOOPLIFT_RUNTIME_CHECK_OPERANDS_H
 
+#include "core/Ranges.h"
 #include "profile/Events.h"
 // It needs the interface that the one above includes.
 #include "interface/Check.inc"
@@ -31,7 +32,8 @@ struct Operand {
   std::vector<char> Before = {}, Reference = {}, OnDevice = {};
 
   bool has(int Flag) const { return (How & Flag) != 0; }
-  bool holds(const char *At) const { return Begin <= At && At < Begin + Size; }
+  Range bytes() const { return rangeAt(Begin, Size); }
+  bool holds(const char *At) const { return bytes().holds(rangeAt(At)); }
   /// The start of the element that \p At is in, which may lie outside.
   const char *elementAt(const char *At) const;
 };

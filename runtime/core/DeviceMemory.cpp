@@ -41,16 +41,19 @@ DeviceBlock allocateOnDevice(size_t Words) {
                           : omp_target_alloc(Size, currentDevice())));
 }
 
+bool tryCopy(int Device, bool IsToHost, void *To, const void *From,
+             size_t Size) {
+  const int Host = omp_get_initial_device();
+  return omp_target_memcpy(To, From, Size, 0, 0, IsToHost ? Host : Device,
+                           IsToHost ? Device : Host) == 0;
+}
+
 static void copy(void *To, const void *From, size_t Size, bool IsToHost) {
   const int Device = currentDevice();
-  if (Device < 0 || Size == 0) {
+  if (Device < 0 || Size == 0)
     std::memmove(To, From, Size);
-    return;
-  }
-  const int Host = omp_get_initial_device();
   // Only a device that has failed refuses, and then no data can be trusted.
-  if (omp_target_memcpy(To, From, Size, 0, 0, IsToHost ? Host : Device,
-                        IsToHost ? Device : Host) != 0)
+  else if (!tryCopy(Device, IsToHost, To, From, Size))
     std::abort();
 }
 

@@ -20,6 +20,10 @@ using DeviceBlock = std::unique_ptr<long, FreeOnDevice>;
 /// Null if the device is full.
 DeviceBlock allocateOnDevice(size_t Words);
 
+/// Copies between the host and \p Device. Returns whether that has worked.
+bool tryCopy(int Device, bool IsToHost, void *To, const void *From,
+             size_t Size);
+/// These are for the current device, and abort if it fails.
 void copyToHost(void *To, const void *From, size_t Size);
 void copyToDevice(void *To, const void *From, size_t Size);
 

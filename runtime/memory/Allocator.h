@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_MEMORY_ALLOCATOR_H
 #define LOOPLIFT_RUNTIME_MEMORY_ALLOCATOR_H
 
+#include "core/Ranges.h"
 #include "profile/Events.h"
 #include <optional>
 
@@ -19,6 +20,8 @@ struct Block {
   char *Base = nullptr;
   size_t Capacity = 0;
   bool HasMargins = false;
+
+  Range bytes() const { return rangeAt(Begin, Size); }
 };
 
 /// A block on \p Device or the Host, whose address equals \p Like modulo

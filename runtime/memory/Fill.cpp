@@ -1,5 +1,5 @@
 #include "memory/Fill.h"
-#include "core/OpenMP.h"
+#include "core/DeviceMemory.h"
 #include "core/Process.h"
 #include <algorithm>
 #include <cstring>
@@ -33,9 +33,8 @@ void fill(int Device, Stage When, void *Begin, size_t Size) {
   // The runtime has no device code, and GCC 12 no omp_target_memset.
   const std::vector<uint8_t> Junk(std::min<size_t>(Size, 1 << 20), *Value);
   for (size_t Done = 0; Done < Size; Done += Junk.size())
-    if (omp_target_memcpy(Begin, Junk.data(),
-                          std::min(Junk.size(), Size - Done), Done, 0, Device,
-                          omp_get_initial_device()) != 0)
+    if (!tuning::tryCopy(Device, /*IsToHost=*/false, bytesAt(Begin) + Done,
+                         Junk.data(), std::min(Junk.size(), Size - Done)))
       fail("cannot write to the memory of device " + std::to_string(Device));
 }
 

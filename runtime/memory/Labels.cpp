@@ -1,5 +1,6 @@
 #include "memory/Labels.h"
 #include "core/Process.h"
+#include "core/Ranges.h"
 #include <array>
 
 namespace looplift::runtime {
@@ -8,7 +9,7 @@ namespace looplift::runtime {
 struct ThreadLabels {
   struct Label {
     std::string Name;
-    uintptr_t Begin = 0, End = 0;
+    Range Bytes;
   };
   std::array<Label, 64> Ring;
   size_t Count = 0;
@@ -21,8 +22,7 @@ void addLabel(std::string_view Name, const void *Begin, size_t Size) {
   ThreadLabels::Label &New = Mine.Ring[Mine.Count++ % Mine.Ring.size()];
   if (New.Name != Name)
     New.Name = Name;
-  New.Begin = reinterpret_cast<uintptr_t>(Begin);
-  New.End = New.Begin + Size;
+  New.Bytes = rangeAt(Begin, Size);
 }
 
 void setLocation(std::string_view File, int Line) {
@@ -40,11 +40,10 @@ Site completeSite(const char *Name, const char *File, int Line,
   Site Where = File ? Site{{}, File, Line} : Site{{}, Mine.File, Mine.Line};
   if (Name)
     Where.Name = Name;
-  const auto First = reinterpret_cast<uintptr_t>(Begin);
   for (size_t Age = 1; !Where.Name.data() && Age <= Mine.Ring.size(); ++Age) {
     const ThreadLabels::Label &L =
         Mine.Ring[(Mine.Count - Age) % Mine.Ring.size()];
-    if (L.Begin < First + Size && First < L.End)
+    if (meet(L.Bytes, rangeAt(Begin, Size)))
       Where.Name = L.Name;
   }
   return Where;

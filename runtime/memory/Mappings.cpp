@@ -4,7 +4,6 @@
 #include "core/DeviceMemory.h"
 #include "core/OpenMP.h"
 #include "core/Process.h"
-#include "memory/Margins.h"
 #include <condition_variable>
 #include <cstdlib>
 #include <map>
@@ -17,20 +16,12 @@ struct MappingTable {
     size_t References = 1;
     /// A thread is mapping or unmapping it, without the lock.
     bool IsChanging = true;
-
-    bool holds(const char *Begin, size_t Size) const {
-      return Begin >= HostBegin && Begin + Size <= HostBegin + OnDevice.Size;
-    }
-    char *deviceAddress(const char *Address) const {
-      return OnDevice.Begin + (Address - HostBegin);
-    }
   };
 
-  /// The first entry that overlaps a range.
-  Entry *find(int Device, const char *Begin, size_t Size) {
-    const auto Found = ByEnd.upper_bound({Device, Begin});
-    return Found != ByEnd.end() && Found->first.first == Device &&
-                   Found->second.HostBegin < Begin + Size
+  /// The first entry that meets \p OnHost.
+  Entry *find(int Device, Range OnHost) {
+    const auto Found = ByEnd[Device].upper_bound(OnHost.Begin);
+    return Found != ByEnd[Device].end() && meet(Found->second.OnHost, OnHost)
                ? &Found->second
                : nullptr;
   }
@@ -40,22 +31,26 @@ struct MappingTable {
                      const DataItem &Item) {
     Entry *Found = nullptr;
     Changed.wait(Guard, [&] {
-      Found = find(Device, Item.Begin, Item.Size);
+      Found = find(Device, Item.bytes());
       return !Found || !Found->IsChanging;
     });
     return Found;
   }
 
-  void erase(int Device, const char *End) {
+  Entry &add(int Device, const Mapping &New) {
+    return ByEnd[Device][New.OnHost.End] = {New};
+  }
+
+  void erase(int Device, Range OnHost) {
     const std::lock_guard Guard(Lock);
-    ByEnd.erase({Device, End});
+    ByEnd[Device].erase(OnHost.End);
     Changed.notify_all();
   }
 
   std::mutex Lock;
   std::condition_variable Changed;
   /// By device, and the end of the host's range.
-  std::map<std::pair<int, const char *>, Entry> ByEnd;
+  std::map<int, std::map<intptr_t, Entry>> ByEnd;
 };
 
 /// Whether a directive copies. OpenMP does not tell its own reference counts,
@@ -72,52 +67,53 @@ struct OwnDirectives {
   std::vector<Open> Stack;
 };
 
-static bool isWithin(const void *Address, const char *Begin, size_t Size) {
-  return reinterpret_cast<uintptr_t>(Address) -
-             reinterpret_cast<uintptr_t>(Begin) <
-         Size;
+static bool associate(const Mapping &New) {
+  char *const Begin = New.OnHost.bytes();
+  return omp_target_associate_ptr(Begin, New.deviceAddress(Begin),
+                                  New.OnHost.size(), 0,
+                                  New.OnDevice.Device) == 0;
 }
 
-template <typename Test> static std::optional<Mapping> findMapping(Test Fits) {
+/// Takes \p Old out of the table. Returns whether OpenMP has let go of it too.
+static bool disassociate(const Mapping &Old) {
+  const int Device = Old.OnDevice.Device;
+  const bool IsFree =
+      omp_target_disassociate_ptr(Old.OnHost.bytes(), Device) == 0;
+  perProcess<MappingTable>().erase(Device, Old.OnHost);
+  return IsFree;
+}
+
+bool pin(Mapping New) {
   MappingTable &Blocks = perProcess<MappingTable>();
   const std::lock_guard Guard(Blocks.Lock);
-  for (const auto &[Key, Entry] : Blocks.ByEnd)
-    if (!Entry.IsChanging && Fits(Entry.OnDevice))
-      return Entry;
+  if (Blocks.find(New.OnDevice.Device, New.OnHost) || !associate(New))
+    return false;
+  New.IsPinned = true;
+  Blocks.add(New.OnDevice.Device, New).IsChanging = false;
+  return true;
+}
+
+void unpin(const Mapping &Old) { disassociate(Old); }
+
+std::vector<Mapping> mappingsIn(Range OnHost) {
+  MappingTable &Blocks = perProcess<MappingTable>();
+  const std::lock_guard Guard(Blocks.Lock);
+  std::vector<Mapping> Found;
+  for (const auto &[Device, Entries] : Blocks.ByEnd)
+    for (auto It = Entries.upper_bound(OnHost.Begin);
+         It != Entries.end() && meet(It->second.OnHost, OnHost); ++It)
+      if (!It->second.IsChanging)
+        Found.push_back(It->second);
+  return Found;
+}
+
+/// The mapping that a directive has made of \p Address, if one has.
+static std::optional<Mapping> findByHostAddress(int Device,
+                                                const void *Address) {
+  for (Mapping &Each : mappingsIn(rangeAt(Address)))
+    if (Each.OnDevice.Device == Device && !Each.IsPinned)
+      return std::move(Each);
   return std::nullopt;
-}
-
-std::optional<Mapping> findByHostAddress(int Device, const void *Address) {
-  MappingTable &Blocks = perProcess<MappingTable>();
-  const std::lock_guard Guard(Blocks.Lock);
-  const auto *Found =
-      Blocks.find(Device, static_cast<const char *>(Address), 1);
-  if (!Found || Found->IsChanging)
-    return std::nullopt;
-  return *Found;
-}
-
-std::optional<Mapping> findByDeviceAddress(int Device, const void *Address) {
-  return findMapping([&](const Block &B) {
-    return B.Device == Device && isWithin(Address, B.Begin, B.Size);
-  });
-}
-
-std::optional<Mapping> findByMargin(const void *Address) {
-  return findMapping([&](const Block &B) {
-    return B.HasMargins && !isWithin(Address, B.Begin, B.Size) &&
-           isWithin(Address, B.Base - MarginSize, B.Capacity + 2 * MarginSize);
-  });
-}
-
-std::vector<Mapping> allMappings() {
-  MappingTable &Blocks = perProcess<MappingTable>();
-  const std::lock_guard Guard(Blocks.Lock);
-  std::vector<Mapping> All;
-  for (const auto &[Key, Entry] : Blocks.ByEnd)
-    if (!Entry.IsChanging)
-      All.push_back(Entry);
-  return All;
 }
 
 std::string nameOrBlockName(std::string_view Name, const void *Begin) {
@@ -182,7 +178,7 @@ void beginOwnDirective(DataItem Item) {
     Item.Where = {New.Name, New.File, New.Line};
     New.Facts =
         copyFacts(Item, Device,
-                  Ours ? Ours->OnDevice.Begin + (Item.Begin - Ours->HostBegin)
+                  Ours                 ? Ours->deviceAddress(Item.Begin)
                   : omp_get_mapped_ptr ? omp_get_mapped_ptr(Item.Begin, Device)
                                        : nullptr);
     fenceBefore("copy", Item.Where, Device, Item.Run);
@@ -230,30 +226,26 @@ static void copyItem(const DataItem &Item, int Device, void *DeviceAddress) {
 static void mapBlock(MappingTable::Entry &Reserved, const DataItem &Item,
                      int Device) {
   MappingTable &Blocks = perProcess<MappingTable>();
-  std::optional<Block> New =
+  const std::optional<Block> New =
       allocate(Item.Where, Device, Item.Size, Item.Begin);
-  if (!New || omp_target_associate_ptr(Item.Begin, New->Begin, Item.Size, 0,
-                                       Device) != 0) {
+  if (!New || !associate({Item.bytes(), Item.bytes(), *New})) {
     // What runs at exit must not wait for it.
-    Blocks.erase(Device, Item.Begin + Item.Size);
+    Blocks.erase(Device, Item.bytes());
     if (New)
       fail("OpenMP refuses to map '" + New->Name + "'");
     std::exit(1);
   }
   copyItem(Item, Device, New->Begin);
   const std::lock_guard Guard(Blocks.Lock);
-  Reserved.OnDevice = std::move(*New);
+  Reserved.OnDevice = *New;
   Reserved.IsChanging = false;
   Blocks.Changed.notify_all();
 }
 
-static void unmapBlock(const MappingTable::Entry &Last, const DataItem &Item) {
+static void unmapBlock(const Mapping &Last, const DataItem &Item) {
   const Block Old = Last.OnDevice;
   copyItem(Item, Old.Device, Last.deviceAddress(Item.Begin));
-  const bool IsFree =
-      omp_target_disassociate_ptr(Last.HostBegin, Old.Device) == 0;
-  perProcess<MappingTable>().erase(Old.Device, Last.HostBegin + Old.Size);
-  if (IsFree)
+  if (disassociate(Last))
     release(Old, Item.Where, Item.Run);
 }
 
@@ -270,7 +262,7 @@ static DataStep stepFor(const DataItem &Item, int Device,
                    !omp_target_is_present(Item.Begin + Item.Size - 1, Device)
                ? DataStep::Map
                : DataStep::LeaveToOpenMP;
-  if (!Found->holds(Item.Begin, Item.Size))
+  if (Found->IsPinned || !Found->OnHost.holds(Item.bytes()))
     return DataStep::LeaveToOpenMP;
   return actionOf(Item) == LOOPLIFT_DO_EXIT && Found->References == 1
              ? DataStep::Unmap
@@ -308,8 +300,7 @@ void moveData(DataItem Item) {
     Guard.unlock();
     return leaveToOpenMP(Item);
   case DataStep::Map:
-    Found = &Blocks.ByEnd[{Device, Item.Begin + Item.Size}];
-    Found->HostBegin = Item.Begin;
+    Found = &Blocks.add(Device, {Item.bytes(), Item.bytes()});
     Guard.unlock();
     return mapBlock(*Found, Item, Device);
   case DataStep::Unmap:

@@ -1,4 +1,5 @@
-// The host memory that the runtime has put on devices.
+// The one table of the host memory that the runtime has put on devices, for
+// data directives and for the slabs of --mpi.
 #ifndef LOOPLIFT_RUNTIME_MEMORY_MAPPINGS_H
 #define LOOPLIFT_RUNTIME_MEMORY_MAPPINGS_H
 
@@ -8,18 +9,27 @@
 namespace looplift::runtime {
 
 struct Mapping {
-  /// The host's bytes are as many as the block's.
-  char *HostBegin = nullptr;
-  Block OnDevice;
+  /// The host's bytes that OpenMP knows of, and those that the block stands
+  /// for.
+  Range OnHost, Room;
+  Block OnDevice = {};
+  /// Data directives leave it to OpenMP, which never unmaps it.
+  bool IsPinned = false;
+
+  char *deviceAddress(const char *At) const {
+    return OnDevice.Begin + (At - Room.bytes());
+  }
 };
 
-/// These lock the table and allocate, so a signal handler cannot call them.
-/// A block is in the table from after its first copy until before its last.
-std::optional<Mapping> findByHostAddress(int Device, const void *Address);
-std::optional<Mapping> findByDeviceAddress(int Device, const void *Address);
-/// The block that \p Address misses, but in whose margins it lies.
-std::optional<Mapping> findByMargin(const void *Address);
-std::vector<Mapping> allMappings();
+/// Those that meet \p OnHost, on any device. It locks the table and allocates,
+/// so a signal handler cannot call it. A directive's block is among them from
+/// after its first copy until before its last.
+std::vector<Mapping> mappingsIn(Range OnHost);
+
+/// Maps a block that stays the caller's. Returns false if it meets another
+/// mapping, or if OpenMP refuses.
+bool pin(Mapping New);
+void unpin(const Mapping &Old);
 
 /// One item of a data directive.
 struct DataItem {
@@ -29,6 +39,8 @@ struct DataItem {
   int How;
   char *Begin;
   long Size;
+
+  Range bytes() const { return rangeAt(Begin, Size); }
 };
 
 /// Does what the directive would do on the current device, with cached blocks.

@@ -1,4 +1,5 @@
 #include "memory/Margins.h"
+#include "core/DeviceMemory.h"
 #include "core/OpenMP.h"
 #include "core/Process.h"
 #include <array>
@@ -28,11 +29,11 @@ static bool sharesAddresses(int Device) {
   const uint64_t Sent = 0x0123456789ABCDEF;
   uint64_t Seen = 0;
   void *Probe = omp_target_alloc(sizeof Sent, Device);
-  const bool IsRead = Probe &&
-                      omp_target_memcpy(Probe, &Sent, sizeof Sent, 0, 0, Device,
-                                        omp_get_initial_device()) == 0 &&
-                      write(Pipe[1], Probe, sizeof Sent) == sizeof Sent &&
-                      read(Pipe[0], &Seen, sizeof Seen) == sizeof Seen;
+  const bool IsRead =
+      Probe &&
+      tuning::tryCopy(Device, /*IsToHost=*/false, Probe, &Sent, sizeof Sent) &&
+      write(Pipe[1], Probe, sizeof Sent) == sizeof Sent &&
+      read(Pipe[0], &Seen, sizeof Seen) == sizeof Seen;
   if (Probe)
     omp_target_free(Probe, Device);
   close(Pipe[0]);

@@ -1,4 +1,5 @@
 #include "mpi/Callers.h"
+#include "core/Ranges.h"
 #include <algorithm>
 #include <atomic>
 #include <execinfo.h>
@@ -8,10 +9,10 @@
 namespace looplift::mpi {
 namespace {
 
-using Addresses = std::pair<uintptr_t, uintptr_t>;
+using runtime::Range, runtime::Ranges;
 
 /// The code that the program is linked with, apart from the runtimes.
-std::atomic<const std::vector<Addresses> *> ProgramCode;
+std::atomic<const Ranges *> ProgramCode;
 
 bool isRuntime(std::string_view Path) {
   const std::string_view Name = Path.substr(Path.rfind('/') + 1);
@@ -22,17 +23,17 @@ bool isRuntime(std::string_view Path) {
 }
 
 /// What is loaded later is a part of those, or a profiler's.
-const std::vector<Addresses> &linkedCode() {
+const Ranges &linkedCode() {
   static const auto *const Code = [] {
-    auto *Found = new std::vector<Addresses>;
+    auto *Found = new Ranges;
     dl_iterate_phdr(
         [](dl_phdr_info *Object, size_t, void *Into) {
           for (const auto &Part :
                std::span(Object->dlpi_phdr, Object->dlpi_phnum))
             if (Part.p_type == PT_LOAD && !isRuntime(Object->dlpi_name))
-              static_cast<std::vector<Addresses> *>(Into)->emplace_back(
-                  Object->dlpi_addr + Part.p_vaddr,
-                  Object->dlpi_addr + Part.p_vaddr + Part.p_memsz);
+              static_cast<Ranges *>(Into)->push_back(
+                  Range{0, static_cast<intptr_t>(Part.p_memsz)} +
+                  static_cast<intptr_t>(Object->dlpi_addr + Part.p_vaddr));
           return 0;
         },
         Found);
@@ -53,16 +54,16 @@ void watchCallers() {
 }
 
 Caller caller() {
-  const std::vector<Addresses> *Code = ProgramCode;
+  const Ranges *Code = ProgramCode;
   if (!Code || runtime::OwnFiles::areInUse() || World::get().isInChild())
     return Caller::Runtime;
   std::array<void *, 64> Frames;
   const int Count = backtrace(Frames.data(), Frames.size());
   const bool IsProgram =
       std::ranges::all_of(std::span(Frames).first(Count), [&](void *Frame) {
-        const auto At = reinterpret_cast<uintptr_t>(Frame);
-        return std::ranges::any_of(*Code, [&](Addresses Part) {
-          return Part.first <= At && At <= Part.second;
+        // A return address may be the very end of its part.
+        return std::ranges::any_of(*Code, [&](Range Part) {
+          return Part.holds(runtime::rangeAt(Frame, 0));
         });
       });
   return !IsProgram                   ? Caller::Runtime

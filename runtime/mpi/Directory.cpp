@@ -5,13 +5,6 @@
 
 namespace looplift::mpi {
 
-static size_t sizeOf(const Ranges &Parts) {
-  size_t Total = 0;
-  for (const Range Part : Parts)
-    Total += Part.size();
-  return Total;
-}
-
 void Directory::note(const Operand &Each) {
   auto Found = std::ranges::find(Arrays, Each.Base, &Array::Base);
   if (Found == Arrays.end())

@@ -84,13 +84,6 @@ static void tidy(Ranges &List, Range Limit) {
   List = Set.all();
 }
 
-static intptr_t sizeOf(const Ranges &List) {
-  intptr_t Total = 0;
-  for (const Range R : List)
-    Total += R.size();
-  return Total;
-}
-
 static intptr_t spreadOf(const Ranges &List) {
   return List.empty() ? 0 : List.back().End - List.front().Begin;
 }

@@ -2,9 +2,11 @@
 #ifndef LOOPLIFT_RUNTIME_MPI_PLAN_H
 #define LOOPLIFT_RUNTIME_MPI_PLAN_H
 
-#include "mpi/Ranges.h"
+#include "core/Ranges.h"
 
 namespace looplift::mpi {
+
+using runtime::Range, runtime::RangeMap, runtime::Ranges;
 
 /// The iterations at Low, Low + Stride and so on.
 struct Iterations {

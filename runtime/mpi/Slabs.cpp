@@ -1,34 +1,38 @@
 #include "mpi/Slabs.h"
 #include "core/DeviceMemory.h"
-#include "core/OpenMP.h"
+#include "memory/Mappings.h"
 #include "mpi/World.h"
 #include <cstring>
 
 namespace looplift::mpi {
 
-using runtime::EventKind;
+using runtime::EventKind, runtime::Mapping;
 
-static void copy(EventKind Way, const runtime::Block &Of, char *OnHost,
-                 char *OnDevice, size_t Size) {
+static std::vector<Mapping> slabsIn(Range R) {
+  std::vector<Mapping> Found = runtime::mappingsIn(R);
+  std::erase_if(Found, [](const Mapping &Each) { return !Each.IsPinned; });
+  return Found;
+}
+
+/// Copies between the slabs' parts of \p R and \p Buffer, which stands for it.
+static void copy(EventKind Way, Range R, char *Buffer) {
   const runtime::Site &Kernel = World::get().Where;
-  const runtime::ScopedEvent Timed(
-      {Of.Name, Kernel.File, Kernel.Line},
-      {Way, Of.Device, static_cast<double>(Size), OnHost, OnDevice});
-  const bool IsOut = Way == EventKind::ToDevice;
-  const int Host = omp_get_initial_device();
-  if (omp_target_memcpy(IsOut ? OnDevice : OnHost, IsOut ? OnHost : OnDevice,
-                        Size, 0, 0, IsOut ? Of.Device : Host,
-                        IsOut ? Host : Of.Device) != 0)
-    World::get().abort("the device fails to copy '" + Of.Name + "'");
+  const bool IsIn = Way == EventKind::FromDevice;
+  for (const Mapping &Slab : slabsIn(R)) {
+    const runtime::Block &Of = Slab.OnDevice;
+    const Range Part = common(R, Slab.OnHost);
+    char *Here = Buffer + (Part.Begin - R.Begin);
+    char *There = Slab.deviceAddress(Part.bytes());
+    const runtime::ScopedEvent Timed(
+        {Of.Name, Kernel.File, Kernel.Line},
+        {Way, Of.Device, static_cast<double>(Part.size()), Here, There});
+    if (!tuning::tryCopy(Of.Device, IsIn, IsIn ? Here : There,
+                         IsIn ? There : Here, Part.size()))
+      World::get().abort("the device fails to copy '" + Of.Name + "'");
+  }
 }
 
-template <typename F> void Slabs::forEachPart(Range R, F Copy) const {
-  for (const Slab &Each : All)
-    if (const Range Part = common(R, Each.Mapped); !Part.empty())
-      Copy(Part, Each.OnDevice, Each.at(Part.Begin));
-}
-
-Slabs::Slab Slabs::allocate(Range R, intptr_t Halo, std::string_view Name) {
+static Mapping allocateSlab(Range R, intptr_t Halo, std::string_view Name) {
   constexpr intptr_t SmallMargin = 1 << 13, Fraction = 16;
   const intptr_t Margin = std::max(std::min(R.size() / Fraction, Halo),
                                    std::min(R.size(), SmallMargin));
@@ -44,62 +48,48 @@ Slabs::Slab Slabs::allocate(Range R, intptr_t Halo, std::string_view Name) {
   Counts &Own = Ranks.Counted;
   Own.DeviceBytes += Room.size();
   Own.MostDeviceBytes = std::max(Own.MostDeviceBytes, Own.DeviceBytes);
-  return {{}, Room, std::move(*New)};
-}
-
-void Slabs::release(const Slab &Old) {
-  World::get().Counted.DeviceBytes -= Old.Room.size();
-  runtime::release(Old.OnDevice, World::get().Where, nullptr);
+  return {R, Room, std::move(*New)};
 }
 
 void Slabs::reserve(Range R, intptr_t Halo, std::string_view Name) {
-  if (R.empty() || std::ranges::any_of(All, [&](const Slab &Each) {
-        return Each.Mapped.holds(R);
-      }))
+  const std::vector<Mapping> Old = slabsIn(R);
+  if (R.empty() || (Old.size() == 1 && Old.front().OnHost.holds(R)))
     return;
-  for (const Slab &Each : All)
-    R = meet(Each.Mapped, R) ? hull(R, Each.Mapped) : R;
-  auto Meets = [&](const Slab &Each) { return meet(Each.Mapped, R); };
-  auto Own = std::ranges::find_if(All, Meets);
-  if (std::ranges::count_if(All, Meets) == 1 && Own->Room.holds(R)) {
-    omp_target_disassociate_ptr(Own->Mapped.bytes(), Own->OnDevice.Device);
+  for (const Mapping &Each : Old)
+    R = hull(R, Each.OnHost);
+  Mapping New;
+  if (Old.size() == 1 && Old.front().Room.holds(R)) {
+    unpin(Old.front());
+    New = {R, Old.front().Room, Old.front().OnDevice};
   } else {
     // The contents wait on the host, as two slabs may not fit on the device.
     drop(R);
-    Own = All.insert(All.end(), allocate(R, Halo, Name));
+    New = allocateSlab(R, Halo, Name);
   }
-  Own->Mapped = R;
-  if (omp_target_associate_ptr(R.bytes(), Own->at(R.Begin), R.size(), 0,
-                               Own->OnDevice.Device) != 0)
+  if (!pin(std::move(New)))
     World::get().abort("OpenMP refuses to map '" + std::string(Name) + "'");
 }
 
 void Slabs::drop(Range R) {
-  for (const Slab &Each : All)
-    if (meet(Each.Mapped, R)) {
-      for (const Range Right : RightOnDevice.within(Each.Mapped))
-        fetch(Right);
-      RightOnDevice.erase(Each.Mapped);
-      omp_target_disassociate_ptr(Each.Mapped.bytes(), Each.OnDevice.Device);
-      release(Each);
-    }
-  std::erase_if(All, [&](const Slab &Each) { return meet(Each.Mapped, R); });
+  for (const Mapping &Slab : slabsIn(R)) {
+    for (const Range Right : RightOnDevice.within(Slab.OnHost))
+      fetch(Right);
+    RightOnDevice.erase(Slab.OnHost);
+    unpin(Slab);
+    World::get().Counted.DeviceBytes -= Slab.Room.size();
+    release(Slab.OnDevice, World::get().Where, nullptr);
+  }
 }
 
 void Slabs::load(Range R) {
   for (const Range Lacking : RightOnDevice.outside(R))
-    forEachPart(Lacking, [](Range Part, const runtime::Block &Of, char *There) {
-      copy(EventKind::ToDevice, Of, Part.bytes(), There, Part.size());
-    });
+    copy(EventKind::ToDevice, Lacking, Lacking.bytes());
   RightOnDevice.assign(R);
 }
 
 void Slabs::read(Range R, char *Into) const {
   for (const Range Stale : StaleOnHost.within(R))
-    forEachPart(Stale, [&](Range Part, const runtime::Block &Of, char *There) {
-      copy(EventKind::FromDevice, Of, Into + (Part.Begin - R.Begin), There,
-           Part.size());
-    });
+    copy(EventKind::FromDevice, Stale, Into + (Stale.Begin - R.Begin));
   if (Into != R.bytes())
     for (const Range Right : StaleOnHost.outside(R))
       std::memcpy(Into + (Right.Begin - R.Begin), Right.bytes(), Right.size());

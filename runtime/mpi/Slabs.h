@@ -3,11 +3,15 @@
 #ifndef LOOPLIFT_RUNTIME_MPI_SLABS_H
 #define LOOPLIFT_RUNTIME_MPI_SLABS_H
 
-#include "memory/Allocator.h"
-#include "mpi/Ranges.h"
+#include "core/Ranges.h"
+#include <string_view>
 
 namespace looplift::mpi {
 
+using runtime::Range, runtime::RangeMap, runtime::Ranges;
+
+/// A slab is a pinned entry of the table in memory/Mappings.h.
+///
 /// A byte is right on the host, on the device, on both, or only on other ranks.
 /// Functions that copy expect it to be right somewhere here.
 class Slabs {
@@ -32,22 +36,6 @@ public:
   Ranges missing(Range R) const;
 
 private:
-  struct Slab {
-    /// The block has room for more than OpenMP knows of.
-    Range Mapped, Room;
-    runtime::Block OnDevice;
-
-    char *at(intptr_t OnHost) const {
-      return OnDevice.Begin + (OnHost - Room.Begin);
-    }
-  };
-
-  /// Calls \p Copy(part, its block, its address there) for each slab in \p R.
-  template <typename F> void forEachPart(Range R, F Copy) const;
-  static Slab allocate(Range R, intptr_t Halo, std::string_view Name);
-  static void release(const Slab &Old);
-
-  std::vector<Slab> All;
   RangeMap StaleOnHost, RightOnDevice;
 };
 

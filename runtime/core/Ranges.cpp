@@ -1,6 +1,6 @@
-#include "mpi/Ranges.h"
+#include "core/Ranges.h"
 
-namespace looplift::mpi {
+namespace looplift::runtime {
 
 void RangeMap::erase(Range R) {
   auto It = Runs.upper_bound(R.Begin);
@@ -55,4 +55,4 @@ Ranges RangeMap::outside(Range R) const {
   return Result;
 }
 
-} // namespace looplift::mpi
+} // namespace looplift::runtime

@@ -1,13 +1,13 @@
-// Sets of bytes, and maps from bytes to ranks.
-#ifndef LOOPLIFT_RUNTIME_MPI_RANGES_H
-#define LOOPLIFT_RUNTIME_MPI_RANGES_H
+// Sets of bytes, and maps from bytes to numbers.
+#ifndef LOOPLIFT_RUNTIME_CORE_RANGES_H
+#define LOOPLIFT_RUNTIME_CORE_RANGES_H
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <vector>
 
-namespace looplift::mpi {
+namespace looplift::runtime {
 
 /// [Begin, End), as addresses or as offsets.
 struct Range {
@@ -25,7 +25,15 @@ struct Range {
   friend bool operator==(Range, Range) = default;
 };
 using Ranges = std::vector<Range>;
+constexpr Range Everywhere{INTPTR_MIN, INTPTR_MAX};
 
+/// A size that is beyond all memory gives the rest of it.
+inline Range rangeAt(const void *Address, intptr_t Size = 1) {
+  Range R{reinterpret_cast<intptr_t>(Address)};
+  if (__builtin_add_overflow(R.Begin, Size, &R.End))
+    R.End = INTPTR_MAX;
+  return R;
+}
 inline Range common(Range A, Range B) {
   return {std::max(A.Begin, B.Begin), std::min(A.End, B.End)};
 }
@@ -35,6 +43,12 @@ inline Range hull(Range A, Range B) {
          : B.empty()
              ? A
              : Range{std::min(A.Begin, B.Begin), std::max(A.End, B.End)};
+}
+inline intptr_t sizeOf(const Ranges &Parts) {
+  intptr_t Total = 0;
+  for (const Range Part : Parts)
+    Total += Part.size();
+  return Total;
 }
 
 /// Gives some bytes a number. Neighbours with the same one are always one run.
@@ -51,7 +65,7 @@ public:
   /// The parts of \p R that have a number, and those that have none.
   Ranges within(Range R) const;
   Ranges outside(Range R) const;
-  Ranges all() const { return within({INTPTR_MIN, INTPTR_MAX}); }
+  Ranges all() const { return within(Everywhere); }
   bool empty() const { return Runs.empty(); }
 
 private:
@@ -63,6 +77,6 @@ private:
   std::map<intptr_t, Run> Runs;
 };
 
-} // namespace looplift::mpi
+} // namespace looplift::runtime
 
 #endif
