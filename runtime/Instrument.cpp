@@ -8,13 +8,12 @@
 #include "memory/Labels.h"
 #include "memory/Mappings.h"
 #include "profile/Observers.h"
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <unistd.h>
 
 using namespace looplift::runtime;
 using looplift::tuning::currentDevice;
-#include <unistd.h>
 
 namespace looplift::runtime {
 
@@ -36,7 +35,7 @@ struct Startup {
 
 /// Keeps the runtime's errno and exceptions from the program.
 template <typename Action> static void shielded(Action Act) noexcept {
-  const int Saved = errno;
+  const KeepErrno Guard;
   try {
     Act();
   } catch (const std::exception &Problem) {
@@ -45,7 +44,6 @@ template <typename Action> static void shielded(Action Act) noexcept {
             Problem.what());
     std::abort();
   }
-  errno = Saved;
 }
 
 template <typename Action> static void serve(Action Act) noexcept {

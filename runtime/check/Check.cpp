@@ -5,7 +5,6 @@
 #include "looplift/Runtime/Record.h"
 #include "memory/Fill.h"
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -34,8 +33,8 @@ public:
   CheckedLaunch Current;
 
   Checker() {
-    const char *Text = std::getenv(CheckVariable);
-    Orders = Record::parse(Text ? Text : "").value_or(Record());
+    Orders =
+        Record::parse(environmentVariable(CheckVariable)).value_or(Record());
     Tolerances.Relative = Orders.has("rtol") ? Orders.number("rtol") : -1;
     Tolerances.Absolute = Orders.has("atol") ? Orders.number("atol") : -1;
   }
@@ -216,11 +215,10 @@ void looplift_check_name(const char *name, const volatile void *array) {
 }
 
 int looplift_check_next() {
-  const int Saved = errno;
+  const KeepErrno Guard;
   const int Turn = checker().next();
   if (Turn == 0)
     checker().Lock.unlock();
-  errno = Saved;
   return Turn;
 }
 

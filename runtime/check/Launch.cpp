@@ -131,11 +131,7 @@ static void keepUntouched(const Operand &Each) {
 std::optional<Finding> CheckedLaunch::compare(Operand &Each,
                                               tuning::Method Tolerances) const {
   const looplift_layout &Layout = Each.Layout;
-  const int Size = static_cast<int>(Layout.size);
-  const int Real = Layout.kind == 'f'   ? Size
-                   : Layout.kind == 'c' ? Size / 2
-                   : Layout.kind < 'a'  ? Layout.kind
-                                        : 0;
+  const int Real = static_cast<int>(realSize(Layout));
   const bool IsSum = Each.has(LOOPLIFT_IS_SUM) && Real != 0;
   // A long serial sum is often the less exact of the two.
   if (IsSum && Tolerances.Relative < 0)

@@ -1,7 +1,6 @@
 #include "check/Operands.h"
+#include "core/Text.h"
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstdint>
 #include <cstring>
 
@@ -55,23 +54,23 @@ std::string sectionName(const Operand &Of) {
          std::to_string(static_cast<long>(Of.Size) / Row) + "]";
 }
 
-template <typename Number> static std::string numberAt(const char *Bytes) {
-  Number Value;
-  std::memcpy(&Value, Bytes, sizeof Value);
-  std::array<char, 64> Text;
-  return {Text.data(), std::to_chars(Text.begin(), Text.end(), Value).ptr};
+long realSize(const looplift_layout &Layout) {
+  return Layout.kind == 'f'   ? Layout.size
+         : Layout.kind == 'c' ? Layout.size / 2
+         : Layout.kind < 'a'  ? Layout.kind
+                              : 0;
 }
 
 static std::string realAt(const char *Bytes, long Size) {
-  return Size == sizeof(float)    ? numberAt<float>(Bytes)
-         : Size == sizeof(double) ? numberAt<double>(Bytes)
-                                  : numberAt<long double>(Bytes);
+  return Size == sizeof(float)    ? textAt<float>(Bytes)
+         : Size == sizeof(double) ? textAt<double>(Bytes)
+                                  : textAt<long double>(Bytes);
 }
 
 template <typename Signed>
 static std::string integerAt(const char *Bytes, bool IsSigned) {
-  return IsSigned ? numberAt<Signed>(Bytes)
-                  : numberAt<std::make_unsigned_t<Signed>>(Bytes);
+  return IsSigned ? textAt<Signed>(Bytes)
+                  : textAt<std::make_unsigned_t<Signed>>(Bytes);
 }
 
 std::string valueText(const looplift_layout &Layout, const char *Bytes) {
@@ -86,15 +85,13 @@ std::string valueText(const looplift_layout &Layout, const char *Bytes) {
            : Size == sizeof(int16_t) ? integerAt<int16_t>(Bytes, IsSigned)
            : Size == sizeof(int32_t) ? integerAt<int32_t>(Bytes, IsSigned)
                                      : integerAt<int64_t>(Bytes, IsSigned);
-  const long Real = Layout.kind == 'c'  ? Size / 2
-                    : Layout.kind < 'a' ? Layout.kind
-                                        : 0;
+  const long Real = realSize(Layout);
   const bool HasReals = Real >= static_cast<long>(sizeof(float));
   std::string Text = "{";
   long At = 0;
   for (; At < std::min(Size, MostShown); At += HasReals ? Real : 1)
-    Text += (At == 0 ? "" : ", ") + (HasReals ? realAt(Bytes + At, Real)
-                                              : numberAt<uint8_t>(Bytes + At));
+    Text += (At == 0 ? "" : ", ") +
+            (HasReals ? realAt(Bytes + At, Real) : textAt<uint8_t>(Bytes + At));
   return Text + (At < Size ? ", ...}" : "}");
 }
 

@@ -44,6 +44,8 @@ std::string elementName(const Operand &Of, const char *At,
                         std::span<const Operand> All = {});
 /// Such as `u[0:100]`.
 std::string sectionName(const Operand &Of);
+/// The size of the floating-point numbers in an element, or 0.
+long realSize(const looplift_layout &Layout);
 /// The value of the element that starts at \p Bytes.
 std::string valueText(const looplift_layout &Layout, const char *Bytes);
 

@@ -1,5 +1,6 @@
 #include "core/DeviceMemory.h"
 #include "core/OpenMP.h"
+#include "core/Process.h"
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -9,10 +10,9 @@ namespace looplift::tuning {
 
 int deviceCount() {
   // LLVM counts its devices even when it runs nothing on them.
-  static const bool IsDisabled = [] {
-    const char *Policy = std::getenv("OMP_TARGET_OFFLOAD");
-    return Policy && strcasecmp(Policy, "disabled") == 0;
-  }();
+  static const bool IsDisabled =
+      strcasecmp(runtime::environmentVariable("OMP_TARGET_OFFLOAD").c_str(),
+                 "disabled") == 0;
   return omp_target_memcpy && !IsDisabled ? omp_get_num_devices() : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "core/Process.h"
 #include "core/Settings.h"
 #include "core/Text.h"
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -20,6 +21,16 @@ void stayLoaded() {
     dlopen(Object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
+bool writeAll(int Descriptor, std::string_view Bytes) {
+  while (!Bytes.empty()) {
+    const ssize_t Size = write(Descriptor, Bytes.data(), Bytes.size());
+    if (Size < 0 && errno != EINTR)
+      return false;
+    Bytes.remove_prefix(std::max<ssize_t>(Size, 0));
+  }
+  return true;
+}
+
 // Under --mpi, the stream of standard error is the program's, and silent on
 // most ranks.
 void warn(std::string_view Message) {
@@ -35,11 +46,6 @@ void fail(std::string_view Message) {
   std::exit(1);
 }
 
-static std::optional<uint64_t> numberIn(const char *Variable) {
-  const char *Text = std::getenv(Variable);
-  return Text ? parseNumber(Text) : std::nullopt;
-}
-
 std::optional<unsigned> rankAmongSeveral() {
   // MPI's launchers come first, since they may run inside one task of Slurm's.
   for (const auto &[RankVariable, SizeVariable] :
@@ -47,8 +53,9 @@ std::optional<unsigned> rankAmongSeveral() {
         std::pair("PMI_RANK", "PMI_SIZE"),
         std::pair("PMIX_RANK", "SLURM_NTASKS"),
         std::pair("SLURM_PROCID", "SLURM_NTASKS")})
-    if (const std::optional<uint64_t> Rank = numberIn(RankVariable)) {
-      if (*Rank == 0 && numberIn(SizeVariable) == 1U)
+    if (const std::optional<uint64_t> Rank =
+            parseNumber(environmentVariable(RankVariable))) {
+      if (*Rank == 0 && parseNumber(environmentVariable(SizeVariable)) == 1U)
         return std::nullopt;
       return static_cast<unsigned>(*Rank);
     }

@@ -2,6 +2,8 @@
 #ifndef LOOPLIFT_RUNTIME_CORE_PROCESS_H
 #define LOOPLIFT_RUNTIME_CORE_PROCESS_H
 
+#include <cerrno>
+#include <cstdlib>
 #include <optional>
 #include <pthread.h>
 #include <string>
@@ -39,6 +41,18 @@ inline char *bytesAt(const volatile void *Begin) {
   return static_cast<char *>(const_cast<void *>(Begin));
 }
 
+/// Empty if it is not set.
+inline std::string environmentVariable(const char *Name) {
+  const char *Text = std::getenv(Name);
+  return Text ? Text : "";
+}
+
+/// The program must not see what the runtime's system calls leave behind.
+struct KeepErrno {
+  const int Saved = errno;
+  ~KeepErrno() { errno = Saved; }
+};
+
 /// While one exists, the files that its thread opens are the runtime's own, and
 /// so each rank's.
 class OwnFiles {
@@ -54,6 +68,9 @@ private:
 
 /// Keeps the shared library that holds this copy of the runtime in memory.
 void stayLoaded();
+
+/// Sets errno if it cannot.
+bool writeAll(int Descriptor, std::string_view Bytes);
 
 /// Each prints one line on standard error.
 void warn(std::string_view Message);

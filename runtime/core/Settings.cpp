@@ -1,8 +1,7 @@
 #include "core/Settings.h"
 #include "core/Process.h"
-#include <algorithm>
+#include "looplift/Runtime/Record.h"
 #include <charconv>
-#include <cstdlib>
 
 namespace looplift::runtime {
 namespace {
@@ -10,9 +9,9 @@ namespace {
 /// Nothing if the variable is unset or empty, or if \p Parse rejects it.
 template <typename Parser>
 auto readVariable(const std::string &Name, const char *Expected, Parser Parse) {
-  const char *Text = std::getenv(Name.c_str());
+  const std::string Text = environmentVariable(Name.c_str());
   decltype(Parse("")) Value;
-  if (Text && *Text) {
+  if (!Text.empty()) {
     Value = Parse(Text);
     if (!Value)
       warn(Name + " is '" + Text + "', not " + Expected + ", and is ignored");
@@ -68,11 +67,6 @@ FillValues readFill(const std::string &Side, bool IsOn,
   return Values;
 }
 
-std::string_view textOf(const char *Variable) {
-  const char *Text = std::getenv(Variable);
-  return Text ? Text : "";
-}
-
 } // namespace
 
 std::optional<uint64_t> parseNumber(std::string_view Text) {
@@ -88,14 +82,11 @@ std::optional<uint64_t> parseNumber(std::string_view Text) {
 
 Settings::Settings() {
   PrintsTable = readSwitch("LOOPLIFT_PROFILE");
-  TracePath = textOf("LOOPLIFT_TRACE");
-  TallyPath = textOf("LOOPLIFT_TALLY");
-  for (std::string_view Rest = textOf("KOKKOS_TOOLS_LIBS"); !Rest.empty();) {
-    const std::string_view Library = Rest.substr(0, Rest.find(';'));
-    if (!Library.empty())
-      ToolLibraries.emplace_back(Library);
-    Rest.remove_prefix(std::min(Library.size() + 1, Rest.size()));
-  }
+  TracePath = environmentVariable("LOOPLIFT_TRACE");
+  TallyPath = environmentVariable("LOOPLIFT_TALLY");
+  ToolLibraries =
+      tuning::splitAt(environmentVariable("KOKKOS_TOOLS_LIBS"), ';');
+  std::erase(ToolLibraries, "");
   Device = readVariable("LOOPLIFT_DEVICE", "a device's number", parseNumber);
   CacheLimit =
       readVariable("LOOPLIFT_CACHE_LIMIT", "a size such as 512M", parseSize)

@@ -69,15 +69,18 @@ void appendJsonString(std::string &Json, std::string_view Text) {
   Json += '"';
 }
 
+std::string decimalText(double Value, int Digits) {
+  std::array<char, 32> Text = {};
+  std::snprintf(Text.data(), Text.size(), "%.*f", Digits, Value);
+  return Text.data();
+}
+
 std::string bytesText(double Bytes) {
   constexpr std::array Units = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
   size_t Unit = 0;
   for (; Bytes >= 1000 && Unit + 1 < Units.size(); ++Unit)
     Bytes /= 1000;
-  std::array<char, 32> Text = {};
-  std::snprintf(Text.data(), Text.size(), "%.*f %s", Unit == 0 ? 0 : 2, Bytes,
-                Units[Unit]);
-  return Text.data();
+  return decimalText(Bytes, Unit == 0 ? 0 : 2) + " " + Units[Unit];
 }
 
 } // namespace looplift::runtime

@@ -19,9 +19,8 @@ bool IsOtherRank = false;
 /// Rank 0 has to be done with what it has written so far.
 void beforeReading() {
   if (HasWritten && caller() == Caller::AllRanks) {
-    const int Saved = errno;
+    const runtime::KeepErrno Guard;
     World::get().meet("files");
-    errno = Saved;
   }
 }
 
@@ -139,9 +138,8 @@ template <typename F> int onceNamed(char *Pattern, F Act) {
   if (From != Caller::AllRanks)
     return Act();
   const int Result = once(Act);
-  const int Saved = errno;
+  const runtime::KeepErrno Guard;
   World::get().share(Pattern, std::strlen(Pattern), "files");
-  errno = Saved;
   return Result;
 }
 

@@ -2,7 +2,6 @@
 #include "interface/Split.inc"
 #include "core/Process.h"
 #include "mpi/Launch.h"
-#include <cerrno>
 #include <list>
 #include <set>
 
@@ -146,15 +145,8 @@ private:
 };
 
 /// The serial program would not have changed errno here.
-class Call {
-public:
-  Call() = default;
-  Call(const Call &) = delete;
-  ~Call() { errno = Saved; }
+struct Call : runtime::KeepErrno {
   Splitter *operator->() const { return &runtime::perProcess<Splitter>(); }
-
-private:
-  int Saved = errno;
 };
 
 bool give(const Iterations *Runs, long *Low, long *High) {

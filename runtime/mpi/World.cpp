@@ -191,8 +191,9 @@ void World::wait(Requests &Pending, std::string_view Purpose) {
 }
 
 void World::printCounts() const {
-  const char *Setting = std::getenv("LOOPLIFT_MPI_COUNTS");
-  if (Setting && *Setting && std::string_view(Setting) != "0")
+  const std::string Setting =
+      runtime::environmentVariable("LOOPLIFT_MPI_COUNTS");
+  if (!Setting.empty() && Setting != "0")
     dprintf(STDERR_FILENO,
             "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
             ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64

@@ -58,8 +58,10 @@ template <typename Call> static void notify(unsigned Index, Call Deliver) {
   }
 }
 
-static Event &openEvent(EventStack &Stack, unsigned Thread, const Site &Where,
-                        const EventFacts &Facts, std::string_view Reason) {
+static Event &openEvent(const Site &Where, const EventFacts &Facts,
+                        std::string_view Reason = {}) {
+  ThreadEvents &Mine = perThread<ThreadEvents>();
+  EventStack &Stack = Facts.Kind == EventKind::Range ? Mine.Ranges : Mine.Own;
   if (Stack.Depth == Stack.Slots.size())
     Stack.Slots.push_back(std::make_unique<Event>());
   Event &E = *Stack.Slots[Stack.Depth++];
@@ -68,7 +70,7 @@ static Event &openEvent(EventStack &Stack, unsigned Thread, const Site &Where,
   E.File = Where.File;
   E.Line = Where.Line;
   E.Reason = Reason;
-  E.Thread = Thread;
+  E.Thread = Mine.Number;
   E.Witnesses = ObserverCount;
   for (unsigned I = 0; I < E.Witnesses; ++I)
     notify(I, [&](Observer &O) { O.begin(E); });
@@ -118,9 +120,8 @@ void addObserver(Observer *New) {
 
 size_t beginEvent(const Site &Where, const EventFacts &Facts,
                   std::string_view Reason) {
-  ThreadEvents &Mine = perThread<ThreadEvents>();
-  openEvent(Mine.Own, Mine.Number, Where, Facts, Reason);
-  return Mine.Own.Depth - 1;
+  openEvent(Where, Facts, Reason);
+  return perThread<ThreadEvents>().Own.Depth - 1;
 }
 
 void endEvent() { closeInnermost(perThread<ThreadEvents>().Own); }
@@ -130,10 +131,8 @@ void endEventsAbove(size_t Depth) {
 }
 
 ScopedEvent::ScopedEvent(const Site &Where, const EventFacts &Facts) {
-  if (!isObserved())
-    return;
-  ThreadEvents &Mine = perThread<ThreadEvents>();
-  Open = &openEvent(Mine.Own, Mine.Number, Where, Facts, {});
+  if (isObserved())
+    Open = &openEvent(Where, Facts);
 }
 
 ScopedEvent::~ScopedEvent() {
@@ -150,10 +149,8 @@ void ScopedEvent::setBlock(const void *Address, bool UsesCache) {
 
 void pushRange(const Site &Where) {
   ++RangeDepth;
-  if (!isObserved())
-    return;
-  ThreadEvents &Mine = perThread<ThreadEvents>();
-  openEvent(Mine.Ranges, Mine.Number, Where, {.Kind = EventKind::Range}, {});
+  if (isObserved())
+    openEvent(Where, {.Kind = EventKind::Range});
 }
 
 void popRange() {

@@ -44,12 +44,6 @@ RowKey keyOf(const Event &E) {
   return {E.Kind, E.Device, E.Line, E.Name, E.File, E.Reason};
 }
 
-std::string decimalText(double Value, int Digits) {
-  std::array<char, 32> Text = {};
-  std::snprintf(Text.data(), Text.size(), "%.*f", Digits, Value);
-  return Text.data();
-}
-
 std::string millisecondsText(int64_t Nanoseconds) {
   return decimalText(Nanoseconds / 1e6, 3);
 }

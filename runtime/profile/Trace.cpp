@@ -99,14 +99,9 @@ private:
   }
 
   void flush() {
-    for (std::string_view Rest = Buffer; File >= 0 && !Rest.empty();) {
-      const ssize_t Written = write(File, Rest.data(), Rest.size());
-      if (Written >= 0) {
-        Rest.remove_prefix(Written);
-      } else if (errno != EINTR) {
-        warnOfTrace(Path);
-        close(std::exchange(File, -1));
-      }
+    if (File >= 0 && !writeAll(File, Buffer)) {
+      warnOfTrace(Path);
+      close(std::exchange(File, -1));
     }
     Buffer.clear();
   }

@@ -25,7 +25,7 @@ template <typename Test> Entries those(const Entries &From, Test Passes) {
 /// more than the search, whose fastest times are partly luck.
 double slowdown(const Entry &E, const Config &C) {
   const Verdict &V = *E.Confirmed;
-  if (C == V.Best || C == *E.winner())
+  if (C == V.Best)
     return 1;
   if (C == E.Default)
     return std::max(V.DefaultSeconds / V.Seconds, 1.0);

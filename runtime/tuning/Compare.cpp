@@ -1,22 +1,12 @@
 #include "tuning/Compare.h"
+#include "core/Text.h"
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
 namespace looplift::tuning {
 
-template <typename Real> static Real at(const char *Address) {
-  Real Value;
-  std::memcpy(&Value, Address, sizeof Value);
-  return Value;
-}
-
-template <typename Real> static std::string textOf(Real Value) {
-  std::array<char, 64> Text;
-  return {Text.data(), std::to_chars(Text.begin(), Text.end(), Value).ptr};
-}
+using runtime::numberAt, runtime::textAt;
 
 Comparison::Comparison(Bytes Reference, Bytes Before, int RealSize,
                        bool IsMixed, const Method &How)
@@ -29,7 +19,7 @@ template <typename Real> double Comparison::scale() {
   const auto [It, IsNew] = Scales.try_emplace(sizeof(Real));
   for (size_t I = 0; IsNew && I + sizeof(Real) <= Reference.size();
        I += sizeof(Real))
-    if (const double Value = at<Real>(&Reference[I]);
+    if (const double Value = numberAt<Real>(&Reference[I]);
         std::isfinite(Value) &&
         std::memcmp(&Reference[I], &Before[I], sizeof(Real)) != 0)
       It->second = std::max(It->second, std::abs(Value));
@@ -38,8 +28,8 @@ template <typename Real> double Comparison::scale() {
 
 template <typename Real>
 bool Comparison::isClose(const char *Found, size_t Offset) {
-  const Real Got = at<Real>(Found);
-  const Real Wanted = at<Real>(&Reference[Offset]);
+  const Real Got = numberAt<Real>(Found);
+  const Real Wanted = numberAt<Real>(&Reference[Offset]);
   if (!std::isfinite(Got) || !std::isfinite(Wanted))
     return Got == Wanted || (std::isnan(Got) && std::isnan(Wanted));
   const double Usual = sizeof(Real) == sizeof(float) ? 1e-4 : 1e-9;
@@ -60,9 +50,8 @@ std::optional<Mismatch> Comparison::checkAs(Bytes Found, size_t Offset) {
     if (!isClose<Real>(&Found[I], Offset + I) &&
         !(IsMixed && sizeof(Real) == sizeof(double) && IsCloseFloat(I) &&
           IsCloseFloat(I + sizeof(float))))
-      return Mismatch{Offset + I, "is " + textOf(at<Real>(&Found[I])) +
-                                      ", not " +
-                                      textOf(at<Real>(&Reference[Offset + I]))};
+      return Mismatch{Offset + I, "is " + textAt<Real>(&Found[I]) + ", not " +
+                                      textAt<Real>(&Reference[Offset + I])};
   }
   return std::nullopt;
 }

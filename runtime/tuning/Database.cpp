@@ -38,16 +38,6 @@ public:
     }
   }
 
-  bool writeAll(std::string_view Text) const {
-    while (!Text.empty()) {
-      const ssize_t Size = write(Descriptor, Text.data(), Text.size());
-      if (Size < 0 && errno != EINTR)
-        return false;
-      Text.remove_prefix(std::max<ssize_t>(Size, 0));
-    }
-    return fsync(Descriptor) == 0;
-  }
-
   const int Descriptor;
 };
 
@@ -68,7 +58,8 @@ std::string replace(const std::string &Path, mode_t Mode,
   const File New(Temporary, O_WRONLY | O_CREAT | O_EXCL);
   if (New.Descriptor >= 0) {
     fchmod(New.Descriptor, Mode & ALLPERMS);
-    if (New.writeAll(Text) && rename(Temporary.c_str(), Real.c_str()) == 0)
+    if (runtime::writeAll(New.Descriptor, Text) && fsync(New.Descriptor) == 0 &&
+        rename(Temporary.c_str(), Real.c_str()) == 0)
       return {};
   }
   std::string Problem = cannot("write", Path);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace looplift::tuning {
 namespace {
@@ -59,10 +60,7 @@ double likeness(const Point &A, const Point &B, const Vector &Weights) {
 }
 
 double dot(const Vector &A, const Vector &B, size_t Count) {
-  double Sum = 0;
-  for (size_t I = 0; I < Count; ++I)
-    Sum += A[I] * B[I];
-  return Sum;
+  return std::inner_product(A.data(), A.data() + Count, B.data(), 0.0);
 }
 
 /// The process, given \p Values with mean 0 and variance 1 at \p Points.
@@ -122,7 +120,7 @@ Vector fitWeights(const std::vector<Point> &Points, const Vector &Values) {
 void standardize(Vector &Values) {
   const auto Count = static_cast<double>(Values.size());
   const double Mean =
-      dot(Values, Vector(Values.size(), 1), Values.size()) / Count;
+      std::accumulate(Values.begin(), Values.end(), 0.0) / Count;
   for (double &Value : Values)
     Value -= Mean;
   const double Deviation =

@@ -1,8 +1,8 @@
 #include "tuning/Online.h"
+#include "core/Process.h"
 #include "looplift/Runtime/Database.h"
 #include "looplift/Runtime/Tuning.h"
 #include <cstdio>
-#include <cstdlib>
 #include <unistd.h>
 
 namespace looplift::tuning {
@@ -35,8 +35,7 @@ private:
 };
 
 std::string databasePath() {
-  const char *Path = std::getenv("LOOPLIFT_TUNING");
-  return Path ? Path : "";
+  return runtime::environmentVariable("LOOPLIFT_TUNING");
 }
 
 /// Nothing if there is none, or if it is damaged.

@@ -1,4 +1,5 @@
 #include "tuning/Snapshot.h"
+#include "core/Process.h"
 #include <algorithm>
 #include <cstring>
 
@@ -38,8 +39,7 @@ void Snapshot::forEachPart(const Block &B, const Visitor &Visit) {
 void Snapshot::add(const looplift_memory &Memory) {
   if (Memory.length <= 0 || !Memory.array)
     return;
-  char *Host = static_cast<char *>(const_cast<void *>(Memory.array)) +
-               (Memory.first * Memory.size);
+  char *Host = runtime::bytesAt(Memory.array) + (Memory.first * Memory.size);
   Block B{Memory, Memory.name, Host,
           Memory.mapped ? static_cast<char *>(Calls.locate(Host)) : Host,
           static_cast<size_t>(Memory.length * Memory.size)};

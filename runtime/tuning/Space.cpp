@@ -1,6 +1,8 @@
 #include "looplift/Runtime/Space.h"
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 namespace looplift::tuning {
 
@@ -52,10 +54,8 @@ std::optional<Size> parseSize(std::string_view Text) {
 }
 
 double pointsIn(const Size &Lengths) {
-  double Points = 1;
-  for (const long Length : Lengths)
-    Points *= static_cast<double>(Length);
-  return Points;
+  return std::accumulate(Lengths.begin(), Lengths.end(), 1.0,
+                         std::multiplies<double>());
 }
 
 Record KernelInfo::record() const {

@@ -24,8 +24,7 @@ VariantDispatcher *VariantDispatcher::get() {
 }
 
 VariantDispatcher *VariantDispatcher::start() {
-  const char *Setting = std::getenv(TuneVariable);
-  const std::string Asked = Setting ? Setting : "";
+  const std::string Asked = runtime::environmentVariable(TuneVariable);
   auto New = std::make_unique<VariantDispatcher>();
   // Ranks may differ in their sizes, so every run has to give the same one.
   if (Asked.starts_with(TunerPrefix))

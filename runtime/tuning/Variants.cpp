@@ -1,23 +1,14 @@
 // The C interface that translations call.
+#include "core/Process.h"
 #include "tuning/VariantDispatcher.h"
 #include <algorithm>
-#include <cerrno>
 #include <utility>
 
 using namespace looplift::tuning;
-
-namespace {
-
-/// The program must not see what the runtime's system calls leave behind.
-struct KeepErrno {
-  const int Saved = errno;
-  ~KeepErrno() { errno = Saved; }
-};
+using looplift::runtime::KeepErrno;
 
 /// Stands in for the visit of a launch that nobody watches, once it has run.
-char Unwatched;
-
-} // namespace
+static char Unwatched;
 
 // NOLINTBEGIN(readability-identifier-naming)
 

@@ -21,7 +21,6 @@ public:
   std::optional<Record> receive(double Seconds = -1,
                                 const std::function<bool()> &GivesUp = {});
   bool isClosed() const { return IsClosed; }
-  int descriptor() const { return Socket; }
 
 private:
   int Socket;
