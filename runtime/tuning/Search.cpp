@@ -83,25 +83,4 @@ std::optional<Config> nextConfig(const std::vector<Config> &Space,
   return Space[Near == Open.end() ? Open.front() : *Near];
 }
 
-double replay(const Entry &Recorded, const SearchOptions &Options,
-              size_t Evaluations) {
-  std::vector<Config> Space{Recorded.Default};
-  for (const auto &[C, R] : Recorded.Measured)
-    if (R.Is != Status::Constraints && C != Recorded.Default)
-      Space.push_back(C);
-  Entry Seen = Recorded;
-  Seen.Measured.clear();
-  while (Seen.Measured.size() < Evaluations) {
-    const std::optional<Config> Next =
-        nextConfig(Space, Seen.Measured, Options);
-    if (!Next)
-      break;
-    Seen.Measured[*Next] = Recorded.Measured.at(*Next);
-  }
-  auto BestOf = [](const Entry &E) {
-    return E.Measured.at(E.ranking().front()).seconds();
-  };
-  return BestOf(Seen) / BestOf(Recorded);
-}
-
 } // namespace looplift::tuning

@@ -50,6 +50,29 @@ Entry tuned(Measurer &On, const SearchOptions &Options = {},
   return E;
 }
 
+/// Runs a search against the exhaustive results \p Recorded, for at most
+/// \p Evaluations. Returns the time that it finds over the best there is.
+double replay(const Entry &Recorded, const SearchOptions &Options,
+              size_t Evaluations) {
+  std::vector<Config> Space{Recorded.Default};
+  for (const auto &[C, R] : Recorded.Measured)
+    if (R.Is != Status::Constraints && C != Recorded.Default)
+      Space.push_back(C);
+  Entry Seen = Recorded;
+  Seen.Measured.clear();
+  while (Seen.Measured.size() < Evaluations) {
+    const std::optional<Config> Next =
+        nextConfig(Space, Seen.Measured, Options);
+    if (!Next)
+      break;
+    Seen.Measured[*Next] = Recorded.Measured.at(*Next);
+  }
+  auto BestOf = [](const Entry &E) {
+    return E.Measured.at(E.ranking().front()).seconds();
+  };
+  return BestOf(Seen) / BestOf(Recorded);
+}
+
 TEST(Space, CoversTheLoopsThatAreCollapsed) {
   auto Teams = [](const char *Text) {
     return launchOf(config(Text), Kernel, Gpu, {1000, 30}).Teams;

@@ -26,11 +26,6 @@ std::optional<Config> nextConfig(const std::vector<Config> &Space,
 /// The most that \p By measures of \p Count configurations.
 size_t mostEvaluations(Strategy By, size_t Count);
 
-/// Runs a search against the exhaustive results \p Recorded, for at most
-/// \p Evaluations. Returns the time that it finds over the best there is.
-double replay(const Entry &Recorded, const SearchOptions &Options,
-              size_t Evaluations);
-
 } // namespace looplift::tuning
 
 #endif
