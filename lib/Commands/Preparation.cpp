@@ -18,19 +18,6 @@ namespace {
 
 using TargetChoice = Invocation::TargetChoice;
 
-Expected<std::vector<Translation>> translateAll(ArrayRef<SourceJob> Jobs,
-                                                const TranslateOptions &Options,
-                                                raw_ostream &Diagnostics) {
-  std::vector<Translation> Results;
-  for (const SourceJob &Job : Jobs)
-    if (std::optional<Translation> Result =
-            translate(Job, Options, Diagnostics))
-      Results.push_back(std::move(*Result));
-  if (Results.size() != Jobs.size())
-    return reportedFailure();
-  return Results;
-}
-
 void dropFlagsUnknownToClang(std::vector<SourceJob> &Jobs) {
   Words Dropped;
   for (SourceJob &Job : Jobs)
@@ -113,40 +100,22 @@ translateOptions(const Invocation &Call, const std::optional<Target> &Device) {
   return Options;
 }
 
-Expected<std::vector<Translation>> translateInputs(const Invocation &Call) {
-  Expected<Inputs> Files = resolveInputs(Call.Input);
-  if (!Files)
-    return Files.takeError();
-  TranslateOptions Options;
-  if (Error Failure = translateOptions(Call, std::nullopt).moveInto(Options))
-    return Failure;
-  if (Call.Choice == TargetChoice::Native) {
-    Expected<Compiler> With = compilerFor(Call);
-    if (!With)
-      return With.takeError();
-    Options.For = deviceFor(Call, *With);
-  }
-  if (Error Failure =
-          introduce(Files->Sources, Options.Adopts, Files->Database))
-    return Failure;
-  return translateAll(Files->Sources, Options, errs());
-}
-
 Error translateProgram(PreparedProgram &Program, raw_ostream &Diagnostics) {
-  auto Translations =
-      translateAll(Program.Files.Sources, Program.Options, Diagnostics);
-  if (!Translations)
-    return Translations.takeError();
   Program.Texts.clear();
   Program.Tunable.clear();
   Program.Kernels = 0;
-  for (auto [Job, Result] : zip_equal(Program.Files.Sources, *Translations)) {
-    Program.Texts.push_back(replacementsFor(Job, Result));
-    Program.Kernels += Result.Kernels;
-    Program.LastLines.merge(Result.LastLines);
-    append_range(Program.Tunable, Result.Tunable);
-  }
-  return Error::success();
+  // It goes on after an error, so that those of all sources are printed.
+  for (const SourceJob &Job : Program.Files.Sources)
+    if (std::optional<Translation> Result =
+            translate(Job, Program.Options, Diagnostics)) {
+      Program.Texts.push_back(replacementsFor(Job, *Result));
+      Program.Kernels += Result->Kernels;
+      Program.LastLines.merge(Result->LastLines);
+      append_range(Program.Tunable, Result->Tunable);
+    }
+  return Program.Texts.size() == Program.Files.Sources.size()
+             ? Error::success()
+             : reportedFailure();
 }
 
 Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {

@@ -1,6 +1,5 @@
 #include "Edits.h"
 #include "looplift/Commands/Commands.h"
-#include "looplift/Commands/Preparation.h"
 #include "looplift/Project/Annotate.h"
 #include "looplift/Support/Messages.h"
 #include "looplift/Support/Patch.h"
@@ -42,15 +41,18 @@ Error translateOneFile(Invocation Call) {
   if (Error Failure = checkNotOutput(Call, File))
     return Failure;
   Call.Translate.OnlyMainFile = true;
-  auto Results = translateInputs(Call);
-  if (!Results)
-    return Results.takeError();
-  Translation &Result = Results->front();
+  Expected<Batch> One = prepareBatch(Call);
+  if (!One)
+    return One.takeError();
+  std::optional<Translation> Result =
+      translate(One->Files.Sources.front(), One->Options, errs());
+  if (!Result)
+    return reportedFailure();
   if (Call.Annotates)
     if (Error Failure =
-            annotatedFile(File, Result.Annotations).moveInto(Result.Text))
+            annotatedFile(File, Result->Annotations).moveInto(Result->Text))
       return Failure;
-  return writeOutput(Call, Result.Text);
+  return writeOutput(Call, Result->Text);
 }
 
 /// A region that calls into a source which is left out finds that out at run

@@ -30,11 +30,6 @@ setupFor(const Invocation &Call, const Compiler &With, const Target &Device);
 llvm::Expected<TranslateOptions>
 translateOptions(const Invocation &Call, const std::optional<Target> &Device);
 
-/// Translates every source, so that all their errors are printed, for the
-/// target that \p Call names: portable by default.
-llvm::Expected<std::vector<Translation>>
-translateInputs(const Invocation &Call);
-
 /// A translated program that is ready to be built.
 struct PreparedProgram {
   Compiler With;
