@@ -82,15 +82,13 @@ private:
   /// Calls \p Use with a temporary folder that holds standard input, if that is
   /// a source, under InputName.
   Expected<int> inFolder(FolderUse Use) const {
-    int Status = ExitDone;
-    if (Error Failure = withTemporaryFolder([&](const std::string &Folder) {
+    return withTemporaryFolder<int>(
+        [&](const std::string &Folder) -> Expected<int> {
           if (Input)
             if (Error Failure = writeFile(Folder + "/" + InputName, *Input))
               return Failure;
-          return Use(Folder).moveInto(Status);
-        }))
-      return Failure;
-    return Status;
+          return Use(Folder);
+        });
   }
 
   /// \p Folder matters only to standard input.

@@ -3,6 +3,7 @@
 #include "looplift/CodeGen/CodeGen.h"
 #include "looplift/Commands/Commands.h"
 #include "looplift/Commands/Preparation.h"
+#include "looplift/Report/Reports.h"
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Messages.h"
 #include "looplift/Support/TemporaryFolder.h"
@@ -20,7 +21,7 @@ void printTimes(const PreparedProgram &Program, const Outcome &Serial,
                 const Outcome &Offloaded) {
   outs() << formatv("serial:    {0,8:F3} s\n", Serial.Seconds)
          << formatv("offloaded: {0,8:F3} s  ({1} on {2})\n", Offloaded.Seconds,
-                    count(Program.Kernels, "kernel"),
+                    counted(Program.Kernels, "kernel"),
                     Program.Setup.Description);
   outs().flush();
 }
@@ -114,7 +115,7 @@ private:
   /// Loops that took their serial code every time have not been checked.
   bool launchedKernels() const {
     std::vector<tuning::Record> Launches, Fallbacks;
-    const std::string Ran = expectedToOptional(readFile(Tally)).value_or("");
+    const std::string Ran = textOrEmpty(Tally);
     for (const StringRef Line : split(Ran, '\n'))
       if (const auto Each = tuning::Record::parse(Line))
         (Each->Word == "kernel" ? Launches : Fallbacks).push_back(*Each);
@@ -205,12 +206,9 @@ Expected<int> checkCommand(const Invocation &Given) {
   Expected<PreparedProgram> Program = prepareProgram(Call);
   if (!Program)
     return Program.takeError();
-  int Status = ExitFailed;
-  if (Error Failure = withTemporaryFolder([&](const std::string &Folder) {
-        return Check(Call, *Program, Folder).run().moveInto(Status);
-      }))
-    return Failure;
-  return Status;
+  return withTemporaryFolder<int>([&](const std::string &Folder) {
+    return Check(Call, *Program, Folder).run();
+  });
 }
 
 } // namespace looplift

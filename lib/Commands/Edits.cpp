@@ -19,6 +19,7 @@ namespace {
 
 /// The contents of files, by their real paths.
 using Texts = std::map<std::string, std::string>;
+using SourceResults = std::vector<SourceResult>;
 
 /// \p Text after a line marker, whose flag 3 means a system header.
 std::string asSystemHeader(StringRef Path, StringRef Text) {
@@ -69,28 +70,24 @@ public:
 
 private:
   /// Translates the sources at \p Which as if headers held \p Substitutes.
-  Expected<std::vector<SourceResult>>
-  translateWith(ArrayRef<size_t> Which, const Texts &Substitutes) const {
+  Expected<SourceResults> translateWith(ArrayRef<size_t> Which,
+                                        const Texts &Substitutes) const {
     auto Jobs = map_to_vector<0>(Which, [&](size_t I) { return Sources[I]; });
     if (Substitutes.empty())
       return translateEach(Jobs, All);
-    std::vector<SourceResult> Result;
-    if (Error Failure =
-            withTemporaryFolder([&](const std::string &Folder) -> Error {
-              unsigned Count = 0;
-              for (const auto &[Path, Text] : Substitutes) {
-                const std::string Copy = Folder + "/" + std::to_string(++Count);
-                if (Error Failure = writeFile(Copy, Text))
-                  return Failure;
-                for (SourceJob &Job : Jobs)
-                  append(Job.Flags, {"-Xclang", "-remap-file", "-Xclang",
-                                     Path + ";" + Copy});
-              }
-              Result = translateEach(Jobs, All);
-              return Error::success();
-            }))
-      return Failure;
-    return Result;
+    return withTemporaryFolder<SourceResults>(
+        [&](const std::string &Folder) -> Expected<SourceResults> {
+          unsigned Count = 0;
+          for (const auto &[Path, Text] : Substitutes) {
+            const std::string Copy = Folder + "/" + std::to_string(++Count);
+            if (Error Failure = writeFile(Copy, Text))
+              return Failure;
+            for (SourceJob &Job : Jobs)
+              append(Job.Flags,
+                     {"-Xclang", "-remap-file", "-Xclang", Path + ";" + Copy});
+          }
+          return translateEach(Jobs, All);
+        });
   }
 
   /// Fails if the file is no longer what the translations were made from.
@@ -160,7 +157,7 @@ private:
          !Waiting.empty();) {
       const auto Which = std::exchange(Waiting, {});
       const Texts Hidden = AsSystemHeaders;
-      Expected<std::vector<SourceResult>> Made = translateWith(Which, Hidden);
+      Expected<SourceResults> Made = translateWith(Which, Hidden);
       if (!Made)
         return Made.takeError();
       for (auto [I, Each] : zip_equal(Which, *Made)) {
@@ -216,8 +213,7 @@ private:
                                         const Texts &Headers) const {
     Texts Substitutes = AsSystemHeaders;
     Substitutes.insert(Headers.begin(), Headers.end());
-    Expected<std::vector<SourceResult>> Made =
-        translateWith(Which, Substitutes);
+    Expected<SourceResults> Made = translateWith(Which, Substitutes);
     if (!Made)
       return Made.takeError();
     std::vector<size_t> Upset;
@@ -272,7 +268,7 @@ private:
   sys::TimePoint<> Start = std::chrono::system_clock::now();
   std::set<std::string> SourcePaths;
   /// These two have an entry for each source.
-  std::vector<SourceResult> Results;
+  SourceResults Results;
   std::vector<Texts> Wanted;
   Texts Originals, AsSystemHeaders;
   std::map<std::string, size_t> FirstWantedBy;

@@ -92,7 +92,7 @@ Process KernelCheck::process(double Seconds,
 KernelReport KernelCheck::takeReport() const {
   namespace finding = runtime::finding;
   const std::string Path = Built.Program + ".report";
-  const std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  const std::string Text = textOrEmpty(Path);
   std::ignore = sys::fs::remove(Path);
   KernelReport Result;
   KernelFinding *Last = nullptr;
@@ -121,8 +121,7 @@ void KernelCheck::print(const KernelFinding &Found) const {
     std::string Bytes;
     for (const SourceJob &Job : Sources)
       if (Bytes.empty())
-        Bytes = expectedToOptional(readFile(pathOf({Path, {}, Job.Directory})))
-                    .value_or("");
+        Bytes = textOrEmpty(pathOf({Path, {}, Job.Directory}));
     const auto At = static_cast<unsigned>(std::min<size_t>(
         static_cast<size_t>(Each.number("offset")), Bytes.size()));
     const SourceText Source(Path, std::move(Bytes));

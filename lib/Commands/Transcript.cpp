@@ -1,4 +1,5 @@
 #include "Transcript.h"
+#include "looplift/Report/Reports.h"
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
@@ -179,10 +180,6 @@ Expected<Transcript> record(Process Program, const std::string &Folder) {
   return Result;
 }
 
-std::string count(size_t Number, StringRef Noun) {
-  return (Twine(Number) + " " + Noun + (Number == 1 ? "" : "s")).str();
-}
-
 bool agree(const Transcript &Want, const Transcript &Got,
            const ComparisonRules &Rules) {
   return Verdict(Want, Got, Rules, /*Prints=*/false).Agrees;
@@ -200,12 +197,12 @@ bool judge(const Transcript &Want, const Transcript &Got,
                   "statuses are known to agree");
     return true;
   }
-  outs() << "the outputs match: " << count(Found.Compared, "value")
+  outs() << "the outputs match: " << counted(Found.Compared, "value")
          << " compared";
   if (Found.Rounded != 0)
     outs() << ", " << Found.Rounded << " equal up to rounding";
   if (Found.Files != 0)
-    outs() << ", with " << count(Found.Files, "written file");
+    outs() << ", with " << counted(Found.Files, "written file");
   outs() << '\n';
   return true;
 }

@@ -23,9 +23,6 @@ bool agree(const Transcript &Want, const Transcript &Got,
 bool judge(const Transcript &Want, const Transcript &Got,
            const ComparisonRules &Rules);
 
-/// Such as "1 kernel" or "2 kernels".
-std::string count(size_t Number, llvm::StringRef Noun);
-
 } // namespace looplift
 
 #endif

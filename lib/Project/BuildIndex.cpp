@@ -44,7 +44,7 @@ std::string planText(const CrossTUInfo &Others) {
 }
 
 std::optional<CrossTUInfo> readPlan(const std::string &Path) {
-  const std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  const std::string Text = textOrEmpty(Path);
   const std::optional<json::Value> Plan =
       expectedToOptional(json::parse(StringRef(Text).trim("/* \n")));
   if (!Plan)

@@ -48,12 +48,10 @@ CallCache::CallCache(const std::string &Folder, AutoOffload Adopts)
   Path = Folder + "/calls.json";
   Lock = open(Folder.c_str(), O_RDONLY | O_CLOEXEC);
   flock(Lock, LOCK_EX);
-  if (const std::optional<std::string> Text =
-          expectedToOptional(readFile(Path)))
-    if (std::optional<json::Value> Stored =
-            expectedToOptional(json::parse(*Text)))
-      if (json::Object *All = Stored->getAsObject())
-        Entries = std::move(*All);
+  if (std::optional<json::Value> Stored =
+          expectedToOptional(json::parse(textOrEmpty(Path))))
+    if (json::Object *All = Stored->getAsObject())
+      Entries = std::move(*All);
 }
 
 CallCache::~CallCache() {

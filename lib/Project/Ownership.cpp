@@ -15,8 +15,7 @@ namespace {
 std::string cmakeSourceFolder(const std::string &Build) {
   if (Build.empty())
     return {};
-  const std::string Cache =
-      expectedToOptional(readFile(Build + "/CMakeCache.txt")).value_or("");
+  const std::string Cache = textOrEmpty(Build + "/CMakeCache.txt");
   for (StringRef Line : sourceLines(Cache))
     if (Line.consume_front("CMAKE_HOME_DIRECTORY:INTERNAL="))
       return realPath(Line);

@@ -103,7 +103,7 @@ private:
   void parseThoseThatSpell(const StringSet<> &Names) {
     parse([&](size_t I, const FileCalls &) {
       bool Spells = false;
-      forEachWord(expectedToOptional(readFile(pathOf(Sources[I]))).value_or(""),
+      forEachWord(textOrEmpty(pathOf(Sources[I])),
                   [&](StringRef Word) { Spells |= Names.contains(Word); });
       return Spells;
     });

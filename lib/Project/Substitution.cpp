@@ -12,12 +12,6 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-std::string locate(const SourceJob &Job, const std::string &Name) {
-  return Job.Directory.empty() || sys::path::is_absolute(Name)
-             ? Name
-             : Job.Directory + "/" + Name;
-}
-
 /// The file that \p Line names, if it is a #line directive with a name.
 std::optional<std::string> fileNamedBy(StringRef Line) {
   if (!Line.consume_front("#line "))
@@ -32,7 +26,7 @@ std::optional<std::string> fileNamedBy(StringRef Line) {
 std::string spelledName(const SourceJob &Job, const TranslatedHeader &Header) {
   for (StringRef Line : split(Header.Text, '\n'))
     if (std::optional<std::string> Name = fileNamedBy(Line))
-      if (sys::fs::equivalent(locate(Job, *Name), Header.Path))
+      if (sys::fs::equivalent(pathOf({*Name, {}, Job.Directory}), Header.Path))
         return *Name;
   return Header.Path;
 }
@@ -147,8 +141,7 @@ Expected<Substitution> byPreloading(const Compiler &With,
 
 std::vector<Replacement> replacementsFor(const SourceJob &Job,
                                          const Translation &Translated) {
-  std::vector<Replacement> Files = {
-      {locate(Job, Job.Path), Job.Path, Translated.Text}};
+  std::vector<Replacement> Files = {{pathOf(Job), Job.Path, Translated.Text}};
   for (const TranslatedHeader &Header : Translated.Headers)
     Files.push_back({Header.Path, spelledName(Job, Header), Header.Text});
   return Files;

@@ -71,8 +71,7 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
   for (sys::fs::directory_iterator It(Folder + "/sources", Code), End;
        !Code && It != End; It.increment(Code)) {
     const Record Note =
-        Record::parse(expectedToOptional(readFile(It->path())).value_or(""))
-            .value_or(Record());
+        Record::parse(textOrEmpty(It->path())).value_or(Record());
     BuiltSource &New = Sources.emplace_back();
     New.Job = {Note.text("path"), Note.all("flag"), Note.text("directory")};
     New.Options.For = parseTarget(Note.text("target")).value_or(Target());

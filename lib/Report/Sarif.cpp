@@ -61,7 +61,7 @@ public:
   Object locate(const std::string &In, unsigned Line, unsigned Column) {
     if (In != Path) {
       Path = In;
-      Text = expectedToOptional(readFile(Path)).value_or("");
+      Text = textOrEmpty(Path);
       Lines = sourceLines(Text);
     }
     return Object{

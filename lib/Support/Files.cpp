@@ -5,6 +5,9 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <array>
+#include <climits>
 #include <fcntl.h>
 #include <filesystem>
 #include <sys/stat.h>
@@ -156,6 +159,14 @@ std::string libraryFolder() {
   return Own.parent_path().parent_path() / LOOPLIFT_LIBRARY_FOLDER;
 }
 
+std::optional<std::string> cachePath(const Twine &Name) {
+  SmallString<128> Path;
+  if (!sys::path::cache_directory(Path))
+    return std::nullopt;
+  sys::path::append(Path, "looplift", Name);
+  return Path.str().str();
+}
+
 Error checkReadable(const std::string &Path) {
   struct stat Status = {};
   if (stat(Path.c_str(), &Status) != 0 || access(Path.c_str(), R_OK) != 0)
@@ -170,6 +181,10 @@ Expected<std::string> readFile(const std::string &Path) {
   if (!Buffer)
     return cannot("read", Path, Buffer.getError());
   return (*Buffer)->getBuffer().str();
+}
+
+std::string textOrEmpty(const std::string &Path) {
+  return expectedToOptional(readFile(Path)).value_or("");
 }
 
 Error createFolders(StringRef Path) {
@@ -201,6 +216,16 @@ Error replaceFiles(ArrayRef<FileEdit> Edits) {
       return rollBack(MutableArrayRef(Staged).take_front(I),
                       cannot("write", Edits[I].Path, errnoAsErrorCode()));
   return Error::success();
+}
+
+StringRef readSome(int Descriptor, std::string &Text) {
+  std::array<char, PIPE_BUF> Buffer;
+  ssize_t Size = sys::RetryAfterSignal(-1, ::read, Descriptor, Buffer.data(),
+                                       Buffer.size());
+  if (Size <= 0)
+    return {};
+  Text.append(Buffer.data(), Size);
+  return StringRef(Text).take_back(Size);
 }
 
 bool writeAll(int Descriptor, StringRef Bytes) {

@@ -41,16 +41,6 @@ std::optional<Worker> start(size_t Index,
   return std::nullopt;
 }
 
-/// Returns whether more may come.
-bool receive(Worker &From) {
-  std::array<char, 1 << 16> Buffer;
-  const ssize_t Count = sys::RetryAfterSignal(-1, ::read, From.Pipe,
-                                              Buffer.data(), Buffer.size());
-  if (Count > 0)
-    From.Answer.append(Buffer.data(), Count);
-  return Count > 0;
-}
-
 Expected<std::string> finish(Worker &Ended) {
   close(Ended.Pipe);
   int Status = 0;
@@ -83,7 +73,8 @@ Error runIsolated(size_t Count, unsigned Jobs,
       Pipes.push_back({Each.Pipe, POLLIN, 0});
     sys::RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
     for (size_t I = Running.size(); I-- > 0;)
-      if (Pipes[I].revents != 0 && !receive(Running[I])) {
+      if (Pipes[I].revents != 0 &&
+          readSome(Running[I].Pipe, Running[I].Answer).empty()) {
         Done(Running[I].Index, finish(Running[I]));
         Running.erase(Running.begin() + I);
       }

@@ -10,7 +10,6 @@
 #include "llvm/Support/raw_ostream.h"
 #include <array>
 #include <chrono>
-#include <climits>
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
@@ -95,17 +94,6 @@ Outcome waitFor(pid_t Child) {
   if (WIFSIGNALED(Status))
     return {SignalStatusBase + WTERMSIG(Status), WTERMSIG(Status)};
   return {WEXITSTATUS(Status)};
-}
-
-/// Appends one read to \p Text, and returns it; empty at the end of the input.
-StringRef readSome(int Descriptor, std::string &Text) {
-  std::array<char, PIPE_BUF> Buffer;
-  ssize_t Size =
-      sys::RetryAfterSignal(-1, read, Descriptor, Buffer.data(), Buffer.size());
-  if (Size <= 0)
-    return {};
-  Text.append(Buffer.data(), Size);
-  return StringRef(Text).take_back(Size);
 }
 
 /// Copies standard input to \p Pipe until either of them is closed.

@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <array>
@@ -16,14 +15,6 @@ using namespace llvm;
 
 namespace looplift {
 namespace {
-
-std::optional<std::string> cacheFolder() {
-  SmallString<128> Folder;
-  if (!sys::path::cache_directory(Folder))
-    return std::nullopt;
-  sys::path::append(Folder, "looplift", "native");
-  return Folder.str().str();
-}
 
 std::string digest(StringRef Text) { return utohexstr(xxh3_64bits(Text)); }
 
@@ -52,7 +43,7 @@ std::string circumstances(const Compiler &With) {
 
 // The cache only saves time, so without it the devices are probed each time.
 Target rememberedNativeTarget(const Compiler &With) {
-  std::optional<std::string> Folder = cacheFolder();
+  std::optional<std::string> Folder = cachePath("native");
   if (!Folder || sys::fs::create_directories(*Folder))
     return nativeTarget(With);
   std::string Entry = *Folder + "/" + entryName(With);
@@ -63,7 +54,7 @@ Target rememberedNativeTarget(const Compiler &With) {
   std::ignore = sys::fs::lockFile(Lock);
 
   std::string Key = circumstances(With) + " ";
-  std::string Stored = expectedToOptional(readFile(Entry)).value_or("");
+  std::string Stored = textOrEmpty(Entry);
   if (StringRef Name = Stored; Name.consume_front(Key))
     if (std::optional<Target> Known = parseTarget(Name.trim()))
       return *Known;
@@ -73,7 +64,7 @@ Target rememberedNativeTarget(const Compiler &With) {
 }
 
 void forgetNativeTargets() {
-  if (std::optional<std::string> Folder = cacheFolder())
+  if (std::optional<std::string> Folder = cachePath("native"))
     std::ignore = sys::fs::remove_directories(*Folder);
 }
 

@@ -1,4 +1,5 @@
 #include "looplift/Toolchain/PrecompiledHeaders.h"
+#include "looplift/IR/SourceJob.h"
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Process.h"
 #include "looplift/Toolchain/Flag.h"
@@ -55,13 +56,11 @@ std::optional<std::string> sourceOf(const std::string &Precompiled,
 /// CMake gathers the headers to precompile in one that calls itself a system
 /// header, which would make system headers of the project's too.
 Words unbundle(const std::string &Header) {
-  std::optional<std::string> Text;
-  if (sys::path::filename(Header).starts_with("cmake_pch."))
-    Text = expectedToOptional(readFile(Header));
-  if (!Text)
+  if (!sys::path::filename(Header).starts_with("cmake_pch."))
     return {};
+  const std::string Text = textOrEmpty(Header);
   Words Parts;
-  for (StringRef Line : split(*Text, '\n'))
+  for (StringRef Line : split(Text, '\n'))
     if (Line.consume_front("#include "))
       Parts.push_back(Line.trim("\"<> \r").str());
   return Parts;
@@ -72,9 +71,7 @@ Words unbundle(const std::string &Header) {
 Words withoutPrecompiledHeaders(const Words &Flags, const std::string &Program,
                                 StringRef Directory) {
   auto Locate = [&](const std::string &Path) {
-    return Directory.empty() || sys::path::is_absolute(Path)
-               ? Path
-               : (Directory + "/" + Path).str();
+    return pathOf({Path, {}, Directory.str()});
   };
   auto IsPrecompiled = [&](const std::string &Header) {
     return sys::fs::exists(Locate(Header) + ".pch") ||

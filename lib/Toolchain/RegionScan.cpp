@@ -55,7 +55,7 @@ bool seemsToMentionPragma(const Words &Flags, const std::string &Source) {
       Folders.push_back(F.Value);
   Words Files = {Source};
   for (size_t I = 0; I < std::min(Files.size(), MaxFiles); ++I) {
-    std::string Text = expectedToOptional(readFile(Files[I])).value_or("");
+    std::string Text = textOrEmpty(Files[I]);
     if (mentionsPragma(Text))
       return true;
     Folders.front() = sys::path::parent_path(absolutePath(Files[I]));

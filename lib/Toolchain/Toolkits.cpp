@@ -105,12 +105,11 @@ Expected<std::string> inClangsLayout(const CudaToolkit &Toolkit) {
   if (sys::fs::exists(Toolkit.Folder + "/include" +
                       (IsRecent ? "" : "/cuda.h")))
     return Toolkit.Folder;
-  SmallString<128> Cache;
-  if (!sys::path::cache_directory(Cache))
-    return failure("it has no include/cuda.h");
   const std::string View =
-      (Cache + "/looplift/cuda-views/" + utohexstr(xxh3_64bits(Toolkit.Folder)))
-          .str();
+      cachePath("cuda-views/" + utohexstr(xxh3_64bits(Toolkit.Folder)))
+          .value_or("");
+  if (View.empty())
+    return failure("it has no include/cuda.h");
   if (Error Failure = createFolders(View + "/include"))
     return Failure;
   for (const char *Part : {"/bin", "/nvvm"})

@@ -4,7 +4,6 @@
 #include "looplift/Support/Messages.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
-#include <array>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -67,7 +66,7 @@ std::optional<Outcome> Contact::ending() const {
 
 std::string Contact::describeEnd() const {
   const std::optional<Outcome> End = ending();
-  const std::string Log = expectedToOptional(readFile(Errors)).value_or("");
+  const std::string Log = textOrEmpty(Errors);
   const StringRef Complaint =
       mostTellingLine(StringRef(Log).take_back(4096)).take_front(200);
   return ((End ? End->describe() : "ended") + (Complaint.empty() ? "" : ": ") +
@@ -80,14 +79,10 @@ Expected<std::string> keepInput(const std::string &Folder) {
   constexpr int SilentMilliseconds = 300;
   constexpr size_t MostBytes = size_t{1} << 28;
   std::string Text;
-  std::array<char, 1 << 16> Buffer;
   while (
       !isatty(STDIN_FILENO) && Text.size() < MostBytes &&
-      isReadable(STDIN_FILENO, SilentMilliseconds * (Text.empty() ? 1 : 10))) {
-    const ssize_t Size = read(STDIN_FILENO, Buffer.data(), Buffer.size());
-    if (Size <= 0)
-      break;
-    Text.append(Buffer.data(), Size);
+      isReadable(STDIN_FILENO, SilentMilliseconds * (Text.empty() ? 1 : 10)) &&
+      !readSome(STDIN_FILENO, Text).empty()) {
   }
   const std::string Path = Folder + "/input";
   if (Error Failure = writeFile(Path, Text))

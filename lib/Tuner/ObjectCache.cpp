@@ -5,7 +5,6 @@
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -41,12 +40,9 @@ circumstancesOf(const PreparedProgram &Program, const SourceJob &Job) {
 }
 
 ObjectCache::ObjectCache(const PreparedProgram &Program) {
-  SmallString<128> Path;
-  if (sys::path::cache_directory(Path)) {
-    sys::path::append(Path, "looplift", "variants");
-    if (!sys::fs::create_directories(Path))
-      Folder = Path.str();
-  }
+  if (const auto Path = cachePath("variants");
+      Path && !sys::fs::create_directories(*Path))
+    Folder = *Path;
   for (const SourceJob &Job : Program.Files.Sources)
     Circumstances.push_back(Folder.empty() ? std::nullopt
                                            : circumstancesOf(Program, Job));

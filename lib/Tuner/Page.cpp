@@ -1,4 +1,5 @@
 #include "Reports.h"
+#include "looplift/Report/Reports.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -47,7 +48,7 @@ code { overflow-wrap: anywhere; }
 std::string escaped(const std::string &Text) {
   std::string Result;
   raw_string_ostream OS(Result);
-  printHTMLEscaped(asUtf8(Text), OS);
+  printHTMLEscaped(validUTF8(Text), OS);
   return Result;
 }
 

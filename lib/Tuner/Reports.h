@@ -20,8 +20,6 @@ std::string t4Document(const tuning::Database &Results);
 /// Such as "12.3 ms" and "45.6 GB/s".
 std::string timeText(double Seconds);
 std::string bandwidthText(double BytesPerSecond);
-/// \p Bytes with whatever is not UTF-8 replaced.
-std::string asUtf8(const std::string &Bytes);
 
 } // namespace looplift
 

@@ -63,10 +63,7 @@ private:
                                            .Errors = Log});
     if (!Result)
       return Result.takeError();
-    return Built{Result->Status == 0,
-                 {},
-                 expectedToOptional(readFile(Log)).value_or(""),
-                 Result->Seconds};
+    return Built{Result->Status == 0, {}, textOrEmpty(Log), Result->Seconds};
   }
 
   Expected<Built> buildWith(const VariantIds &Variants) {

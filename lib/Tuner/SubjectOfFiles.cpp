@@ -33,7 +33,7 @@ struct Task {
       return;
     }
     Result = *Ran;
-    Log = expectedToOptional(readFile(Step.Command.Output)).value_or("");
+    Log = textOrEmpty(Step.Command.Output);
     if (succeeded())
       ObjectCache::keep(Step.Makes, CacheEntry);
     else

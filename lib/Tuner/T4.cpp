@@ -1,4 +1,5 @@
 #include "Reports.h"
+#include "looplift/Report/Reports.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,16 +15,16 @@ static double milliseconds(double Seconds) { return 1000 * Seconds; }
 /// Every configuration of an entry has the same keys, as other tools expect.
 static json::Object configurationOf(const Entry &E, const Config &C,
                                     const std::set<std::string> &Names) {
-  json::Object Fields{{"kernel", asUtf8(E.Name)},
-                      {"device", asUtf8(E.On.describe())},
+  json::Object Fields{{"kernel", validUTF8(E.Name)},
+                      {"device", validUTF8(E.On.describe())},
                       {"size", sizeText(E.Lengths)}};
   for (const std::string &Name : Names)
     if (int64_t Number = 0; to_integer(C[Name], Number, 10))
-      Fields[asUtf8(Name)] = Number;
+      Fields[validUTF8(Name)] = Number;
     else
-      Fields[asUtf8(Name)] = !C[Name].empty() ? asUtf8(C[Name])
-                             : Name == "simd" ? "off"
-                                              : "auto";
+      Fields[validUTF8(Name)] = !C[Name].empty() ? validUTF8(C[Name])
+                                : Name == "simd" ? "off"
+                                                 : "auto";
   return Fields;
 }
 

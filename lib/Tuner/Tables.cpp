@@ -22,10 +22,6 @@ std::string bandwidthText(double BytesPerSecond) {
   return formatv("{0:f1} GB/s", BytesPerSecond / 1e9);
 }
 
-std::string asUtf8(const std::string &Bytes) {
-  return json::isUTF8(Bytes) ? Bytes : json::fixUTF8(Bytes);
-}
-
 /// The first and the last column are text, and the others are numbers.
 static void printTable(ArrayRef<Words> Rows, raw_ostream &OS) {
   std::vector<size_t> Widths(Rows.front().size());
