@@ -23,48 +23,6 @@ std::string planPath(const std::string &Source, const std::string &Database) {
          ".h";
 }
 
-std::string planText(const CrossTUInfo &Others) {
-  json::Object Called;
-  for (const auto &[Symbol, Runs] : Others.Called)
-    Called[Symbol] = static_cast<int>(Runs);
-  json::Object Defined;
-  for (const auto &[Symbol, File] : Others.Defined)
-    Defined[Symbol] = json::fixUTF8(File);
-  const json::Value Plan =
-      json::Object{{"called", std::move(Called)},
-                   {"defined", std::move(Defined)},
-                   {"idle", json::Array(Others.Idle)},
-                   {"threaded", json::Array(Others.Threaded)},
-                   {"maps_data", json::fixUTF8(Others.MapsData)},
-                   {"reads_errno", Others.ReadsMathErrors}};
-  std::string Text = "/* ";
-  for (const char C : formatv("{0}", Plan).str())
-    Text += C == '*' ? "\\u002a" : std::string{C};
-  return Text + " */\n";
-}
-
-std::optional<CrossTUInfo> readPlan(const std::string &Path) {
-  const std::string Text = textOrEmpty(Path);
-  const std::optional<json::Value> Plan =
-      expectedToOptional(json::parse(StringRef(Text).trim("/* \n")));
-  if (!Plan)
-    return std::nullopt;
-  json::Path::Root Root;
-  json::ObjectMapper Fields(*Plan, Root);
-  std::map<std::string, int> Called;
-  CrossTUInfo Result;
-  if (!Fields || !Fields.map("called", Called) ||
-      !Fields.map("defined", Result.Defined) ||
-      !Fields.mapOptional("idle", Result.Idle) ||
-      !Fields.mapOptional("threaded", Result.Threaded) ||
-      !Fields.mapOptional("maps_data", Result.MapsData) ||
-      !Fields.mapOptional("reads_errno", Result.ReadsMathErrors))
-    return std::nullopt;
-  for (const auto &[Symbol, Runs] : Called)
-    Result.Called[Symbol] = frequencyFrom(Runs);
-  return Result;
-}
-
 std::string escapedForMake(StringRef Path) {
   std::string Result;
   for (const char C : Path)
@@ -110,6 +68,47 @@ Expected<ProjectCalls> writePlans(const std::string &Database,
 
 } // namespace
 
+std::string planText(const CrossTUInfo &Others) {
+  json::Object Called;
+  for (const auto &[Symbol, Runs] : Others.Called)
+    Called[Symbol] = static_cast<int>(Runs);
+  json::Object Defined;
+  for (const auto &[Symbol, File] : Others.Defined)
+    Defined[Symbol] = json::fixUTF8(File);
+  const json::Value Plan =
+      json::Object{{"called", std::move(Called)},
+                   {"defined", std::move(Defined)},
+                   {"idle", json::Array(Others.Idle)},
+                   {"threaded", json::Array(Others.Threaded)},
+                   {"maps_data", json::fixUTF8(Others.MapsData)},
+                   {"reads_errno", Others.ReadsMathErrors}};
+  std::string Text = "/* ";
+  for (const char C : formatv("{0}", Plan).str())
+    Text += C == '*' ? "\\u002a" : std::string{C};
+  return Text + " */\n";
+}
+
+std::optional<CrossTUInfo> parsePlan(StringRef Text) {
+  const std::optional<json::Value> Plan =
+      expectedToOptional(json::parse(Text.trim("/* \n")));
+  if (!Plan)
+    return std::nullopt;
+  json::Path::Root Root;
+  json::ObjectMapper Fields(*Plan, Root);
+  std::map<std::string, int> Called;
+  CrossTUInfo Result;
+  if (!Fields || !Fields.map("called", Called) ||
+      !Fields.map("defined", Result.Defined) ||
+      !Fields.mapOptional("idle", Result.Idle) ||
+      !Fields.mapOptional("threaded", Result.Threaded) ||
+      !Fields.mapOptional("maps_data", Result.MapsData) ||
+      !Fields.mapOptional("reads_errno", Result.ReadsMathErrors))
+    return std::nullopt;
+  for (const auto &[Symbol, Runs] : Called)
+    Result.Called[Symbol] = frequencyFrom(Runs);
+  return Result;
+}
+
 std::string indexFolder(const std::string &Database) {
   return sys::path::parent_path(normalPath(Database)).str() + "/.looplift";
 }
@@ -139,7 +138,7 @@ Expected<SourcePlan> planFor(const std::string &Source,
     if (Error Failure = writePlans(Database, Adopts).takeError())
       return Failure;
   const std::string Path = planPath(Source, Database);
-  std::optional<CrossTUInfo> Others = readPlan(Path);
+  std::optional<CrossTUInfo> Others = parsePlan(textOrEmpty(Path));
   return Others ? SourcePlan{Path, std::move(*Others)} : SourcePlan{};
 }
 

@@ -1,4 +1,5 @@
 #include "looplift/Project/TunedBuild.h"
+#include "looplift/Project/BuildIndex.h"
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Messages.h"
 #include "looplift/Toolchain/TargetNames.h"
@@ -49,18 +50,9 @@ Error noteSource(const std::string &Folder, const BuiltSource &Source) {
       .add("keep-loops", Source.Options.KeepsLoops)
       .add("auto", Source.Options.Adopts.Auto)
       .add("from-omp", Source.Options.Adopts.FromOpenMP)
-      .add("maps-data", Job.Others.MapsData)
-      .add("reads-errno", Job.Others.ReadsMathErrors);
-  for (const std::string &Symbol : Job.Others.Idle)
-    Note.add("idle", Symbol);
-  for (const std::string &Symbol : Job.Others.Threaded)
-    Note.add("threaded", Symbol);
+      .add("plan", planText(Job.Others));
   for (const std::string &Flag : Job.Flags)
     Note.add("flag", Flag);
-  for (const auto &[Symbol, Runs] : Job.Others.Called)
-    Note.add("called", Symbol).add("runs", static_cast<int>(Runs));
-  for (const auto &[Symbol, File] : Job.Others.Defined)
-    Note.add("defined", Symbol).add("in", File);
   const std::string Line = Note.line();
   return writeFile(Folder + "/sources/" + utohexstr(xxh3_64bits(Line)), Line);
 }
@@ -73,21 +65,13 @@ std::vector<BuiltSource> notedSources(const std::string &Folder) {
     const Record Note =
         Record::parse(textOrEmpty(It->path())).value_or(Record());
     BuiltSource &New = Sources.emplace_back();
-    New.Job = {Note.text("path"), Note.all("flag"), Note.text("directory")};
+    New.Job = {Note.text("path"), Note.all("flag"), Note.text("directory"),
+               parsePlan(Note.text("plan")).value_or(CrossTUInfo())};
     New.Options.For = parseTarget(Note.text("target")).value_or(Target());
     New.Options.StrictFP = Note.number("strict") != 0;
     New.Options.KeepsLoops = Note.number("keep-loops") != 0;
     New.Options.Adopts = {Note.number("auto") != 0,
                           Note.number("from-omp") != 0};
-    New.Job.Others.Idle = Note.all("idle");
-    New.Job.Others.Threaded = Note.all("threaded");
-    New.Job.Others.MapsData = Note.text("maps-data");
-    New.Job.Others.ReadsMathErrors = Note.number("reads-errno") != 0;
-    for (const auto &[Symbol, Runs] : zip(Note.all("called"), Note.all("runs")))
-      New.Job.Others.Called[Symbol] = frequencyFrom(
-          static_cast<int>(tuning::parseNumber(Runs).value_or(0)));
-    for (const auto &[Symbol, File] : zip(Note.all("defined"), Note.all("in")))
-      New.Job.Others.Defined[Symbol] = File;
   }
   return Sources;
 }

@@ -16,6 +16,10 @@ std::string indexFolder(const std::string &Database);
 llvm::Expected<ProjectCalls> writeIndex(const std::string &Database,
                                         AutoOffload Adopts);
 
+/// The text of a plan, and its inverse.
+std::string planText(const CrossTUInfo &Others);
+std::optional<CrossTUInfo> parsePlan(llvm::StringRef Text);
+
 struct SourcePlan {
   /// Empty if the database does not list the source.
   std::string Path;
