@@ -29,6 +29,10 @@ using Role = CompilerArgument::Kind;
 /// What compilers call standard input in messages and in __FILE__.
 constexpr const char *InputName = "<stdin>";
 
+bool isCompiled(const CompilerArgument &Argument) {
+  return Argument.Role == Role::Source || Argument.Role == Role::Header;
+}
+
 bool isStandardInput(const CompilerArgument &Argument) {
   return Argument.Role == Role::Source &&
          (Argument.Path == "-" || Argument.Path == "/dev/stdin");
@@ -136,7 +140,7 @@ private:
   Error scan() {
     std::vector<size_t> Sources;
     for (const auto &[Index, Each] : enumerate(Command.Arguments))
-      if (Each.Role == Role::Source || Each.Role == Role::Header)
+      if (isCompiled(Each))
         Sources.push_back(Index);
     if (Sources.empty())
       return Error::success();
@@ -183,7 +187,6 @@ private:
     const std::vector<size_t> Indices =
         WithRegions.empty() ? std::vector<size_t>{} : sourceFiles();
     std::vector<SourceJob> Jobs;
-    Jobs.reserve(Indices.size());
     for (const size_t Index : Indices)
       Jobs.push_back(jobFor(Command.Arguments[Index], ""));
     if (Error Failure = introduce(Jobs, Call.Translate.Adopts))
@@ -230,10 +233,9 @@ private:
     if (Tuner && With.usesLibomptarget() &&
         Device.Device == Target::Kind::Nvidia)
       append(Missing, PtxasReportFlags);
-    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
-    if (Runtime)
-      Runtime->insert(Runtime->begin(), Missing.begin(), Missing.end());
-    return Runtime;
+    if (Error Failure = addRuntimeFlags(Missing, Call.Translate.Splits))
+      return Failure;
+    return Missing;
   }
 
   bool hidesOpenMP() const {
@@ -389,10 +391,7 @@ private:
 Expected<int> ccCommand(const Invocation &Given) {
   Invocation Call = Given;
   CompilerCommand Command = parseCompilerCommand(Call.Launched);
-  if (Call.Input.FindsRuntimeHeader &&
-      any_of(Command.Arguments, [](const CompilerArgument &Each) {
-        return Each.Role == Role::Source || Each.Role == Role::Header;
-      })) {
+  if (Call.Input.FindsRuntimeHeader && any_of(Command.Arguments, isCompiled)) {
     Call.Launched.push_back(runtimeHeaderFlag());
     Command = parseCompilerCommand(Call.Launched);
   }

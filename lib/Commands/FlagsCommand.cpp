@@ -23,10 +23,8 @@ Expected<int> flagsCommand(const Invocation &Call) {
     Flags = Setup->Flags;
   }
   if (Call.WantsRuntime || Call.Translate.Splits) {
-    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
-    if (!Runtime)
-      return Runtime.takeError();
-    append(Flags, *Runtime);
+    if (Error Failure = addRuntimeFlags(Flags, Call.Translate.Splits))
+      return Failure;
     Flags.push_back(runtimeHeaderFlag());
   }
   outs() << joinWords(Flags) << '\n';

@@ -131,12 +131,10 @@ Expected<PreparedProgram> prepareProgram(const Invocation &Call, bool Runs) {
   if (Error Failure =
           setupFor(Call, Program.With, Program.Device).moveInto(Program.Setup))
     return Failure;
-  if (Call.Translate.callsRuntime()) {
-    Expected<Words> Runtime = runtimeFlags(Call.Translate.Splits);
-    if (!Runtime)
-      return Runtime.takeError();
-    append(Program.Files.Link, *Runtime);
-  }
+  if (Call.Translate.callsRuntime())
+    if (Error Failure =
+            addRuntimeFlags(Program.Files.Link, Call.Translate.Splits))
+      return Failure;
   if (Program.With.Family == Compiler::Kind::Clang)
     dropFlagsUnknownToClang(Program.Files.Sources);
   // A static program would ignore an Overlay.

@@ -8,82 +8,26 @@ using namespace llvm;
 namespace looplift {
 namespace {
 
-class Builder {
-public:
-  Builder(const Compiler &With, const BuildRequest &Request,
-          const std::string &Parent)
-      : With(With), Request(Request), Folder(Parent + "/" + Request.Label) {}
+std::string objectIn(const std::string &Folder, size_t Index) {
+  return Folder + "/" + std::to_string(Index) + ".o";
+}
 
-  Expected<std::vector<BuildStep>> plan(const Inputs &Program) const {
-    if (Error Failure = createFolders(Folder))
-      return Failure;
-    std::vector<BuildStep> Steps;
-    for (size_t I = 0; I < Program.Sources.size(); ++I)
-      if (Error Failure =
-              compile(Program.Sources[I], I).moveInto(Steps.emplace_back()))
-        return Failure;
-    Steps.push_back(link(Program));
-    return Steps;
-  }
-
-private:
-  std::string object(size_t Index) const {
-    return Folder + "/" + std::to_string(Index) + ".o";
-  }
-
-  Expected<BuildStep> compile(const SourceJob &Job, size_t Index) const {
-    Words Arguments = {"-c", "-o", object(Index),
-                       languageOf(Job) == Language::Cxx ? "-xc++" : "-xc",
-                       Job.Path};
+Words linkArguments(const Compiler &With, const Inputs &Program,
+                    const std::string &Folder) {
+  Words Arguments = {"-o", Folder + "/program"};
+  bool HasCxx = false;
+  for (const auto &[I, Job] : enumerate(Program.Sources)) {
+    Arguments.push_back(objectIn(Folder, I));
+    // Flags such as -pthread and -fsanitize matter to the link as well.
     append(Arguments, withoutLanguage(Job.Flags));
-    Substitution Means;
-    if (!Request.Replacements.empty())
-      if (Error Failure = substitute(With, Request.Replacements[Index],
-                                     Folder + "/" + std::to_string(Index))
-                              .moveInto(Means))
-        return Failure;
-    append(Arguments, Means.Flags);
-    return step(Arguments, Job.Directory, Means.Environment, object(Index));
+    HasCxx |= languageOf(Job) == Language::Cxx;
   }
-
-  BuildStep link(const Inputs &Program) const {
-    std::string Executable = Folder + "/program";
-    Words Arguments = {"-o", Executable};
-    bool HasCxx = false;
-    for (size_t I = 0; I < Program.Sources.size(); ++I) {
-      Arguments.push_back(object(I));
-      // Flags such as -pthread and -fsanitize matter to the link as well.
-      append(Arguments, withoutLanguage(Program.Sources[I].Flags));
-      HasCxx |= languageOf(Program.Sources[I]) == Language::Cxx;
-    }
-    append(Arguments, Program.Link);
-    if (HasCxx)
-      Arguments.emplace_back(With.isClang() ? "--driver-mode=g++" : "-lstdc++");
-    Arguments.emplace_back("-lm");
-    return step(Arguments, "", {}, Executable);
-  }
-
-  BuildStep step(const Words &Arguments, const std::string &Directory,
-                 const Words &Environment, const std::string &Makes) const {
-    // A later -O of the user's wins. Without -w, their -Werror would reject our
-    // pragmas as unknown.
-    Process Command = {.Program = With.Path,
-                       .Arguments = {"-O2", "-w"},
-                       .Directory = Directory,
-                       .Environment = {"TMPDIR=" + Folder},
-                       .Input = "/dev/null",
-                       .Output = Makes + ".log",
-                       .Errors = Makes + ".log"};
-    append(Command.Environment, Environment);
-    append(Command.Arguments, Arguments);
-    append(Command.Arguments, Request.Flags);
-    return {Command, Makes};
-  }
-
-  const Compiler &With;
-  const BuildRequest &Request;
-  std::string Folder;
-};
+  append(Arguments, Program.Link);
+  if (HasCxx)
+    Arguments.emplace_back(With.isClang() ? "--driver-mode=g++" : "-lstdc++");
+  Arguments.emplace_back("-lm");
+  return Arguments;
+}
 
 } // namespace
 
@@ -91,7 +35,41 @@ Expected<std::vector<BuildStep>> planBuild(const Compiler &With,
                                            const Inputs &Program,
                                            const BuildRequest &Request,
                                            const std::string &Folder) {
-  return Builder(With, Request, Folder).plan(Program);
+  const std::string Own = Folder + "/" + Request.Label;
+  if (Error Failure = createFolders(Own))
+    return Failure;
+  std::vector<BuildStep> Steps;
+  auto AddStep = [&](const Words &Arguments, const std::string &Directory,
+                     const Substitution &Means, const std::string &Makes) {
+    // A later -O of the user's wins. Without -w, their -Werror would reject our
+    // pragmas as unknown.
+    Process Command = {.Program = With.Path,
+                       .Arguments = {"-O2", "-w"},
+                       .Directory = Directory,
+                       .Environment = {"TMPDIR=" + Own},
+                       .Input = "/dev/null",
+                       .Output = Makes + ".log",
+                       .Errors = Makes + ".log"};
+    append(Command.Environment, Means.Environment);
+    for (const Words &More : {Arguments, Means.Flags, Request.Flags})
+      append(Command.Arguments, More);
+    Steps.push_back({Command, Makes});
+  };
+  for (const auto &[I, Job] : enumerate(Program.Sources)) {
+    Words Arguments = {"-c", "-o", objectIn(Own, I),
+                       languageOf(Job) == Language::Cxx ? "-xc++" : "-xc",
+                       Job.Path};
+    append(Arguments, withoutLanguage(Job.Flags));
+    Substitution Means;
+    if (!Request.Replacements.empty())
+      if (Error Failure = substitute(With, Request.Replacements[I],
+                                     Own + "/" + std::to_string(I))
+                              .moveInto(Means))
+        return Failure;
+    AddStep(Arguments, Job.Directory, Means, objectIn(Own, I));
+  }
+  AddStep(linkArguments(With, Program, Own), "", {}, Own + "/program");
+  return Steps;
 }
 
 Expected<std::string> buildProgram(const Compiler &With, const Inputs &Program,

@@ -12,6 +12,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/ThreadPool.h"
+#include <algorithm>
 
 using namespace llvm;
 
@@ -164,10 +165,7 @@ Error introduce(MutableArrayRef<SourceJob> Jobs, AutoOffload Adopts,
       return Failure;
   std::vector<size_t> Positions;
   for (const SourceJob &Job : Jobs) {
-    Positions.push_back(find_if(Sources,
-                                [&](const SourceJob &Other) {
-                                  return Other.Path == Job.Path;
-                                }) -
+    Positions.push_back(std::ranges::find(Sources, Job.Path, &SourceJob::Path) -
                         Sources.begin());
     if (Positions.back() == Sources.size())
       Sources.push_back(Job);

@@ -54,10 +54,7 @@ Expected<Words> splitWords(StringRef Text) {
 }
 
 std::string joinWords(ArrayRef<std::string> List) {
-  Words Quoted;
-  for (const std::string &Word : List)
-    Quoted.push_back(quote(Word));
-  return join(Quoted, " ");
+  return join(map_range(List, quote), " ");
 }
 
 } // namespace looplift

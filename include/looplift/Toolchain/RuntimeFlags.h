@@ -6,8 +6,8 @@
 
 namespace looplift {
 
-/// The flags that link the runtime, wherever they stand in a command.
-llvm::Expected<Words> runtimeFlags(bool WithMpi);
+/// Appends the flags that link the runtime, wherever they stand in a command.
+llvm::Error addRuntimeFlags(Words &Flags, bool WithMpi);
 
 /// The flag that finds looplift.h, after every other folder.
 std::string runtimeHeaderFlag();
