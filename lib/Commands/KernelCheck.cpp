@@ -2,7 +2,6 @@
 #include "looplift/Project/Build.h"
 #include "looplift/Runtime/CheckReport.h"
 #include "looplift/Support/Files.h"
-#include "looplift/Support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 

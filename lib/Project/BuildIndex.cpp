@@ -1,7 +1,6 @@
 #include "looplift/Project/BuildIndex.h"
 #include "looplift/Project/CompileDatabase.h"
 #include "looplift/Support/Files.h"
-#include "looplift/Support/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

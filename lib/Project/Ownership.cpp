@@ -2,7 +2,6 @@
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Lines.h"
 #include "looplift/Support/Paths.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

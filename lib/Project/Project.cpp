@@ -9,7 +9,6 @@
 #include "looplift/Project/CompileDatabase.h"
 #include "looplift/Support/Files.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/ThreadPool.h"
 #include <algorithm>

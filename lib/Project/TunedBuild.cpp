@@ -1,7 +1,6 @@
 #include "looplift/Project/TunedBuild.h"
 #include "looplift/Project/BuildIndex.h"
 #include "looplift/Support/Files.h"
-#include "looplift/Support/Messages.h"
 #include "looplift/Toolchain/TargetNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
