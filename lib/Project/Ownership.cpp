@@ -2,7 +2,6 @@
 #include "looplift/Support/Files.h"
 #include "looplift/Support/Lines.h"
 #include "looplift/Support/Paths.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -15,8 +14,7 @@ namespace {
 std::string cmakeSourceFolder(const std::string &Build) {
   if (Build.empty())
     return {};
-  const std::string Cache =
-      expectedToOptional(readFile(Build + "/CMakeCache.txt")).value_or("");
+  const std::string Cache = textOrEmpty(Build + "/CMakeCache.txt");
   for (StringRef Line : sourceLines(Cache))
     if (Line.consume_front("CMAKE_HOME_DIRECTORY:INTERNAL="))
       return realPath(Line);

@@ -9,9 +9,9 @@
 #include "looplift/Project/CompileDatabase.h"
 #include "looplift/Support/Files.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/ThreadPool.h"
+#include <algorithm>
 
 using namespace llvm;
 
@@ -103,7 +103,7 @@ private:
   void parseThoseThatSpell(const StringSet<> &Names) {
     parse([&](size_t I, const FileCalls &) {
       bool Spells = false;
-      forEachWord(expectedToOptional(readFile(pathOf(Sources[I]))).value_or(""),
+      forEachWord(textOrEmpty(pathOf(Sources[I])),
                   [&](StringRef Word) { Spells |= Names.contains(Word); });
       return Spells;
     });
@@ -164,10 +164,7 @@ Error introduce(MutableArrayRef<SourceJob> Jobs, AutoOffload Adopts,
       return Failure;
   std::vector<size_t> Positions;
   for (const SourceJob &Job : Jobs) {
-    Positions.push_back(find_if(Sources,
-                                [&](const SourceJob &Other) {
-                                  return Other.Path == Job.Path;
-                                }) -
+    Positions.push_back(std::ranges::find(Sources, Job.Path, &SourceJob::Path) -
                         Sources.begin());
     if (Positions.back() == Sources.size())
       Sources.push_back(Job);

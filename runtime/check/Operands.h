@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_RUNTIME_CHECK_OPERANDS_H
 #define LOOPLIFT_RUNTIME_CHECK_OPERANDS_H
 
+#include "core/Ranges.h"
 #include "profile/Events.h"
 // It needs the interface that the one above includes.
 #include "interface/Check.inc"
@@ -31,7 +32,8 @@ struct Operand {
   std::vector<char> Before = {}, Reference = {}, OnDevice = {};
 
   bool has(int Flag) const { return (How & Flag) != 0; }
-  bool holds(const char *At) const { return Begin <= At && At < Begin + Size; }
+  Range bytes() const { return rangeAt(Begin, Size); }
+  bool holds(const char *At) const { return bytes().holds(rangeAt(At)); }
   /// The start of the element that \p At is in, which may lie outside.
   const char *elementAt(const char *At) const;
 };
@@ -42,6 +44,8 @@ std::string elementName(const Operand &Of, const char *At,
                         std::span<const Operand> All = {});
 /// Such as `u[0:100]`.
 std::string sectionName(const Operand &Of);
+/// The size of the floating-point numbers in an element, or 0.
+long realSize(const looplift_layout &Layout);
 /// The value of the element that starts at \p Bytes.
 std::string valueText(const looplift_layout &Layout, const char *Bytes);
 

@@ -1,5 +1,6 @@
 #include "core/DeviceMemory.h"
 #include "core/OpenMP.h"
+#include "core/Process.h"
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -9,10 +10,9 @@ namespace looplift::tuning {
 
 int deviceCount() {
   // LLVM counts its devices even when it runs nothing on them.
-  static const bool IsDisabled = [] {
-    const char *Policy = std::getenv("OMP_TARGET_OFFLOAD");
-    return Policy && strcasecmp(Policy, "disabled") == 0;
-  }();
+  static const bool IsDisabled =
+      strcasecmp(runtime::environmentVariable("OMP_TARGET_OFFLOAD").c_str(),
+                 "disabled") == 0;
   return omp_target_memcpy && !IsDisabled ? omp_get_num_devices() : 0;
 }
 
@@ -41,16 +41,19 @@ DeviceBlock allocateOnDevice(size_t Words) {
                           : omp_target_alloc(Size, currentDevice())));
 }
 
+bool tryCopy(int Device, bool IsToHost, void *To, const void *From,
+             size_t Size) {
+  const int Host = omp_get_initial_device();
+  return omp_target_memcpy(To, From, Size, 0, 0, IsToHost ? Host : Device,
+                           IsToHost ? Device : Host) == 0;
+}
+
 static void copy(void *To, const void *From, size_t Size, bool IsToHost) {
   const int Device = currentDevice();
-  if (Device < 0 || Size == 0) {
+  if (Device < 0 || Size == 0)
     std::memmove(To, From, Size);
-    return;
-  }
-  const int Host = omp_get_initial_device();
   // Only a device that has failed refuses, and then no data can be trusted.
-  if (omp_target_memcpy(To, From, Size, 0, 0, IsToHost ? Host : Device,
-                        IsToHost ? Device : Host) != 0)
+  else if (!tryCopy(Device, IsToHost, To, From, Size))
     std::abort();
 }
 
