@@ -117,16 +117,13 @@ static std::optional<Reason> findReaches(Draft &D, Decomposition &Into) {
     for (Piece &P : Own ? llvm::MutableArrayRef(Own->Pieces) : std::nullopt)
       P = {T.moved(P.When),
            {T.moved(P.Touched.First), T.moved(P.Touched.Last)}};
-    const bool IsUsable = Own && IsKnown(Unit) && IsKnown(Start) &&
-                          llvm::all_of(Own->Pieces,
-                                       [&](const Piece &P) {
-                                         return IsKnown(P.When) &&
-                                                IsKnown(P.Touched.First) &&
-                                                IsKnown(P.Touched.Last);
-                                       }) &&
-                          llvm::all_of(Own->Requires, [&](const Expr &E) {
-                            return D.Index.isKnownBefore(E, D.Run);
-                          });
+    const bool IsUsable =
+        Own && IsKnown(Unit) && IsKnown(Start) &&
+        llvm::all_of(Own->Pieces,
+                     [&](const Piece &P) { return P.allOf(IsKnown); }) &&
+        llvm::all_of(Own->Requires, [&](const Expr &E) {
+          return D.Index.isKnownBefore(E, D.Run);
+        });
     bool Moves = IsUsable;
     for (const Expr &Condition : IsUsable ? Own->Requires : std::vector<Expr>{})
       require(D.Requires, Condition);

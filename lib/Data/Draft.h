@@ -84,7 +84,8 @@ void dropUnneededCopies(Draft &D, const Group &G,
 void assumeEntered(Draft &D);
 const Kernel &kernelAround(const Draft &D, const Stmt &At);
 /// When those of \p Accesses that get to \p Origin first do so.
-std::vector<Occasion> occasionsOf(const Draft &D, const Variable &Origin, llvm::ArrayRef<const Stmt *> Accesses);
+std::vector<Occasion> occasionsOf(const Draft &D, const Variable &Origin,
+                                  llvm::ArrayRef<const Stmt *> Accesses);
 bool isWholeBlock(const Draft &D, const Variable &V);
 bool findExistence(Draft &D, const Group &G,
                    llvm::MutableArrayRef<Section> Parts);
@@ -96,7 +97,7 @@ void findExistence(Draft &D, RowSection &Part,
 bool fuseLaunches(Draft &D);
 
 // Guard.cpp
-bool canEvaluateFirst(Draft &D, const Expr &E);
+bool canEvaluateFirst(Draft &D, const Piece &P);
 bool findGuard(Draft &D);
 
 // HostCode.cpp

@@ -23,9 +23,8 @@ const Kernel &kernelAround(const Draft &D, const Stmt &At) {
       D.Kernels, [&](const Kernel &K) { return K.loop().EndId <= At.Id; });
 }
 
-std::vector<Occasion>
-occasionsOf(const Draft &D, const Variable &Origin,
-            llvm::ArrayRef<const Stmt *> Accesses) {
+std::vector<Occasion> occasionsOf(const Draft &D, const Variable &Origin,
+                                  llvm::ArrayRef<const Stmt *> Accesses) {
   std::vector<Occasion> Found;
   for (const Stmt *At : Accesses)
     if (const std::optional<Expr> Turn =

@@ -4,7 +4,7 @@
 
 namespace looplift {
 
-bool canEvaluateFirst(Draft &D, const Expr &E) {
+static bool canEvaluateFirst(Draft &D, const Expr &E) {
   if (E.hasUnknown())
     return D.fail(nullptr, "a condition on its sizes is too large to test");
   return !E.anySymbol([&](const Symbol &Sym) {
@@ -14,6 +14,10 @@ bool canEvaluateFirst(Draft &D, const Expr &E) {
       return !D.fail(nullptr, "its bounds cannot be named outside it");
     return false;
   });
+}
+
+bool canEvaluateFirst(Draft &D, const Piece &P) {
+  return P.allOf([&](const Expr &E) { return canEvaluateFirst(D, E); });
 }
 
 static bool separateArrays(Draft &D, const Kernel &K) {
@@ -215,9 +219,7 @@ bool findGuard(Draft &D) {
 
   for (const Section &Part : D.Result.Sections)
     for (const Piece &P : Part.Mapped.Pieces)
-      if (!canEvaluateFirst(D, P.When) ||
-          !canEvaluateFirst(D, P.Touched.First) ||
-          !canEvaluateFirst(D, P.Touched.Last))
+      if (!canEvaluateFirst(D, P))
         return false;
   Expr Given = D.Result.HasData;
   require(D.Result.Guard, Given);

@@ -1,4 +1,5 @@
 #include "HostAccesses.h"
+#include "HostAnalysis.h"
 #include "Mirrors.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,7 +29,7 @@ bool mayBeInArray(const Variable &V) {
 class Collector {
 public:
   Collector(const RegionIndex &Index, const Stmt &Code)
-      : Index(Index), Code(Code), Local(Index.S, Code) {}
+      : Index(Index), Code(Code), Local(Index, Code) {}
 
   ManagerStep host() {
     if (!Index.Plan.Options.Splits)
@@ -249,15 +250,12 @@ private:
     const bool IsFixed =
         V && !V->IsIterator && Index.isVisible(V->table(), Code) &&
         !Index.isHiddenIn(V->table(), Code) && !isMovedBefore(V->table(), At);
-    auto IsKnown = [&](const Expr &E) {
-      return withoutAssumptions(E) == E && Index.isKnownBefore(E, Code);
-    };
     if (!A.Lvalue.empty() && !HasActed && isCertain(At) &&
         canRestate(A.Lvalue)) {
       L.Where = Form::Written;
       L.Lvalue = A.Lvalue;
     } else if (IsFixed && (V->rank() == 1 || V->Rows || !V->HasClassRows) &&
-               llvm::all_of(A.At.Subscripts, IsKnown) &&
+               Local.element(At) == A.At.Subscripts &&
                (!V->Rows || isCertain(At))) {
       L.Where = Form::Element;
       L.Subscripts = A.At.Subscripts;
@@ -290,27 +288,16 @@ private:
   }
 
   bool addRanges(const Stmt &At, HostAccess L) {
-    const std::optional<Footprint> Range = Local.footprint(&At, L.Var->Bounds);
-    const std::optional<std::vector<Expr>> Assumptions =
-        Range ? Local.assumptions() : std::nullopt;
-    if (!Assumptions)
+    const auto Range = Local.rows(At, L.Var->Bounds);
+    if (!Range)
       return false;
     for (const Expr &Condition :
-         llvm::concat<const Expr>(*Assumptions, Range->Requires))
+         llvm::concat<const Expr>(Range->Assumptions, Range->Requires))
       L.Requires = both(L.Requires, Condition);
-    auto IsKnown = [&](const Expr &E) { return Index.isKnownBefore(E, Code); };
-    if (!IsKnown(L.Requires) ||
-        !llvm::all_of(Range->Pieces, [&](const Piece &P) {
-          return IsKnown(P.When) && IsKnown(P.Touched.First) &&
-                 IsKnown(P.Touched.Last);
-        }))
+    if (!Index.isKnownBefore(L.Requires, Code))
       return false;
     if (L.Is == Use::Write && Range->Pieces.size() == 1 &&
-        L.Requires.isTrue() &&
-        Local.overwrites(*L.Var, *Range, [&](const Stmt &Other) {
-          const Effect *E = Other.as<Effect>();
-          return E ? E->IsOpaque || E->MayThrow : jumpsOutOf(Other, Code);
-        }))
+        L.Requires.isTrue() && Local.overwrites(*L.Var, *Range))
       L.Is = Use::Overwrite;
     L.Where = Form::Range;
     for (const Piece &P : Range->Pieces) {
@@ -394,7 +381,7 @@ private:
 
   const RegionIndex &Index;
   const Stmt &Code;
-  RunAnalysis Local;
+  HostAnalysis Local;
   ManagerStep Step;
   /// The code has changed something by now, so text may mean another element
   /// than it did at the start.

@@ -1,6 +1,7 @@
 // Host code inside a data region. The device owns the mapped arrays; the host
 // borrows the ranges that it touches.
 #include "Draft.h"
+#include "HostAnalysis.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
@@ -88,8 +89,8 @@ static std::vector<const Section *> sectionsBehind(const Draft &D,
   return Found;
 }
 
-static void borrow(Draft &D, const Stmt &At, RunAnalysis &Local, StmtRun Around,
-                   Needs &Into) {
+static void borrow(Draft &D, const Stmt &At, HostAnalysis &Local,
+                   StmtRun Around, Needs &Into) {
   const Access &A = *At.as<Access>();
   const std::vector<const Section *> Behind = sectionsBehind(D, At);
   const bool MayBeStale =
@@ -97,18 +98,12 @@ static void borrow(Draft &D, const Stmt &At, RunAnalysis &Local, StmtRun Around,
   if (Behind.empty() || (!A.IsWrite && !MayBeStale))
     return;
   const Variable *V = A.At.Var;
-  std::optional<Footprint> Range;
+  std::optional<HostAnalysis::Rows> Range;
   if (V && !V->Rows && !V->IsIterator && D.Index.isVisible(*V, *Around.First) &&
       !D.Index.changesIn(*V, Around))
-    Range = Local.footprint(&At, V->Bounds);
-  auto IsStable = [&](const Piece &P) {
-    return D.Index.isStableIn(P.When, Around) &&
-           D.Index.isStableIn(P.Touched.First, Around) &&
-           D.Index.isStableIn(P.Touched.Last, Around);
-  };
-  // What the range rests on has to be tested when the data region starts.
-  const std::optional<std::vector<Expr>> Assumptions =
-      Range ? Local.assumptions() : std::nullopt;
+    Range = Local.rows(At, V->Bounds);
+  // Stores come after the code.
+  auto IsStable = [&](const Expr &E) { return D.Index.isStableIn(E, Around); };
   const Remark Why = "the host " + std::string(A.IsWrite ? "writes" : "reads") +
                      " " + quote((A.Text.empty() && V ? V->Name : A.Text));
   auto Add = [&](Transfer T, bool IsOverwritten) {
@@ -127,13 +122,14 @@ static void borrow(Draft &D, const Stmt &At, RunAnalysis &Local, StmtRun Around,
                  : !D.Index.isVisible(*Sym.Var, *D.Run.First);
     });
   };
-  const bool CanTrust =
-      Range && Assumptions &&
-      llvm::none_of(*Assumptions,
-                    [&](const Expr &E) { return CannotTest(E, true); }) &&
-      llvm::none_of(Range->Requires,
-                    [&](const Expr &E) { return CannotTest(E, false); });
-  if (!Range || !CanTrust || !llvm::all_of(Range->Pieces, IsStable)) {
+  // What the range rests on has to be tested when the data region starts.
+  if (!Range ||
+      llvm::any_of(Range->Assumptions,
+                   [&](const Expr &E) { return CannotTest(E, true); }) ||
+      llvm::any_of(Range->Requires,
+                   [&](const Expr &E) { return CannotTest(E, false); }) ||
+      !llvm::all_of(Range->Pieces,
+                    [&](const Piece &P) { return P.allOf(IsStable); })) {
     for (const Section *Part : Behind)
       Add({Move::Fetch, Part->Array}, false);
     return;
@@ -151,33 +147,23 @@ static void borrow(Draft &D, const Stmt &At, RunAnalysis &Local, StmtRun Around,
         return Own && !Own->Doubt &&
                Own->Mapped.covers(*Ever, D.S, D.Result.HasData);
       });
-  std::vector<Expr> Element;
-  for (const Expr &Subscript : A.At.Subscripts)
-    Element.push_back(withoutAssumptions(Subscript));
+  std::vector<Expr> Element = Local.element(At).value_or(std::vector<Expr>{});
   const bool IsOneElement =
-      IsInside &&
-      llvm::all_of(Element,
-                   [&](const Expr &E) {
-                     return D.Index.isStableIn(E, Around) &&
-                            !E.anySymbol([&](const Symbol &Sym) {
-                              return Around.contains(Sym.DefinedAt);
-                            });
-                   }) &&
-      (V->rank() == 1 || (!V->HasClassRows && !Local.doubtAbout(At)));
+      IsInside && !Element.empty() && llvm::all_of(Element, IsStable) &&
+      (V->rank() == 1 || (!V->HasClassRows && Local.isCertain(At)));
   Element.erase(Element.begin(),
                 IsOneElement ? Element.begin() + 1 : Element.end());
-  auto Leaves = [&](const Stmt &J) { return jumpsOutOf(J, Around); };
   const bool IsOverwritten =
-      A.IsWrite && MayBeStale && !findIn(Around, Leaves) &&
-      (IsOneElement
-           ? A.At.isWhole() && !Local.doubtAbout(At)
-           : Assumptions->empty() && Local.overwrites(*V, *Range, Leaves));
+      A.IsWrite && MayBeStale &&
+      !findIn(Around, [&](const Stmt &J) { return jumpsOutOf(J, Around); }) &&
+      (IsOneElement ? A.At.isWhole() && Local.isCertain(At)
+                    : Local.overwrites(*V, *Range));
   for (const Piece &P : Range->Pieces)
     Add({Move::Fetch, V, P, Element, !IsInside}, IsOverwritten);
 }
 
 /// One element if it is known, and otherwise all rows.
-static void borrowRows(Draft &D, const Stmt &At, RunAnalysis &Local,
+static void borrowRows(Draft &D, const Stmt &At, HostAnalysis &Local,
                        StmtRun Around, Needs &Into) {
   const Access &A = *At.as<Access>();
   if (!mayTouchRows(D, A))
@@ -189,15 +175,13 @@ static void borrowRows(Draft &D, const Stmt &At, RunAnalysis &Local,
           quote(A.Text);
   const Variable *V = A.At.Var;
   if (V && !V->IsIterator && D.Index.isVisible(V->table(), *Around.First) &&
-      !D.Index.changesIn(V->table(), Around) && !Local.doubtAbout(At) &&
+      !D.Index.changesIn(V->table(), Around) && Local.isCertain(At) &&
+      Local.element(At) == A.At.Subscripts &&
       llvm::all_of(A.At.Subscripts, [&](const Expr &E) {
-        return withoutAssumptions(E) == E && D.Index.isStableIn(E, Around) &&
-               !E.anySymbol([&](const Symbol &Sym) {
-                 return Around.contains(Sym.DefinedAt);
-               });
+        return D.Index.isStableIn(E, Around);
       })) {
-    // The footprint says whether the access happens at all.
-    const std::optional<Footprint> Range = Local.footprint(&At, std::nullopt);
+    // The range says whether the access happens at all.
+    const auto Range = Local.rows(At, std::nullopt);
     if (Range && Range->Pieces.size() == 1 &&
         D.Index.isStableIn(Range->Pieces.front().When, Around)) {
       T.Array = V;
@@ -216,7 +200,7 @@ static void borrowRows(Draft &D, const Stmt &At, RunAnalysis &Local,
 /// What \p Code needs, as transfers that can be placed around \p Around.
 static Needs needsOf(Draft &D, StmtRun Code, StmtRun Around) {
   Needs Found;
-  RunAnalysis Local(D.S, Around);
+  HostAnalysis Local(D.Index, Around);
   descend(Code, [&](const Stmt &At) {
     if (const Effect *E = At.as<Effect>()) {
       Found.Opaque = Found.Opaque || !E->IsOpaque ? Found.Opaque : &At;

@@ -42,9 +42,7 @@ static bool mapRows(Draft &D, RowSection Part,
                     "the part of each row of " + quote(Part.Table->Name) +
                         " that is used is not known in advance");
     for (Piece &P : Range->Pieces)
-      if (!canEvaluateFirst(D, P.When) ||
-          !canEvaluateFirst(D, P.Touched.First) ||
-          !canEvaluateFirst(D, P.Touched.Last))
+      if (!canEvaluateFirst(D, P))
         return false;
     // What the range rests on must hold in every row.
     for (const Expr &Condition : Range->Requires) {

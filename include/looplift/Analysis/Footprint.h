@@ -12,6 +12,10 @@ struct Piece {
   /// The interval is touched, and so not empty, when this holds.
   Expr When;
   Interval Touched;
+
+  bool allOf(llvm::function_ref<bool(const Expr &)> Test) const {
+    return Test(When) && Test(Touched.First) && Test(Touched.Last);
+  }
 };
 
 /// The smallest interval of the outermost dimension that holds every piece

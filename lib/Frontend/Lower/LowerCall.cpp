@@ -113,6 +113,33 @@ static void initializeMembers(Context &Cx,
   }
 }
 
+/// Whether the rows \p Given have the type \p Taken of a parameter of \p F, as
+/// in `f(n, u)` for `void f(int n, double (*u)[n])`.
+static bool passesRows(Context &Cx, const FunctionDecl &F,
+                       llvm::ArrayRef<const clang::Expr *> Arguments,
+                       QualType Taken, QualType Given) {
+  const auto *Inner = Cx.AST.getAsVariableArrayType(Taken);
+  const auto *Outer =
+      Given.isNull() ? nullptr : Cx.AST.getAsVariableArrayType(Given);
+  if (!Inner || !Outer || !Inner->getSizeExpr() || !Outer->getSizeExpr())
+    return !Given.isNull() && Cx.AST.hasSameUnqualifiedType(Taken, Given);
+  auto Name = [](const clang::Expr *E) {
+    return namedVariable(E->IgnoreParenImpCasts());
+  };
+  const VarDecl *Length = Name(Outer->getSizeExpr());
+  return Length && neverChanges(Cx, *Length) &&
+         llvm::any_of(llvm::zip(F.parameters(), Arguments),
+                      [&](const auto &Pair) {
+                        const auto [Parameter, Argument] = Pair;
+                        return Parameter == Name(Inner->getSizeExpr()) &&
+                               Name(Argument) == Length &&
+                               Cx.AST.hasSameUnqualifiedType(
+                                   Parameter->getType(), Length->getType());
+                      }) &&
+         passesRows(Cx, F, Arguments, Inner->getElementType(),
+                    Outer->getElementType());
+}
+
 Value expand(Context &Cx, const clang::Expr &Call, const FunctionDecl &F,
              const Place &Object, ArrayRef<const clang::Expr *> Arguments) {
   Frame Callee;
@@ -141,7 +168,12 @@ Value expand(Context &Cx, const clang::Expr &Call, const FunctionDecl &F,
       Callee.Bound[Parameter] = pinned(Cx, place(Cx, Argument));
       continue;
     }
-    const Value Passed = value(Cx, Argument);
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Argument);
+    const bool KeepsRows =
+        Cast && Cast->getCastKind() == CK_BitCast && T->isPointerType() &&
+        passesRows(Cx, F, Arguments, T->getPointeeType(),
+                   Cast->getSubExpr()->getType()->getPointeeType());
+    const Value Passed = value(Cx, KeepsRows ? Cast->getSubExpr() : Argument);
     if (T->isPointerType() && isOnlyRead(*Parameter, F)) {
       Callee.Bound[Parameter] = pinned(Cx, Passed.Pointee);
     } else if (T->isIntegralOrEnumerationType() &&

@@ -38,8 +38,8 @@ public:
 // CHECK: static_assert(sizeof(g) == 16, "run looplift again for this class");
 // CHECK: looplift_member<double *>(g, 8);
 // CHECK: #pragma omp target teams distribute parallel for collapse(2)
-// CHECK: looplift_stand_in<16> looplift_g(8, g_cells, 0, g_cols);
-// CHECK-NEXT: __typeof__((g)) &g = looplift_g;
+// CHECK: looplift_stand_in<16> looplift_proxy_g(8, g_cells, 0, g_cols);
+// CHECK-NEXT: __typeof__((g)) &g = looplift_proxy_g;
 // CHECK-NEXT: g(r, c) = 1;
 void grids(int n, Grid &g) {
 #pragma looplift offload
