@@ -39,9 +39,8 @@ private:
                   either(B->Condition, At.elseBranch().FallsThrough));
     Expr Result = 1;
     for (const auto &Child : At.Children) {
-      const bool HasLabel = findIn(*Child, [](const Stmt &Inner) {
-        return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
-      });
+      const bool HasLabel =
+          findIn<Effect>(*Child, [](const Effect &E) { return E.IsLabel; });
       Result = HasLabel ? 1 : both(Result, Child->FallsThrough);
     }
     return Result;

@@ -155,7 +155,7 @@ std::optional<Delinearization> withFieldStride(Delinearization Shape,
                                                llvm::ArrayRef<Expr> Subscripts,
                                                const Model &M,
                                                bool InRows = false) {
-  auto DeadOnExit = [&](const Expr &Subscript) {
+  auto Remainder = [&](const Expr &Subscript) {
     const std::vector<Expr> Indices = Shape.split(Subscript, M);
     const Expr Fixed = fixedPart(InRows ? Indices.front() : Indices.back(), M);
     return (Fixed - Fixed.constantTerm()) *
@@ -164,7 +164,7 @@ std::optional<Delinearization> withFieldStride(Delinearization Shape,
   std::vector<Expr> Gaps;
   const Expr Counter = Expr::unknown();
   for (const Expr &Subscript : Subscripts)
-    Gaps.push_back((DeadOnExit(Subscript) - DeadOnExit(Subscripts.front())) *
+    Gaps.push_back((Remainder(Subscript) - Remainder(Subscripts.front())) *
                    Counter);
   const Delinearization Fields = Delinearization::of(Gaps, M);
   if (Shape.Strides.size() == 1 || Fields.Strides.size() != 2)

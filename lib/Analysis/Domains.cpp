@@ -160,9 +160,8 @@ void Model::enterCertainly(Domain &D, const Stmt &L) {
 
 /// Removes the iterations that follow one which certainly leaves the loop.
 void Model::cutAtBreaks(Domain &D, const Stmt &L) {
-  const bool Continues = findIn(L.body(), [&](const Stmt &Inner) {
-    const Jump *J = Inner.as<Jump>();
-    return J && J->Is == Jump::Kind::Continue && J->Target == &L;
+  const bool Continues = findIn<Jump>(L.body(), [&](const Jump &J) {
+    return J.Is == Jump::Kind::Continue && J.Target == &L;
   });
   Domain Stays = D;
   Stays.Doubt = nullptr;
@@ -220,9 +219,7 @@ const Domain &Model::domain(const Stmt &Of) {
       if (!Top.contains(Sibling.get()))
         continue;
       DomainOf[Sibling.get()] = D;
-      if (findIn(*Sibling, [](const Stmt &Inner) {
-            return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
-          })) {
+      if (findIn<Effect>(*Sibling, [](const Effect &E) { return E.IsLabel; })) {
         D = DomainOf[Sibling.get()] = &Domains.emplace_back(Domain{
             How == View::Certain ? everything().complement() : everything(),
             Parent});

@@ -5,9 +5,8 @@
 namespace looplift {
 
 Liveness::Liveness(const Region &R, Solver &S)
-    : R(R), Sets(S), HasLabels(findIn(*R.Body, [](const Stmt &Inner) {
-        return Inner.as<Effect>() && Inner.as<Effect>()->IsLabel;
-      })) {}
+    : R(R), Sets(S), HasLabels(findIn<Effect>(
+                         *R.Body, [](const Effect &E) { return E.IsLabel; })) {}
 
 Liveness::Use Liveness::structuralUse(const Variable &V, const Stmt &S) {
   Use Result;
@@ -51,10 +50,8 @@ Liveness::Use Liveness::use(const Variable &V, const Stmt &S) {
   if (const auto Found = Known.find({&V, &S}); Found != Known.end())
     return Found->second;
   Use Result = structuralUse(V, S);
-  const bool Writes = findIn(S, [&](const Stmt &Inner) {
-    const Access *A = Inner.as<Access>();
-    return A && A->IsWrite && A->At.Var == &V;
-  });
+  const bool Writes = findIn<Access>(
+      S, [&](const Access &A) { return A.IsWrite && A.At.Var == &V; });
   if (Result.Reader && Writes && !HasLabels)
     Sets.attempt([&] {
       Model M(Sets, S);

@@ -60,11 +60,9 @@ std::optional<Reason> headerObstacle(const Stmt &L) {
   if (C->Start.hasUnknown() || C->Start.anySymbol(IsInner))
     return Reason{"its first value is not known before it starts"};
   for (const Stmt *Part : {&L.init(), &L.test(), &L.increment()})
-    if (const Stmt *Write = findIn(*Part, [&](const Stmt &S) {
-          const Access *A = S.as<Access>();
-          return A && A->IsWrite && A->At.Var != C->Counter->Var &&
-                 !(A->At.Var && A->At.Var->IsTemporary &&
-                   !isOuter(*A->At.Var, L));
+    if (const Stmt *Write = findIn<Access>(*Part, [&](const Access &A) {
+          return A.IsWrite && A.At.Var != C->Counter->Var &&
+                 !(A.At.Var && A.At.Var->IsTemporary && !isOuter(*A.At.Var, L));
         }))
       return because("its header changes more than the counter", *Write);
   if (needsNewHeader(L) &&

@@ -317,9 +317,8 @@ private:
                    (*Bytes > MaxPrivateBytes || Live.use(V, L.body()).Reader)))
       return false;
     // A pointer set up outside would still lead to the shared array.
-    const bool IsPointedTo = findIn(L, [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      return A && !A->IsWrite && A->Pointee.Var == &V && isOuter(*A->At.Var, L);
+    const bool IsPointedTo = findIn<Access>(L, [&](const Access &A) {
+      return !A.IsWrite && A.Pointee.Var == &V && isOuter(*A.At.Var, L);
     });
     return !IsPointedTo && privatize(V);
   }
@@ -351,10 +350,9 @@ private:
     return !Array.IsTemporary && !Array.Rows && !Array.HasClassRows &&
            !Array.root().OnDevice &&
            !(Array.IsGlobal && !Array.Within && Array.IsUsedQualified) &&
-           !findIn(L, [&](const Stmt &S) {
-             const Access *A = S.as<Access>();
-             return A && !A->IsWrite && A->Pointee.Var == &Array &&
-                    A->At.Var != &Array && isOuter(*A->At.Var, L);
+           !findIn<Access>(L, [&](const Access &A) {
+             return !A.IsWrite && A.Pointee.Var == &Array &&
+                    A.At.Var != &Array && isOuter(*A.At.Var, L);
            });
   }
 

@@ -22,8 +22,7 @@ static bool involves(const Place &P, VariableTest Test) {
 /// Where no loop needs to name \p V, it can be a choice by data between known
 /// values, as an upwind neighbour is. Gives \p Formula as that, if it is one.
 static std::optional<Expr> asChoice(const Variable &V, const Expr &Formula) {
-  if (!V.Scope ||
-      findIn(*V.Scope, [](const Stmt &S) { return S.as<Loop>() != nullptr; }))
+  if (!V.Scope || findIn<Loop>(*V.Scope))
     return std::nullopt;
   const Expr Known = Formula.rewrite([](const Atom &A) {
     return A.isCondition() && !llvm::all_of(A.Args, isNameable)

@@ -247,9 +247,8 @@ private:
       const Symbol &Counter = Head.symbol(V);
       if (!L.Condition.mentions(Counter) &&
           (!L.Condition.hasUnknown() && !L.Condition.isTrue()) &&
-          !findIn(S.init(), [&](const Stmt &Init) {
-            return Init.as<Access>() && Init.as<Access>()->At.Var == &V;
-          }))
+          !findIn<Access>(S.init(),
+                          [&](const Access &A) { return A.At.Var == &V; }))
         return;
       if (Counter.DefinedAt != &S || &Tail.symbol(V) != &Counter ||
           Update.Parent != &S.increment() ||

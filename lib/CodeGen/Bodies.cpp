@@ -13,11 +13,10 @@ static void declareIn(const KernelLaunch &L, const Stmt &Level,
   // the names.
   if (Body.spelling().IsBraced && !Body.Children.empty() &&
       Body.Children.front()->spelling().IsEditable &&
-      !findIn(Body, [&](const Stmt &At) {
-        const Declaration *D = At.as<Declaration>();
-        return D && llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
-                 return Each.Use.Spelled == D->Name;
-               });
+      !findIn<Declaration>(Body, [&](const Declaration &D) {
+        return llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
+          return Each.Use.Spelled == D.Name;
+        });
       }))
     Text.wrap({Body.Children.front()->spelling().Text.Begin,
                Body.spelling().Text.End - 1},

@@ -128,10 +128,8 @@ struct Needs {
     addIf(Plan.Of->CallsMathBuiltin, Builtins);
     addIf(Plan.Of->CallsComplexLibrary, Complex);
     addIf(MayBeAmd && Plan.Of->CallsAbs, Abs);
-    addIf(MayBeAmd && findIn(*Plan.Of->Body,
-                             [](const Stmt &At) {
-                               return At.as<Block>() && At.as<Block>()->Asserts;
-                             }),
+    addIf(MayBeAmd && findIn<Block>(*Plan.Of->Body,
+                                    [](const Block &B) { return B.Asserts; }),
           Assert);
   }
 };

@@ -71,10 +71,12 @@ static Code declareProxy(const Module &File, const KernelLaunch &L,
                               placeOf(File, Object)))};
 }
 
+namespace {
 /// The text that stands for a use, and the declaration that it needs.
 struct StandIn {
   std::string Text, Declaration = {};
 };
+} // namespace
 
 static StandIn standInFor(const Module &File, const KernelLaunch &L,
                           const LocalUse &Each) {

@@ -128,8 +128,8 @@ static Code fixDirective(OmpDirective D, FileCode &File) {
   declareWideReductions(D, File);
   D.Name += Simd;
   // Clang rejects `f(i).member` directly under a combined target directive.
-  if (!D.Loop || !findIn(*D.Loop, [](const Stmt &At) {
-        return At.as<Effect>() && At.as<Effect>()->NeedsSplitDirective;
+  if (!D.Loop || !findIn<Effect>(*D.Loop, [](const Effect &E) {
+        return E.NeedsSplitDirective;
       }))
     return D;
   if (D.Name == "target")
@@ -190,9 +190,8 @@ static bool needsNewGcc(const DataRegion &R) {
          llvm::any_of(R.Launches, [&](const KernelLaunch &L) {
            return llvm::any_of(L.OwnObjects, HasStatic) ||
                   llvm::any_of(L.Globals, HasStatic) ||
-                  findIn(L.Of->loop(), [](const Stmt &At) {
-                    return At.as<Effect>() && At.as<Effect>()->NeedsNewGcc;
-                  });
+                  findIn<Effect>(L.Of->loop(),
+                                 [](const Effect &E) { return E.NeedsNewGcc; });
          });
 }
 

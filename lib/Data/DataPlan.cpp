@@ -41,12 +41,6 @@ bool DataRegion::mapsMoreThanSections() const {
          });
 }
 
-bool DataRegion::guessesSections() const {
-  return llvm::any_of(Sections, [](const Section &Part) {
-    return Part.isGuessed() && !Part.IsContracted;
-  });
-}
-
 bool DataRegion::guessesRows() const {
   return llvm::any_of(
       Rows, [](const RowSection &Part) { return !Part.Exists.isTrue(); });

@@ -63,9 +63,8 @@ static bool isField(const Variable &V, const RegionIndex &Index) {
   constexpr int64_t TableBytes = 4096;
   return !(V.Bounds &&
            atMost(V.Bounds->length() * V.rowBytes(), TableBytes).isTrue()) &&
-         findIn(*Index.R.Body, [&](const Stmt &At) {
-           const Access *A = At.as<Access>();
-           return A && A->IsWrite && A->At.Var == &V;
+         findIn<Access>(*Index.R.Body, [&](const Access &A) {
+           return A.IsWrite && A.At.Var == &V;
          });
 }
 

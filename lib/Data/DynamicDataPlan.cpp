@@ -29,10 +29,8 @@ public:
 
   std::variant<DataPlan, Reason> run() {
     const Region &R = Index.R;
-    if (const Stmt *Label = findIn(*R.Body, [](const Stmt &At) {
-          return At.as<Effect>() && At.as<Effect>()->IsLabel &&
-                 !At.as<Effect>()->IsOpaque;
-        }))
+    if (const Stmt *Label = findIn<Effect>(
+            *R.Body, [](const Effect &E) { return E.IsLabel && !E.IsOpaque; }))
       return Failure{Label, "it contains a label"}.reason();
     if (R.Unsupported ||
         (!R.BodyOf && (R.Text.empty() || !Index.File.canRepeat(R.Text))))

@@ -115,9 +115,8 @@ private:
     Step.IsShared |= C.Launches;
     if (!C.File.empty() && !llvm::is_contained(Step.Foreign, C.Key))
       Step.Foreign.push_back(C.Key);
-    MayDropStorage |= findIn(At, [](const Stmt &Inner) {
-                        const Effect *E = Inner.as<Effect>();
-                        return E && (E->MakesContainer || E->IsOpaque);
+    MayDropStorage |= findIn<Effect>(At, [](const Effect &E) {
+                        return (E.MakesContainer || E.IsOpaque);
                       }) != nullptr;
     HasActed = true;
     return false;
@@ -239,9 +238,7 @@ private:
 
   bool isOverwrite(const Stmt &At, const Access &A) const {
     return A.IsWrite && A.At.isWhole() && isCertain(At) &&
-           !findIn(Code, [](const Stmt &Inner) {
-             return Inner.as<Effect>() && Inner.as<Effect>()->MayThrow;
-           });
+           !findIn<Effect>(Code, [](const Effect &E) { return E.MayThrow; });
   }
 
   void elements(const Stmt &At, const Access &A) {

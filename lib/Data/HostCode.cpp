@@ -27,6 +27,7 @@ static std::optional<Transfer> joined(Transfer A, const Transfer &B) {
   return A;
 }
 
+namespace {
 struct Needs {
   std::vector<Transfer> Fetches, Stores;
   /// The first effect of each kind.
@@ -62,6 +63,7 @@ struct Needs {
     List.push_back(New);
   }
 };
+} // namespace
 
 /// The sections that the host access \p At may touch.
 static std::vector<const Section *> sectionsBehind(const Draft &D,
@@ -289,9 +291,8 @@ static bool planUnit(Draft &D, StmtRun Unit) {
     return D.fail(Unit.First, "host code may change the rows of " +
                                   quote(D.Result.Rows.front().Table->Name));
   if (Suspends) {
-    const Stmt *Cause = findIn(Unit, [](const Stmt &At) {
-      return At.as<Effect>() && At.as<Effect>()->IsOpaque;
-    });
+    const Stmt *Cause =
+        findIn<Effect>(Unit, [](const Effect &E) { return E.IsOpaque; });
     Transfer Pause{Move::Suspend};
     Pause.Why = Cause ? "the host " + Cause->as<Effect>()->What
                       : "the host may leave the region here";
@@ -325,11 +326,8 @@ static bool planUnit(Draft &D, StmtRun Unit) {
         return false;
       }))
     return false;
-  if (const Stmt *Frees = findIn(Unit,
-                                 [](const Stmt &At) {
-                                   return At.as<Effect>() &&
-                                          At.as<Effect>()->MayFree;
-                                 });
+  if (const Stmt *Frees =
+          findIn<Effect>(Unit, [](const Effect &E) { return E.MayFree; });
       Frees && ComesBack)
     return D.fail(Frees, "it " + Frees->as<Effect>()->What);
   if (Unit.Last->FallsThrough.isFalse())

@@ -272,10 +272,8 @@ private:
   }
 
   bool isWrittenArray(const Variable &V) const {
-    return findIn(Body, [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      return A && A->IsWrite && A->At.Var == &V;
-    });
+    return findIn<Access>(
+        Body, [&](const Access &A) { return A.IsWrite && A.At.Var == &V; });
   }
 
   bool buildStandIns() {

@@ -8,10 +8,9 @@ namespace looplift {
 /// Whether \p Run may store into the member \p V, whichever object it is in by
 /// then.
 static bool isAssignedIn(const Variable &V, StmtRun Run) {
-  return findIn(Run, [&](const Stmt &At) {
-    const Access *A = At.as<Access>();
-    return A && A->IsWrite && !A->IsRebinding &&
-           (!A->At.Var || (A->At.isVariable() && mayBeSame(V, *A->At.Var)));
+  return findIn<Access>(Run, [&](const Access &A) {
+    return A.IsWrite && !A.IsRebinding &&
+           (!A.At.Var || (A.At.isVariable() && mayBeSame(V, *A.At.Var)));
   });
 }
 
@@ -131,10 +130,9 @@ bool findLocals(Draft &D) {
              !D.fail(nullptr,
                      "another variable hides " + quote(V->root().Name));
     };
-    if (findIn(Loop, [&](const Stmt &At) {
-          const Access *A = At.as<Access>();
-          return A && A->At.isVariable() &&
-                 (IsHidden(A->At.Var) || IsHidden(A->At.Var->EqualTo));
+    if (findIn<Access>(Loop, [&](const Access &A) {
+          return A.At.isVariable() &&
+                 (IsHidden(A.At.Var) || IsHidden(A.At.Var->EqualTo));
         }))
       return false;
     if (std::optional<Failure> Why = chooseLocals(D.Index.File, D.Index.R, L))

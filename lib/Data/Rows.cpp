@@ -66,10 +66,9 @@ static bool mapRows(Draft &D, RowSection Part,
   findExistence(D, Part, Accesses, Row);
   // A pointer that the host has taken is looked up by the row's first element.
   const bool IsCaptured = llvm::any_of(D.Kernels, [&](const Kernel &K) {
-    return findIn(K.loop(), [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      return A && !A->IsWrite && A->Pointee.Var && A->Pointee.Var->Rows &&
-             isOuter(*A->At.Var, K.loop());
+    return findIn<Access>(K.loop(), [&](const Access &A) {
+      return !A.IsWrite && A.Pointee.Var && A.Pointee.Var->Rows &&
+             isOuter(*A.At.Var, K.loop());
     });
   });
   if (std::optional<Footprint> &Last = Part.Levels.back(); Last && IsCaptured)

@@ -10,10 +10,8 @@ bool checkText(Draft &D) {
   for (const Stmt *End : {D.Run.First, D.Run.Last})
     if (!End->Source || !End->Source->IsEditable)
       return D.fail(End, "it shares a macro with other code");
-  if (const Stmt *Barrier = findIn(D.Run, [](const Stmt &At) {
-        const Effect *E = At.as<Effect>();
-        return E && (E->IsBarrier || E->IsLabel);
-      }))
+  if (const Stmt *Barrier = findIn<Effect>(
+          D.Run, [](const Effect &E) { return (E.IsBarrier || E.IsLabel); }))
     return D.fail(Barrier, "it " + Barrier->as<Effect>()->What);
   if (!D.Index.File.canRepeat(D.Run.text()))
     return D.fail(nullptr, "it has a preprocessor directive that defines, "
@@ -178,8 +176,7 @@ static bool mapGroup(Draft &D, const Group &G) {
 
 static void findUses(const Draft &D, KernelLaunch &L) {
   const Kernel &K = *L.Of;
-  const bool HasLoops = findIn(K.Nest.back()->body(),
-                               [](const Stmt &At) { return At.as<Loop>(); });
+  const bool HasLoops = findIn<Loop>(K.Nest.back()->body());
   for (const auto &[V, Own] : K.Summary.Arrays) {
     const auto &[All, Writes] = Own;
     unsigned Passes = (Writes > 0 ? 1 : 0) + (Writes < All.size() ? 1 : 0);
@@ -200,9 +197,8 @@ static bool findCaptures(Draft &D, const Kernel &K) {
     return llvm::is_contained(K.Facts.Private, V);
   };
   auto IsWritten = [&](const Variable *V) {
-    return findIn(K.loop(), [&](const Stmt &At) {
-             const Access *A = At.as<Access>();
-             return A && A->IsWrite && A->At.Var == V;
+    return findIn<Access>(K.loop(), [&](const Access &A) {
+             return A.IsWrite && A.At.Var == V;
            }) != nullptr;
   };
   const bool Fails = findIn(K.loop(), [&](const Stmt &At) {

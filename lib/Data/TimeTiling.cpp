@@ -187,9 +187,8 @@ private:
 
   /// Such as the spare pointer of a swap, which may lead nowhere at first.
   bool isSetBeforeUse(const Variable &V) const {
-    const Stmt *First = findIn(Time, [&](const Stmt &At) {
-      return At.as<Access>() && At.as<Access>()->At.Var == &V;
-    });
+    const Stmt *First =
+        findIn<Access>(Time, [&](const Access &A) { return A.At.Var == &V; });
     return First && First->as<Access>()->IsWrite &&
            First->Parent == statementOf(*First)->Code &&
            First->Parent->as<Block>();

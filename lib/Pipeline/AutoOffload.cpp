@@ -53,11 +53,8 @@ static bool isExpected(const Stmt &L) {
   unsigned Depth = loopDepth(L);
   for (const Stmt *Up = L.Parent; Up; Up = Up->Parent)
     Depth += Up->as<Loop>() ? 1 : 0;
-  return Depth > 1 && loopDepth(L) <= 2 && !isTiny(L) &&
-         !findIn(L, [](const Stmt &At) { return At.as<Effect>(); }) &&
-         findIn(L, [](const Stmt &At) {
-           return At.as<Access>() && At.as<Access>()->At.isElement();
-         });
+  return Depth > 1 && loopDepth(L) <= 2 && !isTiny(L) && !findIn<Effect>(L) &&
+         findIn<Access>(L, [](const Access &A) { return A.At.isElement(); });
 }
 
 void dropNoise(RegionPlan &Plan) {

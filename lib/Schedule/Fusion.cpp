@@ -109,10 +109,9 @@ private:
                                             /*KeepsBody=*/true) &&
                                  countsUpByOne(*Level);
                         }) &&
-           !findIn(K.Nest.back()->body(), [&](const Stmt &At) {
-             const MemberRef *M = At.as<MemberRef>();
-             return M && !M->Steps.empty() && isOuter(*M->Named, K.loop()) &&
-                    M->Steps.back().Of->IsObject;
+           !findIn<MemberRef>(K.Nest.back()->body(), [&](const MemberRef &M) {
+             return !M.Steps.empty() && isOuter(*M.Named, K.loop()) &&
+                    M.Steps.back().Of->IsObject;
            });
   }
 
@@ -290,10 +289,8 @@ void fuseProducers(Schedule &Plan, Solver &) {
     return;
   Fuser Search(Plan);
   for (const Kernel &K : llvm::reverse(Plan.Kernels))
-    if (const Stmt *Write = findIn(K.loop(), [&](const Stmt &At) {
-          const Access *A = At.as<Access>();
-          return A && A->IsWrite && A->At.isElement() &&
-                 A->At.Var->mayBeContracted();
+    if (const Stmt *Write = findIn<Access>(K.loop(), [&](const Access &A) {
+          return A.IsWrite && A.At.isElement() && A.At.Var->mayBeContracted();
         }))
       if (const char *Why = Search.fuse(Plan.indexOf(K), *Write))
         Plan.NotContracted.try_emplace(Write->as<Access>()->At.Var, Why);

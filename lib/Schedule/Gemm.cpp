@@ -60,9 +60,8 @@ static bool isPlainArithmetic(const Stmt &Update, const ValueType &Type,
 
 /// Sorts the accesses of the update.
 static bool classify(Gemm &P, const LoopNest &F, const Subject &In) {
-  const Stmt *Write = findIn(*P.Update, [](const Stmt &At) {
-    return At.as<Access>() && At.as<Access>()->IsWrite &&
-           !At.as<Access>()->At.Var->IsTemporary;
+  const Stmt *Write = findIn<Access>(*P.Update, [](const Access &A) {
+    return A.IsWrite && !A.At.Var->IsTemporary;
   });
   if (!Write)
     return false;
@@ -125,11 +124,10 @@ std::optional<Gemm> findProduct(const LoopNest &F, const UnrollAndJam &Lanes,
       Sum.At.isVariable() ? std::vector{Sum.At.Var}
                           : std::vector<const Variable *>{};
   // The update names nothing but the sum that differs between iterations.
-  const bool UsesLocals = findIn(*P.Update, [&](const Stmt &At) {
-    const Access *A = At.as<Access>();
-    return A && A->At.isVariable() && A->At != Sum.At &&
-           A->Type.Is == ValueType::Kind::Floating &&
-           !isOuter(*A->At.Var, In.Whole);
+  const bool UsesLocals = findIn<Access>(*P.Update, [&](const Access &A) {
+    return A.At.isVariable() && A.At != Sum.At &&
+           A.Type.Is == ValueType::Kind::Floating &&
+           !isOuter(*A.At.Var, In.Whole);
   });
   if (Lanes.Expanded != Passing || UsesLocals ||
       !isPlainArithmetic(*P.Update, Sum.Type, In.Options.File->Source))

@@ -50,8 +50,8 @@ static bool isRepeatable(const Kernel &K) {
 }
 
 std::optional<Reason> settleOrder(Kernel &K) {
-  K.SetsErrno = findIn(K.Nest.back()->body(), [](const Stmt &At) {
-    return At.as<Block>() && !At.as<Block>()->Fallible.empty();
+  K.SetsErrno = findIn<Block>(K.Nest.back()->body(), [](const Block &B) {
+    return !B.Fallible.empty();
   });
   if (!K.isOrdered())
     return std::nullopt;

@@ -122,9 +122,7 @@ private:
     descend(*R.Body, [&](const Stmt &At) {
       if (At.isFollowedCall() && At.Calls->Launches) {
         addArrays(At, OnDevice);
-        if (findIn(At, [](const Stmt &Inner) {
-              return Inner.as<Effect>() && Inner.as<Effect>()->IsOpaque;
-            }))
+        if (findIn<Effect>(At, [](const Effect &E) { return E.IsOpaque; }))
           addPassed(At);
         return false;
       }
@@ -160,16 +158,14 @@ private:
   /// device.
   bool isColumnWalk(const Stmt &L) const {
     return !L.loop().Library && L.loop().Pragma.Is == LoopPragma::Kind::None &&
-           !findIn(L.body(),
-                   [](const Stmt &At) { return At.as<Loop>() != nullptr; }) &&
+           !findIn<Loop>(L.body()) &&
            llvm::all_of(serialFacts(L).LastPrivate,
                         [](const LastValue &Last) {
                           return Last.Var->Is == Variable::Kind::Scalar;
                         }) &&
-           findIn(L.body(), [&](const Stmt &At) {
-             const Access *A = At.as<Access>();
-             return A && skipsElements(*A, L) &&
-                    (R.BodyOf || OnDevice.contains(A->At.Var));
+           findIn<Access>(L.body(), [&](const Access &A) {
+             return skipsElements(A, L) &&
+                    (R.BodyOf || OnDevice.contains(A.At.Var));
            });
   }
 

@@ -65,11 +65,10 @@ static bool assume(Kernel &K, DependenceDistances &Arrays) {
 }
 
 bool assumeExactSubscripts(Kernel &K, Solver &S) {
-  if (!findIn(K.loop(), [](const Stmt &At) {
-        const Access *A = At.as<Access>();
-        return A && llvm::any_of(A->At.Subscripts, [](const Expr &E) {
-                 return withoutAssumptions(E) != E;
-               });
+  if (!findIn<Access>(K.loop(), [](const Access &A) {
+        return llvm::any_of(A.At.Subscripts, [](const Expr &E) {
+          return withoutAssumptions(E) != E;
+        });
       }))
     return true;
   DependenceDistances Arrays(K.loop(), S, /*Compares=*/false);
@@ -118,9 +117,8 @@ static void tile(Kernel &K, const ScheduleOptions &Options) {
     return At.as<Access>() && contiguity(Columns, At) < 0 &&
            contiguity(Rows, At) > 0;
   });
-  const bool MayFuse = findIn(Body, [](const Stmt &At) {
-    return At.as<Access>() && At.as<Access>()->At.Var->mayBeContracted();
-  });
+  const bool MayFuse = findIn<Access>(
+      Body, [](const Access &A) { return A.At.Var->mayBeContracted(); });
   if ((!Transposes && (Order.size() != 3 || MayFuse)) || !countsUpByOne(Rows) ||
       !countsUpByOne(Columns) || !canRewrite(K.loop(), Options) ||
       !llvm::all_of(

@@ -106,9 +106,8 @@ static bool canFlatten(const Kernel &K) {
                   isPlainNumber(Counter.Type) && !Counter.Within &&
                   Names.insert(Counter.Name).second && isNameable(C.Start) &&
                   isNameable(tripCount(C)) &&
-                  !findIn(L->init(), [&](const Stmt &At) {
-                    const Declaration *D = At.as<Declaration>();
-                    return D && !D->Name.empty() && D->Var != &Counter &&
+                  !findIn<Declaration>(L->init(), [&](const Declaration &D) {
+                    return !D.Name.empty() && D.Var != &Counter &&
                            !L->loop().Range;
                   });
          });
@@ -172,9 +171,8 @@ private:
           (Parent.as<Loop>() && !(InLoops && C && runsAtAll(*C).isTrue())))
         return false;
     }
-    return !findIn(Body, [&](const Stmt &Other) {
-      const Jump *J = Other.as<Jump>();
-      return J && (!J->Target || J->Target->contains(At));
+    return !findIn<Jump>(Body, [&](const Jump &J) {
+      return (!J.Target || J.Target->contains(At));
     });
   }
 

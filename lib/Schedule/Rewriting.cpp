@@ -100,11 +100,10 @@ bool canRebuild(const Stmt &L, const Stmt &Whole,
                         return S->Source && S->Source->IsEditable &&
                                !S->Source->IsExpression;
                       }) &&
-         !findIn(L.init(),
-                 [&](const Stmt &At) {
-                   const Declaration *D = At.as<Declaration>();
-                   return D && !D->Name.empty() && D->Var != &Counter;
-                 }) &&
+         !findIn<Declaration>(L.init(),
+                              [&](const Declaration &D) {
+                                return !D.Name.empty() && D.Var != &Counter;
+                              }) &&
          !findIn(L, [&](const Stmt &At) {
            const Jump *J = At.as<Jump>();
            return J && (jumpsOutOf(At, L) ||
@@ -203,9 +202,7 @@ std::vector<const Variable *> assignedIn(const Stmt &Code) {
 }
 
 bool accesses(const Stmt &Code, const Variable &V) {
-  return findIn(Code, [&](const Stmt &At) {
-    return At.as<Access>() && At.as<Access>()->At.Var == &V;
-  });
+  return findIn<Access>(Code, [&](const Access &A) { return A.At.Var == &V; });
 }
 
 bool isPlainNumber(const ValueType &Type) {

@@ -263,9 +263,8 @@ private:
             if (!A || A->IsWrite || A->At.Var == &counterOf(Inner) ||
                 !A->At.Var || A->At.Var->IsTemporary)
               return false;
-            return findIn(Outermost, [&](const Stmt &Other) {
-                     const Access *W = Other.as<Access>();
-                     return W && W->IsWrite && W->At.Var == A->At.Var;
+            return findIn<Access>(Outermost, [&](const Access &W) {
+                     return W.IsWrite && W.At.Var == A->At.Var;
                    }) != nullptr;
           });
         });
@@ -382,10 +381,8 @@ private:
         return;
       // A lambda would see the variables outside the loop, not each lane's
       // copies.
-      if (findIn(L, [](const Stmt &At) {
-            const MemberRef *M = At.as<MemberRef>();
-            return M && M->Named->Lambda;
-          }))
+      if (findIn<MemberRef>(L,
+                            [](const MemberRef &M) { return M.Named->Lambda; }))
         return;
       // A counter of a simd loop is not sure to be set if the loop is empty.
       const LoopFacts &F = facts(L);

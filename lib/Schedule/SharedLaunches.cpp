@@ -22,7 +22,7 @@ static bool isSmall(const ScheduleNode &Node, const Schedule &Plan) {
       !K.LiveCounters.empty() || K.Produces || !K.Fused.empty() ||
       !K.loop().spelling().IsInBlock ||
       !canRebuild(K.loop(), K.loop(), {}, /*KeepsBody=*/true) ||
-      findIn(K.loop(), [](const Stmt &At) { return At.as<Effect>(); }))
+      findIn<Effect>(K.loop()))
     return false;
   const Expr Length = tripCount(*K.loop().counting());
   if (Length.constant())

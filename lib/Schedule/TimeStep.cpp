@@ -42,9 +42,8 @@ bool isPlain(const Stmt &Code) {
 }
 
 bool hasElements(const Stmt &Code) {
-  return findIn(Code, [](const Stmt &At) {
-    return At.as<Access>() && !At.as<Access>()->At.isVariable();
-  });
+  return findIn<Access>(Code,
+                        [](const Access &A) { return !A.At.isVariable(); });
 }
 
 bool isPlainSum(const Reduction &Sum) {
@@ -81,7 +80,7 @@ const char *whyNoSweep(const Kernel &K) {
   };
   if (llvm::any_of(K.Nest, IsUnusualLoop))
     return "has a header that cannot be given other bounds";
-  if (findIn(K.loop(), [](const Stmt &At) { return At.as<Effect>(); }))
+  if (findIn<Effect>(K.loop()))
     return "has a statement that a tile cannot hold";
   return nullptr;
 }
@@ -129,9 +128,8 @@ private:
   }
 
   bool touchesSections(const Stmt &Code) const {
-    return findIn(Code, [&](const Stmt &At) {
-      const Access *A = At.as<Access>();
-      return A && A->At.isElement() && Result.OnDevice.contains(A->At.Var);
+    return findIn<Access>(Code, [&](const Access &A) {
+      return A.At.isElement() && Result.OnDevice.contains(A.At.Var);
     });
   }
 

@@ -13,9 +13,8 @@ using Classes = llvm::EquivalenceClasses<const Variable *>;
 
 /// What \p L adds to the subscripts of the first store in it.
 std::vector<Expr> stridesOf(const Stmt &L) {
-  const Stmt *Store = findIn(L, [&](const Stmt &At) {
-    const Access *A = At.as<Access>();
-    return A && A->IsWrite && A->At.isElement() && isOuter(*A->At.Var, L);
+  const Stmt *Store = findIn<Access>(L, [&](const Access &A) {
+    return A.IsWrite && A.At.isElement() && isOuter(*A.At.Var, L);
   });
   std::vector<Expr> Strides;
   for (const Expr &Subscript :

@@ -6,9 +6,8 @@ namespace looplift {
 /// Warns of a variable that the directive shares, and that a kernel does not.
 static void checkSharing(const Stmt &L, const Variable &V, const char *Remedy,
                          Schedule &Plan) {
-  const Stmt *Write = findIn(L.body(), [&](const Stmt &At) {
-    const Access *A = At.as<Access>();
-    return A && A->IsWrite && A->At.Var == &V && !A->IsAtomic;
+  const Stmt *Write = findIn<Access>(L.body(), [&](const Access &A) {
+    return A.IsWrite && A.At.Var == &V && !A.IsAtomic;
   });
   if (Write && !V.Within && !L.loop().Pragma.OpenMP->isPerThread(V))
     Plan.Diagnostics.push_back(

@@ -62,9 +62,8 @@ static std::optional<LoopFacts> factsOf(const Subject &In,
         return std::nullopt;
   }
   for (const Reduction &Sum : All.Reductions)
-    if (findIn(In.Whole, [&](const Stmt &At) {
-          const Access *A = At.as<Access>();
-          return A && A->At.Var == Sum.At.Var && !A->Reduction;
+    if (findIn<Access>(In.Whole, [&](const Access &A) {
+          return A.At.Var == Sum.At.Var && !A.Reduction;
         }))
       return std::nullopt;
   return All;

@@ -67,11 +67,10 @@ static bool gainsByWidening(const Kernel &K) {
                                !L->loop().Header.empty() &&
                                canRebuild(*L, K.loop(), {}, /*KeepsBody=*/true);
                       }) &&
-         findIn(Body,
-                [](const Stmt &At) {
-                  return At.as<Access>() &&
-                         llvm::any_of(At.as<Access>()->At.Subscripts, isFlat);
-                }) &&
+         findIn<Access>(Body,
+                        [](const Access &A) {
+                          return llvm::any_of(A.At.Subscripts, isFlat);
+                        }) &&
          canWiden(K.Nest, &Body);
 }
 

@@ -292,7 +292,6 @@ struct DataRegion {
   bool keepsObjects() const {
     return llvm::all_of(Enclosures, std::mem_fn(&Enclosure::isJustArray));
   }
-  bool guessesSections() const;
   bool guessesRows() const;
   bool sectionsHaveTwins() const;
   bool rowsHaveTwins() const;

@@ -448,6 +448,14 @@ void walk(StmtRun Run, llvm::function_ref<void(const Stmt &)> Visit);
 /// The first statement in \p Run that passes \p Test, or null.
 const Stmt *findIn(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Test);
 
+/// The same for the statements that are a \p T.
+template <typename T>
+const Stmt *findIn(StmtRun Run, llvm::function_ref<bool(const T &)> Test = {}) {
+  return findIn(Run, [&](const Stmt &S) {
+    return S.as<T>() && (!Test || Test(*S.as<T>()));
+  });
+}
+
 /// Calls \p Visit on statements in \p Run, and on their children if it returns
 /// true.
 void descend(StmtRun Run, llvm::function_ref<bool(const Stmt &)> Visit);

@@ -215,9 +215,8 @@ static void spellAlgorithm(Context &Cx, const CallExpr &E,
   else if (!Cx.File.Text.canRepeat(Whole.Text) ||
            (Cx.File.Text.IsCxx && !Cx.File.Text.IsCxx11))
     L.WhyNotCanonical = "its text cannot be written as a loop";
-  else if (Form.Reduces && findIn(Node, [](const Stmt &At) {
-             const Access *A = At.as<Access>();
-             return A && A->IsWrite && !A->At.isVariable();
+  else if (Form.Reduces && findIn<Access>(Node, [](const Access &A) {
+             return A.IsWrite && !A.At.isVariable();
            }))
     L.WhyNotCanonical = "it writes to an array in the middle of an expression";
   L.Library = std::move(Text);
