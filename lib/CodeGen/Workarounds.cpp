@@ -242,7 +242,7 @@ void applyWorkarounds(FileCode &File) {
     for (const Span Keyword : Plan.Of->Registers)
       if (!Plan.Kernels.Kernels.empty())
         Registers[Keyword.Begin] = Keyword;
-  File.Tree = rewrite(File.Tree, [&](CodeNode Node) -> Code {
+  File.Tree = rewrite(File.Tree, [&](const CodeNode &Node) -> Code {
     if (const auto *Directive = Node.as<OmpDirective>())
       return fixDirective(*Directive, File);
     if (Node.as<CodeNode::Excerpt>())

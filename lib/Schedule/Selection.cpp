@@ -381,8 +381,9 @@ private:
         return;
       // A lambda would see the variables outside the loop, not each lane's
       // copies.
-      if (findIn<MemberRef>(L,
-                            [](const MemberRef &M) { return M.Named->Lambda; }))
+      if (findIn<MemberRef>(L, [](const MemberRef &M) {
+            return M.Named->Lambda.has_value();
+          }))
         return;
       // A counter of a simd loop is not sure to be set if the loop is empty.
       const LoopFacts &F = facts(L);
