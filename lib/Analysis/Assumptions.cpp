@@ -157,7 +157,8 @@ private:
     for (const auto &[Subscript, Length] :
          llvm::zip(llvm::drop_begin(A.At.Subscripts), A.At.Var->RowShape)) {
       const Expr Index = withoutAssumptions(Subscript);
-      if (!M.isAffine(Index) || !M.isFixed(Length) || IsTooDeep)
+      if (!M.isAffine(Index) || !M.isFixed(Length) || IsTooDeep ||
+          dependsOnData(Index))
         continue;
       for (const Expr &Bound : {atLeast(Index, 0), below(Index, Length)}) {
         const Outlook Verdict =
@@ -179,6 +180,17 @@ private:
     if (A.LeavesRow)
       for (Expr &Subscript : A.At.Subscripts)
         Subscript = Expr::unknown();
+  }
+
+  /// Whether \p Index counts up to a bound that is read from a table.
+  static bool dependsOnData(const Expr &Index) {
+    return Index.anySymbol([](const Symbol &Sym) {
+      const InductionInfo *C =
+          Sym.isCounter() ? Sym.DefinedAt->counting() : nullptr;
+      return C && (C->Limit - C->Start).anySymbol([](const Symbol &Bound) {
+        return !Bound.Var->LoadedAt.empty();
+      });
+    });
   }
 
   static bool constrains(const Stmt &L, const Expr &Index) {

@@ -25,11 +25,31 @@ static Expr rejoined(const Expr &E) {
   return E;
 }
 
-Expr Model::trust(const Expr &E, Domain &D) {
-  const Expr Plain = How == View::Sceptical ? E : E.rewrite([&](const Atom &A) {
-    return A.isCondition() && A.Args.size() == 1 ? withoutQuotient(A)
-                                                 : std::nullopt;
+/// \p E with definitions in place of free symbols, where those say more.
+Expr Model::expanded(const Expr &E) {
+  return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
+    if (!A.Sym || !A.Sym->Equals || role(*A.Sym) != Role::Free)
+      return std::nullopt;
+    if (const auto Known = Definitions.find(A.Sym); Known != Definitions.end())
+      return Known->second;
+    const Expr Own = expanded(*A.Sym->Equals);
+    const bool SaysMore =
+        !Own.hasUnknown() && !hasNestedChoices(Own) &&
+        !Own.anySymbol([&](const Symbol &Sym) {
+          return role(Sym) == Role::Fixed
+                     ? Sym.Var->IsTemporary
+                     : role(Sym) == Role::Free && !Sym.Between;
+        });
+    return Definitions[A.Sym] = SaysMore ? std::optional(Own) : std::nullopt;
   });
+}
+
+Expr Model::trust(const Expr &E, Domain &D) {
+  const Expr Plain =
+      How == View::Sceptical ? E : expanded(E).rewrite([&](const Atom &A) {
+        return A.isCondition() && A.Args.size() == 1 ? withoutQuotient(A)
+                                                     : std::nullopt;
+      });
   return Plain.rewrite([&](const Atom &A) -> std::optional<Expr> {
     if (A.Is != Atom::Kind::Provided)
       return std::nullopt;

@@ -160,9 +160,18 @@ isl::pw_aff Model::remainder(const AtomRef &A, isl::set &Where) {
 isl::pw_aff Model::value(const AtomRef &A, isl::set &Where) {
   if (A->Sym) {
     const Role Is = role(*A->Sym);
-    return variable(
+    const isl::pw_aff Own = variable(
         name(Expr(A), Is, Is == Role::Counter ? A->Sym->DefinedAt : nullptr)
             .Id);
+    if (const std::optional<Interval> &Range = A->Sym->Between;
+        Range && Is == Role::Free) {
+      const isl::pw_aff First =
+          value(expanded(withoutAssumptions(Range->First)), Where);
+      const isl::pw_aff Last =
+          value(expanded(withoutAssumptions(Range->Last)), Where);
+      Where = Where.intersect(Own.ge_set(First)).intersect(Own.le_set(Last));
+    }
+    return Own;
   }
   if (A->isCondition())
     return holds(Expr(A), Where).indicator_function();

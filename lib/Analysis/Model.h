@@ -119,6 +119,7 @@ private:
   const Name &name(const Expr &Meaning, Role Is, const Stmt *Loop = nullptr);
   const Name *nameAt(const isl::set &Set, unsigned Position) const;
   bool isExactDivision(const Atom &A) const;
+  Expr expanded(const Expr &E);
   std::optional<Expr> withoutQuotient(const Atom &Test) const;
   isl::pw_aff constant(int64_t Value) const;
   isl::pw_aff variable(const isl::id &Id) const;
@@ -139,6 +140,7 @@ private:
   std::vector<const Stmt *> Around;
   isl::id Primed;
   std::map<Expr, Name> Names;
+  std::map<const Symbol *, std::optional<Expr>> Definitions;
   std::deque<Domain> Domains;
   std::map<const Stmt *, const Domain *> DomainOf;
   std::map<const Stmt *, std::vector<Expr>> SubscriptsOf;

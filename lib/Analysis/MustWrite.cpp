@@ -127,6 +127,11 @@ const Stmt *MustWrite::exposedRead(const Stmt &S, const isl::set &Before) {
   if (SeesAll && SeesAll(S))
     return All.intersect_params(M.domain(S).Points).is_subset(Before) ? nullptr
                                                                       : &S;
+  if (touches(S) && Exposed && !S.as<Access>()->IsWrite) {
+    Exposed =
+        Exposed->unite(elements(S).intersect(All).subtract(Before).params());
+    return nullptr;
+  }
   if (touches(S))
     return S.as<Access>()->IsWrite ||
                    elements(S).intersect(All).is_subset(Before)
@@ -153,6 +158,23 @@ const Stmt *MustWrite::exposedRead(const Stmt &S, const isl::set &Before) {
 
 const Stmt *MustWrite::exposedRead(const Stmt &S) {
   return exposedRead(S, nothing());
+}
+
+isl::set MustWrite::whereExposed(const Stmt &S) {
+  Exposed = M.everything().complement();
+  exposedRead(S);
+  return std::exchange(Exposed, std::nullopt).value_or(M.everything());
+}
+
+void MustWrite::limitToWritten(llvm::ArrayRef<const Stmt *> Uses,
+                               const Stmt &L) {
+  isl::set Some = nothing();
+  for (const Stmt *At : Uses)
+    if (At->as<Access>()->IsWrite)
+      Some = Some.unite(M.without(elements(*At), [&](const Name &N) {
+        return N.Is == Role::Free || (N.Loop && L.contains(*N.Loop));
+      }));
+  All = All.intersect(Some).coalesce();
 }
 
 bool MustWrite::isOverwritten(StmtRun Run) {

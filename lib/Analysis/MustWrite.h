@@ -23,6 +23,10 @@ public:
   void useLayout(Delinearization Split);
   /// Takes the elements of interest to be those of \p Pieces.
   void limitTo(llvm::ArrayRef<Piece> Pieces);
+  /// The same for all that \p Uses may write in any iteration of \p L.
+  void limitToWritten(llvm::ArrayRef<const Stmt *> Uses, const Stmt &L);
+  /// The points at which \p S may read what it has not written.
+  isl::set whereExposed(const Stmt &S);
   /// A statement in \p S that may read what \p S has not written, or null.
   const Stmt *exposedRead(const Stmt &S);
   /// Whether \p Run writes every element, and reads none before that.
@@ -50,6 +54,8 @@ private:
   llvm::function_ref<bool(const Stmt &)> SeesAll;
   std::optional<Delinearization> Dimensions;
   isl::set All;
+  /// If set, exposedRead() adds all such reads to it, and finds none.
+  std::optional<isl::set> Exposed;
   std::map<const Stmt *, isl::set> Written;
 };
 

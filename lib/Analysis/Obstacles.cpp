@@ -1,6 +1,7 @@
 // What a kernel cannot contain, and which arrays cannot be copied for one.
 #include "looplift/Analysis/Footprint.h"
 #include "looplift/Analysis/Parallelism.h"
+#include "looplift/Analysis/Slice.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -26,8 +27,9 @@ bool needsNewHeader(const Stmt &L) {
            (M->Steps.empty() || M->Steps.back().Of->IsObject ||
             M->Steps.back().Of->Within || !M->Steps.back().Of->Parts.empty());
   };
-  return L.loop().Range || L.loop().Library || findIn(L.init(), NamesObject) ||
-         findIn(L.test(), NamesObject) || findIn(L.increment(), NamesObject) ||
+  return L.loop().Range || L.loop().Library || L.loop().IsRebuilt ||
+         findIn(L.init(), NamesObject) || findIn(L.test(), NamesObject) ||
+         findIn(L.increment(), NamesObject) ||
          (C && !L.loop().IrregularTest.empty() &&
           C->Limit.anySymbol([](const Symbol &S) {
             return S.Var->LoadedFrom || S.Var->Within;
@@ -45,13 +47,33 @@ static bool isPlainStart(const Place &First) {
          });
 }
 
+/// Whether the host can do \p A, a part of the initialiser of \p L, for a
+/// kernel.
+static bool canRunAhead(const Access &A, const Stmt &L) {
+  const Variable *V = A.At.Var;
+  if (!A.At.isVariable() || !A.IsWrite || V->IsTemporary)
+    return A.At.isVariable();
+  return !V->Within &&
+         (V->Is == Variable::Kind::Scalar || L.loop().induction(V) ||
+          !findIn<Access>(L.body(),
+                          [&](const Access &Use) { return Use.At.Var == V; }));
+}
+
+static bool canBeRestated(const Induction &Each) {
+  return isNameable(Each.Step) && isNameable(Each.Lead) &&
+         (!Each.Start.Var ||
+          (isPlainStart(Each.Start) && !Each.Start.Var->Rows));
+}
+
 std::optional<Reason> headerObstacle(const Stmt &L) {
   const Loop &Form = L.loop();
   const InductionInfo *C = L.counting();
   if (!C || !Form.WhyUncounted.empty())
     return Reason{Form.WhyUncounted};
-  if (!Form.WhyNotCanonical.empty())
+  if (!Form.WhyNotCanonical.empty() && !Form.IsRebuilt)
     return Reason{Form.WhyNotCanonical};
+  if (Form.IsRecounted && !Form.IsRebuilt)
+    return Reason{"its header is in a macro, and has no counter"};
   if (C->Counter->Var->IsReference)
     return Reason{"its counter is a reference"};
   auto IsInner = [&](const Symbol &S) {
@@ -61,7 +83,10 @@ std::optional<Reason> headerObstacle(const Stmt &L) {
     return Reason{"its first value is not known before it starts"};
   for (const Stmt *Part : {&L.init(), &L.test(), &L.increment()})
     if (const Stmt *Write = findIn<Access>(*Part, [&](const Access &A) {
+          if (Form.IsRebuilt && Part == &L.init())
+            return !canRunAhead(A, L);
           return A.IsWrite && A.At.Var != C->Counter->Var &&
+                 !(Form.IsRebuilt && Form.induction(A.At.Var)) &&
                  !(A.At.Var && A.At.Var->IsTemporary && !isOuter(*A.At.Var, L));
         }))
       return because("its header changes more than the counter", *Write);
@@ -71,6 +96,10 @@ std::optional<Reason> headerObstacle(const Stmt &L) {
        (Form.Range && !llvm::all_of(Form.Range->First.Subscripts, isNameable))))
     return Reason{
         "its header uses objects, and cannot be written without them"};
+  for (const Induction &Each : Form.Inductions)
+    if (!canBeRestated(Each))
+      return Reason{"how " + quote(Each.Var->Name) +
+                    " moves cannot be written in a kernel"};
   if (Form.Library && !llvm::all_of(Form.Library->Ranges, isPlainStart))
     return Reason{"where its ranges start cannot be written in a kernel"};
   if (!Form.IrregularTest.empty() && !isNameable(C->Limit))
@@ -178,16 +207,23 @@ std::optional<Reason> findObstacle(const Stmt &L,
     return Reason{"its nest is more than " + std::to_string(MaxNestDepth) +
                   " loops deep"};
   std::optional<Reason> Found;
+  LoopFacts Own;
+  if (!Options.Splits)
+    Own.Exits = findExits(L);
   // An effect often explains a header that seems not to count.
   findIn(L, [&](const Stmt &S) {
     const Effect *E = S.as<Effect>();
-    if (E && !E->NeedsNewGcc && !E->NeedsSplitDirective &&
-        !(E->RunsOnCpuDevice && Options.IsCpuDevice))
+    const bool IsDropped =
+        E && E->Compares && L.loop().IsRebuilt && L.test().contains(S);
+    if (E && !IsDropped && !Own.leavesToHost(S) && !E->NeedsNewGcc &&
+        !E->NeedsSplitDirective && !(E->RunsOnCpuDevice && Options.IsCpuDevice))
       Found = because("it " + E->What, S);
     return Found.has_value();
   });
   if (!Found)
     Found = headerObstacle(L);
+  if (!Found && Options.Splits && !L.loop().isPlain())
+    Found = Reason{"--mpi splits only loops that move nothing but a counter"};
   llvm::DenseSet<const Variable *> Assigned;
   forEach<Access>(L, [&](const Stmt &, const Access &A) {
     if (A.IsWrite && A.At.isVariable())
@@ -202,8 +238,8 @@ std::optional<Reason> findObstacle(const Stmt &L,
                       S);
   });
   findIn(L, [&](const Stmt &S) {
-    if (Found)
-      return true;
+    if (Found || Own.leavesToHost(S))
+      return Found.has_value();
     if (const Access *A = S.as<Access>())
       Found = accessObstacle(L, S, *A, Assigned, Options);
     else if (const Jump *J = S.as<Jump>();
@@ -224,14 +260,13 @@ static Reason needsExtent(const Variable &V, const Stmt &At,
           &V};
 }
 
-std::optional<Reason> checkExtents(const Stmt &L,
-                                   llvm::ArrayRef<const Variable *> Private,
-                                   Solver &S) {
+std::optional<Reason> checkExtents(const Stmt &L, const LoopFacts &Facts,
+                                   Solver &S, const AnalysisOptions &Options) {
   RunAnalysis Run(S, L);
   llvm::MapVector<const Variable *, std::vector<const Stmt *>> Unbounded;
   forEach<Access>(L, [&](const Stmt &At, const Access &A) {
     if (!A.At.isElement() || !isOuter(*A.At.Var, L) ||
-        llvm::is_contained(Private, A.At.Var))
+        llvm::is_contained(Facts.Private, A.At.Var) || Facts.leavesToHost(At))
       return;
     // This notes the assumptions of the loops around it.
     Run.doubtAbout(At);
@@ -241,8 +276,16 @@ std::optional<Reason> checkExtents(const Stmt &L,
   for (const auto &[V, Uses] : Unbounded) {
     if (Run.footprint(Uses, std::nullopt))
       continue;
-    const auto Culprit = llvm::find_if(
-        Uses, [&](const Stmt *At) { return !Run.footprint(At, std::nullopt); });
+    // The size of a block from malloc() costs less than an inspection.
+    const bool Inspects =
+        !Options.Splits && !(V->FromHeap && V->FromHeap->GivesBounds &&
+                             V->FromHeap->Unless.empty() && !V->IsTemporary);
+    const auto Culprit = llvm::find_if(Uses, [&](const Stmt *At) {
+      return !Run.footprint(At, std::nullopt) &&
+             !(Inspects && canBeInspected(*At, L));
+    });
+    if (Inspects && Culprit == Uses.end())
+      continue;
     const Stmt &At = Culprit == Uses.end() ? *Uses.front() : **Culprit;
     return needsExtent(
         *V, At,

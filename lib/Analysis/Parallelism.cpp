@@ -1,5 +1,6 @@
 #include "looplift/Analysis/Parallelism.h"
 #include "Dependences.h"
+#include "Idioms.h"
 #include "MustWrite.h"
 #include "Ranges.h"
 #include "llvm/ADT/MapVector.h"
@@ -11,15 +12,17 @@ bool isOuter(const Variable &V, const Stmt &L) {
   return !V.Scope || !L.contains(*V.Scope);
 }
 
+bool isPlainNumber(const ValueType &Type) {
+  return (Type.isIntegral() || Type.Is == ValueType::Kind::Floating) &&
+         !llvm::StringRef(Type.Name).contains('(') &&
+         !llvm::StringRef(Type.Name).contains(':');
+}
+
 namespace {
 
 // Each thread gets a copy of a private array, on its stack.
 constexpr int64_t MaxPrivateBytes = 4096;
 
-using Accesses = std::vector<const Stmt *>;
-
-const Access &accessOf(const Stmt *S) { return std::get<Access>(S->Node); }
-bool isWrite(const Stmt *S) { return accessOf(S).IsWrite; }
 Remark quoted(const Stmt *S) { return quote(accessOf(S).Text); }
 
 class LoopAnalysis {
@@ -28,20 +31,37 @@ public:
                Solver &S, const AnalysisOptions &Options)
       : L(L), Vouched(Vouched), Live(Live), Options(Options),
         M(S, L, Model::View::InLoops) {
+    Facts.Exits = findExits(L);
+    Facts.Inductions = L.loop().Inductions;
     forEach<Access>(L.body(), [&](const Stmt &At, const Access &A) {
+      // What an exit reads has to be as its own iteration has left it.
       if (A.At.Var && isOuter(*A.At.Var, L.body()) &&
-          (A.At.isElement() || A.At.Var->Is != Variable::Kind::Array))
+          (A.At.isElement() || A.At.Var->Is != Variable::Kind::Array) &&
+          !(A.IsWrite && Facts.leavesToHost(At)))
         (A.At.isElement() ? Arrays : Scalars)[A.At.Var].push_back(&At);
+    });
+    Arrays.remove_if([&](const auto &Entry) {
+      return llvm::all_of(Entry.second, [&](const Stmt *At) {
+        return Facts.leavesToHost(*At);
+      });
     });
   }
 
   LoopFacts run() {
+    if (findsIdioms())
+      findSelections();
     for (const auto &[V, Uses] : Scalars)
-      if (!Facts.Blocker && llvm::any_of(Uses, isWrite))
+      if (!Facts.Blocker && llvm::any_of(Uses, isWrite) && !isSettled(*V))
         scalar(*V, Uses);
     for (const auto &[V, Uses] : Arrays)
-      if (!Facts.Blocker && llvm::any_of(Uses, isWrite))
+      if (!Facts.Blocker && llvm::any_of(Uses, isWrite) && !isSettled(*V))
         array(*V, Uses);
+    if (!Facts.Blocker && Facts.Compacts && !canRunTwice(L, Facts))
+      block("it appends at " + quote(Facts.Compacts->Count->Name) +
+                ", and changes more than its lists",
+            {}, false);
+    if (!Facts.Blocker)
+      Facts.Blocker = whyNoSearch(L, Facts, M);
     if (Facts.Blocker)
       return Facts;
     aliases();
@@ -59,6 +79,54 @@ private:
   void block(Remark Message, std::vector<Note> Notes, bool IsCertain) {
     Facts.Blocker = {std::move(Message), std::move(Notes)};
     Facts.IsDisproved = IsCertain;
+  }
+
+  /// Ranks, and the user's own kernels, have only OpenMP's clauses.
+  bool findsIdioms() const {
+    return !Options.Splits && !L.loop().Library &&
+           !L.loop().Pragma.isOwnKernel();
+  }
+
+  bool isSettled(const Variable &V) const {
+    return L.loop().induction(&V) || llvm::is_contained(Facts.results(), &V) ||
+           isList(V);
+  }
+
+  bool isList(const Variable &V) const {
+    return Facts.Compacts && llvm::is_contained(Facts.Compacts->Lists, &V);
+  }
+
+  void findSelections() {
+    for (const auto &[V, Uses] : Scalars)
+      if (std::optional<Selection> Best = asSelection(*V, Uses, L);
+          Best && Live.use(*V, L.body()).Reader && !isNamedPrivate(*V))
+        Facts.Selections.push_back(std::move(*Best));
+  }
+
+  bool tryFirstPrivate(const Variable &V, const Accesses &Uses) {
+    const bool IsLive = Live.isLive(V, L);
+    if (!isFirstPrivate(V, Uses, L, IsLive, M))
+      return false;
+    Facts.FirstPrivate.push_back(&V);
+    if (IsLive)
+      Facts.LastPrivate.push_back({&V, 1});
+    return true;
+  }
+
+  bool tryCompaction(const Variable &V, const Accesses &Uses) {
+    return !Facts.Compacts && (Facts.Compacts = asCompaction(V, Uses, L));
+  }
+
+  bool tryWorkArray(const Variable &V, const Accesses &Uses) {
+    const bool IsLive = !isNamedPrivate(V) && (V.Is != Variable::Kind::Array ||
+                                               V.Within || Live.isLive(V, L));
+    const std::optional<WorkArray> Own =
+        asWorkArray(V, Uses, L, IsLive, M, Facts.Requires);
+    if (Own)
+      Facts.WorkArrays.push_back(*Own);
+    if (Own && !IsLive)
+      Facts.Private.push_back(&V);
+    return Own.has_value();
   }
 
   bool isNamedPrivate(const Variable &V) const {
@@ -284,6 +352,9 @@ private:
       reduce(*Op, Uses);
       return;
     }
+    if (findsIdioms() && !isNamedPrivate(V) &&
+        (tryCompaction(V, Uses) || tryFirstPrivate(V, Uses)))
+      return;
     std::vector<Note> Notes{{Write->At, quote(V.Name) + " is written here"}};
     if (!Reader) {
       block(V.Is == Variable::Kind::Pointer
@@ -299,7 +370,8 @@ private:
     }
     Notes.push_back({Reader->At, "and read here, where this iteration may not "
                                  "have written it"});
-    if (!CertainlyReads && !directive())
+    // A variable that is updated from its own value has to carry it.
+    if (!CertainlyReads && !directive() && Reader != Uses.front())
       Notes.push_back({L.At, "if each iteration does write it first, add "
                              "'#pragma looplift parallel private(" +
                                  V.Name + ")'"});
@@ -308,7 +380,9 @@ private:
   }
 
   bool tryPrivateArray(const Variable &V) {
+    // Clang cannot link a `private` copy of a static array.
     if (V.Is != Variable::Kind::Array || !V.Bounds || V.IsReference ||
+        (V.IsGlobal && findsIdioms() && !isNamedPrivate(V)) ||
         (V.Within && Live.isLive(V, L)))
       return false;
     const std::optional<int64_t> Bytes =
@@ -344,28 +418,10 @@ private:
     return true;
   }
 
-  /// Whether a clause that names part of \p Array gives each thread its own
-  /// copy.
-  bool canReplicate(const Variable &Array) const {
-    return !Array.IsTemporary && !Array.Rows && !Array.HasClassRows &&
-           !Array.root().OnDevice &&
-           !(Array.IsGlobal && !Array.Within && Array.IsUsedQualified) &&
-           !findIn<Access>(L, [&](const Access &A) {
-             return !A.IsWrite && A.Pointee.Var == &Array &&
-                    A.At.Var != &Array && isOuter(*A.At.Var, L);
-           });
-  }
-
   /// Handles `field[cell[p]] += x`, where data decides which updates collide.
   bool tryScatter(const Variable &V, const Accesses &Uses) {
     const Access &First = accessOf(Uses.front());
-    auto IsData = [&](const Expr &E) {
-      return E.hasUnknown() || E.anySymbol([&](const Symbol &S) {
-        return M.role(S) == Role::Free;
-      }) || E.any([&](const Atom &A) {
-        return A.Is == Atom::Kind::Opaque && !M.isFixed(A);
-      });
-    };
+    auto IsData = [&](const Expr &E) { return isData(E, M); };
     if (!First.Reduction ||
         llvm::any_of(Uses,
                      [&](const Stmt *S) {
@@ -385,7 +441,7 @@ private:
                  accessOf(S).Type.Bits >= 32;
         });
     const bool CanReduce =
-        canReplicate(V) && V.Type.Is != ValueType::Kind::Other && V.Bounds &&
+        canShadow(V, L) && V.Type.Is != ValueType::Kind::Other && V.Bounds &&
         V.Bounds->First.constant() &&
         atMost(V.Bounds->length() * V.rowBytes(), MaxPrivateBytes).isTrue() &&
         (IsArithmetic || (V.Type.isIntegral() && Op <= ReductionOp::Max));
@@ -396,7 +452,7 @@ private:
     // GPUs have fast atomics; a CPU's threads would fight over a few cache
     // lines.
     if (CanReduce && (Options.IsCpuDevice || !CanBeAtomic)) {
-      Facts.ArrayReductions.push_back({Op, &V});
+      Facts.ArrayReductions.push_back({Op, &V, *V.Bounds});
       return true;
     }
     for (const Stmt *S : Uses)
@@ -415,13 +471,40 @@ private:
         return S.DefinedAt && L.contains(*S.DefinedAt);
       });
     };
-    if (!Op || !canReplicate(*At.Var) || At.Var->Type.IsComplex ||
+    if (!Op || !canShadow(*At.Var, L) || At.Var->Type.IsComplex ||
         !llvm::all_of(At.Subscripts, IsInvariant) ||
         !llvm::all_of(Uses,
                       [&](const Stmt *S) { return accessOf(S).At == At; }) ||
         !launchOnlyFor(*Uses.front()))
       return false;
     reduce(*Op, Uses);
+    return true;
+  }
+
+  /// Reduces `total[k] += x`, where the loop touches only a few elements.
+  bool trySectionReduction(const Variable &V, const Accesses &Uses) {
+    constexpr int64_t MostElements = 32;
+    const std::optional<ReductionOp> Op = commonOperator(Uses);
+    if (!Op || !canShadow(V, L) || !findsIdioms() ||
+        !(*Op == ReductionOp::Add ||
+          (V.Type.isIntegral() && *Op != ReductionOp::And &&
+           *Op != ReductionOp::Or)))
+      return false;
+    RunAnalysis Run(M.solver(), L);
+    const std::optional<Footprint> Used = Run.footprint(Uses, V.Bounds);
+    if (!Used || Used->Pieces.size() != 1)
+      return false;
+    const Interval Part = Used->Pieces.front().Touched;
+    const Expr Elements =
+        Part.length() * truncDiv(V.rowBytes(), V.Type.Bits / 8);
+    if (!Part.First.constant() || !atMost(Elements, MostElements).isTrue() ||
+        (!V.Bounds &&
+         !llvm::all_of(Uses,
+                       [&](const Stmt *At) { return Run.isExact(*At); })) ||
+        !launchOnlyFor(*Uses.front()))
+      return false;
+    if (mayReorder(*Op, *llvm::find_if(Uses, isWrite)))
+      Facts.ArrayReductions.push_back({*Op, &V, Part});
     return true;
   }
 
@@ -438,8 +521,15 @@ private:
       return;
     }
     if (tryPrivateArray(V) || tryElementReduction(Uses) ||
-        (Trusts && !Test.IsCertain) || tryScatter(V, Uses))
+        (Trusts && !Test.IsCertain) || tryScatter(V, Uses) ||
+        trySectionReduction(V, Uses) ||
+        (findsIdioms() && (!Trusts || isNamedPrivate(V)) &&
+         tryWorkArray(V, Uses)))
       return;
+    if (findsIdioms() && !Test.IsCertain && isWorthInspecting(Uses, L)) {
+      Facts.Inspected.push_back(&V);
+      return;
+    }
     const std::string Maybe = Test.IsCertain ? "" : "may ";
     const std::string Ending = Test.IsCertain ? "s" : "";
     std::vector<Note> Notes{
@@ -468,7 +558,10 @@ private:
   }
 
   bool isReplicated(const Variable &V) const {
-    return llvm::is_contained(Scattered, &V) ||
+    return llvm::is_contained(Scattered, &V) || Facts.Compacts ||
+           llvm::is_contained(Facts.Inspected, &V) ||
+           llvm::any_of(Facts.WorkArrays,
+                        [&](const WorkArray &W) { return W.Var == &V; }) ||
            llvm::any_of(
                Facts.ArrayReductions,
                [&](const ReductionClause &R) { return R.Var == &V; }) ||

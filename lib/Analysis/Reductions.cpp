@@ -59,7 +59,18 @@ std::vector<const Variable *> LoopFacts::results() const {
       Found.push_back(Sum.At.Var);
   for (const LastValue &Last : LastPrivate)
     Found.push_back(Last.Var);
+  for (const Selection &Best : Selections) {
+    Found.push_back(Best.Var);
+    llvm::append_range(Found, Best.Companions);
+  }
+  if (Compacts)
+    Found.push_back(Compacts->Count);
   return Found;
+}
+
+bool LoopFacts::isPlain() const {
+  return Inductions.empty() && FirstPrivate.empty() && Selections.empty() &&
+         !needsChunks() && Exits.empty() && Inspected.empty();
 }
 
 } // namespace looplift

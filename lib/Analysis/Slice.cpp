@@ -11,13 +11,15 @@ void Slice::merge(Slice Other) {
   Inputs.merge(Other.Inputs);
 }
 
-bool hasFixedCount(const Stmt &L) {
+bool hasFixedCount(const Stmt &L, const Stmt &Whole) {
   const InductionInfo *C = L.counting();
-  return C && L.loop().WhyUncounted.empty() && C->StartIsStable &&
+  return C && L.loop().WhyUncounted.empty() &&
+         (C->StartIsStable || &L == &Whole) &&
          llvm::none_of(
              std::array{C->Start, C->Limit, C->Stride}, [&](const Expr &E) {
                return E.hasUnknown() || E.anySymbol([&](const Symbol &S) {
-                 return S.DefinedAt && L.contains(*S.DefinedAt);
+                 return S.DefinedAt &&
+                        (S.Var->LoadedFrom ? Whole : L).contains(*S.DefinedAt);
                });
              });
 }
@@ -34,6 +36,11 @@ public:
   bool reach(const Stmt &At) {
     if (!Result.Statements.insert(&At).second || &At == &Whole)
       return true;
+    // A kernel also runs the iterations that come after an exit.
+    if (const Jump *J = At.as<Jump>();
+        aborts(At) ||
+        (jumpsOutOf(At, Whole.body()) && J->Is != Jump::Kind::Continue))
+      return false;
     const Stmt &Parent = *At.Parent;
     const bool IsFirst = &At == Parent.Children.front().get();
     if (const Branch *B = Parent.as<Branch>())
@@ -80,9 +87,14 @@ private:
            Assumption.Args[1] == atLeast(Assumption.Args[0], 0);
   }
 
+  static bool aborts(const Stmt &At) {
+    return At.as<Effect>() && At.as<Effect>()->Aborts;
+  }
+
   bool reachJumps(const Stmt &In, const Stmt &OutOf) {
-    return !findIn(
-        In, [&](const Stmt &J) { return jumpsOutOf(J, OutOf) && !reach(J); });
+    return !findIn(In, [&](const Stmt &J) {
+      return (jumpsOutOf(J, OutOf) || aborts(J)) && !reach(J);
+    });
   }
 
   bool repeat(const Stmt &L) {
@@ -91,11 +103,12 @@ private:
     const InductionInfo *C = L.counting();
     if (!reach(L) || findIn(L.body(), [&](const Stmt &J) {
           const Jump *To = J.as<Jump>();
-          return To && To->Is != Jump::Kind::Continue &&
-                 jumpsOutOf(J, L.body()) && !reach(J);
+          return (aborts(J) || (To && To->Is != Jump::Kind::Continue &&
+                                jumpsOutOf(J, L.body()))) &&
+                 !reach(J);
         }))
       return false;
-    if (!hasFixedCount(L))
+    if (!hasFixedCount(L, Whole))
       return &L != &Whole && evaluate(L.loop().Condition, /*IsGuarded=*/false);
     Result.Locals.insert(&counterOf(L));
     return evaluate(C->Start) && evaluate(C->Limit) && evaluate(C->Stride);
@@ -107,8 +120,10 @@ private:
       return Limits.IsKnown(S);
     }
     const Variable &V = *S.Var;
-    if (S.isCounter() && hasFixedCount(*S.DefinedAt))
+    if (S.isCounter() && hasFixedCount(*S.DefinedAt, Whole))
       return repeat(*S.DefinedAt);
+    if (S.isCounter() && S.DefinedAt->loop().IsRecounted)
+      return false;
     if (!Assigned.insert(&V).second)
       return true;
     Result.Locals.insert(&V);
@@ -132,7 +147,7 @@ private:
     }
     for (const Stmt *Up = &At; Up != &Whole; Up = Up->Parent)
       if (const Stmt &L = *Up->Parent; L.as<Loop>() && Up != &L.body() &&
-                                       hasFixedCount(L) &&
+                                       hasFixedCount(L, Whole) &&
                                        &counterOf(L) == A.At.Var)
         return repeat(L);
     return A.Stored && reach(At) && evaluate(*A.Stored, /*IsGuarded=*/false);
@@ -149,9 +164,26 @@ private:
 std::optional<Slice> sliceFor(const Stmt &At, const Stmt &L,
                               const SliceLimits &Limits) {
   Slicer Own(L, Limits);
-  if (!Own.reach(At) || !Own.evaluate(At.as<Access>()->At.Subscripts.front()))
+  const Place &Of = At.as<Access>()->At;
+  if (!Own.reach(At) ||
+      !llvm::all_of(
+          llvm::ArrayRef(Of.Subscripts)
+              .take_front(Of.Var->Rows ? Of.Var->table().rank() + 1 : 1),
+          [&](const Expr &E) { return Own.evaluate(E); }))
     return std::nullopt;
   return std::move(Own.Result);
+}
+
+bool canBeInspected(const Stmt &At, const Stmt &L) {
+  auto CanLoad = [&](const Access &Read) {
+    return isOuter(*Read.At.Var, L) && !findIn<Access>(L, [&](const Access &A) {
+             return A.IsWrite && A.At.Var == Read.At.Var &&
+                    fieldsOverlap(A.At.Field, Read.At.Field);
+           });
+  };
+  auto IsKnown = [](const Symbol &S) { return !S.Var->IsTemporary; };
+  auto IsPrivate = [&](const Variable &V) { return !L.loop().induction(&V); };
+  return sliceFor(At, L, {IsKnown, CanLoad, IsPrivate}).has_value();
 }
 
 } // namespace looplift

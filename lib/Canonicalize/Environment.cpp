@@ -7,9 +7,7 @@ namespace looplift {
 using VariableTest = llvm::function_ref<bool(const Variable &)>;
 
 static bool involves(const Expr &E, VariableTest Test) {
-  return E.anySymbol([&](const Symbol &S) {
-    return Test(*S.Var) || (S.Var->LoadedFrom && Test(*S.Var->LoadedFrom));
-  });
+  return E.anySymbol([&](const Symbol &S) { return anyNamed(*S.Var, Test); });
 }
 
 static bool involves(const Place &P, VariableTest Test) {
@@ -95,6 +93,18 @@ Place Environment::resolve(const Place &P) const {
   return Result;
 }
 
+Symbol &Environment::define(const Variable &V, const Stmt &At) {
+  forgetUsesOf([&](const Variable &Other) { return &Other == &V; });
+  Symbol &New = R->addSymbol(V, &At);
+  Bindings[&V] = {&New};
+  return New;
+}
+
+void Environment::describe(const Variable &V, std::optional<Expr> Formula,
+                           Place Pointee) {
+  Bindings[&V] = {&symbol(V), std::move(Formula), std::move(Pointee)};
+}
+
 void Environment::assign(const Variable &V, const Stmt &At,
                          const std::optional<Expr> &Formula,
                          const Place &Pointee) {
@@ -104,8 +114,9 @@ void Environment::assign(const Variable &V, const Stmt &At,
   auto IsUnusable = [&](const Variable &Other) {
     return &Other == &V || (Other.IsTemporary && !V.IsTemporary);
   };
-  forgetUsesOf(IsSelf);
-  Binding B{&R->addSymbol(V, &At)};
+  Symbol &New = define(V, At);
+  New.Equals = Formula;
+  Binding B{&New};
   if (Formula && !involves(*Formula, IsUnusable) &&
       (V.IsTemporary || !Formula->hasUnknown()))
     B.Formula = Formula;
@@ -142,6 +153,12 @@ void Environment::remove(const Variable &V) {
   forgetUsesOf([&](const Variable &Other) { return &Other == &V; });
 }
 
+static Expr choice(const Expr &Condition, const Expr &Then, const Expr &Else) {
+  return Then == Else ? Then
+                      : select(Condition, evaluatedOnlyIf(Then, Condition),
+                               evaluatedOnlyIf(Else, negation(Condition)));
+}
+
 void Environment::merge(const Environment &Else, const Expr &Condition,
                         const Stmt &At) {
   std::set<const Variable *, ById> All;
@@ -154,7 +171,8 @@ void Environment::merge(const Environment &Else, const Expr &Condition,
       Changed.insert(V);
   auto IsChanged = [&](const Variable &V) { return Changed.contains(&V); };
   auto IsStale = [&](const Symbol &S) {
-    return IsChanged(*S.Var) || (!S.Var->LoadedFrom && &symbol(*S.Var) != &S);
+    return anyNamed(*S.Var, IsChanged) ||
+           (!S.Var->LoadedFrom && &symbol(*S.Var) != &S);
   };
 
   std::map<const Variable *, Binding, ById> Joined;
@@ -162,17 +180,23 @@ void Environment::merge(const Environment &Else, const Expr &Condition,
     const Binding A = binding(*V);
     const Binding B = Else.binding(*V);
     Binding &Result = Joined[V];
-    Result.Own = IsChanged(*V) ? &R->addSymbol(*V, &At) : A.Own;
+    Result.Own = A.Own;
+    if (IsChanged(*V)) {
+      Symbol &New = R->addSymbol(*V, &At);
+      Result.Own = &New;
+      if (V->Is == Variable::Kind::Scalar && V->Type.isIntegral())
+        New.Equals = choice(Condition, value(*V), Else.value(*V));
+    }
     if (A.Pointee == B.Pointee && !involves(A.Pointee, IsChanged))
       Result.Pointee = A.Pointee;
     if (!A.Formula || !B.Formula)
       continue;
-    const Expr Either =
-        A.Formula == B.Formula
-            ? *A.Formula
-            : select(Condition, evaluatedOnlyIf(*A.Formula, Condition),
-                     evaluatedOnlyIf(*B.Formula, negation(Condition)));
+    const Expr Either = choice(Condition, *A.Formula, *B.Formula);
     const bool NeedsName = !V->IsTemporary;
+    // Each case multiplies the solver's work, and later loops can name it.
+    if (NeedsName && IsChanged(*V) && hasNestedChoices(Either) && V->Scope &&
+        hasLoop(*V->Scope))
+      continue;
     if (!Either.anySymbol([&](const Symbol &S) {
           return IsStale(S) || (NeedsName && S.Var->IsTemporary);
         }) &&

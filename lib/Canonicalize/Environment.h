@@ -24,6 +24,10 @@ public:
   void assign(const Variable &V, const Stmt &At,
               const std::optional<Expr> &Formula = {},
               const Place &Pointee = {});
+  /// The same for a value that only its symbol is going to describe.
+  Symbol &define(const Variable &V, const Stmt &At);
+  /// Says more of the value that \p V has.
+  void describe(const Variable &V, std::optional<Expr> Formula, Place Pointee);
   /// Forgets the formulas that involve a variable which passes \p Test.
   void forgetUsesOf(llvm::function_ref<bool(const Variable &)> Test);
   /// Forgets the formula for each variable which passes \p Test.

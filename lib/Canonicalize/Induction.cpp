@@ -10,8 +10,9 @@ static std::optional<int64_t> factorOf(const Expr &E, const Symbol &Counter,
   return Rest.mentions(Counter) ? std::nullopt : Quotient.constant();
 }
 
-std::optional<InductionInfo> countLoop(const Stmt &L, const Symbol &Counter,
-                                       Expr Start, Expr Next) {
+std::optional<InductionInfo> countLoop(const Stmt &L, const Expr &Condition,
+                                       const Symbol &Counter, Expr Start,
+                                       Expr Next) {
   auto Varies = [&](const Expr &E) {
     return E.hasUnknown() || E.anySymbol([&](const Symbol &S) {
       return S.DefinedAt && L.contains(*S.DefinedAt);
@@ -21,7 +22,7 @@ std::optional<InductionInfo> countLoop(const Stmt &L, const Symbol &Counter,
   const Expr First = withoutAssumptions(Start);
   const Expr Later = withoutAssumptions(Next);
   const Expr Test =
-      L.loop().Condition.rewrite([&](const Atom &A) -> std::optional<Expr> {
+      Condition.rewrite([&](const Atom &A) -> std::optional<Expr> {
         if (A.Is != Atom::Kind::Provided || !A.Args[1].mentions(Counter))
           return std::nullopt;
         Start = provided(Start, A.Args[1].substitute(Counter, First));

@@ -6,11 +6,13 @@
 
 namespace looplift {
 
-/// Describes \p L as counting \p Counter from \p Start, where each iteration
-/// sets it to \p Next. Gives nothing if the step is not the same each time. The
-/// limit has an unknown part if the test is more than a fixed bound.
-std::optional<InductionInfo> countLoop(const Stmt &L, const Symbol &Counter,
-                                       Expr Start, Expr Next);
+/// Describes \p L, which goes on while \p Condition holds, as counting \p
+/// Counter from \p Start, where each iteration sets it to \p Next. Gives
+/// nothing if the step is not the same each time. The limit has an unknown part
+/// if the test is more than a fixed bound.
+std::optional<InductionInfo> countLoop(const Stmt &L, const Expr &Condition,
+                                       const Symbol &Counter, Expr Start,
+                                       Expr Next);
 
 } // namespace looplift
 

@@ -97,16 +97,46 @@ std::optional<Expr> Memory::levelSize(const Access &A) {
   return Sizes.front();
 }
 
+static bool isAtConstants(const Place &P) {
+  return llvm::all_of(P.Subscripts,
+                      [](const Expr &E) { return E.constant().has_value(); });
+}
+
+static bool canName(const Place &P) {
+  return P.Var && !P.IsVague && !P.Var->IsTemporary && !P.Var->Rows &&
+         !(P.Var->HasClassRows && P.Var->Within);
+}
+
 std::optional<Expr> Memory::value(const Access &A) {
-  const Place &P = A.At;
-  if (!P.Var || P.IsVague || P.Var->IsTemporary || P.Var->Rows ||
-      (P.Var->HasClassRows && P.Var->Within))
+  if (!canName(A.At))
     return std::nullopt;
+  return isAtConstants(A.At) ? symbolOf(A) : levelSize(A);
+}
+
+std::optional<Expr> Memory::definition(const Access &A) {
+  auto IsPlain = [](const Expr &E) {
+    return isNameable(E) && !E.any([](const Atom &Part) {
+      return (Part.Sym && Part.Sym->Var->Name.empty()) ||
+             (Part.Is == Atom::Kind::Provided &&
+              Part.Args[1] != atLeast(Part.Args[0], 0));
+    });
+  };
+  return canName(A.At) && !A.At.Var->IsIterator &&
+                 llvm::all_of(A.At.Subscripts, IsPlain)
+             ? symbolOf(A)
+             : std::nullopt;
+}
+
+std::optional<Expr> Memory::symbolOf(const Access &A) {
+  const Place &P = A.At;
   std::string Name = P.Var->Name;
+  std::vector<const Symbol *> Indices;
   for (const Expr &Subscript : P.Subscripts) {
-    if (!Subscript.constant())
-      return levelSize(A);
-    Name += "[" + toC(Subscript) + "]";
+    Name += "[" + toC(withoutAssumptions(Subscript)) + "]";
+    Subscript.anySymbol([&](const Symbol &Sym) {
+      Indices.push_back(&Sym);
+      return false;
+    });
   }
   if (!A.IsNameable &&
       (llvm::StringRef(P.Field).ends_with(")") || !P.isElement()))
@@ -123,12 +153,18 @@ std::optional<Expr> Memory::value(const Access &A) {
     Name = P.Var->Name + "->" + P.Field.substr(1);
   else
     Name += P.Field;
-  const Variable *&V = Loads[{P.Var->Id, Name}];
+  // Two variables may have one name.
+  std::string Key = Name;
+  for (const Symbol *Index : Indices)
+    Key += " " + std::to_string(Index->Var->Id);
+  const Variable *&V = Loads[{P.Var->Id, Key}];
   if (!V) {
     Variable Loaded;
     Loaded.Name = Name;
     Loaded.Type = A.Type;
     Loaded.LoadedFrom = P.Var;
+    for (const Symbol *Index : Indices)
+      Loaded.LoadedAt.push_back(Index->Var);
     V = &R.addVariable(std::move(Loaded));
     LoadedFields[V] = P.Field;
   }
@@ -136,10 +172,13 @@ std::optional<Expr> Memory::value(const Access &A) {
   for (const auto &[Change, When] : Stores)
     if (When.first > Latest.first && Change.changes(*V, P.Field))
       Latest = When;
-  const Stmt *Declared = Now.symbol(*P.Var).DefinedAt;
-  if (Declared && (!Latest.second || Latest.second->Id < Declared->Id))
-    Latest = {Latest.first, Declared};
-  const Symbol *&Value = LoadedValues[{V, Latest.first, Latest.second}];
+  Indices.push_back(&Now.symbol(*P.Var));
+  for (const Symbol *Part : Indices)
+    if (Part->DefinedAt &&
+        (!Latest.second || Latest.second->Id < Part->DefinedAt->Id))
+      Latest.second = Part->DefinedAt;
+  const Symbol *&Value =
+      LoadedValues[{V, Latest.first, Latest.second, P.Subscripts}];
   if (!Value)
     Value = Latest.second ? &R.addSymbol(*V, Latest.second) : V->Initial;
   return Expr(*Value);

@@ -2,9 +2,11 @@
 #include "Environment.h"
 #include "Induction.h"
 #include "Memory.h"
+#include "Recurrences.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace looplift {
 namespace {
@@ -41,6 +43,7 @@ public:
   }
 
   void run() {
+    addBases(R, Now);
     dropChangingExtents();
     visit(*R.Body);
   }
@@ -117,11 +120,57 @@ private:
     else if (const Declaration *D = S.as<Declaration>())
       declare(S, *D);
     else if (S.as<Effect>())
-      apply(S, S);
+      effect(S);
     else if (!S.as<MemberRef>())
       block(S);
     for (const Variable *V : Locals.lookup(&S))
       Now.remove(*V);
+  }
+
+  static const Stmt *loopAround(const Stmt &S) {
+    const Stmt *Up = S.Parent;
+    while (Up && (!Up->as<Loop>() || Up->loop().runsOnce()))
+      Up = Up->Parent;
+    return Up;
+  }
+
+  void effect(Stmt &S) {
+    const Effect &E = *S.as<Effect>();
+    apply(S, S);
+    const Stmt *Around = loopAround(S);
+    // Ahead of other loops it would make all that they touch uncertain.
+    if (E.Aborts && Around && !findIn(Around->body(), [](const Stmt &Inner) {
+          return Inner.Calls || (Inner.as<Loop>() && !Inner.loop().runsOnce());
+        }))
+      S.FallsThrough = 0;
+    if (!E.Compares)
+      return;
+    const Variable &Result = *E.Compares->Result;
+    const Place Left = Now.resolve(E.Compares->Left);
+    Place Right = Now.resolve(E.Compares->Right);
+    if (Left.isElement() && Left.Var == Right.Var && !Left.Var->Rows) {
+      Now.assign(Result, S,
+                 Left.isWhole() ? distance(Right, Left) : Expr::unknown());
+      S.Node = Block{};
+      return;
+    }
+    // A loop from one pointer to another shows that they are in one array.
+    auto IsPointer = [&](const Place &P) {
+      return P.Var && P.Subscripts.size() == 1 && P.Var->rank() == 1 &&
+             P.isWhole() && !P.Var->IsTemporary && !P.Var->IsIterator &&
+             P.Var->Type.Name == Left.Var->Type.Name;
+    };
+    if (!Around || !Around->test().contains(S) || !IsPointer(Left) ||
+        !IsPointer(Right)) {
+      Now.assign(Result, S);
+      return;
+    }
+    Now.assign(
+        Result, S,
+        Left.Subscripts.front() - Right.Subscripts.front() -
+            Expr::opaque(
+                "(long)(" + Right.Var->Name + " - " + Left.Var->Name + ")",
+                {Expr(Now.symbol(*Left.Var)), Expr(Now.symbol(*Right.Var))}));
   }
 
   static Expr leavesOnlyByItsEnd(const Stmt &S) {
@@ -213,14 +262,36 @@ private:
           (A.Reduction == ReductionOp::And || A.Reduction == ReductionOp::Or))
         L.EntryValues[A.At.Var->Id] = Entry.value(*A.At.Var);
     });
+    Recurrences Moving(R, S, Now);
     applyAll(Repeated, S);
+    if (Moving.needsTrial())
+      tryIteration(S, Entry, Moving);
+    Moving.startIteration(Now);
+    iterate(S, Entry, nullptr);
+    Moving.describe();
+    if (Labels != LabelsBefore && L.WhyUncounted.empty())
+      L.WhyUncounted = "it contains a label";
+    L.IsRebuilt = L.Count && L.WhyUncounted.empty() && !L.Range && !L.Library &&
+                  !L.IsFrozen && !L.Header.empty() &&
+                  (L.IsRecounted || !L.WhyNotCanonical.empty());
+    applyAll(Repeated, S);
+    Moving.leave(Now);
+    S.FallsThrough = leavesOnlyByItsEnd(S);
+  }
+
+  /// Visits the test, the body and the increment of the loop \p S.
+  void iterate(Stmt &S, const Environment &Entry, Recurrences *Trial) {
+    Loop &L = std::get<Loop>(S.Node);
     const Environment Head = Now;
+    const unsigned LabelsBefore = Labels;
     auto Test = [&] {
       visit(*S.Children[1]);
       L.Condition = truth(Now.resolve(L.Condition));
     };
     if (!L.TestsLast)
       Test();
+    if (Trial)
+      Trial->noteTested(Now);
     visit(*S.Children[2]);
     if (Targets.contains(&S))
       applyAll(S.body(), S.body());
@@ -228,11 +299,46 @@ private:
     visit(*S.Children[3]);
     if (L.TestsLast)
       Test();
-    if (L.WhyUncounted.empty())
-      L.WhyUncounted = Labels == LabelsBefore ? count(S, Entry, Head, Tail)
-                                              : "it contains a label";
-    applyAll(Repeated, S);
-    S.FallsThrough = leavesOnlyByItsEnd(S);
+    if (L.WhyUncounted.empty() && Labels == LabelsBefore)
+      L.WhyUncounted = count(S, Entry, Head, Tail);
+  }
+
+  /// Shows \p Moving an iteration of \p S, and puts all back as it was.
+  void tryIteration(Stmt &S, const Environment &Entry, Recurrences &Moving) {
+    Environment Head = Moving.startTrial(Now);
+    // Each trial visits the loops inside once more.
+    constexpr unsigned MaxTrials = 4;
+    if (Trials == MaxTrials)
+      return;
+    const llvm::SaveAndRestore Depth(Trials, Trials + 1);
+    std::vector<std::pair<Stmt *, decltype(Stmt::Node)>> Saved{{&S, S.Node}};
+    for (size_t I = 0; I < Saved.size(); ++I)
+      for (const auto &Child : Saved[I].first->Children)
+        if (Child.get() != &S.init())
+          Saved.emplace_back(Child.get(), Child->Node);
+    const llvm::SaveAndRestore Stores(Loads.Stores);
+    std::swap(Now, Head);
+    iterate(S, Entry, &Moving);
+    Moving.endTrial(S.loop(), Now);
+    Now = std::move(Head);
+    for (auto &[At, Node] : Saved) {
+      At->Node = std::move(Node);
+      At->FallsThrough = 1;
+    }
+  }
+
+  /// \p E with the elements that the header of \p L reads in place of their
+  /// temporaries.
+  static Expr withLoads(const Expr &E, const Stmt &L) {
+    return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
+      const Stmt *At = A.Sym ? A.Sym->DefinedAt : nullptr;
+      if (!At || !A.Sym->Var->IsTemporary || !A.Sym->Equals ||
+          !(L.init().contains(*At) || L.test().contains(*At)))
+        return std::nullopt;
+      const Expr Own = withLoads(*A.Sym->Equals, L);
+      return isLoaded(Own) && isNameable(Own) ? std::optional(Own)
+                                              : std::nullopt;
+    });
   }
 
   /// Sets the loop's Count if it can, and returns why it has no exact one.
@@ -260,7 +366,14 @@ private:
           Why = "its counter " + quote(V.Name) + " may change in the body";
         return;
       }
-      L.Count = countLoop(S, Counter, Entry.value(V), *A.Stored);
+      Expr Start = Entry.value(V);
+      if (const Symbol &First = Entry.symbol(V);
+          First.Equals && Start == Expr(First) &&
+          S.init().contains(*First.DefinedAt) &&
+          isLoaded(withLoads(*First.Equals, S)))
+        Start = withLoads(*First.Equals, S);
+      L.Count =
+          countLoop(S, withLoads(L.Condition, S), Counter, Start, *A.Stored);
       if (!L.Count) {
         Why = "its counter " + quote(V.Name) + " does not move by a fixed step";
         return;
@@ -311,8 +424,35 @@ private:
     } else if (A.Result && A.Result->Is == Variable::Kind::Pointer) {
       Now.assign(*A.Result, S, std::nullopt, Loads.row(A));
     } else if (A.Result) {
-      Now.assign(*A.Result, S, Loads.value(A));
+      const std::optional<Expr> Fixed = Loads.value(A);
+      if (Fixed || !isUnconditional(S))
+        Now.assign(*A.Result, S, Fixed);
+      else
+        Now.define(*A.Result, S).Equals = Loads.definition(A);
     }
+  }
+
+  /// Whether no test in the loops around \p S guards it, once its subscripts
+  /// are known. The host may then make the read ahead of those loops.
+  static bool isUnconditional(const Stmt &S) {
+    auto Defines = [&](const Stmt &Code) {
+      return llvm::any_of(S.as<Access>()->At.Subscripts, [&](const Expr &E) {
+        return E.anySymbol([&](const Symbol &Sym) {
+          return Sym.DefinedAt && Code.contains(*Sym.DefinedAt);
+        });
+      });
+    };
+    const Stmt *Around = loopAround(S);
+    if (Around && !Around->body().contains(S))
+      return true;
+    for (const Stmt *Up = &S; Up->Parent && !Defines(*Up); Up = Up->Parent)
+      if (Up->Parent->as<Branch>()
+              ? Up != &Up->Parent->head()
+              : llvm::any_of(Up->Parent->Children, [&](const auto &Other) {
+                  return Other->Id < Up->Id && !Other->FallsThrough.isTrue();
+                }))
+        return false;
+    return true;
   }
 
   void forgetLoads(const Store &Change) {
@@ -402,7 +542,7 @@ private:
   /// Variables that code can change without naming them.
   std::vector<const Variable *> Shared;
   llvm::DenseSet<const Stmt *> Targets;
-  unsigned Labels = 0;
+  unsigned Labels = 0, Trials = 0;
 };
 
 } // namespace

@@ -132,7 +132,7 @@ Code editBody(const DataContext &In, const KernelLaunch &L,
   // GCC does not vectorise proxy objects, so they stay outside a simd loop.
   // References to what each lane has its own copy of cannot.
   const bool RefersToLanes =
-      llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
+      !K.isPlain() || llvm::any_of(L.LocalUses, [&](const LocalUse &Each) {
         return Each.Use.Of->Lambda ||
                llvm::any_of(K.Facts.Reductions, [&](const Reduction &Sum) {
                  return Sum.At.Var == Each.Use.Of;

@@ -118,16 +118,17 @@ Code generateCheck(const DataContext &In, const KernelLaunch &L) {
   if (!In.R.Rows.empty())
     Calls += describeRows(In, K);
   // Neighbouring iterations go to different threads.
-  const Code Kernel = IsVouched && K.Shape.Collapse > 0 && !K.Shape.IsRewritten
-                          ? launch(In, L,
-                                   {K.Nest,
-                                    static_cast<unsigned>(K.Nest.size()),
-                                    false,
-                                    {},
-                                    {},
-                                    "static, 1"},
-                                   /*Reverses=*/K.Facts.LastPrivate.empty())
-                          : launch(In, L, K.Shape);
+  const Code Kernel =
+      IsVouched && K.isPlain() && K.Shape.Collapse > 0 && !K.Shape.IsRewritten
+          ? launch(In, L,
+                   {K.Nest,
+                    static_cast<unsigned>(K.Nest.size()),
+                    false,
+                    {},
+                    {},
+                    "static, 1"},
+                   /*Reverses=*/K.Facts.LastPrivate.empty())
+          : launch(In, L, K.Shape);
   return block({changingSubobjectsFor(In, Calls), Used.Declarations,
                 "int looplift_turn;", exchangeTwins(In.R, L), Calls,
                 block("while ((looplift_turn = looplift_check_next()))",

@@ -105,15 +105,20 @@ Clauses copyClauses(const LoopFacts &Facts) {
     Add(Sum.Op, Sum.At.isElement() ? elementItem(reducedName(*Sum.At.Var),
                                                  *Sum.At.Var, Sum.At.Subscripts)
                                    : Sum.At.Var);
-  for (const auto &[Op, Array] : Facts.ArrayReductions)
-    Add(Op, sectionItem(reducedName(*Array), *Array,
-                        Array->Bounds.value_or(Interval{})));
+  for (const auto &[Op, Array, Part] : Facts.ArrayReductions)
+    Add(Op, sectionItem(reducedName(*Array), *Array, Part));
   return Result;
 }
 
 Code declareReductions(const Module &File, const Kernel &K,
                        const LoopFacts &Facts) {
   Code Result;
+  for (const ReductionClause &Sum : Facts.ArrayReductions)
+    if (const Variable &V = *Sum.Var; isClass(V))
+      Result += lines(R"(typedef {0} {1};
+          #pragma omp declare reduction({2} : {1} : omp_out += omp_in) initializer(omp_priv = {1}(0)))",
+                      V.Type.Name, identifier("looplift_type_", V.Name),
+                      identifier("looplift_combine_", V.Name));
   for (const Reduction &Sum : Facts.Reductions) {
     const Variable &V = *Sum.At.Var;
     if (!isClass(V))

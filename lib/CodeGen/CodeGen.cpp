@@ -7,16 +7,28 @@ namespace looplift {
 
 static void generateRegion(const RegionContext &In, const RegionPlan &Plan,
                            Edits &Text) {
-  for (const DataRegion &R : Plan.Data.DataRegions)
+  for (const DataRegion &R : Plan.Data.DataRegions) {
+    for (const KernelLaunch &L : R.Launches)
+      forEach<Branch>(L.Of->loop(), [&](const Stmt &, const Branch &B) {
+        if (!B.Dead.empty() && R.Is != DataRegion::Kind::Announced)
+          Text.wrap(B.Dead, "{ /* This never runs. */ }");
+      });
     generateDataRegion({In, R}, Text);
+  }
   if (Plan.Data.Kept)
     generateManagerCalls(In, *Plan.Data.Kept, Text);
-  if (llvm::none_of(Plan.Data.DataRegions,
-                    std::mem_fn(&DataRegion::TestsAtRegionStart)))
-    return;
-  const Code Test = "looplift_alike = " + toC(In.Of.Assumes) + ";";
-  Text.wrap(In.Of.Text,
-            block({"int looplift_alike;", withSubobjects(In, Test), hole()}));
+  Code Start;
+  for (const Variable &V : In.Of.variables())
+    if (V.StartOf && freeNames(Text.of(In.Of.Text)).contains(V.Name))
+      Start +=
+          format("__typeof__({0}) const {1} = {0};", V.StartOf->Name, V.Name);
+  if (llvm::any_of(Plan.Data.DataRegions,
+                   std::mem_fn(&DataRegion::TestsAtRegionStart)))
+    Start +=
+        {"int looplift_alike;",
+         withSubobjects(In, "looplift_alike = " + toC(In.Of.Assumes) + ";")};
+  if (!Start.empty())
+    Text.wrap(In.Of.Text, block({Start, hole()}));
 }
 
 /// Declares the globals that the kernels' called functions use.

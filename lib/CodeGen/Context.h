@@ -47,6 +47,11 @@ ListItem elementItem(const std::string &Name, const Variable &Array,
 std::string
 elementAt(const Access &A,
           llvm::ArrayRef<std::pair<const Stmt *, Expr>> Counters = {});
+/// Other text for parts of the expansions of macros, by where each part starts.
+using MacroEdits =
+    std::map<const Expansion *,
+             std::map<unsigned, std::pair<unsigned, std::string>>>;
+void writeOut(Edits &Text, const MacroEdits &InMacros);
 using Respellings = std::vector<std::pair<const Access *, std::string>>;
 /// Puts other text in place of elements, and writes out the macros that spell
 /// them.

@@ -39,6 +39,8 @@ static std::string borrowCall(const Module &File, const HostAccess &L,
                   File.Source.slice(L.Lvalue), How);
   case Form::AtExit:
     return "looplift_before_exit();";
+  case Form::Tables:
+    return "looplift_outdate_tables();";
   case Form::Variable:
     return L.Var->Within ? BorrowBytes(L.Var->Within->Address, L.Var->Bytes)
                          : Borrow(L.Var->Name);
@@ -79,6 +81,11 @@ static Code requests(const RegionContext &In, const ManagerStep &Step) {
   Code Result = located(In, Step.At->At);
   for (const std::string &Symbol : Step.Foreign)
     Result += "looplift_expect(" + markerName(Symbol) + ");";
+  for (const std::string &Test : Step.PausesUnless)
+    Result += "if (!(" + Test + ")) looplift_pause(0);";
+  if (Step.PausesOnce)
+    Result += lines("static __thread int {0};\nif (!{0}) looplift_pause(0);",
+                    nameAt(In.File, "has_run", *Step.At));
   Code Accesses;
   for (const HostAccess &L : Step.HostAccesses)
     Accesses += acquireOnHost(In.File, L, Step.IsShared);
@@ -120,7 +127,9 @@ static void wrapStep(const RegionContext &In, const ManagerStep &Step,
       nameAt(In.File, IsTest ? "test" : "scope", *Step.At);
   const Code Before{only(Step.hasEnd(), "LOOPLIFT_SCOPE(" + Scope + ");"),
                     requests(In, Step)};
-  const Code Whole{Before, hole(), mirrors(In, Step)};
+  const Code Whole{
+      Before, hole(), mirrors(In, Step),
+      only(Step.PausesOnce, nameAt(In.File, "has_run", *Step.At) + " = 1;")};
   if (IsTest || Own.IsExpression)
     Text.wrap(
         IsTest ? Own.Test : Own.Text,

@@ -19,7 +19,10 @@ static bool holdsNumbers(const DataRegion &R) {
                         return !Part.isWholeArray() || !Part.CopiesIn;
                       }) ||
          llvm::any_of(R.Launches, [](const KernelLaunch &L) {
-           return !L.Of->LiveCounters.empty() ||
+           return !L.Of->LiveCounters.empty() || !L.Of->isPlain() ||
+                  findIn<Branch>(
+                      L.Of->loop(),
+                      [](const Branch &B) { return B.HasDeadArm; }) ||
                   !L.Of->Facts.LastPrivate.empty() || L.Of->Reused ||
                   L.Of->HasWideCounters || L.Of->Aligned ||
                   !L.Of->LoopNests.empty() || L.Produces;
@@ -62,16 +65,41 @@ static Code restoreErrno(const Region &Of) {
   return only(Of.KeepsErrno, "LOOPLIFT_ERRNO = looplift_errno_at_start;");
 }
 
+Code leaveDataRegion(const DataContext &In) {
+  return keepingErrno(In, {exitData(In, nullptr),
+                           only(In.R.Is == DataRegion::Kind::Kept,
+                                In.R.OverRanks ? "looplift_renew_loans();"
+                                               : "looplift_launched();")});
+}
+
 static Code mapped(const DataContext &In) {
-  const Code Exit =
-      keepingErrno(In, {exitData(In, nullptr),
-                        only(In.R.Is == DataRegion::Kind::Kept,
-                             In.R.OverRanks ? "looplift_renew_loans();"
-                                            : "looplift_launched();")});
+  const Code Exit = leaveDataRegion(In);
   Code Body = onDevice(In);
   if (In.R.MayThrow)
     Body = {block("try", Body), orElse({Exit, "throw;"}, "catch (...)")};
-  return {enterData(In, nullptr), restoreErrno(In.Of), Body, Exit};
+  return {enterData(In, nullptr), attachTables(In.R), restoreErrno(In.Of), Body,
+          Exit};
+}
+
+/// Tells the user which of \p Tests has failed.
+static Code warnOfFallback(const DataContext &In,
+                           llvm::ArrayRef<GuardTest> Tests) {
+  const DataRegion &R = In.R;
+  std::string Why = R.Rows.empty()
+                        ? ""
+                        : "looplift_mapped.room < 0 ? \"its rows overlap\" : 0";
+  for (const GuardTest &Test : llvm::reverse(Tests))
+    if (!Test.IsQuiet)
+      Why = format("!({0}) ? {1} : {2}", Test.Code,
+                   literal(In.Of.inUserTerms(Test.Failure)),
+                   Why.empty() ? "0" : Why);
+  // Outside a region, a called function is meant to run on the host.
+  const Expr IsMeant =
+      both(R.HasData,
+           R.Is == DataRegion::Kind::Own ? 1 : truth(local("looplift_kept2")));
+  return only(!Why.empty(),
+              when(IsMeant, format("looplift_warn_of_guard({0}, {1});",
+                                   siteText(In.File, R.Code.First->At), Why)));
 }
 
 /// What runs if the guard fails.
@@ -80,14 +108,16 @@ static Code onHost(const DataContext &In, llvm::ArrayRef<GuardTest> Tests) {
   const char *OfRows = R.TestsRoom
                            ? "rows overlap or do not fit, or there are none"
                            : "rows overlap, or there are none";
-  const Code Body{only(R.isGuarded() || !R.Rows.empty(),
+  const Code Body{warnOfFallback(In, Tests),
+                  only(R.isGuarded() || !R.Rows.empty(),
                        fallbackEvent(In, Tests, R.Rows.empty() ? "" : OfRows,
                                      *R.Code.First)),
                   only(R.Is == DataRegion::Kind::Kept &&
                            (!R.Sections.empty() || !R.Rows.empty()),
                        when(R.HasData, "looplift_borrow_all(LOOPLIFT_EVICT);")),
                   only(R.TestsRoom && takesClaims(R), "looplift_end_claims();"),
-                  restoreErrno(In.Of), asWritten(In.File, R.Code)};
+                  restoreErrno(In.Of),
+                  asWritten(In.File, R.Code)};
   return CodeNode{
       CodeNode::Block{"else { /* The original code, on the host. */", "}",
                       true},

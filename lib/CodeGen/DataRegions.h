@@ -68,6 +68,8 @@ std::string needOf(const DataContext &In, const Section &Part);
 // Guards.cpp
 struct GuardTest {
   std::string Code, Failure;
+  /// The user has no reason to hear that it fails.
+  bool IsQuiet = false;
 };
 std::vector<GuardTest> guardTests(const DataContext &In);
 /// The call that readies the device, under a data manager.
@@ -85,6 +87,11 @@ Narrowing narrowSpans(const DataRegion &R);
 // Rows.cpp
 Code declareRows(const DataRegion &R);
 Code listRows(const DataRegion &R);
+/// Makes the tables that a data manager keeps lead to the device's rows.
+Code attachTables(const DataRegion &R);
+/// Has an inspection add an element of \p Rows to \p List.
+std::string seeRow(const char *List, const Variable &Rows,
+                   llvm::ArrayRef<Expr> Subscripts, bool IsWritten);
 /// The address of one element of \p Rows.
 std::string addressInRows(const Variable &Rows,
                           llvm::ArrayRef<Expr> Subscripts);

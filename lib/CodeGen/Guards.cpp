@@ -87,7 +87,9 @@ std::vector<GuardTest> guardTests(const DataContext &In) {
     Tests.push_back(
         {"looplift_alike", "grids that trade places differ in size"});
   for (const Expr &Test : R.Guard)
-    Tests.push_back({asOperandOfAnd(Test), toC(Test) + " does not hold"});
+    Tests.push_back({asOperandOfAnd(Test), toC(Test) + " does not hold",
+                     llvm::is_contained(conjuncts(R.HasData), Test) ||
+                         llvm::is_contained(conjuncts(R.Entered), Test)});
   auto AddressOf = [](const Variable *V) {
     return "(const void *)(" +
            (V->Within ? V->Within->Address : "&" + V->Name) + ")";
@@ -97,16 +99,24 @@ std::vector<GuardTest> guardTests(const DataContext &In) {
         {AddressOf(A) + " != " + AddressOf(B),
          format("'{0}' and '{1}' are one variable", A->Name, B->Name)});
   llvm::append_range(Tests, llvm::map_range(R.NoAliasChecks, noAliasTest));
+  for (const Inspection &Each : R.Inspections) {
+    std::set<unsigned> Done;
+    for (const auto &[At, Number] : Each.Separates)
+      if (Done.insert(Number).second)
+        Tests.push_back({format("looplift_seen[{0}][0]", Number),
+                         format("iterations share an element of '{0}'",
+                                At->as<Access>()->At.Var->Name)});
+  }
   testMemory(R, Tests);
   if (R.testsSize())
     Tests.push_back({format("looplift_{0}gains({1}, {2}, {3})",
                             R.Is == DataRegion::Kind::Own ? "" : "kept_",
                             toC(R.Worth->Accesses), toC(R.Worth->Launches),
                             toC(R.Worth->Bytes)),
-                     TooSmallToGain});
+                     TooSmallToGain, true});
   if (R.TestsRoom)
     Tests.push_back({roomTest(In, "looplift_fits(looplift_to_map"),
-                     "its data does not fit on the device"});
+                     "its data does not fit on the device", true});
   if (Tests.size() == 1 && R.Guard.size() == 1 &&
       R.Is != DataRegion::Kind::Kept)
     Tests.front().Code = toC(R.Guard.front());

@@ -9,7 +9,7 @@ namespace {
 /// Writes the slice of one kernel as serial code of its own.
 class SliceWriter {
 public:
-  explicit SliceWriter(const Inspection &Own) : Own(Own) {}
+  SliceWriter(const DataRegion &R, const Inspection &Own) : R(R), Own(Own) {}
 
   Code write() const {
     std::vector<std::string> Names;
@@ -17,9 +17,21 @@ public:
       Names.push_back(nameOf(*V) + " = 0");
     if (hasJump(*Own.Loop, [](const Stmt &) { return true; }))
       Names.emplace_back("looplift_jump = 0");
-    return enclosed(
-        when(Own.When, "{"),
-        {"long " + llvm::join(Names, ", ") + ";", statement(*Own.Loop)}, "}");
+    Code Start;
+    Code End;
+    std::set<unsigned> Numbers;
+    for (const auto &[At, Number] : Own.Separates)
+      if (Numbers.insert(Number).second) {
+        Start +=
+            format("looplift_owners looplift_owners{0} = {{0, 0, 0};", Number);
+        End += format("__builtin_free(looplift_owners{0}.owner);", Number);
+      }
+    if (!Numbers.empty())
+      Names.emplace_back("looplift_turn = 0");
+    return enclosed(when(Own.When, "{"),
+                    {"long " + llvm::join(Names, ", ") + ";", Start,
+                     statement(*Own.Loop), End},
+                    "}");
   }
 
 private:
@@ -63,11 +75,31 @@ private:
                        numberOf(S, Continues)));
   }
 
+  std::vector<Expr> subscripts(const Access &A) const {
+    std::vector<Expr> Result;
+    Result.reserve(A.At.Subscripts.size());
+    for (const Expr &E : A.At.Subscripts)
+      Result.push_back(renamed(E));
+    return Result;
+  }
+
+  Code list(const Access &A) const {
+    const RowSection &Part =
+        *llvm::find_if(R.Rows, [&](const RowSection &Each) {
+          return Each.Table == &A.At.Var->table() &&
+                 Each.Rows->Rows->Offset == A.At.Var->Rows->Offset;
+        });
+    std::vector<Expr> At = subscripts(A);
+    Code Result = seeRow("looplift_listed", *Part.Rows, At, Part.IsWritten);
+    At[Part.Table->rank()] = 0;
+    if (Part.NeedsFirst)
+      Result += seeRow("looplift_listed", *Part.Rows, At, Part.IsWritten);
+    return Result;
+  }
+
   std::string element(const Access &A) const {
     const Variable &V = *A.At.Var;
-    std::vector<Expr> Subscripts;
-    for (const Expr &E : A.At.Subscripts)
-      Subscripts.push_back(renamed(E));
+    const std::vector<Expr> Subscripts = subscripts(A);
     if (!V.Rows && !V.HasClassRows && A.At.Field.empty())
       return subscripted(V.Name, Subscripts);
     return format("*(const __{0}INT{1}_TYPE__ *)(const void *)({2} + {3})",
@@ -80,6 +112,15 @@ private:
     if (const auto Seen = Own.Sees.find(&S); Seen != Own.Sees.end())
       Result += format("looplift_see(looplift_seen[{0}], {1});", Seen->second,
                        text(A.At.Subscripts.front()));
+    if (const auto Test = Own.Separates.find(&S); Test != Own.Separates.end())
+      Result += format("looplift_own(&looplift_owners{0}, {1}, looplift_turn, "
+                       "{2}, looplift_seen[{0}]);",
+                       Test->second, text(A.At.Subscripts.front()),
+                       A.IsWrite ? 1 : 0);
+    if (Own.Lists.contains(&S))
+      Result += list(A);
+    if (Own.Code.Loads.contains(&S) && A.At.Var->Rows && R.keepsTables())
+      Result += seeRow("looplift_loaded", *A.At.Var, subscripts(A), false);
     if (Own.Code.Loads.contains(&S))
       Result += format("{0} = (long){1};", nameOf(*A.Result), element(A));
     else if (A.IsWrite && A.At.isVariable())
@@ -90,7 +131,8 @@ private:
 
   Code loop(const Stmt &S) const {
     const Loop &L = S.loop();
-    const InductionInfo *C = hasFixedCount(S) ? S.counting() : nullptr;
+    const InductionInfo *C =
+        hasFixedCount(S, *Own.Loop) ? S.counting() : nullptr;
     const Code Test{statement(S.test()),
                     C ? "" : "if (" + text(negation(L.Condition)) + ") break;"};
     // The bounds of a loop that counts may be read from an array.
@@ -100,8 +142,10 @@ private:
                              C->Downward ? ">=" : "<=", text(C->Limit),
                              C->Downward ? "-" : "+", text(C->Stride))
                     : "for (;;)",
-                  {only(!L.TestsLast, Test), statement(S.body()),
-                   land(S, /*Continues=*/true),
+                  {only(!L.TestsLast, Test),
+                   only(&S == Own.Innermost && !Own.Separates.empty(),
+                        "looplift_turn++;"),
+                   statement(S.body()), land(S, /*Continues=*/true),
                    only(mayJump(S.body()), "if (looplift_jump) break;"),
                    statement(S.increment()), only(L.TestsLast, Test)}),
             land(S, /*Continues=*/false)};
@@ -141,6 +185,7 @@ private:
             only(has(S.elseBranch()), orElse(statement(S.elseBranch())))};
   }
 
+  const DataRegion &R;
   const Inspection &Own;
 };
 
@@ -154,20 +199,15 @@ static Expr sizesPass(const DataRegion &R) {
   return Tests.empty() ? 1 : local(llvm::join(Tests, " && "));
 }
 
-static unsigned countResults(const DataRegion &R) {
-  unsigned Count = 0;
-  for (const Inspection &Each : R.Inspections)
-    for (const auto &[At, Number] : Each.Sees)
-      Count = std::max(Count, Number + 1);
-  return Count;
-}
-
 /// The arrays that the inspections of \p R read.
 static std::set<const Variable *, ById> inputsOf(const DataRegion &R) {
   std::set<const Variable *, ById> Result;
   for (const Inspection &Each : R.Inspections)
     for (const Stmt *Load : Each.Code.Loads)
-      Result.insert(Load->as<Access>()->At.Var);
+      Result.insert(&Load->as<Access>()->At.Var->table());
+  for (const RowSection &Part : R.Rows)
+    if (Part.IsInspected)
+      Result.insert(Part.Table);
   return Result;
 }
 
@@ -195,7 +235,8 @@ static Code declareKey(const DataRegion &R, const Code &Slices) {
   });
   Key.insert(Key.begin(), format("{0}L", llvm::xxh3_64bits(Text) >> 1));
   return {"const long looplift_inputs[] = {" + llvm::join(Key, ", ") + "};",
-          "const looplift_span *const looplift_read[] = {" + Spans + "0};"};
+          only(R.Remembers, "const looplift_span *const looplift_read[] = {" +
+                                Spans + "0};")};
 }
 
 static Code coverSeen(const std::string &Span, unsigned Number,
@@ -243,35 +284,46 @@ Narrowing narrowSpans(const DataRegion &R) {
   Narrowing Result;
   Code Slices;
   for (const Inspection &Each : R.Inspections)
-    Slices += SliceWriter(Each).write();
+    Slices += SliceWriter(R, Each).write();
   const bool Recalls = !Slices.empty() && R.Is != DataRegion::Kind::Own;
+  const unsigned Results = std::max(R.inspectionResults(), 1U);
   const std::string Key =
       format("looplift_inputs, (long)(sizeof looplift_inputs / sizeof(long)), "
              "looplift_seen, {0}",
-             countResults(R));
+             Results);
   if (!Slices.empty())
-    Result = {
-        "long looplift_seen[][2] = {" +
-            llvm::join(std::vector<std::string>(
-                           countResults(R), "{__LONG_MAX__, -__LONG_MAX__}"),
-                       ", ") +
-            "};",
-        block(Recalls ? "if (looplift_inspects == 2)"
-                      : "if (" + toC(sizesPass(R)) + ")",
-              Slices)};
+    Result = {declaration(
+                  "looplift_seen",
+                  "long looplift_seen[][2] = {" +
+                      llvm::join(std::vector<std::string>(
+                                     Results, "{__LONG_MAX__, -__LONG_MAX__}"),
+                                 ", ") +
+                      "};"),
+              block(Recalls ? "if (looplift_inspects == 2)"
+                            : "if (" + toC(sizesPass(R)) + ")",
+                    Slices)};
+  Result.Declarations +=
+      {only(R.inspectsRows(), "LOOPLIFT_ROW_LIST(looplift_listed);"),
+       only(R.keepsTables(), "LOOPLIFT_ROW_LIST(looplift_loaded);")};
   if (Recalls)
-    Result.Declarations +=
-        {declareKey(R, Slices),
-         format(
-             "const int looplift_inspects = ({0}) ? looplift_recall({1}) : 0;",
-             toC(sizesPass(R)), Key)};
+    Result.Declarations += {
+        declareKey(R, Slices),
+        format("const int looplift_inspects = ({0}) ? looplift_recall({1}, "
+               "{2}) : 0;",
+               toC(sizesPass(R)), Key,
+               llvm::any_of(R.Inspections, std::mem_fn(&Inspection::IsRequired))
+                   ? 1
+                   : 0)};
   for (const Section &Part : R.Sections)
     if (Part.Doubt)
       narrow(R, Part, Result);
-  if (Recalls)
+  if (Recalls && R.Remembers)
     Result.Statements += format(
-        "if (looplift_inspects == 2) looplift_remember({0}, looplift_read);",
-        Key);
+        "if (looplift_inspects == 2) looplift_remember({0}, looplift_read){1};",
+        Key,
+        R.keepsTables()
+            ? ", looplift_remember_rows(&looplift_listed, &looplift_loaded)"
+            : "");
   return Result;
 }
 

@@ -1,5 +1,5 @@
 // A kernel's launch, and what goes before and after it.
-#include "Orders.h"
+#include "Iterations.h"
 #include "looplift/Schedule/Rewriting.h"
 
 namespace looplift {
@@ -45,8 +45,8 @@ static OmpDirective directiveOf(const KernelLaunch &L, const KernelShape &Shape,
           collapse(Collapse) + clause("schedule", Shape.Schedule) +
               launchSizes(Shape) + copyClauses(Facts) + Maps,
           &K.loop(),
-          L.IsOnGpu && !Shape.Simd && K.VectorLoops.empty() &&
-              Shape.Schedule.empty(),
+          L.IsOnGpu && !Shape.Simd && K.Facts.Exits.empty() &&
+              K.VectorLoops.empty() && Shape.Schedule.empty(),
           Shape.Line};
 }
 
@@ -126,7 +126,7 @@ static void reverse(const Kernel &K, Edits &Text) {
 /// The loops of \p L under their directives. Adds what they need to \p Before.
 static Code loopsOf(const DataContext &In, const KernelLaunch &L,
                     const KernelShape &Shape, const OrderWriter &Order,
-                    bool Reverses, Code &Before) {
+                    const IterationWriter &Each, bool Reverses, Code &Before) {
   const Kernel &K = *L.Of;
   if (!In.R.isGuarded() && (Shape.IsRewritten || Shape.IsFlat ||
                             K.HasWideCounters || K.alignsRowsIn(Shape)))
@@ -134,7 +134,7 @@ static Code loopsOf(const DataContext &In, const KernelLaunch &L,
   if (Shape.IsRewritten)
     return block(quietly(generateLoopNests(In, L, Shape)));
   Headers Given;
-  if (Shape.IsFlat)
+  if (Shape.IsFlat || K.Facts.needsChunks())
     for (const Stmt *Level : K.Nest)
       Given[Level] = "";
   else if (K.alignsRowsIn(Shape))
@@ -150,15 +150,21 @@ static Code loopsOf(const DataContext &In, const KernelLaunch &L,
     alignRows(K, positionsOf(*K.Aligned->Loop), Text);
   LoopFacts Facts = Order.facts();
   const LastValues Last = passLastValues(K, Shape, Facts, Text);
+  Each.editBody(Text);
   if (Reverses)
     reverse(K, Text);
 
   const Clauses Maps =
       captureClauses(In.R, L, Facts, Shape.Collapse == 0 || K.isOwn()) +
-      Last.Maps + Order.Maps;
+      Last.Maps + Order.Maps + Each.Maps;
+  Each.editClauses(Facts);
   Code Loops = Text.of(K.loop());
   if (K.isOwn())
     Loops = {ownDirectives(*K.loop().loop().Pragma.OpenMP, Facts, Maps), Loops};
+  else if (K.Facts.needsChunks())
+    Loops = Each.inChunks(
+        {Combined, launchSizes(Shape) + copyClauses(Facts) + Maps, &K.loop()},
+        Loops);
   else if (!Shape.IsFlat)
     Loops = {directiveOf(L, Shape, Facts, Maps), Loops};
   else
@@ -191,13 +197,14 @@ Code launch(const DataContext &In, const KernelLaunch &L,
   const InductionInfo &Outer =
       In.R.OverRanks ? In.R.OverRanks->Whole : *K.loop().counting();
   const OrderWriter Order(In.R, K, Shape, Outer, Facts);
+  const IterationWriter Each(In, L);
   Code Before;
   for (const auto &[Name, Value] : Shape.SetAtLaunch)
     Before +=
         format("const {0} {1} = looplift_at_launch({2});",
                Name == TrialTeams || Name == TrialThreads ? "int" : "long",
                Name, Value);
-  Code Body = loopsOf(In, L, Shape, Order, Reverses, Before);
+  Code Body = loopsOf(In, L, Shape, Order, Each, Reverses, Before);
   Body = kernelEvent(
       In, K.Name, K.loop(),
       !K.Facts.Reductions.empty() || !K.Facts.ArrayReductions.empty(),
@@ -206,12 +213,12 @@ Code launch(const DataContext &In, const KernelLaunch &L,
   // The globals are unmapped by their own names, which the shadows hide.
   Body =
       scope({Before, shadowsOf(L), declareReductions(In.File, K, Facts)}, Body);
-  Body = {
+  Body = Each.around(
       scope(linkGlobals(In.R, L), {Body,
                                    only(In.Of.KeepsErrno && !K.SetsErrno,
                                         "LOOPLIFT_ERRNO = looplift_earlier;"),
                                    keepingErrno(In, unlinkGlobals(L))}),
-      storeMembers(Facts), setCounters(K, Outer)};
+      {storeMembers(Facts), setCounters(K, Outer)});
   Body = scope(
       only(In.Of.KeepsErrno, "const int looplift_earlier = LOOPLIFT_ERRNO;"),
       Body);
@@ -234,9 +241,10 @@ Code generateKernel(const DataContext &In, const KernelLaunch &L) {
                    In.Of.inUserTerms(Array.Name))};
   }
   return CodeNode{CodeNode::Origin{&In.Of, &In.R, &L},
-                  In.checks()   ? generateCheck(In, L)
-                  : L.Of->Tried ? generateTrial(In, L)
-                                : launchBySize(In, L)};
+                  !L.Of->canBeReplayed() ? launchBySize(In, L)
+                  : In.checks()          ? generateCheck(In, L)
+                  : L.Of->Tried          ? generateTrial(In, L)
+                                         : launchBySize(In, L)};
 }
 
 Code generateSharedLaunch(const DataContext &In,

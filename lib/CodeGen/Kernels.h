@@ -6,6 +6,10 @@
 
 namespace looplift {
 
+// DataRegions.cpp
+/// What goes at the end of a data region, and ahead of a jump out of it.
+Code leaveDataRegion(const DataContext &In);
+
 // Kernels.cpp
 /// What takes the place of the loop of \p L.
 Code generateKernel(const DataContext &In, const KernelLaunch &L);

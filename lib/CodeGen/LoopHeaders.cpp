@@ -49,7 +49,7 @@ std::string newHeader(const Stmt &L, Code &Before, bool IsWide) {
   const InductionInfo &C = *L.counting();
   const Variable &Counter = *C.Counter->Var;
   auto Spell = [&](const Expr &E, const char *Role) {
-    if (!isLoaded(E))
+    if (!isLoaded(E) && (!L.loop().IsRebuilt || E.constant()))
       return toC(E);
     // The host reads its own memory, which the device may not have.
     std::string Name = identifier(Role, Counter.Name);
@@ -64,9 +64,9 @@ std::string newHeader(const Stmt &L, Code &Before, bool IsWide) {
                                : Counter.Name + (C.Downward ? " -= " : " += ") +
                                      Spell(C.Stride, "looplift_step_of_");
   return llvm::formatv("for ({0}{1} = {2}; {3}; {4})",
-                       IsWide                     ? "long "
-                       : L.loop().DeclaresCounter ? Counter.Type.Name + " "
-                                                  : "",
+                       IsWide                 ? "long "
+                       : !isOuter(Counter, L) ? Counter.Type.Name + " "
+                                              : "",
                        Counter.Name, Start, Test, Step);
 }
 

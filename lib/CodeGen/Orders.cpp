@@ -24,8 +24,11 @@ OrderWriter::OrderWriter(const DataRegion &R, const Kernel &K,
                          LoopFacts Facts)
     : R(R), K(K), Facts(std::move(Facts)),
       IsShared(Shape.Collapse > 0 && !Shape.IsRewritten && !K.isOwn()) {
-  if (K.SetsErrno || (IsShared && K.isOrdered()))
-    declarePositions(Outer);
+  if (K.SetsErrno || (IsShared && K.isOrdered())) {
+    const Positions Own(K, Outer);
+    Before += Own.Declarations;
+    Entry += "const long looplift_position = " + Own.Overall + ";";
+  }
   if (K.SetsErrno)
     track(ReductionOp::Max, "looplift_error", "-1");
   for (const auto &[Index, Sum] : llvm::enumerate(K.Facts.Reductions)) {
@@ -59,32 +62,30 @@ Code OrderWriter::move(const Reduction &Sum, bool ToDevice) const {
              : Code();
 }
 
-/// Iterations are numbered in their serial order.
-void OrderWriter::declarePositions(const InductionInfo &Outer) {
-  std::string Position;
+Positions::Positions(const Kernel &K, const InductionInfo &Outer) {
   std::vector<std::string> Counts;
   for (const auto &[Index, L] : llvm::enumerate(K.Nest)) {
     const InductionInfo &C = Index == 0 ? Outer : *L->counting();
     const std::string Count = format("looplift_count{0}", Index + 1);
-    Before += format("const long looplift_from{0} = (long)({1}), {2} "
-                     "__attribute__((unused)) = (long)({3});",
-                     Index + 1, toC(withoutAssumptions(C.Start)), Count,
-                     toC(tripCount(C)));
+    Declarations += format("const long looplift_from{0} = (long)({1}), {2} "
+                           "__attribute__((unused)) = (long)({3});",
+                           Index + 1, toC(withoutAssumptions(C.Start)), Count,
+                           toC(tripCount(C)));
     std::string Own = format(C.Downward ? "(looplift_from{0} - (long){1})"
                                         : "((long){1} - looplift_from{0})",
                              Index + 1, counterOf(*L).Name);
     if (withoutAssumptions(C.Stride) != 1) {
-      Before += format("const long looplift_stride{0} = {1};", Index + 1,
-                       toC(C.Stride));
+      Declarations += format("const long looplift_stride{0} = {1};", Index + 1,
+                             toC(C.Stride));
       Own += format(" / looplift_stride{0}", Index + 1);
     }
-    Position =
-        Index == 0 ? Own : format("({0}) * {1} + {2}", Position, Count, Own);
+    OfLevel.push_back(Own);
+    Overall =
+        Index == 0 ? Own : format("({0}) * {1} + {2}", Overall, Count, Own);
     Counts.push_back(format("({0} > 0 ? {0} : 0)", Count));
   }
-  Before += "const long looplift_positions __attribute__((unused)) = " +
-            llvm::join(Counts, " * ") + ";";
-  Entry += "const long looplift_position = " + Position + ";";
+  Declarations += "const long looplift_positions __attribute__((unused)) = " +
+                  llvm::join(Counts, " * ") + ";";
 }
 
 void OrderWriter::afterUpdates(const Reduction &Sum,
@@ -245,11 +246,6 @@ Code OrderWriter::around(const Code &Launch) const {
            {Launch, "if (" + llvm::join(Tests, " && ") + ") break;", Again},
            "}"),
        End});
-}
-
-/// A 'continue' in \p Body then goes on with what follows it.
-static Code once(const Code &Body) {
-  return enclosed("do {", Body, "} while (0);");
 }
 
 void OrderWriter::editBody(const SourceText &Source, Edits &Text) const {

@@ -8,6 +8,24 @@
 
 namespace looplift {
 
+/// Numbers the iterations of a kernel in their serial order.
+struct Positions {
+  /// \p Outer is the outermost loop as the user wrote it.
+  Positions(const Kernel &K, const InductionInfo &Outer);
+
+  /// These go ahead of the launch, and end with `looplift_positions`.
+  Code Declarations;
+  /// From the counters: how many iterations of each loop have come before, and
+  /// of all together.
+  std::vector<std::string> OfLevel;
+  std::string Overall;
+};
+
+/// A 'continue' in \p Body then goes on with what follows it.
+inline Code once(const Code &Body) {
+  return enclosed("do {", Body, "} while (0);");
+}
+
 class OrderWriter {
 public:
   /// \p Outer is the outermost loop as the user wrote it.
@@ -26,7 +44,6 @@ private:
   std::string track(ReductionOp Op, const std::string &Name,
                     const std::string &Start, const char *Type = "long");
   Code move(const Reduction &Sum, bool ToDevice) const;
-  void declarePositions(const InductionInfo &Outer);
   void afterUpdates(const Reduction &Sum, const std::string &Statement);
   void flag(const Reduction &Sum, size_t Number);
   void product(const Reduction &Sum, size_t Number);

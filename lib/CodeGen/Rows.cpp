@@ -71,7 +71,12 @@ static Code listRows(const DataRegion &R, const RowSection &Part, unsigned D) {
 Code listRows(const DataRegion &R) {
   Code Result;
   for (const RowSection &Part : R.Rows)
-    Result += block(listRows(R, Part, 0));
+    if (!Part.IsInspected)
+      Result += block(listRows(R, Part, 0));
+  if (R.inspectsRows())
+    Result += R.keepsTables()
+                  ? "looplift_add_runs(&looplift_mapped);"
+                  : "looplift_add_rows(&looplift_mapped, &looplift_listed);";
   for (const Section &Part : R.Sections)
     Result +=
         "looplift_add_row(&looplift_mapped, " + span(*Part.Array) + ", 0, 0);";
@@ -99,7 +104,26 @@ static std::string twinFlagsOfRows(const DataRegion &R) {
 
 Code declareRows(const DataRegion &R) {
   return only(!R.Rows.empty(), "looplift_rows looplift_mapped = {0, 0, 0, " +
-                                   twinFlagsOfRows(R) + "};");
+                                   twinFlagsOfRows(R) + ", 0};");
+}
+
+Code attachTables(const DataRegion &R) {
+  std::string Tables;
+  for (const Section &Part : R.Sections)
+    Tables += Part.IsTable ? "&" + span(*Part.Array) + ", " : "";
+  return only(R.keepsTables(),
+              block({"const looplift_span *const looplift_tables[] = {" +
+                         Tables + "0};",
+                     "looplift_attach_tables(looplift_tables);"}));
+}
+
+std::string seeRow(const char *List, const Variable &Rows,
+                   llvm::ArrayRef<Expr> Subscripts, bool IsWritten) {
+  const unsigned Depth = Rows.table().rank();
+  return format("looplift_see_row(&{0}, {1} + {2}, {3}, {4}, {5});", List,
+                addressInRows(Rows, Subscripts.take_front(Depth)),
+                Rows.Rows->Offset, toC(Subscripts[Depth]),
+                strideOf(Rows, Depth), IsWritten ? 1 : 0);
 }
 
 std::string addressInRows(const Variable &Rows,

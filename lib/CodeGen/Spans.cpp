@@ -32,6 +32,8 @@ std::string needOf(const DataContext &In, const Section &Part) {
   const bool IsBrief = Type.HoldsAddress || Type.Name == "char" ||
                        (!R.keepsObjects() && Part.Array->Within &&
                         Part.Array->Within->IsEmbedded);
+  if (Part.IsTable && R.keepsTables())
+    return "LOOPLIFT_ANY | LOOPLIFT_NO_COPY";
   std::string How = IsBrief ? "LOOPLIFT_BRIEFLY" : kindFlag(Type);
   if (Part.IsWritten && R.Is == DataRegion::Kind::Kept && !R.OverRanks)
     How += Part.CopiesIn ? " | LOOPLIFT_WRITE" : " | LOOPLIFT_OVERWRITE";
@@ -89,7 +91,7 @@ static Code declareSpans(const DataRegion &R) {
   llvm::for_each(R.MappedVariables, Add);
   for (const Inspection &Each : R.Inspections)
     for (const Stmt *Load : Each.Code.Loads)
-      Add(Load->as<Access>()->At.Var);
+      Add(&Load->as<Access>()->At.Var->table());
   for (const Variable *V : llvm::make_second_range(ByName))
     Result += declareSpan(R, *V);
   return Result;

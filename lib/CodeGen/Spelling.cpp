@@ -75,14 +75,17 @@ std::string elementAt(const Access &A,
 }
 
 void respell(Edits &Text, const Respellings &Elements) {
-  using Changes = std::map<unsigned, std::pair<unsigned, std::string>>;
-  std::map<const Expansion *, Changes> InMacros;
+  MacroEdits InMacros;
   for (const auto &[A, New] : Elements)
     if (A->InMacro)
       InMacros[A->InMacro.get()].try_emplace(A->InExpansion.Begin,
                                              A->InExpansion.End, New);
     else
       Text.replace(A->Lvalue, New);
+  writeOut(Text, InMacros);
+}
+
+void writeOut(Edits &Text, const MacroEdits &InMacros) {
   for (const auto &[Macro, Own] : InMacros) {
     std::string Written;
     unsigned Done = 0;
@@ -98,8 +101,9 @@ void respell(Edits &Text, const Respellings &Elements) {
 
 Code quietly(const Code &Body) {
   Code Result = "#pragma GCC diagnostic push";
-  for (const char *Warning : {"unused-variable", "unused-but-set-variable",
-                              "uninitialized", "shadow"})
+  for (const char *Warning :
+       {"unused-variable", "unused-but-set-variable", "uninitialized", "shadow",
+        "missing-field-initializers", "pedantic"})
     Result += format("#pragma GCC diagnostic ignored \"-W{0}\"", Warning);
   return {Result, Body, "#pragma GCC diagnostic pop"};
 }

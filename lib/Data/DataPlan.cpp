@@ -46,6 +46,15 @@ bool DataRegion::guessesRows() const {
       Rows, [](const RowSection &Part) { return !Part.Exists.isTrue(); });
 }
 
+unsigned DataRegion::inspectionResults() const {
+  unsigned Count = 0;
+  for (const Inspection &Each : Inspections)
+    for (const auto *Results : {&Each.Sees, &Each.Separates})
+      for (const auto &[At, Number] : *Results)
+        Count = std::max(Count, Number + 1);
+  return Count;
+}
+
 bool DataRegion::sectionsHaveTwins() const {
   return llvm::any_of(Sections, std::mem_fn(&Section::hasTwins));
 }
@@ -119,6 +128,7 @@ buildDataRegion(const RegionIndex &Index, StmtRun Run, DataRegion::Kind Is) {
         settleCaptures(D) && placeLaunches(D) && mapTimeTiles(D) &&
         findSizeTest(D)))
     return std::move(D.Failed);
+  D.Result.Entered = D.Entered;
   settleSharing(D);
   // Ranks could not go on serially, each with a part of the data.
   D.Result.TestsRoom = Index.Plan.Options.RunsOnGpu && !D.Result.OverRanks;

@@ -71,6 +71,8 @@ struct Draft {
 struct Group {
   std::set<const Variable *, ById> Members;
   std::vector<const Stmt *> Accesses;
+  /// Only an inspection can bound some of those.
+  bool IsUnbounded = false;
 };
 
 // Decomposition.cpp
@@ -104,7 +106,14 @@ bool findGuard(Draft &D);
 bool planHostCode(Draft &D, llvm::ArrayRef<const Stmt *> Siblings);
 
 // Inspections.cpp
+/// Stands for what an inspection is going to see of \p At.
+Piece pieceToBeSeen(Draft &D, const Stmt &At);
 void inspect(Draft &D, const Group &G, llvm::MutableArrayRef<Section> Parts);
+/// Returns whether an inspection can list the rows that \p Accesses use.
+bool inspectRows(Draft &D, llvm::ArrayRef<const Stmt *> Accesses);
+/// Adds the inspections that show iterations to be independent.
+bool inspectIterations(Draft &D);
+void settleInspections(Draft &D);
 
 // Launches.cpp
 bool findTables(Draft &D);

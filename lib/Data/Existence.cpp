@@ -104,7 +104,7 @@ bool findExistence(Draft &D, const Group &G,
 
   // The C library may be asked only about a block that is in use.
   const bool AreBlocks =
-      !D.Index.Plan.Options.Splits &&
+      !D.Index.Plan.Options.Splits && !G.IsUnbounded &&
       llvm::all_of(
           Parts, [&](const Section &P) { return isWholeBlock(D, *P.Array); }) &&
       llvm::all_of(Certain, [&](const Footprint &Own) {

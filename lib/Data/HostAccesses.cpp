@@ -10,9 +10,14 @@ using Pause = ManagerStep::Pause;
 using Use = HostAccess::Use;
 using Form = HostAccess::Form;
 
+/// As in KeptRows.inc.
+constexpr int64_t ShortTableBytes = 256;
+
 /// Whether the scalar \p V may be an element of an array, or a part of one.
-/// Arrays whose elements hold addresses are never kept.
+/// Arrays of records that hold addresses are never kept.
 bool mayBeInArray(const Variable &V) {
+  if (V.Is == Variable::Kind::Pointer && !V.IsIterator)
+    return V.Within ? V.Within->Is == Subobject::Kind::Pointee : V.IsReference;
   if (V.Is != Variable::Kind::Scalar || V.IsObject || V.isInLibraryClass())
     return false;
   for (const Variable *Up = &V;; Up = Up->Within->Owner) {
@@ -24,6 +29,11 @@ bool mayBeInArray(const Variable &V) {
     if (Up->Is == Variable::Kind::Array || IsIndirect || !Up->Within)
       return Up->Is == Variable::Kind::Array || IsIndirect;
   }
+}
+
+bool isShortTable(const Variable &V) {
+  return V.Is == Variable::Kind::Array && V.Bytes > 0 &&
+         V.Bytes <= ShortTableBytes;
 }
 
 class Collector {
@@ -148,11 +158,30 @@ private:
                    Form::Allocation};
       L.Lvalue = E.FreedPointer;
       add(L, At);
+    } else if (E.IsOnce && At.Parent == &Code) {
+      Step.PausesOnce |= E.IsOpaque;
+    } else if (!E.Unless.empty() && isWholeStatement(At, E.Tested)) {
+      Step.PausesUnless.push_back(E.Unless);
     } else if (E.IsOpaque) {
       pause(E.IsUnseen ? Pause::Escaped : Pause::All, At, E.What);
     } else if (E.IsStated) {
       pause(Pause::Hide, At, E.What);
     }
+  }
+
+  /// Whether the call \p At, through the pointer \p Callee, is all that may
+  /// change anything in the code, so that the pointer can be tested first.
+  bool isWholeStatement(const Stmt &At, Span Callee) const {
+    return At.Parent->Parent == &Code &&
+           !findIn(Code,
+                   [&](const Stmt &Other) {
+                     const Access *A = Other.as<Access>();
+                     return Other.Id < At.Id &&
+                            ((Other.as<Effect>() && Other.At != At.At) ||
+                             (A && A->IsWrite &&
+                              !(A->At.Var && A->At.Var->IsTemporary)));
+                   }) &&
+           !Index.File.Source.slice(Callee).contains('\n');
   }
 
   bool isDeclaredInside(const Variable &V) const {
@@ -180,7 +209,11 @@ private:
 
   bool mayBeKept(const Access &A) const {
     const Variable *V = A.At.Var;
-    if (A.Type.Is == ValueType::Kind::Pointer || A.Type.AliasKey == "text")
+    // The host's copy of a table is always right, and a short one is not kept.
+    if (A.Type.Is == ValueType::Kind::Pointer)
+      return A.IsWrite && (!V || (V->Type.Is == ValueType::Kind::Pointer &&
+                                  !V->Rows && !isShortTable(*V)));
+    if (A.Type.AliasKey == "text")
       return false;
     if (!V)
       return true;
@@ -206,7 +239,8 @@ private:
 
   void scalar(const Stmt &At, const Access &A) {
     const Variable &V = *A.At.Var;
-    if (!mayBeInArray(V) || (isDeclaredInside(V) && !V.IsRebound))
+    if (!mayBeInArray(V) || (isDeclaredInside(V) && !V.IsRebound) ||
+        (V.Is == Variable::Kind::Pointer && !A.IsWrite))
       return;
     add({A.IsWrite ? Use::Write : Use::Read,
          Index.staysInPlace(V, Code) ? Form::Variable : Form::Anywhere, &V,
@@ -330,6 +364,8 @@ private:
 
   void add(HostAccess New, const Stmt &For) {
     New.For = &For;
+    if (New.Where == Form::Anywhere && New.Type.Is == ValueType::Kind::Pointer)
+      New.Where = Form::Tables;
     for (HostAccess &Old : Step.HostAccesses)
       if (isSamePlace(Old, New) &&
           (Old.Is < Use::Evict) == (New.Is < Use::Evict)) {

@@ -111,13 +111,13 @@ private:
 
   /// Picks the longest part of each mention that can be replaced.
   bool chooseSteps() {
-    forEach<Access>(Body, [&](const Stmt &, const Access &A) {
-      if (A.IsWrite && A.At.isVariable())
+    forEach<Access>(Body, [&](const Stmt &At, const Access &A) {
+      if (A.IsWrite && A.At.isVariable() && !K.Facts.leavesToHost(At))
         Written.insert(A.At.Var);
     });
     if (findIn(Body, [&](const Stmt &At) {
           const MemberRef *M = At.as<MemberRef>();
-          if (!M || M->Steps.empty())
+          if (!M || M->Steps.empty() || K.Facts.leavesToHost(At))
             return false;
           const Variable &Last = *M->Steps.back().Of;
           if (Last.Lambda && !M->Steps.back().IsIdentifier &&
@@ -163,7 +163,8 @@ private:
   void findUnserved() {
     forEach<Access>(Body, [&](const Stmt &At, const Access &A) {
       const Variable *V = A.At.Var;
-      if (!A.At.isVariable() || !isShared(*V) || (!V->Within && !V->OnDevice))
+      if (!A.At.isVariable() || !isShared(*V) || (!V->Within && !V->OnDevice) ||
+          K.Facts.leavesToHost(At))
         return;
       if (llvm::none_of(Chosen, [&](const auto &Entry) {
             return Entry.first == A.NamedBy && Entry.second->Of == V;
@@ -351,6 +352,12 @@ private:
       if (V->Within && !Covered.contains(V) && V->Parts.empty())
         return fail(At, "it reaches " + quote(V->Name) +
                             " in a way that a kernel cannot follow");
+    for (const EarlyExit &Each : K.Facts.Exits)
+      if (const auto &Macro = Each.Code->spelling().InMacro;
+          Macro && llvm::any_of(L.LocalUses, [&](const LocalUse &Use) {
+            return !Use.Shadows && Macro->Use.covers(Use.Use.Text);
+          }))
+        return fail(Each.Code, "a macro that may end it is given a member");
     for (const Variable *V : Written)
       if (V->Within && isShared(*V) && V->Within->Assignable.empty())
         return fail(&K.loop(), "it changes " + quote(V->Name) +

@@ -45,7 +45,10 @@ static const Stmt &scopeOf(const Stmt &At) {
 
 bool RegionIndex::isVisible(const Variable &V, const Stmt &At) const {
   if (V.LoadedFrom)
-    return isVisible(*V.LoadedFrom, At);
+    return isVisible(*V.LoadedFrom, At) &&
+           llvm::all_of(V.LoadedAt, [&](const Variable *Index) {
+             return isVisible(*Index, At);
+           });
   if (&V.root() != &V)
     return !V.IsTemporary && isVisible(V.root(), At);
   const auto Found = Declarations.find(V.Name);
@@ -70,7 +73,10 @@ bool RegionIndex::isHiddenIn(const Variable &V, StmtRun Run) const {
 
 bool RegionIndex::changesIn(const Variable &V, StmtRun Code) const {
   const Variable &Root = V.LoadedFrom ? *V.LoadedFrom : V;
-  if (V.LoadedFrom && Root.Within && changesIn(Root, Code))
+  if ((V.LoadedFrom && Root.Within && changesIn(Root, Code)) ||
+      llvm::any_of(V.LoadedAt, [&](const Variable *Index) {
+        return changesIn(*Index, Code);
+      }))
     return true;
   const bool IsShared = !V.IsConstant &&
                         (V.Is != Variable::Kind::Array || V.Within) &&

@@ -20,8 +20,9 @@ static const Variable *rowsStartingAt(const Variable &Rows,
   return nullptr;
 }
 
-static bool mapRows(Draft &D, RowSection Part,
-                    llvm::ArrayRef<const Stmt *> Accesses) {
+/// Fills in the Levels of \p Part with formulas.
+static bool findLevels(Draft &D, RowSection &Part,
+                       llvm::ArrayRef<const Stmt *> Accesses) {
   const Variable &Rows = *Part.Rows;
   std::vector<Expr> Row;
   for (unsigned Dim = 0; Rows.Rows && Dim <= Rows.Rows->Table->rank();
@@ -64,14 +65,37 @@ static bool mapRows(Draft &D, RowSection Part,
   }
   Row.pop_back();
   findExistence(D, Part, Accesses, Row);
+  return true;
+}
+
+static bool mapRows(Draft &D, RowSection Part,
+                    llvm::ArrayRef<const Stmt *> Accesses,
+                    bool PrefersInspection) {
+  const Variable &Rows = *Part.Rows;
+  const std::vector<Expr> Before = D.Requires;
+  Part.IsInspected = PrefersInspection && inspectRows(D, Accesses);
+  if (!Part.IsInspected && !findLevels(D, Part, Accesses)) {
+    D.Requires = Before;
+    if (!inspectRows(D, Accesses))
+      return false;
+    Part.IsInspected = true;
+  }
+  if (Part.IsInspected) {
+    require(D.Requires, D.Entered);
+    Footprint Any;
+    for (const Stmt *At : Accesses)
+      Any.add(pieceToBeSeen(D, *At), D.S);
+    Part.Levels = {Any};
+  }
   // A pointer that the host has taken is looked up by the row's first element.
-  const bool IsCaptured = llvm::any_of(D.Kernels, [&](const Kernel &K) {
+  Part.NeedsFirst = llvm::any_of(D.Kernels, [&](const Kernel &K) {
     return findIn<Access>(K.loop(), [&](const Access &A) {
       return !A.IsWrite && A.Pointee.Var && A.Pointee.Var->Rows &&
              isOuter(*A.At.Var, K.loop());
     });
   });
-  if (std::optional<Footprint> &Last = Part.Levels.back(); Last && IsCaptured)
+  if (std::optional<Footprint> &Last = Part.Levels.back();
+      Last && Part.NeedsFirst)
     for (Piece &P : Last->Pieces)
       P.Touched.First = minimum(P.Touched.First, 0);
   Part.IsWritten = llvm::any_of(
@@ -106,7 +130,8 @@ bool findRows(Draft &D) {
   for (const Kernel &K : D.Kernels)
     if (findIn(K.loop(), [&](const Stmt &At) {
           const Access *A = At.as<Access>();
-          if (!A || !A->At.isElement() || !A->At.Var->Rows)
+          if (!A || !A->At.isElement() || !A->At.Var->Rows ||
+              K.Facts.leavesToHost(At))
             return false;
           const Variable &Table = A->At.Var->table();
           for (const Variable *Origin : D.Pointers.of(Table, K.loop())) {
@@ -120,9 +145,17 @@ bool findRows(Draft &D) {
           return false;
         }))
       return false;
+  // A data manager can remember what is read from rows only with all the rows.
+  const bool PrefersInspection =
+      D.Result.Is == DataRegion::Kind::Kept &&
+      llvm::any_of(D.Result.Inspections, [](const Inspection &Each) {
+        return llvm::any_of(Each.Code.Loads, [](const Stmt *Load) {
+          return Load->as<Access>()->At.Var->Rows.has_value();
+        });
+      });
   for (const auto &[Way, Accesses] : Groups)
     if (!mapRows(D, {Way.first, Accesses.front()->as<Access>()->At.Var, {}},
-                 Accesses))
+                 Accesses, PrefersInspection))
       return false;
   for (const RowSection &Rows : D.Result.Rows) {
     for (Section &Part : D.Result.Sections)

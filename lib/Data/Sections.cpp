@@ -48,7 +48,7 @@ static bool groupAccesses(Draft &D, std::vector<Group> &Groups) {
     if (findIn(K.loop(), [&](const Stmt &At) {
           const Access *A = At.as<Access>();
           if (!A || !A->At.isElement() || !isOuter(*A->At.Var, K.loop()) ||
-              A->At.Var->Rows ||
+              A->At.Var->Rows || K.Facts.leavesToHost(At) ||
               llvm::is_contained(K.Facts.Private, A->At.Var) ||
               (A->At.Var->Is == Variable::Kind::Array &&
                isDeclaredIn(*A->At.Var, D.Run)))
@@ -106,23 +106,30 @@ static const Stmt *whatVaries(const Stmt &Access, StmtRun Run) {
   return Found;
 }
 
-static bool mapGroup(Draft &D, const Group &G) {
+static bool mapGroup(Draft &D, Group &G) {
   const Variable &First = **G.Members.begin();
   const bool SameBounds = llvm::all_of(
       G.Members, [&](const Variable *V) { return V->Bounds == First.Bounds; });
   const std::optional<Interval> Bounds =
       SameBounds ? First.Bounds : std::nullopt;
-  const std::optional<Footprint> Mapped =
-      D.Analysis.footprint(G.Accesses, Bounds);
-  if (!Mapped) {
-    const auto Culprit = llvm::find_if(G.Accesses, [&](const Stmt *At) {
-      return !D.Analysis.footprint(At, Bounds);
-    });
-    const Stmt *At = Culprit == G.Accesses.end() ? nullptr : *Culprit;
-    const Stmt *Cause = At ? whatVaries(*At, D.Run) : nullptr;
-    return D.fail(Cause ? Cause : At,
+  std::optional<Footprint> Mapped = D.Analysis.footprint(G.Accesses, Bounds);
+  const Stmt *Culprit = nullptr;
+  auto FailAsUnknown = [&] {
+    const Stmt *Cause = Culprit ? whatVaries(*Culprit, D.Run) : nullptr;
+    return D.fail(Cause ? Cause : Culprit,
                   "the part of " + quote(First.Name) +
                       " that is used is not known in advance");
+  };
+  if (!Mapped) {
+    G.IsUnbounded = true;
+    Mapped.emplace();
+    for (const Stmt *At : G.Accesses) {
+      const std::optional<Footprint> Own = D.Analysis.footprint(At, Bounds);
+      Culprit = Culprit || Own ? Culprit : At;
+      if (!Own && !canBeInspected(*At, kernelAround(D, *At).loop()))
+        return FailAsUnknown();
+      Mapped->add(Own.value_or(Footprint{{pieceToBeSeen(D, *At)}, {}}), D.S);
+    }
   }
   if (Mapped->Pieces.empty())
     return true;
@@ -162,6 +169,9 @@ static bool mapGroup(Draft &D, const Group &G) {
       llvm::MutableArrayRef(D.Result.Sections).take_back(G.Members.size());
   if (!findExistence(D, G, Parts))
     return false;
+  if (G.IsUnbounded &&
+      !(Parts.front().Doubt && Parts.front().Doubt->IsUnbounded))
+    return FailAsUnknown();
   for (Section &Part : Parts) {
     const Variable &V = *Part.Array;
     if (MayBeUnused && !Part.Doubt && V.Is == Variable::Kind::Pointer &&
@@ -205,7 +215,12 @@ static bool findCaptures(Draft &D, const Kernel &K) {
     const Access *A = At.as<Access>();
     const Variable *V =
         A && !A->IsWrite && A->At.isVariable() ? A->At.Var : nullptr;
+    // A pointer that moves is worked out from its array.
+    const Induction *Moves = K.loop().loop().induction(V);
+    const Place Pointee = Moves ? Place{} : A ? A->Pointee : Place{};
+    V = Moves ? Moves->Start.Var : V;
     if (!V || !isOuter(*V, K.loop()) || IsPrivate(V) ||
+        K.Facts.leavesToHost(At) ||
         llvm::any_of(Own.Captures,
                      [&](const Capture &C) { return C.Var == V; }))
       return false;
@@ -216,10 +231,10 @@ static bool findCaptures(Draft &D, const Kernel &K) {
     }
     if (!V->Parts.empty() && !V->IsTestedForNull)
       return false;
-    const Variable *Base = A->Pointee.Var ? A->Pointee.Var : V;
+    const Variable *Base = Pointee.Var ? Pointee.Var : V;
     // The runtime finds a row by the address of its first element.
     if (Base->Rows)
-      return !A->Pointee.Subscripts.back().isFalse() &&
+      return !Pointee.Subscripts.back().isFalse() &&
              !D.fail(&At, quote(V->Name) + " points into the middle of a row");
     if (Base->Is == Variable::Kind::Array && isDeclaredIn(*Base, D.Run)) {
       if (Base != V)
@@ -230,7 +245,7 @@ static bool findCaptures(Draft &D, const Kernel &K) {
     }
     const std::vector<const Variable *> From = D.Pointers.of(*Base, K.loop());
     const bool IsAtStart =
-        !A->Pointee.Var || A->Pointee.Subscripts == std::vector<Expr>{0};
+        !Pointee.Var || Pointee.Subscripts == std::vector<Expr>{0};
     const bool IsMapped = !From.empty() && D.Result.section(From.front());
     // Left to itself, OpenMP would copy a table that only dead code reads back
     // into read-only memory.
@@ -294,20 +309,12 @@ bool findSections(Draft &D) {
   if (!groupAccesses(D, Groups))
     return false;
   assumeEntered(D);
-  for (const Group &G : Groups)
+  for (Group &G : Groups)
     if (!G.Members.empty() && !mapGroup(D, G))
       return false;
-  if (!findRows(D))
+  if (!inspectIterations(D) || !findRows(D))
     return false;
-  // An inspection reads ahead of the kernels, so none may write there.
-  for (const Inspection &Each : D.Result.Inspections)
-    for (const Stmt *Load : Each.Code.Loads)
-      for (const Access &A = *Load->as<Access>();
-           const Section &Part : D.Result.Sections)
-        if (Part.IsWritten && D.Result.section(A.At.Var) &&
-            A.Type.mayAlias(Part.Array->Type) &&
-            mayOverlap(*A.At.Var, *Part.Array))
-          D.separate(*A.At.Var, *Part.Array, 0);
+  settleInspections(D);
   // With nothing to do, pointers may be null and lengths negative. A fixed part
   // of a declared array can be copied regardless.
   Expr AnyPiece = 0;

@@ -61,7 +61,7 @@ void settleSharing(Draft &D) {
   };
   D.Result.MapsLocals = !D.Result.Rows.empty();
   for (const KernelLaunch &L : D.Result.Launches) {
-    D.Result.MapsLocals |= L.Of->isOrdered();
+    D.Result.MapsLocals |= L.Of->isOrdered() || !L.Of->isPlain();
     for (const Reduction &Sum : L.Of->Facts.Reductions) {
       D.Result.MapsLocals |= Sum.IsScaled;
       if (Sum.At.isVariable())

@@ -129,7 +129,11 @@ public:
         Pragmas(Pragmas), Others(Parsed.Input.Others),
         Calls(Context, Pragmas, Others) {
     Calls.Stated.resolve(Context, Pragmas);
-    sourceOf(Tokens.main());
+    const auto &PointedTo = sourceOf(Tokens.main()).Uses.PointedTo;
+    Calls.PointedTo.assign(PointedTo.begin(), PointedTo.end());
+    std::ranges::sort(Calls.PointedTo, {}, [](const FunctionDecl *F) {
+      return F->getLocation().getRawEncoding();
+    });
     for (const Pragma &P : Pragmas)
       if (P.In)
         sourceOf(*P.In);

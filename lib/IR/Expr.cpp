@@ -369,6 +369,13 @@ Expr provided(const Expr &Value, const Expr &Condition) {
   return make(Kind::Provided, {Value, Condition});
 }
 
+bool hasNestedChoices(const Expr &E) {
+  auto IsChoice = [](const Atom &A) { return A.Is == Kind::Select; };
+  return E.any([&](const Atom &A) {
+    return IsChoice(A) && (A.Args[1].any(IsChoice) || A.Args[2].any(IsChoice));
+  });
+}
+
 Expr evaluatedOnlyIf(const Expr &E, const Expr &Evaluated) {
   return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
     if (A.Is != Kind::Provided)

@@ -30,6 +30,11 @@ bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B) {
   return B.consume_front(A) && (B.empty() || B.front() == '.');
 }
 
+const Induction *Loop::induction(const Variable *V) const {
+  const auto Found = std::ranges::find(Inductions, V, &Induction::Var);
+  return Found == Inductions.end() ? nullptr : &*Found;
+}
+
 const InductionInfo *Stmt::counting() const {
   const Loop *L = as<Loop>();
   return L && L->Count ? &*L->Count : nullptr;
@@ -116,6 +121,26 @@ bool mayEndEarly(const Stmt &L) {
            (S.as<Jump>()->Is != Jump::Kind::Continue ||
             S.as<Jump>()->Target != &L);
   });
+}
+
+bool endsProgram(const Stmt &S) {
+  if (const Jump *J = S.as<Jump>())
+    return J->Is == Jump::Kind::Exit;
+  if (const Effect *E = S.as<Effect>())
+    return E->Aborts;
+  if (S.as<Branch>())
+    return endsProgram(S.thenBranch()) && endsProgram(S.elseBranch());
+  if (S.as<Loop>())
+    return S.loop().runsOnce() && endsProgram(S.body());
+  for (const auto &Child : S.Children) {
+    if (endsProgram(*Child))
+      return true;
+    if (findIn(*Child, [&](const Stmt &J) {
+          return jumpsOutOf(J, *Child) && J.as<Jump>()->Is != Jump::Kind::Exit;
+        }))
+      return false;
+  }
+  return false;
 }
 
 std::vector<const Stmt *> statementsOf(const Stmt &L) {

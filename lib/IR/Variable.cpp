@@ -18,6 +18,20 @@ Expr Variable::rowBytes() const {
   return Bytes;
 }
 
+Expr withinType(const Expr &Value, const ValueType &T) {
+  const int64_t Count = int64_t{1} << T.Bits;
+  const int64_t Lowest = T.IsSigned ? -Count / 2 : 0;
+  return provided(Value,
+                  both(atLeast(Value, Lowest), below(Value, Lowest + Count)));
+}
+
+bool anyNamed(const Variable &V,
+              llvm::function_ref<bool(const Variable &)> Test) {
+  return Test(V) || (V.LoadedFrom && Test(*V.LoadedFrom)) ||
+         llvm::any_of(V.LoadedAt,
+                      [&](const Variable *At) { return anyNamed(*At, Test); });
+}
+
 bool isNameable(const Expr &E) {
   return !E.hasUnknown() &&
          !E.anySymbol([](const Symbol &S) { return S.Var->IsTemporary; });

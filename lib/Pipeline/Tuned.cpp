@@ -22,8 +22,8 @@ bool hasOwnLaunch(const Kernel &K, const DataPlan &Data) {
 /// not be measured.
 bool canTune(const Kernel &K, const DataPlan &Data) {
   return (K.Shape.Collapse > 0 || K.Shape.IsRewritten) && !K.isOwn() &&
-         hasOwnLaunch(K, Data) && llvm::all_of(lengthsOf(K), isNameable) &&
-         !assignsBitField(K);
+         K.isPlain() && hasOwnLaunch(K, Data) &&
+         llvm::all_of(lengthsOf(K), isNameable) && !assignsBitField(K);
 }
 
 class Tuner {

@@ -174,6 +174,7 @@ private:
   Amount amountOf(const HostAccess &L) const {
     switch (L.Where) {
     case HostAccess::Form::Anywhere:
+    case HostAccess::Form::Tables:
       break;
     case HostAccess::Form::Variable:
       return {L.Var->Name, L.Var->Name, L.Type.Bits / 8};
@@ -195,6 +196,9 @@ private:
   }
 
   void loan(const HostAccess &L, const Stmt &At) {
+    // The device never changes a pointer.
+    if (L.Type.Is == ValueType::Kind::Pointer && L.Is < HostAccess::Use::Evict)
+      return;
     const std::string Often = howOften(At, L.Range.When);
     const Remark Why = "the host " + purposeOf(L);
     if (L.Where == HostAccess::Form::AtExit)

@@ -8,6 +8,15 @@ bool Kernel::isOrdered() const {
          llvm::any_of(Facts.Reductions, std::mem_fn(&Reduction::isOrdered));
 }
 
+bool Kernel::canBeReplayed() const {
+  return Facts.Exits.empty() &&
+         llvm::none_of(Facts.Inductions,
+                       [&](const Induction &Each) {
+                         return isOuter(*Each.Var, loop());
+                       }) &&
+         !(loop().loop().IsRebuilt && isOuter(counterOf(loop()), loop()));
+}
+
 bool Kernel::storesValues() const {
   return !IsRepeatable &&
          llvm::any_of(Facts.Reductions, std::mem_fn(&Reduction::OrdersNaN));
@@ -53,7 +62,7 @@ std::optional<Reason> settleOrder(Kernel &K) {
   K.SetsErrno = findIn<Block>(K.Nest.back()->body(), [](const Block &B) {
     return !B.Fallible.empty();
   });
-  if (!K.isOrdered())
+  if (!K.isOrdered() && K.isPlain())
     return std::nullopt;
   const Stmt &Innermost = *K.Nest.back();
   std::set<std::string> Counters;
@@ -61,13 +70,17 @@ std::optional<Reason> settleOrder(Kernel &K) {
        !writtenBody(Innermost).spelling().IsEditable) ||
       llvm::any_of(K.Nest, [&](const Stmt *L) {
         return !isNameable(tripCount(*L->counting())) ||
+               (K.Facts.needsChunks() &&
+                (L->loop().Header.empty() ||
+                 !isPlainNumber(counterOf(*L).Type))) ||
                !Counters.insert(counterOf(*L).Name).second;
       }))
     return Reason{"the order of its iterations matters to a result, and a "
                   "macro or its bound hides their positions"};
   K.IsRepeatable = isRepeatable(K);
   for (const Reduction &Sum : K.Facts.Reductions)
-    if (Sum.OrdersNaN && K.storesValues() && Sum.At.Var->Type.Bits > 64)
+    if (Sum.OrdersNaN && K.storesValues() &&
+        (Sum.At.Var->Type.Bits > 64 || K.Facts.needsChunks()))
       return Reason{"where a NaN comes decides the value of " +
                     quote(Sum.Text)};
   return std::nullopt;

@@ -274,7 +274,7 @@ std::optional<Kernel> restructure(const Stmt &L, llvm::ArrayRef<Kernel> Inside,
   gatherScalars(K);
   if (isOuter(counterOf(L), L) && Live.isLive(counterOf(L), L))
     K.LiveCounters = {&L};
-  if (checkExtents(L, K.Facts.Private, S))
+  if (checkExtents(L, K.Facts, S, {.Splits = Options.Splits}))
     return std::nullopt;
   return K;
 }

@@ -85,8 +85,8 @@ bool isKnownInside(const Expr &E, const Stmt &Whole,
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody) {
   const InductionInfo *C = L.counting();
-  if (!C || !L.Source || L.loop().Range || L.loop().Library ||
-      !C->StartIsStable || headerObstacle(L))
+  if (!C || !L.Source || !L.loop().isPlain() || L.loop().Range ||
+      L.loop().Library || !C->StartIsStable || headerObstacle(L))
     return false;
   const Variable &Counter = counterOf(L);
   const Statements Body = statementsOf(L);
@@ -203,12 +203,6 @@ std::vector<const Variable *> assignedIn(const Stmt &Code) {
 
 bool accesses(const Stmt &Code, const Variable &V) {
   return findIn<Access>(Code, [&](const Access &A) { return A.At.Var == &V; });
-}
-
-bool isPlainNumber(const ValueType &Type) {
-  return (Type.isIntegral() || Type.Is == ValueType::Kind::Floating) &&
-         !llvm::StringRef(Type.Name).contains('(') &&
-         !llvm::StringRef(Type.Name).contains(':');
 }
 
 } // namespace looplift

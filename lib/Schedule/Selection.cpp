@@ -91,7 +91,7 @@ public:
           const ScheduleOptions &Options)
       : R(R), Refused(Refused), S(S), Options(Options), Live(R, S),
         Analysis{Options.StrictFP, Options.For.Device == Target::Kind::Cpu,
-                 Options.restructures()} {}
+                 Options.restructures(), Options.Splits} {}
 
   Schedule run() {
     Plan.Of = &R;
@@ -294,6 +294,25 @@ private:
                        }));
   }
 
+  /// Whether what a kernel does for \p Outer also serves the loop inside it.
+  static bool hasNoMoreIdioms(const LoopFacts &Inner, const LoopFacts &Outer) {
+    auto Includes = [](const auto &All, const auto &Some, auto Key) {
+      return llvm::all_of(Some, [&](const auto &Each) {
+        return std::ranges::find(All, std::invoke(Key, Each), Key) != All.end();
+      });
+    };
+    auto AreAlike = [&](const auto &A, const auto &B, auto Key) {
+      return A.size() == B.size() && Includes(A, B, Key);
+    };
+    return Includes(Outer.Inductions, Inner.Inductions, &Induction::Var) &&
+           AreAlike(Outer.FirstPrivate, Inner.FirstPrivate, std::identity()) &&
+           AreAlike(Outer.Selections, Inner.Selections, &Selection::Var) &&
+           AreAlike(Outer.WorkArrays, Inner.WorkArrays, &WorkArray::Var) &&
+           AreAlike(Outer.Exits, Inner.Exits, &EarlyExit::Code) &&
+           Includes(Outer.Inspected, Inner.Inspected, std::identity()) &&
+           !Inner.Compacts;
+  }
+
   /// Why the iterations of \p Inner cannot be shared out with those of \p K.
   std::optional<Reason> whyNotCollapsed(const Stmt &Inner, const Kernel &K) {
     const LoopFacts &F = facts(Inner);
@@ -301,6 +320,10 @@ private:
       return F.Blocker;
     if (!isRectangular(Inner, K.loop()))
       return Reason{"its bounds depend on an outer loop"};
+    if (Inner.loop().IsRebuilt)
+      return Reason{"only the outermost loop can get a new header"};
+    if (!hasNoMoreIdioms(F, K.Facts))
+      return Reason{"its iterations share more than those of the outer loop"};
     if (!canPassLastValues(Inner, K))
       return Reason{"its last iteration cannot be told from the others"};
     for (const Reduction &Own : F.Reductions)
@@ -374,8 +397,8 @@ private:
       V.Loop = &L;
       V.Is = Verdict::InKernel;
       if (Options.For.Device != Target::Kind::Cpu || K.isOwn() ||
-          !L.counting() || !K.Facts.Atomics.empty() || L.loop().Range ||
-          L.loop().Library ||
+          !L.counting() || !L.loop().isPlain() || K.Facts.leavesToHost(L) ||
+          !K.Facts.Atomics.empty() || L.loop().Range || L.loop().Library ||
           (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
           contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
         return;
@@ -401,6 +424,11 @@ private:
     });
   }
 
+  bool canRunAsItIs(const Stmt &L) const {
+    return L.loop().isPlain() && !findObstacle(L, Analysis) &&
+           findExits(L).empty();
+  }
+
   std::optional<Reason> makeKernel(const Stmt &L) {
     if (const auto Found = Refused.find(&L); Found != Refused.end())
       return Found->second;
@@ -408,8 +436,7 @@ private:
       return Found->second;
     Kernel K;
     K.Summary = KernelSummary(&L);
-    const bool IsSerial =
-        Placed.OnDevice.contains(&L) && !findObstacle(L, Analysis);
+    const bool IsSerial = Placed.OnDevice.contains(&L) && canRunAsItIs(L);
     K.Facts = IsSerial ? serialFacts(L) : facts(L);
     if (K.Facts.Blocker)
       return K.Facts.Blocker;
@@ -417,7 +444,7 @@ private:
       return Reason{"it has fewer iterations than the loops that it calls"};
     if (!L.spelling().IsEditable)
       return Reason{"it comes from a macro that also holds other code"};
-    if (auto Why = checkExtents(L, K.Facts.Private, S)) {
+    if (auto Why = checkExtents(L, K.Facts, S, Analysis)) {
       if (R.BodyOf && !Why->Notes.empty())
         Why->Notes.push_back(
             {L.At, "in a called function, that takes a '#pragma looplift "
@@ -475,6 +502,9 @@ private:
     K.Shape = chooseShape(K, K.isOwn() ? Target{} : Options.For);
     if (IsSerial)
       K.Shape = {K.Nest, 0, false, {}, {}};
+    else if (K.Facts.needsChunks())
+      K.Shape = {K.Nest, static_cast<unsigned>(K.Nest.size()), false,
+                 Pinned.Teams, Pinned.Threads};
     judgeInside(K);
     if (IsSerial)
       Verdicts[&L].Why = {"one thread runs it, so that a whole array need not "
@@ -489,7 +519,7 @@ private:
   bool rewrite(const Stmt &L, size_t First) {
     if (!Options.restructures() || Options.Splits || Refused.contains(&L) ||
         Placed.OnHost.contains(&L) || !facts(L).Blocker || isPinned(R.Pinned) ||
-        launchesByCall(L) || findObstacle(L, Analysis))
+        launchesByCall(L) || !canRunAsItIs(L))
       return false;
     const bool LeavesWork = findIn(L.body(), [&](const Stmt &At) {
       return At.as<Loop>() && At.Source && Verdicts[&At].Is == Verdict::Host;
@@ -541,7 +571,7 @@ private:
                 K, {&*Inside.begin(), Plan.Kernels.size() - Before}) &&
             !isMarked(K.loop(), LoopPragma::Kind::Parallel) &&
             K.Shape.Teams.empty() && K.Shape.Threads.empty() &&
-            K.LoopNests.empty()) {
+            K.LoopNests.empty() && K.isPlain()) {
           K.Shape = {K.Nest, 0, false, {}, {}};
           Verdicts[&K.loop()].Why = {
               "one thread keeps the order of its sum, in no more time than a "

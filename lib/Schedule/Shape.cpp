@@ -38,8 +38,8 @@ bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts) {
 }
 
 bool suitsVectorUnits(const LoopFacts &Facts) {
-  return Facts.LastPrivate.empty() && Facts.Atomics.empty() &&
-         Facts.ArrayReductions.empty() &&
+  return Facts.isPlain() && Facts.LastPrivate.empty() &&
+         Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
          llvm::none_of(Facts.Private,
                        [](const Variable *V) {
                          return V->Is == Variable::Kind::Array || V->Within;
@@ -80,7 +80,7 @@ bool canReorder(llvm::ArrayRef<const Stmt *> Nest) {
              A->At.Var->root().Name == Counter.Name;
     };
     return !L->loop().Header.empty() && !L->loop().Range &&
-           !findIn(*Nest.front(), IsHiddenByCounter);
+           L->loop().isPlain() && !findIn(*Nest.front(), IsHiddenByCounter);
   });
 }
 

@@ -64,6 +64,8 @@ const char *whyNoSweep(const Kernel &K) {
     return "has been given other loops";
   if (K.Shape.Collapse == 0 && !K.Shape.IsRewritten)
     return "runs on one thread";
+  if (!K.isPlain())
+    return "needs more than OpenMP's clauses";
   if (isPinned(K.Pinned))
     return "has its shape pinned";
   if (!K.Facts.LastPrivate.empty() || !K.LiveCounters.empty())
@@ -105,7 +107,7 @@ private:
 
   bool checkLoop() {
     const InductionInfo *C = Time.counting();
-    if (!C || headerObstacle(Time) || C->Downward ||
+    if (!C || !Time.loop().isPlain() || headerObstacle(Time) || C->Downward ||
         withoutAssumptions(C->Stride) != 1)
       return fail(Time, "it does not count up by one to a known end");
     const Variable &Counter = *C->Counter->Var;

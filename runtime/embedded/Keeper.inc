@@ -5,7 +5,7 @@ enum {
   LOOPLIFT_READ = 0, LOOPLIFT_WRITE = 1, LOOPLIFT_OVERWRITE = 3, LOOPLIFT_EVICT = 4, LOOPLIFT_FORGET = 6,
   LOOPLIFT_NO_COPY = 2, LOOPLIFT_SHARED = 8, LOOPLIFT_FLOATS = 16, LOOPLIFT_INTEGERS = 32, LOOPLIFT_ANY = 48,
   LOOPLIFT_BRIEFLY = 64, LOOPLIFT_CONFINED = 128, LOOPLIFT_BLANK = 256, LOOPLIFT_CHANGED = 512,
-  LOOPLIFT_APART = 1 << 14, LOOPLIFT_CLAIM_ALL = 1 << 15
+  LOOPLIFT_APART = 1 << 14, LOOPLIFT_CLAIM_ALL = 1 << 15, LOOPLIFT_PINNED = 1 << 30
 };
 typedef struct { looplift_range range; int how; } looplift_loan;
 typedef struct { const void *array; int how; } looplift_note;
@@ -21,6 +21,11 @@ typedef struct looplift_finding {
   long *values, inputs, credit;
   looplift_range *input;
   int is_valid;
+  /* The rows that it has listed and then their runs, and in order the ranges of them that it has read. */
+  void *rows;
+  looplift_range *load;
+  long row_count, runs, loads;
+  int is_attached; /* The device's tables lead to them. */
 } looplift_finding;
 enum {
   LOOPLIFT_ON_BORROW, LOOPLIFT_ON_FETCH, LOOPLIFT_ON_LAUNCH, LOOPLIFT_ON_CHANGE, LOOPLIFT_ON_UNMAP, LOOPLIFT_ON_PAUSE,
@@ -55,9 +60,27 @@ LOOPLIFT_HELPER int looplift_tell(looplift_keeper *k, int event, looplift_range 
 }
 LOOPLIFT_HELPER void looplift_outdate(looplift_keeper *k, looplift_range r) {
   looplift_finding *f;
-  long i;
-  for (f = k->findings; f; f = f->next)
+  long i, high;
+  for (f = k->findings; f; f = f->next) {
     for (i = 0; i < f->inputs; i++) f->is_valid &= !looplift_meet(f->input[i], r);
+    for (i = 0, high = f->is_valid ? f->loads : 0; i < high;)
+      if (f->load[(i + high) / 2].end > r.begin) high = (i + high) / 2;
+      else i = (i + high) / 2 + 1;
+    if (i < f->loads && looplift_meet(f->load[i], r)) f->is_valid = 0;
+    f->is_attached &= f->is_valid;
+  }
+}
+/* The host may change any table of pointers. */
+LOOPLIFT_HELPER void looplift_outdate_tables(void) {
+  looplift_finding *f;
+  for (f = looplift_kept2 ? looplift_kept2->findings : 0; f; f = f->next)
+    if (f->rows) f->is_valid = f->is_attached = 0;
+}
+/* A block is about to leave its place on the device. */
+LOOPLIFT_HELPER void looplift_release(looplift_keeper *k, looplift_block *b) {
+  looplift_finding *f;
+  looplift_tell(k, LOOPLIFT_ON_UNMAP, b->all, 0);
+  for (f = k->findings; f && (b->how & LOOPLIFT_PINNED); f = f->next) f->is_attached = 0;
 }
 /* The first block that ends after an address. */
 LOOPLIFT_HELPER long looplift_find(const looplift_keeper *k, __UINTPTR_TYPE__ address) {
@@ -90,7 +113,7 @@ LOOPLIFT_HELPER void looplift_fetch(looplift_keeper *k, looplift_block *b, loopl
 }
 LOOPLIFT_HELPER void looplift_unmap(looplift_keeper *k, long i, int copies) {
   looplift_block *b = &k->block[i];
-  looplift_tell(k, LOOPLIFT_ON_UNMAP, b->all, 0);
+  looplift_release(k, b);
   /* A guess may have joined it to another array, which goes on. */
   if (copies || (b->how & LOOPLIFT_GUESS)) looplift_fetch(k, b, b->all, 1), k->filled = looplift_hull(k->filled, b->all);
   looplift_drop_twins(b->all);
@@ -192,7 +215,7 @@ LOOPLIFT_HELPER void looplift_close(looplift_keeper *const *own) {
   looplift_pause(0);
   looplift_tell(*own, LOOPLIFT_ON_CLOSE, looplift_from_to(0, 0), 0);
   __builtin_free((*own)->block), __builtin_free((*own)->lent), __builtin_free((*own)->shared);
-  while ((f = (*own)->findings) != 0) (*own)->findings = f->next, __builtin_free(f);
+  while ((f = (*own)->findings) != 0) (*own)->findings = f->next, __builtin_free(f->rows), __builtin_free(f);
 }
 #define LOOPLIFT_REGION(notes) \
   looplift_keeper looplift_own, *looplift_opened __attribute__((cleanup(looplift_close), unused)) = \

@@ -32,7 +32,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
   if ((b.how & LOOPLIFT_BLANK) && !looplift_meet(k->filled, r)) how |= LOOPLIFT_NO_COPY;
   k->block = (looplift_block *)looplift_longer(k->block, k->blocks, (long)sizeof b);
   for (old = k->block + first; first + count < k->blocks && looplift_meet(old[count].all, r); count++) {
-    looplift_tell(k, LOOPLIFT_ON_UNMAP, old[count].all, 0);
+    looplift_release(k, &old[count]);
     b.all = looplift_hull(b.all, old[count].all), b.stale = looplift_hull(b.stale, old[count].stale);
     b.how |= old[count].how, b.growths += old[count].growths + 1;
     if (old[count].array != array) b.array = 0;

@@ -1,7 +1,7 @@
 /* The rows that tables of pointers lead to. Each has the address of its pointer, and of the pointer
    to its end if there is one. A span with neither is mapped elsewhere. */
 typedef struct { char *begin, *end, *reach; const char *pointer, *slot, *end_slot; int written; } looplift_row;
-typedef struct { looplift_row *row; long count, room; int care; } looplift_rows;
+typedef struct { looplift_row *row; long count, room; int care, is_attached; } looplift_rows;
 __attribute__((unused)) static long looplift_length(looplift_span s, const char *slot, int is_end) {
   return is_end ? (looplift_follow(slot) - (const char *)s.array) / s.size : (long)looplift_follow(slot);
 }
@@ -49,7 +49,7 @@ __attribute__((unused)) static int looplift_rows_apart(looplift_rows *r) {
     if (!row->slot && row->end > other) other = row->end;
     row->reach = reach = row->end > reach ? row->end : reach;
   }
-  if (!apart) __builtin_free(r->row);
+  if (!apart) __builtin_free(r->row), r->room = r->room > 0 ? -1 : 0;
   return apart;
 }
 /* The first of the sorted rows that reaches past an address. */
@@ -64,8 +64,11 @@ __attribute__((unused)) static long looplift_find_row(const looplift_rows *r, co
 }
 /* Makes the device's copies of the tables point to its copies of the rows. */
 __attribute__((unused)) static void looplift_attach_rows(const looplift_rows *r) {
-  char *where[1024], *what[1024];
+  char **where, **what;
   long i, n = 0;
+  if (r->is_attached) return;
+  if (!(where = (char **)__builtin_malloc((__SIZE_TYPE__)(4 * r->count + 1) * sizeof *where))) __builtin_abort();
+  what = where + 2 * r->count;
   for (i = 0; i < r->count; i++) {
     const looplift_row *row = &r->row[i];
     const long table = row->slot ? looplift_find_row(r, row->slot) : r->count;
@@ -75,15 +78,14 @@ __attribute__((unused)) static void looplift_attach_rows(const looplift_rows *r)
       if (row->end_slot)
         where[n] = looplift_on_device(row->end_slot), what[n++] = device + (row->end - row->begin);
     }
-    if (n > 1022 || (n > 0 && i == r->count - 1)) {
-      long k;
-      LOOPLIFT_BEGIN_KERNEL;
-      #pragma omp target teams distribute parallel for map(to: where[0:n], what[0:n])
-      for (k = 0; k < n; k++) __builtin_memcpy(where[k], &what[k], sizeof *what);
-      LOOPLIFT_END_KERNEL;
-      n = 0;
-    }
   }
+  if (n > 0) {
+    LOOPLIFT_BEGIN_KERNEL;
+    #pragma omp target teams distribute parallel for map(to: where[0:n], what[0:n])
+    for (i = 0; i < n; i++) __builtin_memcpy(where[i], &what[i], sizeof *what);
+    LOOPLIFT_END_KERNEL;
+  }
+  __builtin_free(where);
 }
 /* Rows that touch move as one. Finds their end, and returns the next row after them. */
 __attribute__((unused)) static long looplift_join_rows(const looplift_rows *r, long i, char **end) {

@@ -1,4 +1,5 @@
-/* Added by looplift. A kernel that cannot run twice keeps the value of each iteration here, in case of a NaN. */
+/* Added by looplift. Memory of the device's for one launch: for work arrays, or for the value of each iteration in
+   case of a NaN. */
 #ifdef _OPENMP
 __attribute__((weak)) void *looplift_values_allocate(__SIZE_TYPE__, int) __asm__("omp_target_alloc");
 __attribute__((weak)) void looplift_values_free(void *, int) __asm__("omp_target_free");

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_ANALYSIS_PARALLELISM_H
 #define LOOPLIFT_ANALYSIS_PARALLELISM_H
 
+#include "looplift/Analysis/Footprint.h"
 #include "looplift/Analysis/Liveness.h"
 #include "looplift/Analysis/Solver.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -52,6 +53,46 @@ struct AliasPair {
   Expr MayBeSame;
 };
 
+/// A minimum or maximum with the variables that are assigned along with it,
+/// such as its position.
+struct Selection {
+  const Variable *Var = nullptr;
+  ReductionOp Op = ReductionOp::Min;
+  /// Of equal values, the last one counts.
+  bool TakesTies = false;
+  std::vector<const Variable *> Companions = {};
+};
+
+/// An array that each iteration fills before it reads it. Threads get copies in
+/// the device's memory, so its length may be known only at run time.
+struct WorkArray {
+  const Variable *Var = nullptr;
+  std::vector<Piece> Used;
+  /// It may be read after the loop, so the last iteration uses the original.
+  bool IsLive = false;
+};
+
+/// Iterations append to lists, as in `list[count++] = i`.
+struct Compaction {
+  const Variable *Count = nullptr;
+  std::vector<const Variable *> Lists;
+  int64_t MostPerIteration = 0;
+};
+
+/// An arm of a branch that ends the loop. A kernel only finds the first
+/// iteration that gets there, and the host then runs the arm.
+struct EarlyExit {
+  const Stmt *Code = nullptr;
+  /// It ends the program, or returns; otherwise it is a `break`.
+  bool IsFatal = false, Returns = false;
+  /// What the host needs of that iteration.
+  std::vector<const Variable *> Values = {};
+  std::vector<const Access *> Elements = {};
+
+  /// Whether only the host runs \p At.
+  bool leavesToHost(const Stmt &At) const;
+};
+
 /// What makes a loop parallel, or what stops it.
 struct LoopFacts {
   std::optional<Reason> Blocker;
@@ -74,8 +115,24 @@ struct LoopFacts {
   /// Reads of private variables that this iteration may not have written.
   std::vector<const Stmt *> Unset;
 
+  std::vector<Induction> Inductions;
+  /// Scalars that either all iterations assign before they read them, or none.
+  std::vector<const Variable *> FirstPrivate;
+  std::vector<Selection> Selections;
+  std::vector<WorkArray> WorkArrays;
+  std::optional<Compaction> Compacts;
+  std::vector<EarlyExit> Exits;
+  /// Arrays of which an inspection has to show that no two iterations share a
+  /// row that one of them writes.
+  std::vector<const Variable *> Inspected;
+
   /// The variables that it reduces into, or leaves a last value in.
   std::vector<const Variable *> results() const;
+  /// Whether it has none of the members from Inductions on.
+  bool isPlain() const;
+  /// Whether each thread takes a chunk of consecutive iterations.
+  bool needsChunks() const { return Compacts || !WorkArrays.empty(); }
+  bool leavesToHost(const Stmt &At) const;
 };
 
 struct AnalysisOptions {
@@ -84,6 +141,8 @@ struct AnalysisOptions {
   bool IsCpuDevice = false;
   /// Loops may be reordered, which takes more than OpenMP's claims promise.
   bool Restructures = false;
+  /// The loop is going to be split over ranks, which takes plain LoopFacts.
+  bool Splits = false;
 };
 
 /// Decides whether \p L carries a dependence, at any iteration of the loops
@@ -96,18 +155,23 @@ LoopFacts analyzeLoop(const Stmt &L, const LoopPragma *Vouched, Liveness &Live,
 std::optional<Reason> findObstacle(const Stmt &L,
                                    const AnalysisOptions &Options);
 
-/// Those that lie in its header alone.
+/// The arms that end \p L and can be left to the host.
+std::vector<EarlyExit> findExits(const Stmt &L);
+
+/// The obstacles that lie in its header alone.
 std::optional<Reason> headerObstacle(const Stmt &L);
 
 /// Whether the header of \p L has to be written anew for a kernel, as it names
 /// an object.
 bool needsNewHeader(const Stmt &L);
 
-/// Checks that each array of the kernel \p L, \p Private apart, has a
-/// footprint.
-std::optional<Reason> checkExtents(const Stmt &L,
-                                   llvm::ArrayRef<const Variable *> Private,
-                                   Solver &S);
+/// Checks that each array that the kernel \p L shares has a footprint, or that
+/// an inspection may find one.
+std::optional<Reason> checkExtents(const Stmt &L, const LoopFacts &Facts,
+                                   Solver &S, const AnalysisOptions &Options);
+
+/// Whether generated code can declare a variable of \p Type by its name.
+bool isPlainNumber(const ValueType &Type);
 
 /// Whether \p V is declared outside \p L.
 bool isOuter(const Variable &V, const Stmt &L);

@@ -30,12 +30,17 @@ struct SliceLimits {
 };
 
 /// What decides whether the access \p At in \p L happens, and its outermost
-/// subscript. Nothing if that takes more than \p Limits allow.
+/// subscript, or in a row all of them. Nothing if that takes more than \p
+/// Limits allow.
 std::optional<Slice> sliceFor(const Stmt &At, const Stmt &L,
                               const SliceLimits &Limits);
 
-/// Whether the header of \p L can be written from its InductionInfo.
-bool hasFixedCount(const Stmt &L);
+/// Whether \p At has a slice, if all that is outside \p L can be had.
+bool canBeInspected(const Stmt &At, const Stmt &L);
+
+/// Whether a slice of \p Whole can write the header of \p L from its
+/// InductionInfo.
+bool hasFixedCount(const Stmt &L, const Stmt &Whole);
 
 } // namespace looplift
 

@@ -56,6 +56,10 @@ struct RowSection {
   bool IsWritten = false;
   /// Where this fails, the rows may not all exist.
   Expr Exists = 1;
+  /// An inspection lists them, so Levels only says when there are any.
+  bool IsInspected = false;
+  /// A kernel looks a row up by its element 0.
+  bool NeedsFirst = false;
   WriteBack Returns = WriteBack::All;
 };
 /// The name of the subscript in \p Dimension while rows are listed.
@@ -227,6 +231,8 @@ struct DataRegion {
   StmtRun Code;
   /// The first part of the guard: that there is anything to map.
   Expr HasData = 1;
+  /// The part by which the loop around all its kernels starts.
+  Expr Entered = 1;
   /// If any of these fails at the start, the user's own code runs instead.
   std::vector<Expr> Guard;
   std::vector<NoAliasCheck> NoAliasChecks;
@@ -237,6 +243,9 @@ struct DataRegion {
   std::vector<Section> Sections;
   std::vector<RowSection> Rows;
   std::vector<Inspection> Inspections;
+  /// The data manager hears of all changes to what they read, and so remembers
+  /// their results.
+  bool Remembers = false;
   /// The named variables that kernels map by themselves, which a guess must not
   /// take in: those that are not locals, and whether any are.
   std::set<const Variable *, ById> MappedVariables;
@@ -293,13 +302,22 @@ struct DataRegion {
     return llvm::all_of(Enclosures, std::mem_fn(&Enclosure::isJustArray));
   }
   bool guessesRows() const;
+  bool inspectsRows() const {
+    return llvm::any_of(Rows, std::mem_fn(&RowSection::IsInspected));
+  }
+  /// Whether the tables of its rows stay on the device between launches.
+  bool keepsTables() const { return Remembers && inspectsRows(); }
+  unsigned inspectionResults() const;
   bool sectionsHaveTwins() const;
   bool rowsHaveTwins() const;
   /// Whether the guard tests what Section::Doubt and Section::Returns rest on.
   bool testsMemory() const;
   bool isGuarded() const {
     return !Guard.empty() || testsMemory() || !NoAliasChecks.empty() ||
-           !Distinct.empty() || TestsAtRegionStart || testsSize() || TestsRoom;
+           !Distinct.empty() || TestsAtRegionStart || testsSize() ||
+           TestsRoom || llvm::any_of(Inspections, [](const Inspection &Each) {
+             return !Each.Separates.empty();
+           });
   }
 };
 

@@ -37,6 +37,8 @@ struct HostAccess {
     Allocation,
     /// Everything, but only if the program ends.
     AtExit,
+    /// Any table of pointers.
+    Tables,
   };
   Use Is = Use::Read;
   Form Where = Form::Anywhere;
@@ -92,11 +94,15 @@ struct ManagerStep {
   /// The linker's names of its callees in other files. It pauses unless each of
   /// them turns out to be translated.
   std::vector<std::string> Foreign = {};
+  /// It also pauses unless these C conditions hold, and with PausesOnce the
+  /// first time that it runs.
+  std::vector<std::string> PausesUnless = {};
+  bool PausesOnce = false;
 
   /// Whether the data manager must also hear when the code ends.
   bool hasEnd() const {
-    return Pauses != Pause::None || !Foreign.empty() ||
-           (IsShared && !HostAccesses.empty());
+    return Pauses != Pause::None || !Foreign.empty() || !PausesUnless.empty() ||
+           PausesOnce || (IsShared && !HostAccesses.empty());
   }
 };
 

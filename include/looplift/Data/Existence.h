@@ -17,6 +17,14 @@ struct Inspection {
   /// The accesses, each with the result that its subscript goes into. Those of
   /// one kernel to one array share a result.
   std::map<const Stmt *, unsigned, ById> Sees = {};
+  /// The same for those that no two iterations of Innermost may share. Their
+  /// result says whether any do.
+  std::map<const Stmt *, unsigned, ById> Separates = {};
+  const Stmt *Innermost = nullptr;
+  /// The accesses whose rows it lists.
+  std::set<const Stmt *, ById> Lists = {};
+  /// The kernel cannot run without it.
+  bool IsRequired = false;
 };
 
 /// How the program finds out which part of a section exists.
@@ -34,6 +42,8 @@ struct Existence {
   /// Some part may be left over. The system reads that, if it is there, and
   /// only what kernels change of it is written back.
   bool IsGuessed = false;
+  /// No formula bounds the section, so its footprint stands for what is seen.
+  bool IsUnbounded = false;
 
   bool mayShrink() const { return !Blocks.empty() || !Seen.empty(); }
 };

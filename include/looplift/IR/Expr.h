@@ -117,6 +117,8 @@ Expr provided(const Expr &Value, const Expr &Condition);
 /// \p E with its assumptions limited to where \p Evaluated holds.
 Expr evaluatedOnlyIf(const Expr &E, const Expr &Evaluated);
 Expr withoutAssumptions(const Expr &E);
+/// Whether \p E chooses between values that are choices themselves.
+bool hasNestedChoices(const Expr &E);
 
 Expr atLeast(const Expr &A, const Expr &B);
 inline Expr atMost(const Expr &A, const Expr &B) { return atLeast(B, A); }

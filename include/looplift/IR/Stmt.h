@@ -70,6 +70,9 @@ struct Access {
   bool IsWrite = false;
   /// Set on both the read and the write of an update such as `s += x`.
   std::optional<ReductionOp> Reduction = {};
+  /// The same for `m` in `if (x < m) { m = x; where = i; }`, which is no
+  /// reduction by itself.
+  std::optional<ReductionOp> Selects = {};
   Comparison Compares = {};
   /// What a write to an integer variable stores.
   std::optional<Expr> Stored = {};
@@ -151,6 +154,10 @@ struct Block {
 /// Children: the effects of the test, then the two branches.
 struct Branch {
   Expr Condition;
+  /// An arm that a constant turns off is empty. This is its text, if a kernel
+  /// cannot keep that.
+  Span Dead = {};
+  bool HasDeadArm = false;
 };
 
 /// What propagateValues() finds out about a loop that counts.
@@ -167,6 +174,16 @@ struct InductionInfo {
   bool StartIsStable = true;
 };
 
+/// An integer or a pointer, other than the counter, that each iteration moves
+/// by the same amount.
+struct Induction {
+  const Variable *Var = nullptr;
+  /// How far an iteration moves it, and the part of that which the test does.
+  Expr Step, Lead;
+  /// Where a pointer points before the loop.
+  Place Start = {};
+};
+
 /// Clauses that pin a kernel's shape. Sizes are C expressions.
 struct LaunchClauses {
   unsigned Collapse = 0;
@@ -176,6 +193,8 @@ struct LaunchClauses {
 struct ReductionClause {
   ReductionOp Op = ReductionOp::Add;
   const Variable *Var = nullptr;
+  /// For an array: the rows that are reduced.
+  Interval Part = {};
 };
 
 /// What the user's own OpenMP directives say of a loop.
@@ -255,12 +274,24 @@ struct Loop {
   /// Set for a loop that counts; otherwise WhyUncounted says what it lacks.
   std::optional<InductionInfo> Count;
   Remark WhyUncounted;
+  std::vector<Induction> Inductions;
+  /// The user has no counter, so Count has one of ours that starts at 0.
+  bool IsRecounted = false;
+  /// OpenMP cannot take the header. The host runs its Initializer ahead of a
+  /// kernel, which gets a header that is made from Count.
+  bool IsRebuilt = false;
+  /// It divides by an integer that may be zero.
+  bool MayTrap = false;
   /// By variable Id: the values on entry of the flags that the loop updates.
   std::map<unsigned, Expr> EntryValues;
   /// Why OpenMP cannot take the header as written; empty if it can.
   std::string WhyNotCanonical;
-  /// From `for` to the closing parenthesis; empty inside a macro.
+  /// It has to stay as it is, so a new header would not help.
+  bool IsFrozen = false;
+  /// From the keyword to the closing parenthesis; empty inside a macro.
   Span Header;
+  /// The first part of that, if it has one.
+  Span Initializer;
   /// A test that OpenMP accepts only once it is solved for the counter.
   Span IrregularTest;
   /// An initialiser such as `{0}`, which OpenMP wants as `= 0`.
@@ -277,6 +308,9 @@ struct Loop {
 
   /// It is the `do ... while (0)` of a macro.
   bool runsOnce() const { return TestsLast && Condition.isFalse(); }
+  /// Its counter is all that tells one iteration from another.
+  bool isPlain() const { return !IsRebuilt && Inductions.empty(); }
+  const Induction *induction(const Variable *V) const;
 };
 
 struct Jump {
@@ -302,6 +336,12 @@ struct Declaration {
   bool HasDestructor = false;
 };
 
+/// `Left - Right`, for two pointers or iterators.
+struct PointerDifference {
+  Place Left, Right;
+  const Variable *Result = nullptr;
+};
+
 /// Something that only the host can do.
 struct Effect {
   /// Completes "the loop ...", such as "calls 'rand'".
@@ -320,6 +360,15 @@ struct Effect {
   Span FreedPointer;
   bool KeepsContents = false;
   bool MayThrow = false;
+  /// It ends the program at once, so no data has to come home first.
+  bool Aborts = false;
+  /// It does not happen where this C condition holds, which restates Tested.
+  std::string Unless = {};
+  Span Tested = {};
+  /// It happens only the first time, as a static variable's construction does.
+  bool IsOnce = false;
+  /// It stands for this. Within one array that is no effect after all.
+  std::optional<PointerDifference> Compares = {};
   bool MayFree = false;
   /// It gives new memory its contents, as calloc() does.
   bool Allocates = false;
@@ -360,6 +409,9 @@ struct Spelling {
   bool ReturnsStorage = false;
   /// The condition of a loop or a branch, unless a macro shares it.
   Span Test = {};
+  /// For an arm of a branch inside a macro: that use, and its part of the text.
+  std::shared_ptr<const Expansion> InMacro = {};
+  Span InExpansion = {};
 };
 
 /// Marks the effects of a call whose function may be translated as well.
@@ -478,6 +530,8 @@ bool jumpsOutOf(const Stmt &S, StmtRun Run);
 bool mayEndEarly(const Stmt &L);
 /// Whether \p Code calls something that could end the program, or throw.
 bool mayNotReturn(StmtRun Code);
+/// Whether every path through \p S ends the program.
+bool endsProgram(const Stmt &S);
 /// The loop that is the whole body of the loop \p L, or null.
 const Stmt *perfectlyNestedLoop(const Stmt &L);
 /// The statements in the body of the loop \p L, without the braces around them.

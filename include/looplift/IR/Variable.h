@@ -40,22 +40,27 @@ struct ValueType {
   }
 };
 
+/// The subscripts [First, Last] of an array's outermost dimension.
+struct Interval {
+  Expr First, Last;
+  Expr length() const { return Last - First + 1; }
+  friend bool operator==(const Interval &, const Interval &) = default;
+};
+
 /// One value of a variable: the one that a statement gave it.
 struct Symbol {
   unsigned Id = 0;
   const Variable *Var = nullptr;
   /// Null for the value that the variable has when the region starts.
   const Stmt *DefinedAt = nullptr;
+  /// Its definition, and failing that its bounds. They are in terms of the
+  /// values ahead of DefinedAt, which the variables may since have lost, so
+  /// they serve only code that contains DefinedAt.
+  std::optional<Expr> Equals = {};
+  std::optional<Interval> Between = {};
 
   /// Whether this is the counter of the loop DefinedAt.
   bool isCounter() const;
-};
-
-/// The subscripts [First, Last] of an array's outermost dimension.
-struct Interval {
-  Expr First, Last;
-  Expr length() const { return Last - First + 1; }
-  friend bool operator==(const Interval &, const Interval &) = default;
 };
 
 /// One interval for each dimension, the outermost first.
@@ -179,6 +184,10 @@ struct Variable {
   const Stmt *DeclaredAt = nullptr;
   /// For an integer read from a fixed element, such as `dims[0]`: the array.
   const Variable *LoadedFrom = nullptr;
+  /// The variables in its subscripts, as in `first[row]`.
+  std::vector<const Variable *> LoadedAt;
+  /// For a pointer of ours: the one whose value at the region's start it keeps.
+  const Variable *StartOf = nullptr;
   /// A size that the region assumes this one to equal.
   const Variable *EqualTo = nullptr;
   std::optional<Subobject> Within;
@@ -276,6 +285,12 @@ struct ById {
     return A->Id < B->Id;
   }
 };
+
+/// \p Value, provided that the integer type \p T of under 64 bits holds it.
+Expr withinType(const Expr &Value, const ValueType &T);
+/// Whether \p V, or a variable that its name has in it, passes \p Test.
+bool anyNamed(const Variable &V,
+              llvm::function_ref<bool(const Variable &)> Test);
 
 /// Whether code in the region can spell \p E.
 bool isNameable(const Expr &E);

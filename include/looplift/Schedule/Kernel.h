@@ -144,8 +144,14 @@ struct Kernel {
   const Stmt &loop() const { return *Nest.front(); }
   /// It has the user's own directives, so its shape is not ours to choose.
   bool isOwn() const { return loop().loop().Pragma.isOwnKernel(); }
+  /// Whether its iterations run the user's text with only OpenMP's clauses.
+  bool isPlain() const { return Facts.isPlain() && loop().loop().isPlain(); }
   /// Whether threads share out its loops, in a way that is ours to choose.
-  bool canBeShaped() const { return Shape.Collapse > 0 && !isOwn(); }
+  bool canBeShaped() const {
+    return Shape.Collapse > 0 && !isOwn() && isPlain();
+  }
+  /// Whether a check or the tuner can put back all that a launch changes.
+  bool canBeReplayed() const;
   /// Its iterations, in the order of its shape.
   Box domain() const;
   /// Whether its iterations have to know their positions.

@@ -54,9 +54,6 @@ bool storesTo(const Stmt &Code, const Variable &Array);
 bool canWiden(llvm::ArrayRef<const Stmt *> Loops,
               llvm::ArrayRef<const Stmt *> Code);
 
-/// Whether a translation can declare a variable of \p Type.
-bool isPlainNumber(const ValueType &Type);
-
 } // namespace looplift
 
 #endif

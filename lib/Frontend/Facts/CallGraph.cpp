@@ -26,10 +26,30 @@ bool CallGraph::isOwn(const FunctionDecl &F) const {
          !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(F);
 }
 
+std::vector<const FunctionDecl *>
+CallGraph::targetsOf(const clang::CallExpr &E) {
+  const clang::QualType T = E.getCallee()->getType()->getPointeeType();
+  std::vector<const FunctionDecl *> Found;
+  for (const FunctionDecl *F : PointedTo)
+    if (!T.isNull() && Context.hasSameType(T, F->getType()) && isOwn(*F) &&
+        F->getIdentifier() && !F->isCXXClassMember() &&
+        !F->isTemplateInstantiation() &&
+        Context.getSourceManager().isBeforeInTranslationUnit(
+            F->getFirstDecl()->getLocation(), E.getBeginLoc()) &&
+        (!F->getDefinition() || hasWork(*F->getDefinition())))
+      Found.push_back(F);
+  return Found;
+}
+
 void CallGraph::reach(const clang::Stmt *Code, Frequency Runs, Reached &Into) {
   if (!Code)
     return;
-  if (const FunctionDecl *F = directCallee(Code); F && isOwn(*F)) {
+  std::vector<const FunctionDecl *> Callees{directCallee(Code)};
+  if (const auto *E = dyn_cast<clang::CallExpr>(Code); E && !Callees.front())
+    Callees = targetsOf(*E);
+  for (const FunctionDecl *F : Callees) {
+    if (!F || !isOwn(*F))
+      continue;
     const FunctionDecl *Definition = F->getDefinition();
     const auto [Known, IsNew] =
         Into.insert({Definition ? Definition : F->getCanonicalDecl(), Runs});
@@ -187,8 +207,7 @@ static bool makesArrays(const clang::Stmt *Argument) {
 }
 
 std::optional<Call> CallGraph::describe(const clang::CallExpr &E,
-                                        bool IsDirect) {
-  const FunctionDecl *F = E.getDirectCallee();
+                                        const FunctionDecl *F, bool IsDirect) {
   if (!F || !isOwn(*F))
     return std::nullopt;
   Call Result{displayName(*F), {}};

@@ -41,13 +41,24 @@ public:
   /// analysis.
   bool fansOut(const clang::FunctionDecl &Definition);
   /// Nothing unless the function that \p E calls may be translated.
-  std::optional<Call> describe(const clang::CallExpr &E, bool IsDirect);
+  std::optional<Call> describe(const clang::CallExpr &E, bool IsDirect) {
+    return describe(E, E.getDirectCallee(), IsDirect);
+  }
 
   /// Whether \p F is one of the program's, and a call of it is sure to arrive
   /// there.
   bool isOwn(const clang::FunctionDecl &F) const;
 
+  /// The functions with work that \p E, a call through a pointer, may be of and
+  /// could name.
+  std::vector<const clang::FunctionDecl *> targetsOf(const clang::CallExpr &E);
+  /// As describe(), for a call \p E that arrives at \p F.
+  std::optional<Call> describe(const clang::CallExpr &E,
+                               const clang::FunctionDecl *F, bool IsDirect);
+
   StatedEffects Stated;
+  /// The functions whose addresses are taken, in the order of their text.
+  std::vector<const clang::FunctionDecl *> PointedTo;
 
 private:
   /// One for each call in its text that has work.

@@ -62,6 +62,14 @@ public:
     return find(&Frame::Bound, V);
   }
 
+  /// Calls \p Visit on each loop around the code at hand.
+  void forEachLoop(llvm::function_ref<void(Loop &)> Visit) const {
+    for (const Frame &Active : Frames)
+      for (Stmt *Around : Active.Breakable)
+        if (Loop *L = Around->as<Loop>())
+          Visit(*L);
+  }
+
   /// Runs \p Body with \p Callee on top, and returns the frame as it ends.
   Frame call(Frame Callee, llvm::function_ref<void()> Body) {
     Frames.push_back(std::move(Callee));

@@ -297,6 +297,35 @@ static void noteFallible(Context &Cx, const CallExpr &Call) {
                  &Call);
 }
 
+/// Adds a call of each function that the pointer in \p Call may lead to, and
+/// returns the condition that it is one of those.
+static std::string knownTargets(Context &Cx, const CallExpr &Call) {
+  const clang::Expr *Pointer = Call.getCallee();
+  if (Cx.Stack.inCallee() || !isPure(Pointer) ||
+      Cx.Tokens.ownText(Pointer->getSourceRange()).empty())
+    return {};
+  PrintingPolicy Policy = Cx.AST.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Tests;
+  for (const FunctionDecl *F : Cx.File.Calls.targetsOf(Call)) {
+    std::optional<looplift::Call> Own = Cx.File.Calls.describe(Call, F, true);
+    if (!Own || Cx.Vars.timesDeclared(F->getName()))
+      continue;
+    Stmt &Whole = Cx.Code.append(Block{}, &Call);
+    Whole.Calls = std::move(Own);
+    Cx.Code.inside(Whole, [&] {
+      Cx.Code.opaque(&Call, "calls through a function pointer").IsUnseen = true;
+    });
+    llvm::raw_string_ostream OS(Tests);
+    OS << (Tests.empty() ? "(" : " || (") << Cx.File.spell(Pointer) << ") == "
+       << (Cx.File.Text.IsCxx
+               ? "(__typeof__(&*(" + Cx.File.spell(Pointer) + ")))::"
+               : "");
+    F->printQualifiedName(OS, Policy);
+  }
+  return Tests;
+}
+
 static Value unknownCall(Context &Cx, const CallExpr &Call) {
   const FunctionDecl *F = Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
@@ -313,6 +342,8 @@ static Value unknownCall(Context &Cx, const CallExpr &Call) {
     discard(Cx, Call.getCallee());
   llvm::for_each(Arguments, Pass);
 
+  const std::string IsKnown =
+      F || !Referred.empty() ? "" : knownTargets(Cx, Call);
   Stmt &Whole = Cx.Code.append(Block{}, &Call);
   Whole.Calls = Cx.File.Calls.describe(Call, !Cx.Stack.inCallee());
   Cx.Code.inside(Whole, [&] {
@@ -327,8 +358,10 @@ static Value unknownCall(Context &Cx, const CallExpr &Call) {
                         : IsVirtual ? "calls the virtual function " +
                                           quoteCallee(F->getNameAsString())
                                     : calls(*F) + ", whose effects are unknown";
-    Cx.Code.opaque(&Call, What).IsUnseen =
-        !F || IsVirtual || !F->getDefinition();
+    Effect &Unknown = Cx.Code.opaque(&Call, What);
+    Unknown.IsUnseen = !F || IsVirtual || !F->getDefinition();
+    Unknown.Unless = IsKnown;
+    Unknown.Tested = Cx.Tokens.ownText(Call.getCallee()->getSourceRange());
   });
   return {};
 }

@@ -268,6 +268,13 @@ std::optional<Value> containerCall(Context &Cx, const CallExpr &Call) {
   return Call.isGLValue() && containerOf(T) ? pointingTo(Of) : Value{};
 }
 
+/// A temporary needs no place, and so `v.end() - 1` is still known to be in
+/// `v`.
+static Place positionOf(Context &Cx, const clang::Expr *Iterator) {
+  const clang::Expr *Bare = Iterator->IgnoreImplicit();
+  return value(Cx, Bare->isPRValue() ? Bare : Iterator).Pointee;
+}
+
 std::optional<Value> iteratorCall(Context &Cx, const CallExpr &Call) {
   const FunctionDecl &F = *Call.getDirectCallee();
   const auto [Object, Arguments] = splitObject(Call);
@@ -277,22 +284,18 @@ std::optional<Value> iteratorCall(Context &Cx, const CallExpr &Call) {
   const OverloadedOperatorKind Operator = F.getOverloadedOperator();
   if (!Object && F.isOverloadedOperator() && isLibraryCode(F) &&
       Arguments.size() == 2 && llvm::all_of(Arguments, IsIterator)) {
-    for (const clang::Expr *Argument : Arguments)
-      value(Cx, Argument);
-    Cx.Code.effect(&Call, "compares iterators");
-    return Value{};
+    const Place Left = pinned(Cx, positionOf(Cx, Arguments[0]));
+    return comparePointers(Cx, &Call,
+                           BinaryOperator::getOverloadedOpcode(Operator), Left,
+                           positionOf(Cx, Arguments[1]));
   }
   if (!Object || !IsIterator(Object))
     return std::nullopt;
   const bool Assigns = !cast<CXXMethodDecl>(F).isConst();
   const QualType T = Object->getType().getUnqualifiedType();
   const Place Home = Assigns ? place(Cx, Object) : Place{};
-  // A temporary needs no place, and so `v.end() - 1` is still known to be in
-  // `v`.
-  const clang::Expr *Bare = Object->IgnoreImplicit();
-  const Place Old = (Assigns ? load(Cx, Home, T, Object)
-                             : value(Cx, Bare->isPRValue() ? Bare : Object))
-                        .Pointee;
+  const Place Old =
+      Assigns ? load(Cx, Home, T, Object).Pointee : positionOf(Cx, Object);
   const bool Steps = Operator == OO_PlusPlus || Operator == OO_MinusMinus;
   const bool GoesBack = Operator == OO_Minus || Operator == OO_MinusEqual ||
                         Operator == OO_MinusMinus;

@@ -177,15 +177,56 @@ Variable &variable(Context &Cx, const VarDecl &Declared) {
   return *V;
 }
 
+static bool isCaptured(Context &Cx, const BindingDecl &Name) {
+  return anyUnder(Cx.Site.Function->getBody(), [&](const clang::Stmt *S) {
+    const auto *Use = dyn_cast<DeclRefExpr>(S);
+    return Use && Use->getDecl() == &Name &&
+           Use->refersToEnclosingVariableOrCapture();
+  });
+}
+
+Variable *binding(Context &Cx, const BindingDecl &Name) {
+  const QualType T = Name.getType();
+  const auto *Whole = dyn_cast_or_null<VarDecl>(Name.getDecomposedDecl());
+  if (Cx.Stack.inCallee() || !Whole || !Whole->hasLocalStorage() ||
+      Whole->getType()->isReferenceType() || T.isVolatileQualified() ||
+      !(T->isRealType() ||
+        (T->isPointerType() && T->getPointeeType()->isRealType())) ||
+      Name.getBinding()->refersToBitField() || isCaptured(Cx, Name) ||
+      !(Whole->getType()->isArrayType() ||
+        Whole->getType()->isStandardLayoutType()))
+    return nullptr;
+  Variable *&V = Cx.Vars.Bindings[&Name];
+  if (!V) {
+    V = &newVariable(Cx, T, Name.getNameAsString(), &Name);
+    V->IsConstant = T.isConstQualified();
+    V->IsExposed = V->IsLiveOut = true;
+  }
+  return V;
+}
+
+static void declareBindings(Context &Cx, const DecompositionDecl &Whole) {
+  for (const BindingDecl *Name : Whole.bindings()) {
+    if (const VarDecl *Holder = Name->getHoldingVar())
+      declare(Cx, *Holder);
+    Variable *V = binding(Cx, *Name);
+    if (!V)
+      continue;
+    const Value First = read(Cx, Name->getBinding());
+    V->Scope = Cx.Here.DeclarationScope;
+    V->DeclaredAt = &Cx.Code.append(Declaration{V, V->Name, Cx.Here.BlockEnd},
+                                    Cx.Code.current().At);
+    store(Cx, {V}, First, Name->getType().getUnqualifiedType());
+  }
+}
+
 void declarations(Context &Cx, const DeclStmt &S) {
   for (const Decl *D : S.decls()) {
     const auto *V = dyn_cast<VarDecl>(D);
     if (V && !V->hasGlobalStorage()) {
       declare(Cx, *V);
       if (const auto *Whole = dyn_cast<DecompositionDecl>(V))
-        for (const BindingDecl *Binding : Whole->bindings())
-          if (const VarDecl *Holder = Binding->getHoldingVar())
-            declare(Cx, *Holder);
+        declareBindings(Cx, *Whole);
       continue;
     }
     const auto *Named = dyn_cast<NamedDecl>(D);
@@ -200,6 +241,7 @@ void declarations(Context &Cx, const DeclStmt &S) {
                                          quote(V->getName()));
       E.IsBarrier = !Cx.Stack.inCallee();
       E.IsOpaque = V->hasInit() && !V->getInit()->isEvaluatable(Cx.AST);
+      E.IsOnce = true;
     }
   }
 }

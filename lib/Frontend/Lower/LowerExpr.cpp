@@ -11,10 +11,7 @@ Expr exact(Context &Cx, const Value &V, QualType T) {
   if (Type.Bits >= 64)
     return Type.IsSigned ? V.Integer
                          : provided(V.Integer, atLeast(V.Integer, 0));
-  const int64_t Count = int64_t{1} << Type.Bits;
-  const int64_t Lowest = Type.IsSigned ? -Count / 2 : 0;
-  return provided(V.Integer, both(atLeast(V.Integer, Lowest),
-                                  below(V.Integer, Lowest + Count)));
+  return withinType(V.Integer, Type);
 }
 
 Value convert(Context &Cx, Value V, QualType From, QualType To) {
@@ -39,6 +36,8 @@ Value arithmetic(Context &Cx, BinaryOperatorKind Op, const Value &A,
   const Expr X = Wraps ? A.Integer : exact(Cx, A, T);
   const Expr Y = Wraps ? B.Integer : exact(Cx, B, T);
   const int64_t Small = Y.constant().value_or(-1);
+  if ((Op == BO_Div || Op == BO_Rem) && Small <= 0)
+    Cx.Stack.forEachLoop([](Loop &L) { L.MayTrap = true; });
   switch (Op) {
   case BO_Add:
     return {X + Y, Wraps};
@@ -123,7 +122,7 @@ void discard(Context &Cx, const clang::Expr *E) {
   }
   if (const auto Update = matchReduction(E, Cx.AST))
     for (const clang::Expr *Use : Update->Uses)
-      Cx.Accumulators.try_emplace(Use, Update->Op, Update->Compares);
+      Cx.Accumulators.try_emplace(Use, *Update);
   if (E->isGLValue())
     place(Cx, E);
   else
@@ -287,6 +286,13 @@ static Expr comparison(BinaryOperatorKind Op, const Expr &A, const Expr &B) {
   }
 }
 
+Value comparePointers(Context &Cx, const clang::Expr *E, BinaryOperatorKind Op,
+                      const Place &Left, const Place &Right) {
+  const Variable &Result = temporary(Cx, Cx.AST.LongTy);
+  Cx.Code.effect(E, "compares addresses").Compares = {Left, Right, &Result};
+  return {Op == BO_Sub ? Result.value() : comparison(Op, Result.value(), 0)};
+}
+
 static Value binary(Context &Cx, const BinaryOperator &E) {
   const clang::Expr *Left = E.getLHS();
   const clang::Expr *Right = E.getRHS();
@@ -328,10 +334,8 @@ static Value binary(Context &Cx, const BinaryOperator &E) {
                           ? moved(Cx, A.Pointee, Offset(B, Right) * Sign)
                           : moved(Cx, B.Pointee, Offset(A, Left)));
   }
-  if (Left->getType()->isPointerType()) {
-    Cx.Code.effect(&E, "compares addresses");
-    return {};
-  }
+  if (Left->getType()->isPointerType())
+    return comparePointers(Cx, &E, E.getOpcode(), A.Pointee, B.Pointee);
   if (!valueType(Left->getType(), Cx.AST).isIntegral())
     return {};
   if (E.isComparisonOp())
@@ -485,6 +489,8 @@ Value otherValue(Context &Cx, const clang::Expr *E) {
     });
     return V;
   }
+  if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(E))
+    return value(Cx, Literal->getInitializer());
   if (const auto *List = dyn_cast<InitListExpr>(E))
     return initializerList(Cx, *List);
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))

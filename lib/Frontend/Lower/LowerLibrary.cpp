@@ -165,10 +165,7 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
   }
   if (Role == LibraryRole::Math && !libraryName(F).starts_with("fabs") &&
       !libraryName(F).starts_with("fm"))
-    for (const Frame &Active : Cx.Stack.frames())
-      for (Stmt *Around : Active.Breakable)
-        if (Loop *L = Around->as<Loop>())
-          L->CallsMathLibrary = true;
+    Cx.Stack.forEachLoop([](Loop &L) { L.CallsMathLibrary = true; });
   const bool UsesBits =
       Object && (isBitVector(Object->getType()) ||
                  isBitVector(Object->IgnoreImpCasts()->getType()));
@@ -177,6 +174,7 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
                : calls(F);
   Effect E;
   E.MayThrow = Cx.File.Text.HasExceptions && !F.isExternC();
+  E.Aborts = libraryName(F) == "abort" || libraryName(F) == "_Exit";
   E.MayFree = Role == LibraryRole::Free;
   // Other threads hand memory over by these.
   E.IsOpaque = E.MayFree || libraryName(F).starts_with("__sync_") ||

@@ -17,6 +17,7 @@ static void rangeLoop(Context &Cx, const CXXForRangeStmt &For, Stmt &Node) {
   Loop L;
   if (!Cx.Stack.inCallee())
     L.Pragma = loopClauses(Cx, &For);
+  L.IsFrozen = true;
   L.WhyNotCanonical = For.getInit()
                           ? "its header has a statement ahead of the range"
                           : Cx.Here.Frozen;
@@ -115,10 +116,17 @@ void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
     Increment = For->getInc();
     if (!Cx.Stack.inCallee())
       describeHeader(*For, Cx.File, L);
+    if (const auto Own = Init ? Cx.File.tokensOf(Init) : std::nullopt;
+        Own && !Cx.Stack.inCallee() &&
+        Cx.Tokens.standAlone(Own->first, Own->second))
+      L.Initializer = Cx.Tokens.text(Own->first, Own->second);
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
     Declared = While->getConditionVariableDeclStmt();
     Test = While->getCond();
     L.WhyUncounted = "it is a 'while' loop";
+    if (!Cx.Stack.inCallee() && !Declared)
+      L.Header =
+          Cx.Tokens.ownText({While->getWhileLoc(), While->getRParenLoc()});
   } else {
     Test = cast<DoStmt>(S)->getCond();
     L.TestsLast = true;
@@ -128,6 +136,8 @@ void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
     L.Pragma = loopClauses(Cx, S);
   if (!Cx.Here.Frozen.empty())
     L.WhyNotCanonical = Cx.Here.Frozen;
+  L.IsFrozen =
+      !Cx.Here.Frozen.empty() || Declared || (Init && L.Initializer.empty());
 
   Cx.Code.part(Node, [&] {
     if (const auto *Decls = dyn_cast_or_null<DeclStmt>(Init))

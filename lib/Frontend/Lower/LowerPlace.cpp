@@ -60,6 +60,14 @@ Expr isSet(Context &Cx, const Place &Pointee) {
   return truth(Pointer->value());
 }
 
+/// Text that does this cannot be left out, or repeated.
+static bool isUpdate(const clang::Stmt *S) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+  return isBuiltinUpdate(S) || (Call && (Call->isAssignmentOp() ||
+                                         Call->getOperator() == OO_PlusPlus ||
+                                         Call->getOperator() == OO_MinusMinus));
+}
+
 Access &access(Context &Cx, const Place &At, QualType T, const clang::Expr *E) {
   Access A{At, valueType(T, Cx.AST)};
   A.IsAtomic = Cx.Here.InAtomic;
@@ -91,7 +99,8 @@ Access &access(Context &Cx, const Place &At, QualType T, const clang::Expr *E) {
     A.Text = Cx.Stack.firstCall().Function->getNameAsString() + "(...)";
   if (E && !Cx.Stack.inCallee() && E->isLValue() && !At.isVariable() &&
       !T->isArrayType() && E->getObjectKind() == OK_Ordinary &&
-      Cx.AST.hasSameUnqualifiedType(E->getType(), T)) {
+      Cx.AST.hasSameUnqualifiedType(E->getType(), T) &&
+      !anyUnder(E, isUpdate)) {
     A.Lvalue = Cx.Tokens.ownText(E->getSourceRange());
     if (A.Lvalue.empty())
       std::tie(A.InMacro, A.InExpansion) =
@@ -100,7 +109,9 @@ Access &access(Context &Cx, const Place &At, QualType T, const clang::Expr *E) {
   if (E) {
     const auto Found = Cx.Accumulators.find(E->IgnoreParenImpCasts());
     if (Found != Cx.Accumulators.end()) {
-      std::tie(A.Reduction, A.Compares) = Found->second;
+      (Found->second.HasCompanions ? A.Selects : A.Reduction) =
+          Found->second.Op;
+      A.Compares = Found->second.Compares;
       A.Update = Cx.Stack.inCallee() ? nullptr : Cx.Here.Updating;
     }
     A.NamedBy = Cx.Stack.isSpelled() ? Cx.Refs.find(E) : nullptr;
@@ -259,10 +270,13 @@ static Place member(Context &Cx, const MemberExpr &E) {
 
 static Place named(Context &Cx, const DeclRefExpr &E) {
   if (const auto *Binding = dyn_cast<BindingDecl>(E.getDecl())) {
-    if (!Cx.Stack.inCallee() && Binding->getHoldingVar())
+    const Variable *Own = binding(Cx, *Binding);
+    if (Own || (!Cx.Stack.inCallee() && Binding->getHoldingVar()))
       Cx.Result.Bindings.push_back({Binding->getNameAsString(),
                                     Cx.Tokens.offset(Binding->getLocation()),
                                     Cx.Code.position(&E)});
+    if (Own)
+      return {Own};
     return Binding->getBinding() ? place(Cx, Binding->getBinding()) : Place{};
   }
   const VarDecl *D = namedVariable(&E);

@@ -128,11 +128,37 @@ void statement(Context &Cx, const clang::Stmt *S, bool IsInBlock) {
     L->Hints.push_back(Cx.Tokens.text(Range->first, *Keyword - 1));
 }
 
+/// Returns whether \p Arm, which never runs, can be left out of a loop.
+static bool dropDeadArm(Context &Cx, const IfStmt &If, const clang::Stmt *Arm,
+                        Branch &Into) {
+  bool IsInLoop = false;
+  Cx.Stack.forEachLoop([&](const Loop &) { IsInLoop = true; });
+  if (!IsInLoop || !If.getCond()->isEvaluatable(Cx.AST) ||
+      anyUnder(Arm,
+               llvm::IsaPred<LabelStmt, SwitchCase, OMPExecutableDirective>))
+    return false;
+  // A kernel maps what even dead text names, and GCC compiles what that calls.
+  const bool IsHarmless = !anyUnder(Arm, [&](const clang::Stmt *S) {
+    const VarDecl *V = referencedVariable(S);
+    const FunctionDecl *F = directCallee(S);
+    return isa<CXXThisExpr>(S) || (F && F->getDefinition()) ||
+           (V && !V->getType()->isScalarType());
+  });
+  if (!IsHarmless) {
+    const Spelling Text =
+        Cx.Stack.inCallee() ? Spelling{} : spellingOf(Cx, Arm, false);
+    if (!Text.IsEditable || !Cx.File.Text.canRepeat(Text.Text))
+      return false;
+    Into.Dead = Text.Text;
+  }
+  return Into.HasDeadArm = true;
+}
+
 static void ifStatement(Context &Cx, const IfStmt &If, Stmt &Node,
                         ArrayRef<const clang::Stmt *> Rest = {}) {
   if (const auto Update = matchReduction(&If, Cx.AST))
     for (const clang::Expr *Use : Update->Uses)
-      Cx.Accumulators[Use] = {Update->Op, Update->Compares};
+      Cx.Accumulators[Use] = *Update;
   Expr Condition = truth(Expr::unknown());
   Cx.Code.part(Node, [&] {
     if (If.getInit())
@@ -142,14 +168,20 @@ static void ifStatement(Context &Cx, const IfStmt &If, Stmt &Node,
     if (If.getCond())
       Condition = condition(Cx, If.getCond());
   });
-  Node.Node = Branch{Condition};
+  Branch &Own = Node.Node.emplace<Branch>(Condition);
   auto Arm = [&](const clang::Stmt *S, int NeverIf,
                  ArrayRef<const clang::Stmt *> Instead) {
     // What 'if constexpr' discards is not compiled.
-    if (S && (!If.isConstexpr() || Condition != Expr(NeverIf)))
-      Cx.Code.inside(Node, [&] { statement(Cx, S); });
-    else
+    if (!S || (Condition == Expr(NeverIf) &&
+               (If.isConstexpr() || dropDeadArm(Cx, If, S, Own)))) {
       Cx.Code.part(Node, [&] { statements(Cx, Instead); });
+      return;
+    }
+    Cx.Code.inside(Node, [&] { statement(Cx, S); });
+    if (std::optional<Spelling> &Text = Node.Children.back()->Source;
+        Text && !Text->IsEditable && isa<CompoundStmt, clang::Expr>(S))
+      std::tie(Text->InMacro, Text->InExpansion) =
+          Cx.Tokens.expandedText(S->getSourceRange());
   };
   Cx.Code.conditionally([&] {
     Arm(If.getThen(), 0, {});
@@ -305,7 +337,8 @@ void statements(Context &Cx, ArrayRef<const clang::Stmt *> List) {
   for (const clang::Stmt *S : List)
     for (const VarDecl *V : variablesOf(S))
       if (V->hasAttr<CleanupAttr>() ||
-          (V->needsDestruction(Cx.AST) && !hasPlainDestructor(V->getType())))
+          (V->hasLocalStorage() && V->needsDestruction(Cx.AST) &&
+           !hasPlainDestructor(V->getType())))
         Cx.Code.opaque(S, "destroys " + quote(V->getName()));
 }
 

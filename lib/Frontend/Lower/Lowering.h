@@ -89,7 +89,7 @@ struct Context {
   /// What the arguments stand for that an algorithm passes to a function.
   ByExpr<Place> Placeholders{};
   /// The reductions, by the expressions that name their variables.
-  ByExpr<std::pair<ReductionOp, Comparison>> Accumulators{};
+  ByExpr<ReductionUpdate> Accumulators{};
 };
 
 /// The value of an expression, as far as it is an integer or a pointer.
@@ -141,6 +141,9 @@ Variable &newVariable(Context &Cx, QualType T, const std::string &Name,
                       const ValueDecl *D = nullptr);
 Variable &temporary(Context &Cx, QualType T);
 Variable &variable(Context &Cx, const VarDecl &Declared);
+/// Null unless \p Name, which the region's text uses, is all that leads to a
+/// number or a pointer.
+Variable *binding(Context &Cx, const BindingDecl &Name);
 void declarations(Context &Cx, const DeclStmt &S);
 void declare(Context &Cx, const VarDecl &D);
 
@@ -170,6 +173,9 @@ Expr condition(Context &Cx, const clang::Expr *E);
 /// Reads the lvalue \p E.
 Value read(Context &Cx, const clang::Expr *E);
 Value value(Context &Cx, const clang::Expr *E);
+/// \p Op of two pointers or iterators, which lead to \p Left and \p Right.
+Value comparePointers(Context &Cx, const clang::Expr *E, BinaryOperatorKind Op,
+                      const Place &Left, const Place &Right);
 Value step(Context &Cx, const UnaryOperator &E, Place &Target);
 Value assignment(Context &Cx, const BinaryOperator &E, Place &Target);
 Value choice(Context &Cx, const ConditionalOperator &E);

@@ -51,6 +51,8 @@ public:
 
   /// Those that are declared outside the region.
   llvm::DenseMap<const clang::VarDecl *, Variable *> Outer;
+  /// The structured bindings that are variables of their own.
+  llvm::DenseMap<const clang::BindingDecl *, Variable *> Bindings;
   llvm::StringMap<Variable *> TemplateParameters;
   Variable *This = nullptr;
   /// The members that Region::Layouts covers.

@@ -144,7 +144,8 @@ public:
   UpdateMatcher(const clang::Expr *Target, const clang::ASTContext &Context)
       : Target(Target), Context(Context), Uses{Target->IgnoreParenImpCasts()} {}
 
-  std::optional<ReductionUpdate> result(std::optional<ReductionOp> Op) const {
+  std::optional<ReductionUpdate> result(std::optional<ReductionOp> Op,
+                                        bool HasCompanions = false) const {
     const clang::QualType T = Target->getType();
     if (!Op || !(T->isRealType() || isComplex(T)) || T->isEnumeralType() ||
         !isPure(Target))
@@ -152,9 +153,10 @@ public:
     // With -ffast-math, the serial program makes no promise either.
     const clang::LangOptions &Language = Context.getLangOpts();
     return ReductionUpdate{*Op, Uses,
-                           Language.NoHonorNaNs
+                           Language.NoHonorNaNs && !HasCompanions
                                ? Comparison{.IsSymmetric = true}
-                               : Compares.value_or(Comparison{})};
+                               : Compares.value_or(Comparison{}),
+                           HasCompanions};
   }
 
   /// An operator that combines values of type \p Computed into the target.
@@ -367,15 +369,33 @@ static bool isMemberOfThis(const clang::Expr *E) {
                        Member->getBase()->IgnoreParenImpCasts());
 }
 
+/// Returns whether \p S is nothing but assignments.
+static bool listAssignments(const clang::Stmt *S,
+                            std::vector<const BinaryOperator *> &Into) {
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  if (Binary && Binary->getOpcode() == clang::BO_Assign) {
+    Into.push_back(Binary);
+    return true;
+  }
+  return (Binary ? Binary->isCommaOp() : llvm::isa<clang::CompoundStmt>(S)) &&
+         llvm::all_of(S->children(), [&](const clang::Stmt *Part) {
+           return listAssignments(Part, Into);
+         });
+}
+
 static std::optional<ReductionUpdate>
 matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
-  const auto *Assign = dyn_cast<BinaryOperator>(unbraced(If.getThen()));
-  if (If.getElse() || !If.getCond() || !Assign ||
-      Assign->getOpcode() != clang::BO_Assign)
+  std::vector<const BinaryOperator *> All;
+  if (If.getElse() || !If.getCond() || !listAssignments(If.getThen(), All))
     return std::nullopt;
-  UpdateMatcher Matcher(Assign->getLHS(), Context);
-  return Matcher.result(
-      Matcher.replacement(If.getCond(), Assign->getRHS(), true));
+  for (const BinaryOperator *Assign : All) {
+    UpdateMatcher Matcher(Assign->getLHS(), Context);
+    if (std::optional<ReductionUpdate> Found = Matcher.result(
+            Matcher.replacement(If.getCond(), Assign->getRHS(), true),
+            /*HasCompanions=*/All.size() > 1))
+      return Found;
+  }
+  return std::nullopt;
 }
 
 bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context) {

@@ -187,7 +187,7 @@ LibraryRole libraryRole(const FunctionDecl &F) {
       isListed(Name,
                "omp_get_wtime omp_get_wtick omp_get_max_threads "
                "omp_get_num_procs omp_set_num_threads omp_set_dynamic "
-               "gettimeofday sleep usleep "
+               "gettimeofday getrusage times getpid sysconf sleep usleep "
                "looplift_push_range_at looplift_pop_range looplift_fence_at"))
     return LibraryRole::Host;
   if (mpiRole(F) == MpiRole::Plain)

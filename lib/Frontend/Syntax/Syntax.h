@@ -93,6 +93,8 @@ struct ReductionUpdate {
   ReductionOp Op;
   std::vector<const clang::Expr *> Uses;
   Comparison Compares = {};
+  /// Other variables are assigned along with it; see Access::Selects.
+  bool HasCompanions = false;
 };
 /// Whether `omp atomic` accepts the update \p E.
 bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context);
