@@ -76,14 +76,18 @@ std::optional<Compaction> asCompaction(const Variable &Count,
 bool canRunTwice(const Stmt &L, const LoopFacts &Facts) {
   return Facts.results().size() == 1 && Facts.Reductions.empty() &&
          Facts.Exits.empty() && Facts.WorkArrays.empty() &&
-         !findIn<Access>(L, [&](const Access &Write) {
-           const Variable *V = Write.At.Var;
-           return Write.IsWrite && Write.At.isElement() && isOuter(*V, L) &&
-                  !llvm::is_contained(Facts.Private, V) &&
-                  findIn<Access>(L, [&](const Access &A) {
-                    return !A.IsWrite && A.At.isElement() && A.At.Var == V;
-                  });
-         });
+         onlyStores(L, Facts);
+}
+
+bool onlyStores(const Stmt &L, const LoopFacts &Facts) {
+  return !findIn<Access>(L, [&](const Access &Write) {
+    const Variable *V = Write.At.Var;
+    return Write.IsWrite && Write.At.isElement() && isOuter(*V, L) &&
+           !llvm::is_contained(Facts.Private, V) &&
+           findIn<Access>(L, [&](const Access &A) {
+             return !A.IsWrite && A.At.isElement() && A.At.Var == V;
+           });
+  });
 }
 
 } // namespace looplift

@@ -70,15 +70,56 @@ private:
                         [&](const Expr &E) { return M.isAffine(E); });
   }
 
-  /// The common case: one index tells the iterations apart in both.
+  /// Whether \p Flat follows from \p Known, as it does from `x % n` and `x /
+  /// n`.
+  bool follows(const Expr &Flat, const std::set<Expr> &Known) const {
+    return Known.contains(Flat) || llvm::any_of(Known, [&](const Expr &Each) {
+             const Atom &Rest = *Each.atom();
+             if (Rest.Is != Atom::Kind::Rem || Rest.Args[0] != Flat ||
+                 !M.isFixed(Rest.Args[1]))
+               return false;
+             const Atom *Part = Flat.atom();
+             return follows(truncDiv(Flat, Rest.Args[1]), Known) ||
+                    (Part && Part->Is == Atom::Kind::Div &&
+                     follows(
+                         truncDiv(Part->Args[0], Part->Args[1] * Rest.Args[1]),
+                         Known));
+           });
+  }
+
+  /// The common case: the indices that both have tell the iterations apart.
   bool plainlyApart(const Reference &A, const Reference &B) const {
-    const Expr Counter(*L.counting()->Counter);
-    return llvm::any_of(llvm::zip(A.Indices, B.Indices), [&](const auto &Pair) {
-      const auto &[X, Y] = Pair;
-      const Division Parts = divide(X, Counter);
-      return X == Y && Parts.Quotient.constant().value_or(0) != 0 &&
-             M.isFixed(Parts.Remainder);
-    });
+    std::set<Expr> Known;
+    for (const auto &[X, Y] : llvm::zip(A.Indices, B.Indices))
+      if (const Expr Varying = X - fixedPart(X, M);
+          X == Y && Varying.terms().size() == 1 &&
+          Varying.terms().front().Factors.size() == 1)
+        Known.emplace(Varying.terms().front().Factors.front());
+    return follows(Expr(*L.counting()->Counter), Known);
+  }
+
+  /// A large stencil has many references and few indices. Its time levels, for
+  /// one, differ in the same index throughout.
+  bool apartInOneIndex(const Reference &A, const Reference &B) {
+    constexpr size_t Many = 32;
+    const Domain &First = M.domain(*A.At);
+    const Domain &Second = M.domain(*B.At);
+    auto Values = [&](const Expr &Index, const Domain &D) {
+      return M.without(M.image(Index, D.Points),
+                       [&](const Name &N) { return isInner(N); });
+    };
+    return References.size() > Many &&
+           llvm::any_of(llvm::zip(A.Indices, B.Indices), [&](const auto &Pair) {
+             const auto &[X, Y] = Pair;
+             const auto [Known, IsNew] =
+                 IndicesApart.try_emplace({X, Y, &First, &Second});
+             if (IsNew)
+               Known->second = M.withPrimed(Values(X, First), L)
+                                   .intersect(Values(Y, Second))
+                                   .params()
+                                   .is_disjoint(M.otherIterations(L));
+             return Known->second;
+           });
   }
 
   Independence pairs() {
@@ -87,7 +128,7 @@ private:
       for (Reference &Other : References) {
         if (!Write.Is->IsWrite || (Other.Is->IsWrite && &Other < &Write) ||
             !fieldsOverlap(Write.Is->At.Field, Other.Is->At.Field) ||
-            plainlyApart(Write, Other))
+            plainlyApart(Write, Other) || apartInOneIndex(Write, Other))
           continue;
         const isl::set Meet = M.withPrimed(elements(Write), L)
                                   .intersect(elements(Other))
@@ -146,6 +187,8 @@ private:
   const Stmt &L;
   std::vector<Reference> References;
   Model &M;
+  std::map<std::tuple<Expr, Expr, const Domain *, const Domain *>, bool>
+      IndicesApart;
 };
 
 /// Fields stacked in one block, as in f[size + i * n + j], differ by a fixed
@@ -196,8 +239,8 @@ indexings(const Stmt &L, llvm::ArrayRef<AccessRegion> Accesses, Model &M) {
   return Result;
 }
 
-Independence testIndependence(const Stmt &L,
-                              llvm::ArrayRef<const Stmt *> Accesses, Model &M) {
+static Independence
+testOneArray(const Stmt &L, llvm::ArrayRef<const Stmt *> Accesses, Model &M) {
   std::vector<Reference> References;
   std::vector<Expr> Flat;
   for (const Stmt *At : Accesses) {
@@ -227,6 +270,33 @@ Independence testIndependence(const Stmt &L,
     const Independence Second = DependenceTest(L, References, M).run(*Stacked);
     if (!Second.When.isFalse())
       return {either(Result.When, Second.When)};
+  }
+  return Result;
+}
+
+Independence testIndependence(const Stmt &L,
+                              llvm::ArrayRef<const Stmt *> Accesses, Model &M) {
+  // The rows at fixed places of a table are arrays with strides of their own.
+  std::map<std::vector<Expr>, std::vector<const Stmt *>> Rows;
+  for (const Stmt *At : Accesses) {
+    const Place &Own = At->as<Access>()->At;
+    const std::vector<Expr> Row(Own.Subscripts.begin(),
+                                Own.Subscripts.end() - 1);
+    if (!Own.Var->Rows || !llvm::all_of(Row, [](const Expr &E) {
+          return E.constant().has_value();
+        }))
+      return testOneArray(L, Accesses, M);
+    Rows[Row].push_back(At);
+  }
+  Independence Result;
+  for (const auto &[Row, Uses] : Rows) {
+    if (llvm::none_of(Uses,
+                      [](const Stmt *At) { return At->as<Access>()->IsWrite; }))
+      continue;
+    const Independence Own = testOneArray(L, Uses, M);
+    if (Own.When.isFalse())
+      return Own;
+    Result.When = both(Result.When, Own.When);
   }
   return Result;
 }

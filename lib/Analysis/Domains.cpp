@@ -28,7 +28,8 @@ static Expr rejoined(const Expr &E) {
 /// \p E with definitions in place of free symbols, where those say more.
 Expr Model::expanded(const Expr &E) {
   return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
-    if (!A.Sym || !A.Sym->Equals || role(*A.Sym) != Role::Free)
+    if (!A.Sym || !A.Sym->Equals || role(*A.Sym) != Role::Free ||
+        !Root->contains(A.Sym->DefinedAt))
       return std::nullopt;
     if (const auto Known = Definitions.find(A.Sym); Known != Definitions.end())
       return Known->second;
@@ -51,6 +52,9 @@ Expr Model::trust(const Expr &E, Domain &D) {
                                                      : std::nullopt;
       });
   return Plain.rewrite([&](const Atom &A) -> std::optional<Expr> {
+    if (A.Is == Atom::Kind::Div && !A.Args[1].constant() &&
+        How != View::Sceptical && endOf(truncDiv(A.Args[0], A.Args[1])))
+      Assumptions.push_back({atLeast(A.Args[1], 1), D.Points});
     if (A.Is != Atom::Kind::Provided)
       return std::nullopt;
     const Expr &Condition = A.Args[1];

@@ -84,6 +84,7 @@ static bool findOperands(EarlyExit &Exit, const Stmt &L) {
 
 static std::optional<EarlyExit> asExit(const Stmt &Arm, const Stmt &L) {
   if (!Arm.Source || !Arm.Parent->as<Branch>() ||
+      (Arm.as<Loop>() && !Arm.loop().runsOnce()) ||
       !(Arm.Source->IsEditable || Arm.Source->InMacro))
     return std::nullopt;
   EarlyExit Exit{&Arm, endsProgram(Arm)};
@@ -114,11 +115,41 @@ static std::optional<EarlyExit> asExit(const Stmt &Arm, const Stmt &L) {
   return findOperands(Exit, L) ? std::optional(Exit) : std::nullopt;
 }
 
+/// Whether \p At does nothing but print, and data decides if it runs.
+static bool isMessage(const Stmt &At, const Stmt &L) {
+  bool DependsOnData = false;
+  for (const Stmt *Up = At.Parent; Up != &L; Up = Up->Parent)
+    if (const Branch *B = Up->as<Branch>())
+      DependsOnData |=
+          B->Condition.hasUnknown() ||
+          B->Condition.anySymbol([&](const Symbol &S) {
+            return !S.isCounter() && S.DefinedAt && L.contains(*S.DefinedAt);
+          });
+  return DependsOnData && At.Source && At.Source->IsEditable &&
+         At.as<Block>() &&
+         llvm::none_of(At.Children,
+                       [](const auto &Part) {
+                         return Part->template as<Declaration>();
+                       }) &&
+         findIn<Effect>(At, [](const Effect &E) { return E.Prints; }) &&
+         !findIn(At, [&](const Stmt &Part) {
+           const Effect *E = Part.as<Effect>();
+           const Access *A = Part.as<Access>();
+           return jumpsOutOf(Part, At) || (Part.Source && &Part != &At) ||
+                  (E && !E->Prints && !E->NeedsSplitDirective) ||
+                  (A && A->IsWrite &&
+                   !(A->At.Var && (isDeclaredIn(*A->At.Var, At) ||
+                                   A->Type.AliasKey == "text")));
+         });
+}
+
 std::vector<EarlyExit> findExits(const Stmt &L) {
   std::vector<EarlyExit> Found;
   if (L.counting() && !L.loop().Library && !L.loop().Pragma.isOwnKernel())
     descend(L.body(), [&](const Stmt &At) {
       std::optional<EarlyExit> Own = asExit(At, L);
+      if (!Own && isMessage(At, L))
+        Own = {.Code = &At, .IsMessage = true};
       if (Own)
         Found.push_back(*Own);
       return !Own && !At.Calls;
@@ -126,9 +157,32 @@ std::vector<EarlyExit> findExits(const Stmt &L) {
   return Found;
 }
 
+/// A loop that stores nothing is likely to be there for its output.
+static bool canRunAgain(const Stmt &L, const LoopFacts &Facts) {
+  return Facts.results().empty() && Facts.Inductions.empty() &&
+         L.loop().isPlain() && Facts.Reductions.empty() &&
+         onlyStores(L, Facts) &&
+         llvm::all_of(Facts.Exits, std::mem_fn(&EarlyExit::IsMessage)) &&
+         findIn(L, [&](const Stmt &At) {
+           const Access *A = At.as<Access>();
+           return A && A->IsWrite && A->At.isElement() &&
+                  !Facts.leavesToHost(At) && isOuter(*A->At.Var, L);
+         });
+}
+
 std::optional<Reason> whyNoSearch(const Stmt &L, const LoopFacts &Facts,
                                   Model &M) {
-  const auto Exit = std::ranges::find(Facts.Exits, false, &EarlyExit::IsFatal);
+  for (const EarlyExit &Each : Facts.Exits)
+    if (Each.IsMessage && !canRunAgain(L, Facts))
+      return Reason{"it " +
+                        findIn<Effect>(*Each.Code,
+                                       [](const Effect &E) { return E.Prints; })
+                            ->as<Effect>()
+                            ->What,
+                    {{Each.Code->At, "that happens here"}}};
+  const auto Exit = llvm::find_if(Facts.Exits, [](const EarlyExit &Each) {
+    return !Each.IsFatal && !Each.IsMessage;
+  });
   if (Exit == Facts.Exits.end())
     return std::nullopt;
   auto Because = [&](const Stmt &At, const char *What) {

@@ -32,7 +32,11 @@ Role Model::role(const Symbol &Sym) const {
   if (Sym.isCounter() &&
       (IsInside || llvm::is_contained(Around, Sym.DefinedAt)))
     return Role::Counter;
-  return IsInside && How != View::Sceptical ? Role::Free : Role::Fixed;
+  // What is worked out ahead of the run has to have a name there.
+  const bool IsLost =
+      Sym.Var->IsTemporary && Sym.Var->Scope && How != View::InLoops;
+  return (IsInside || IsLost) && How != View::Sceptical ? Role::Free
+                                                        : Role::Fixed;
 }
 
 bool Model::isFixed(const Atom &A) const {
@@ -47,6 +51,27 @@ bool Model::isFixed(const Expr &E) const {
     return llvm::all_of(T.Factors,
                         [&](const AtomRef &A) { return isFixed(*A); });
   });
+}
+
+/// The product that \p Flat stays below, if it is a counter from 0 or a
+/// quotient of one by some of the factors.
+std::optional<Expr> Model::endOf(const Expr &Flat) const {
+  const Atom *A = Flat.atom();
+  if (A && A->Sym && role(*A->Sym) == Role::Counter) {
+    const InductionInfo &C = *A->Sym->DefinedAt->counting();
+    const Expr End = withoutAssumptions(C.Limit) + 1;
+    return !C.Downward && C.Start.constant() >= 0 && isFixed(End)
+               ? std::optional(End)
+               : std::nullopt;
+  }
+  const std::optional<Expr> Whole =
+      A && A->Is == Kind::Div && isFixed(A->Args[1]) ? endOf(A->Args[0])
+                                                     : std::nullopt;
+  if (!Whole)
+    return std::nullopt;
+  const Division Parts = divide(*Whole, A->Args[1]);
+  return Parts.Remainder.isFalse() ? std::optional(Parts.Quotient)
+                                   : std::nullopt;
 }
 
 /// A remainder that depends on both a counter and a size has as many cases as
@@ -185,6 +210,14 @@ isl::pw_aff Model::value(const AtomRef &A, isl::set &Where) {
       return A->Is == Kind::Div ? Arg(0).tdiv_q(Arg(1)) : Arg(0).tdiv_r(Arg(1));
     if (A->Is == Kind::Rem && !isFixed(*A))
       return remainder(A, Where);
+    // trust() has seen to it that the divisor is positive.
+    if (const std::optional<Expr> End = endOf(Expr(A));
+        End && How != View::Sceptical) {
+      const isl::pw_aff Own = variable(name(Expr(A), Role::Free).Id);
+      Where = Where.intersect(Own.ge_set(constant(0)))
+                  .intersect(Own.lt_set(value(*End, Where)));
+      return Own;
+    }
     break;
   case Kind::Min:
     return Arg(0).min(Arg(1));

@@ -118,6 +118,7 @@ public:
 private:
   const Name &name(const Expr &Meaning, Role Is, const Stmt *Loop = nullptr);
   const Name *nameAt(const isl::set &Set, unsigned Position) const;
+  std::optional<Expr> endOf(const Expr &Flat) const;
   bool isExactDivision(const Atom &A) const;
   Expr expanded(const Expr &E);
   std::optional<Expr> withoutQuotient(const Atom &Test) const;

@@ -91,7 +91,9 @@ std::optional<Reason> headerObstacle(const Stmt &L) {
         }))
       return because("its header changes more than the counter", *Write);
   if (needsNewHeader(L) &&
-      (Form.Header.empty() || !isNameable(C->Start) || !isNameable(C->Limit) ||
+      ((Form.Header.empty() &&
+        (Form.Range || !L.Source || !L.Source->InMacro)) ||
+       !isNameable(C->Start) || !isNameable(C->Limit) ||
        !isNameable(C->Stride) ||
        (Form.Range && !llvm::all_of(Form.Range->First.Subscripts, isNameable))))
     return Reason{

@@ -523,8 +523,7 @@ private:
     if (tryPrivateArray(V) || tryElementReduction(Uses) ||
         (Trusts && !Test.IsCertain) || tryScatter(V, Uses) ||
         trySectionReduction(V, Uses) ||
-        (findsIdioms() && (!Trusts || isNamedPrivate(V)) &&
-         tryWorkArray(V, Uses)))
+        (findsIdioms() && tryWorkArray(V, Uses)))
       return;
     if (findsIdioms() && !Test.IsCertain && isWorthInspecting(Uses, L)) {
       Facts.Inspected.push_back(&V);
@@ -559,6 +558,7 @@ private:
 
   bool isReplicated(const Variable &V) const {
     return llvm::is_contained(Scattered, &V) || Facts.Compacts ||
+           llvm::any_of(Facts.Exits, std::mem_fn(&EarlyExit::IsMessage)) ||
            llvm::is_contained(Facts.Inspected, &V) ||
            llvm::any_of(Facts.WorkArrays,
                         [&](const WorkArray &W) { return W.Var == &V; }) ||
@@ -595,6 +595,16 @@ private:
             !isConditional(*Write))
           return 0;
       }
+    // Among many arrays, only an update in place is worth the solver's time.
+    constexpr size_t Few = 8;
+    if (Arrays.size() > Few && llvm::any_of(Arrays[&A], [&](const Stmt *Write) {
+          return isWrite(Write) &&
+                 llvm::none_of(Arrays[&B], [&](const Stmt *Other) {
+                   return accessOf(Other).At.Subscripts ==
+                          accessOf(Write).At.Subscripts;
+                 });
+        }))
+      return 0;
     Accesses Joint = Arrays[&A];
     llvm::append_range(Joint, Arrays[&B]);
     return testIndependence(L, Joint, M).When;

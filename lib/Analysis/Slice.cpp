@@ -9,6 +9,7 @@ void Slice::merge(Slice Other) {
   Loads.merge(Other.Loads);
   Locals.merge(Other.Locals);
   Inputs.merge(Other.Inputs);
+  Assumed.merge(Other.Assumed);
 }
 
 bool hasFixedCount(const Stmt &L, const Stmt &Whole) {
@@ -34,6 +35,8 @@ public:
 
   /// Adds \p At, and all that decides whether it runs.
   bool reach(const Stmt &At) {
+    if (Approached.contains(&At))
+      return false;
     if (!Result.Statements.insert(&At).second || &At == &Whole)
       return true;
     // A kernel also runs the iterations that come after an exit.
@@ -52,6 +55,24 @@ public:
            });
   }
 
+  /// As reach(), but leaves out the tests that cannot be made. Nothing may be
+  /// read or assigned under those, so it comes last.
+  bool approach(const Stmt &At) {
+    if (attempt([&] { return reach(At); }))
+      return true;
+    const Stmt &Parent = *At.Parent;
+    if (Parent.as<Loop>() || !approach(Parent))
+      return false;
+    Result.IsSpeculative = true;
+    const Branch *B = Parent.as<Branch>();
+    if (B && &At != &Parent.head() &&
+        !attempt([&] { return evaluate(B->Condition); }))
+      Result.Assumed.insert(&Parent);
+    Result.Statements.insert(&At);
+    Approached.insert(&At);
+    return true;
+  }
+
   /// A guard has tested the assumptions in a subscript or a condition, unless
   /// they depend on data.
   bool evaluate(const Expr &E, bool IsGuarded = true) {
@@ -66,8 +87,9 @@ public:
       return A.Is == Atom::Kind::Unknown ||
              (A.Is == Atom::Kind::Opaque &&
               llvm::any_of(A.Args, [&](const Expr &Operand) {
-                return Operand.anySymbol(
-                    [&](const Symbol &S) { return isInside(S); });
+                return Operand.anySymbol([&](const Symbol &S) {
+                  return isInside(S) && !isPlainNumber(S.Var->Type);
+                });
               }));
     });
   }
@@ -75,6 +97,15 @@ public:
   Slice Result;
 
 private:
+  /// Takes back what \p Step has added, if it fails.
+  bool attempt(llvm::function_ref<bool()> Step) {
+    auto Before = std::tuple(Result, Repeated, Assigned);
+    if (Step())
+      return true;
+    std::tie(Result, Repeated, Assigned) = std::move(Before);
+    return false;
+  }
+
   bool isInside(const Symbol &S) const {
     return S.DefinedAt && Whole.contains(*S.DefinedAt);
   }
@@ -155,7 +186,7 @@ private:
 
   const Stmt &Whole;
   const SliceLimits &Limits;
-  std::set<const Stmt *> Repeated;
+  std::set<const Stmt *> Repeated, Approached;
   std::set<const Variable *> Assigned;
 };
 
@@ -165,11 +196,12 @@ std::optional<Slice> sliceFor(const Stmt &At, const Stmt &L,
                               const SliceLimits &Limits) {
   Slicer Own(L, Limits);
   const Place &Of = At.as<Access>()->At;
-  if (!Own.reach(At) ||
-      !llvm::all_of(
+  if (!llvm::all_of(
           llvm::ArrayRef(Of.Subscripts)
               .take_front(Of.Var->Rows ? Of.Var->table().rank() + 1 : 1),
-          [&](const Expr &E) { return Own.evaluate(E); }))
+          [&](const Expr &E) { return Own.evaluate(E); }) ||
+      !(Limits.MaySpeculate && !Of.Var->Rows ? Own.approach(At)
+                                             : Own.reach(At)))
     return std::nullopt;
   return std::move(Own.Result);
 }

@@ -84,6 +84,16 @@ Place Environment::resolve(const Place &P) const {
   const Place Pointee = P.isElement() ? binding(*P.Var).Pointee : Place{};
   if (!Pointee.Var)
     return Result;
+  if (!Pointee.isWhole()) {
+    // It leads to a member, or into an array that is one.
+    const bool IsMember =
+        !Pointee.IsVague && Result.Subscripts == std::vector<Expr>{0};
+    Place Part = Pointee;
+    Part.IsVague = !IsMember || P.IsVague;
+    Part.Field += IsMember ? P.Field : "";
+    Part.FieldOffset += IsMember ? P.FieldOffset : 0;
+    return Part;
+  }
   Result.Var = Pointee.Var;
   Result.Subscripts.front() =
       Result.Subscripts.front() + Pointee.Subscripts.back();
@@ -127,7 +137,11 @@ void Environment::assign(const Variable &V, const Stmt &At,
   else if (Pointee.Var && !IsUnusable(Pointee.Var->table())) {
     B.Pointee = Pointee;
     for (Expr &Subscript : B.Pointee.Subscripts)
-      if (involves(Subscript, IsUnusable))
+      // The temporaries of its own declaration last as long as it does.
+      if (involves(Subscript, [&](const Variable &Other) {
+            return IsUnusable(Other) &&
+                   (IsSelf(Other) || !V.Scope || Other.Scope != V.Scope);
+          }))
         Subscript = Expr::unknown();
   }
   Bindings[&V] = std::move(B);
@@ -153,6 +167,10 @@ void Environment::remove(const Variable &V) {
   forgetUsesOf([&](const Variable &Other) { return &Other == &V; });
 }
 
+static bool isChoice(const Expr &E) {
+  return E.any([](const Atom &A) { return A.Is == Atom::Kind::Select; });
+}
+
 static Expr choice(const Expr &Condition, const Expr &Then, const Expr &Else) {
   return Then == Else ? Then
                       : select(Condition, evaluatedOnlyIf(Then, Condition),
@@ -175,6 +193,11 @@ void Environment::merge(const Environment &Else, const Expr &Condition,
            (!S.Var->LoadedFrom && &symbol(*S.Var) != &S);
   };
 
+  constexpr int MostChoices = 2;
+  const auto Choices = llvm::count_if(Bindings, [](const auto &Entry) {
+    return !Entry.first->IsTemporary &&
+           isChoice(Entry.second.Formula.value_or(0));
+  });
   std::map<const Variable *, Binding, ById> Joined;
   for (const Variable *V : All) {
     const Binding A = binding(*V);
@@ -194,8 +217,9 @@ void Environment::merge(const Environment &Else, const Expr &Condition,
     const Expr Either = choice(Condition, *A.Formula, *B.Formula);
     const bool NeedsName = !V->IsTemporary;
     // Each case multiplies the solver's work, and later loops can name it.
-    if (NeedsName && IsChanged(*V) && hasNestedChoices(Either) && V->Scope &&
-        hasLoop(*V->Scope))
+    if (NeedsName && IsChanged(*V) && V->Scope && hasLoop(*V->Scope) &&
+        (hasNestedChoices(Either) ||
+         (isChoice(Either) && Choices >= MostChoices)))
       continue;
     if (!Either.anySymbol([&](const Symbol &S) {
           return IsStale(S) || (NeedsName && S.Var->IsTemporary);

@@ -99,7 +99,7 @@ Recurrences::Recurrences(Region &R, Stmt &L, Environment &Now)
     const bool IsPointer = V->Is == Variable::Kind::Pointer;
     const Place Start = IsPointer ? Now.resolve(Place{V, {0}}) : Place{};
     const Expr First = IsPointer ? Start.Subscripts.back() : Now.value(*V);
-    if (Start.Var == V || First.hasUnknown())
+    if (Start.Var == V || !Start.isWhole() || First.hasUnknown())
       continue;
     Moving &New = All.emplace_back(Moving{V, {}, First, Start});
     Variable &Own = New.Placeholder;

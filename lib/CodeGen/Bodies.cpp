@@ -65,9 +65,22 @@ static Code fusedValues(const DataContext &In, const KernelLaunch &L,
   return Result;
 }
 
+/// Gives \p L, whose header is in a macro, another one. \p Declarations go at
+/// the start of a body that starts in the macro too.
+static void writeOutHeader(const Stmt &L, const std::string &Header,
+                           const Code &Declarations, MacroEdits &InMacros,
+                           Edits &Text) {
+  const Spelling &Own = L.spelling();
+  InMacros[Own.InMacro.get()][Own.InExpansion.Begin] = {
+      Own.InExpansion.End, Declarations.empty() ? Header : ""};
+  if (!Declarations.empty())
+    Text.wrap(Own.Text, block(Header, {Declarations, hole()}));
+}
+
 static Code editHeaders(const DataContext &In, const Kernel &K,
                         const KernelShape &Shape, const Headers &Given,
-                        Edits &Text) {
+                        const Code &Declarations, Edits &Text) {
+  MacroEdits InMacros;
   const std::optional<Decomposition> &OverRanks = In.R.OverRanks;
   const bool IsNarrowed =
       OverRanks && OverRanks->Is == Decomposition::Kind::Slabs;
@@ -77,11 +90,14 @@ static Code editHeaders(const DataContext &In, const Kernel &K,
       editAlgorithm(*At, Text, Before);
     else if (const auto Own = Given.find(As); Own != Given.end())
       replaceHeader(Text, *At, Own->second);
+    else if (At->loop().Header.empty() && needsNewHeader(*At))
+      writeOutHeader(*At, newHeader(*At, Before), Declarations, InMacros, Text);
     else if (K.HasWideCounters || needsNewHeader(*As) ||
              (IsNarrowed && As == &K.loop()))
       replaceHeader(Text, *At, newHeader(*As, Before, K.HasWideCounters));
     else
       moveHeader(In.File.Source, Text, *At, *As);
+  writeOut(Text, InMacros);
   return Before;
 }
 
@@ -138,6 +154,8 @@ Code editBody(const DataContext &In, const KernelLaunch &L,
                  return Sum.At.Var == Each.Use.Of;
                });
       });
+  if (K.bodyStartsInMacro())
+    return editHeaders(In, K, Shape, Given, Objects, Text);
   declareIn(
       L, RefersToLanes ? Innermost : *K.Nest[std::max(Shape.Collapse, 1U) - 1],
       Objects, Text);
@@ -149,7 +167,7 @@ Code editBody(const DataContext &In, const KernelLaunch &L,
               block({forClang(format("[&](decltype({0}) __restrict {0}) {{",
                                      V->Name)),
                      hole(), forClang("}(" + V->Name + ");")}));
-  return editHeaders(In, K, Shape, Given, Text);
+  return editHeaders(In, K, Shape, Given, {}, Text);
 }
 
 } // namespace looplift

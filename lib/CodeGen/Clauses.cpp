@@ -86,8 +86,10 @@ static bool isClass(const Variable &V) {
 Clauses copyClauses(const LoopFacts &Facts) {
   Clauses Result =
       clause("private", ListItems(Facts.Private.begin(), Facts.Private.end()));
-  auto Add = [&](ReductionOp Op, const ListItem &Item) {
+  auto Add = [&](ReductionOp Op, ListItem Item) {
     const Variable &V = *Item.Of;
+    // A local of ours is in no region, and ends before the clause does.
+    Item.Of = V.Initial ? &V : nullptr;
     OmpClause New{"reduction", spelling(Op).str(), {Item}, Op};
     if (isClass(V))
       New = {"reduction", identifier("looplift_combine_", V.Name), {Item}};

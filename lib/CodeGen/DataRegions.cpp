@@ -72,13 +72,36 @@ Code leaveDataRegion(const DataContext &In) {
                                                : "looplift_launched();")});
 }
 
+/// Whether the one kernel of \p R may have to run again on the host, which can
+/// then wait until nothing is mapped.
+static bool mayRunAgainAfter(const DataRegion &R) {
+  const Kernel &K = *R.Launches.front().Of;
+  return R.Code.First == &K.loop() && R.Code.Last == &K.loop() &&
+         llvm::any_of(K.Facts.Exits, std::mem_fn(&EarlyExit::IsMessage));
+}
+
+Code onHostAgain(const DataContext &In, const Stmt &Loop) {
+  const Transfer Pause{Transfer::Kind::Suspend};
+  if (mayRunAgainAfter(In.R))
+    return "looplift_again = 1;";
+  return {exitData(In, &Pause), asWritten(In.File, Loop),
+          enterData(In, &Pause)};
+}
+
 static Code mapped(const DataContext &In) {
   const Code Exit = leaveDataRegion(In);
   Code Body = onDevice(In);
   if (In.R.MayThrow)
     Body = {block("try", Body), orElse({Exit, "throw;"}, "catch (...)")};
-  return {enterData(In, nullptr), attachTables(In.R), restoreErrno(In.Of), Body,
+  Body = {enterData(In, nullptr), attachTables(In.R), restoreErrno(In.Of), Body,
           Exit};
+  if (!mayRunAgainAfter(In.R))
+    return Body;
+  return scope("int looplift_again = 0;",
+               {Body, block("if (looplift_again)",
+                            {only(In.R.Is == DataRegion::Kind::Kept,
+                                  "looplift_borrow_all(LOOPLIFT_EVICT);"),
+                             asWritten(In.File, In.R.Code)})});
 }
 
 /// Tells the user which of \p Tests has failed.

@@ -41,12 +41,34 @@ private:
                   V.Id);
   }
 
+  bool isInside(const Symbol &S) const {
+    return S.DefinedAt && Own.Loop->contains(*S.DefinedAt);
+  }
+
+  /// The user's text in \p Opaque, with its names declared anew.
+  Expr restated(const Atom &Opaque) const {
+    std::set<std::string> Locals;
+    for (const Expr &Operand : Opaque.Args)
+      if (const Symbol *S = Operand.atom() ? Operand.atom()->Sym : nullptr;
+          S && isInside(*S))
+        Locals.insert(format("const {0} {1} = ({0}){2}; ", S->Var->Type.Name,
+                             S->Var->Name, nameOf(*S->Var)));
+    return local(Locals.empty() ? Opaque.Text
+                                : "__extension__ ({ " + llvm::join(Locals, "") +
+                                      Opaque.Text + "; })");
+  }
+
   Expr renamed(const Expr &E) const {
-    return withoutAssumptions(E).rewrite([&](const Atom &A) {
-      return A.Sym && A.Sym->DefinedAt && Own.Loop->contains(*A.Sym->DefinedAt)
-                 ? std::optional(local(nameOf(*A.Sym->Var)))
-                 : std::nullopt;
-    });
+    return withoutAssumptions(E)
+        .rewrite([&](const Atom &A) {
+          return A.Is == Atom::Kind::Opaque ? std::optional(restated(A))
+                                            : std::nullopt;
+        })
+        .rewrite([&](const Atom &A) {
+          return A.Sym && isInside(*A.Sym)
+                     ? std::optional(local(nameOf(*A.Sym->Var)))
+                     : std::nullopt;
+        });
   }
   std::string text(const Expr &E) const { return toC(renamed(E)); }
   bool has(const Stmt &S) const { return Own.Code.Statements.contains(&S); }
@@ -177,6 +199,9 @@ private:
     const Branch *B = S.as<Branch>();
     if (!B)
       return {statements(S.Children), land(S, /*Continues=*/false)};
+    if (Own.Code.Assumed.contains(&S))
+      return {statement(S.head()), statement(S.thenBranch()),
+              statement(S.elseBranch())};
     // An arm may change what the condition reads.
     if (!has(S.thenBranch()) && !has(S.elseBranch()))
       return statement(S.head());

@@ -225,8 +225,9 @@ void IterationWriter::exits() {
     };
     for (const Variable *V : Each.Values)
       Notes += format(", {0} = {1}", Field(V->Type), V->Name);
-    Arms += block(format("if (looplift_found.exit == {0})", Number),
-                  runExit(Each, Number));
+    if (!Each.IsMessage)
+      Arms += block(format("if (looplift_found.exit == {0})", Number),
+                    runExit(Each, Number));
     const Spelling &Arm = Each.Code->spelling();
     if (Arm.InMacro) {
       InMacros[Arm.InMacro.get()][Arm.InExpansion.Begin] = {
@@ -237,12 +238,18 @@ void IterationWriter::exits() {
                  Notes)};
       continue;
     }
+    if (Each.IsMessage) {
+      Wraps.emplace_back(Arm.Text, block(Notes + ";"));
+      continue;
+    }
     Noted.push_back({&Each, Notes + ";", {}});
     for (const Access *A : Each.Elements)
       Noted.back().Fields.push_back(Field(A->Type));
   }
   reduceRecord("looplift_found", Fields, "omp_in.position < omp_out.position");
-  Ending = Arms;
+  Ending = Arms.empty()
+               ? block("if (looplift_found.exit)", onHostAgain(In, K.loop()))
+               : Arms;
 }
 
 Code IterationWriter::runExit(const EarlyExit &Exit, size_t Number) const {
@@ -293,12 +300,13 @@ void IterationWriter::editBody(Edits &Text) const {
               block({Record, "goto looplift_done;"}));
   }
   writeOut(Text, InMacros);
-  const bool HasExits = !K.Facts.Exits.empty();
-  if (Entry.empty() && !HasExits)
+  const bool HasExits = !Noted.empty() || !InMacros.empty();
+  if (Entry.empty() && K.Facts.Exits.empty())
     return;
   const Code Body{Entry, Exit.empty() ? hole() : once(hole()), Exit};
   const bool NeedsPlace =
-      !K.Facts.needsChunks() && (HasExits || !K.Facts.Selections.empty());
+      !K.Facts.needsChunks() &&
+      (!K.Facts.Exits.empty() || !K.Facts.Selections.empty());
   Text.wrap(
       writtenBody(*K.Nest.back()).spelling().Text,
       block({only(HasExits, "__label__ looplift_done;"),

@@ -9,6 +9,8 @@ namespace looplift {
 // DataRegions.cpp
 /// What goes at the end of a data region, and ahead of a jump out of it.
 Code leaveDataRegion(const DataContext &In);
+/// Runs the user's \p Loop in the middle of a data region.
+Code onHostAgain(const DataContext &In, const Stmt &Loop);
 
 // Kernels.cpp
 /// What takes the place of the loop of \p L.

@@ -86,7 +86,7 @@ static void declareWideReductions(OmpDirective &D, FileCode &File) {
   Clauses Declared;
   for (OmpClause &Each : D.With)
     llvm::erase_if(Each.Items, [&](const ListItem &Item) {
-      if (!Each.Reduces || !isWide(Item.Of->Type))
+      if (!Each.Reduces || !Item.Of || !isWide(Item.Of->Type))
         return false;
       const ReductionOp Op = *Each.Reduces;
       const std::string &Type = Item.Of->Type.Name;

@@ -55,7 +55,8 @@ Piece pieceToBeSeen(Draft &D, const Stmt &At) {
 /// Adds the slice of \p At to the inspection of its kernel among \p All, if the
 /// host can run that first. Unless it \p IsRequired, its results have to last.
 static Inspection *addSlice(Draft &D, const Stmt &At, bool IsRequired,
-                            std::vector<Inspection> &All) {
+                            std::vector<Inspection> &All,
+                            bool *IsSpeculative = nullptr) {
   const Kernel &K = kernelAround(D, At);
   auto IsKnown = [&](const Symbol &Sym) {
     return D.Index.isKnownBefore(Expr(Sym), D.Run);
@@ -73,7 +74,7 @@ static Inspection *addSlice(Draft &D, const Stmt &At, bool IsRequired,
             !llvm::is_contained(K.Facts.FirstPrivate, &V));
   };
   std::optional<Slice> Code =
-      sliceFor(At, K.loop(), {IsKnown, CanLoad, IsPrivate});
+      sliceFor(At, K.loop(), {IsKnown, CanLoad, IsPrivate, IsRequired});
   if (!Code || D.Index.Plan.Options.Splits)
     return nullptr;
   auto Own = std::ranges::find(All, &K.loop(), &Inspection::Loop);
@@ -85,6 +86,8 @@ static Inspection *addSlice(Draft &D, const Stmt &At, bool IsRequired,
     Own = All.insert(All.end(), {&K.loop(), When});
     Own->Innermost = K.Nest.back();
   }
+  if (IsSpeculative)
+    *IsSpeculative = Code->IsSpeculative;
   Own->Code.merge(std::move(*Code));
   Own->IsRequired |= IsRequired;
   return &*Own;
@@ -148,23 +151,26 @@ void inspect(Draft &D, const Group &G, llvm::MutableArrayRef<Section> Parts) {
   const Footprint &Mapped = Parts.front().Mapped;
   std::vector<Inspection> Found = D.Result.Inspections;
   const unsigned Results = D.Result.inspectionResults();
-  std::map<std::pair<const Stmt *, const Variable *>, unsigned> Numbers;
+  // By kernel and name, and apart if the kernel may not make the access.
+  std::map<std::tuple<const Stmt *, const Variable *, bool>, unsigned> Numbers;
   std::vector<const Stmt *> Others;
   std::map<const Stmt *, RunAnalysis> OneLaunch;
   for (const Stmt *At : G.Accesses) {
     const Stmt &L = kernelAround(D, *At).loop();
+    bool IsSpeculative = false;
     Inspection *Into =
         OneLaunch.try_emplace(&L, D.S, L).first->second.isExact(*At)
             ? nullptr
-            : addSlice(D, *At, G.IsUnbounded, Found);
+            : addSlice(D, *At, G.IsUnbounded, Found, &IsSpeculative);
     if (!Into) {
       Others.push_back(At);
       continue;
     }
-    Into->Sees[At] = Numbers
-                         .try_emplace({&L, At->as<Access>()->At.Var},
-                                      Results + Numbers.size())
-                         .first->second;
+    Into->Sees[At] =
+        Numbers
+            .try_emplace({&L, At->as<Access>()->At.Var, IsSpeculative},
+                         Results + Numbers.size())
+            .first->second;
   }
   const std::optional<Footprint> Rest =
       Numbers.empty() ? std::nullopt
@@ -189,10 +195,11 @@ void inspect(Draft &D, const Group &G, llvm::MutableArrayRef<Section> Parts) {
     if (D.Result.Is == DataRegion::Kind::Own || G.IsUnbounded)
       How.IsGuessed = !How.Certain.covers(*Rest, D.S, Given);
     for (const auto &[Where, Number] : Numbers) {
-      const auto &[L, Name] = Where;
+      const auto &[L, Name, IsSpeculative] = Where;
       const std::optional<Expr> Turn =
           D.Pointers.firstTurn(*Name, *L, *Part.Array);
-      Expr IsOwn = Turn ? D.Analysis.whenCertain({L, *Turn}) : 0;
+      Expr IsOwn =
+          Turn && !IsSpeculative ? D.Analysis.whenCertain({L, *Turn}) : 0;
       IsOwn = D.Index.isKnownBefore(IsOwn, D.Run)
                   ? D.S.simplify(IsOwn,
                                  both(D.Entered, D.Analysis.whenPossible(*L)))

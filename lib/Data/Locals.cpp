@@ -322,6 +322,8 @@ private:
     for (const ProxyObject::Field &F : Fields) {
       const Variable &V = *F.Value;
       Covered.insert(&V);
+      if (isEmbeddedArray(V) && V.Bytes == Global.Bytes)
+        continue;
       if (!V.Parts.empty() || isEmbeddedArray(V))
         return fail(&At, "a called function reaches an object or a member "
                          "array through the global " +
@@ -352,12 +354,17 @@ private:
       if (V->Within && !Covered.contains(V) && V->Parts.empty())
         return fail(At, "it reaches " + quote(V->Name) +
                             " in a way that a kernel cannot follow");
+    std::vector<const Stmt *> WrittenOut;
+    llvm::copy_if(K.Nest, std::back_inserter(WrittenOut),
+                  [](const Stmt *Level) { return needsNewHeader(*Level); });
     for (const EarlyExit &Each : K.Facts.Exits)
-      if (const auto &Macro = Each.Code->spelling().InMacro;
+      WrittenOut.push_back(Each.Code);
+    for (const Stmt *At : WrittenOut)
+      if (const auto &Macro = At->spelling().InMacro;
           Macro && llvm::any_of(L.LocalUses, [&](const LocalUse &Use) {
             return !Use.Shadows && Macro->Use.covers(Use.Use.Text);
           }))
-        return fail(Each.Code, "a macro that may end it is given a member");
+        return fail(At, "a macro that has to be written out is given a member");
     for (const Variable *V : Written)
       if (V->Within && isShared(*V) && V->Within->Assignable.empty())
         return fail(&K.loop(), "it changes " + quote(V->Name) +
@@ -369,7 +376,7 @@ private:
                         " is private, but the rest of its object is not");
     if ((L.ProxyObjects.empty() && L.LocalUses.empty() &&
          !K.Nest.back()->loop().Range) ||
-        llvm::all_of(K.Nest, [](const Stmt *Level) {
+        K.bodyStartsInMacro() || llvm::all_of(K.Nest, [](const Stmt *Level) {
           return Level->body().Source && Level->body().Source->IsEditable;
         }))
       return true;

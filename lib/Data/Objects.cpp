@@ -47,13 +47,20 @@ static bool placeObjects(Draft &D, KernelLaunch &L) {
 
 static bool linkGlobals(Draft &D, KernelLaunch &L) {
   for (const LinkedGlobal &Global : L.Globals)
-    for (const Section &Part : D.Result.Sections)
-      if (Part.Array->Within && Part.Array->Within->IsEmbedded &&
-          Part.Array->isUnder(*Global.Var))
+    for (Section &Part : D.Result.Sections) {
+      const Variable &Array = *Part.Array;
+      if (!Array.Within || !Array.Within->IsEmbedded ||
+          !Array.isUnder(*Global.Var))
+        continue;
+      if (Array.Bytes != Global.Var->Bytes || !Array.Bounds)
         return D.fail(&L.Of->loop(), "a called function uses the global " +
                                          quote(Global.Var->Name) +
                                          ", which holds the array " +
-                                         quote(Part.Array->Name));
+                                         quote(Array.Name));
+      // The global's own mapping then finds all of it there.
+      Part.Mapped.Pieces = {{1, *Array.Bounds}};
+      Part.CopiesIn = true;
+    }
   for (const LinkedGlobal &Global : L.Globals)
     for (const ProxyObject::Field &F : Global.Pointers)
       if (llvm::any_of(L.Captures, [&](const Capture &C) {

@@ -157,6 +157,11 @@ bool findRows(Draft &D) {
     if (!mapRows(D, {Way.first, Accesses.front()->as<Access>()->At.Var, {}},
                  Accesses, PrefersInspection))
       return false;
+  for (const Kernel &K : D.Kernels)
+    for (const EarlyExit &Each : K.Facts.Exits)
+      if (Each.IsMessage && !Groups.empty() &&
+          (D.Run.First != &K.loop() || D.Run.Last != &K.loop()))
+        return D.fail(Each.Code, "it prints, and uses a table of rows");
   for (const RowSection &Rows : D.Result.Rows) {
     for (Section &Part : D.Result.Sections)
       Part.IsTable |= Part.Array == Rows.Table;

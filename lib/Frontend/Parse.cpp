@@ -25,6 +25,38 @@ using Use =
     llvm::function_ref<void(CompilerInstance &, TokenLogs &,
                             const std::vector<Pragma> &, const SourceText &)>;
 
+/// A clause has to be able to name what a kernel uses, private or not.
+class AccessInClauses : public ForwardingDiagnosticConsumer {
+public:
+  AccessInClauses(DiagnosticConsumer &Target,
+                  const std::vector<Pragma> &Pragmas)
+      : ForwardingDiagnosticConsumer(Target), Pragmas(Pragmas) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level != DiagnosticsEngine::Note)
+      Drops = DiagnosticIDs::getDiagnosticSFINAEResponse(Info.getID()) ==
+                  DiagnosticIDs::SFINAE_AccessControl &&
+              llvm::any_of(Pragmas, [&](const Pragma &P) {
+                const SourceManager &SM = Info.getSourceManager();
+                const auto [File, At] =
+                    SM.getDecomposedExpansionLoc(Info.getLocation());
+                return File == SM.getFileID(SM.getExpansionLoc(P.Loc)) &&
+                       P.Text.covers({At, At + 1});
+              });
+    HasDropped |= Drops;
+    HasErrors |= !Drops && Level >= DiagnosticsEngine::Error;
+    if (!Drops)
+      ForwardingDiagnosticConsumer::HandleDiagnostic(Level, Info);
+  }
+
+  bool HasDropped = false, HasErrors = false;
+
+private:
+  const std::vector<Pragma> &Pragmas;
+  bool Drops = false;
+};
+
 template <typename Base> class Action : public Base {
 public:
   Action(SourceText Main, Use Then) : Main(std::move(Main)), Then(Then) {}
@@ -39,7 +71,14 @@ private:
     CompilerInstance &Compiler = this->getCompilerInstance();
     Tokens = std::make_unique<TokenLogs>(Compiler.getPreprocessor());
     collectPragmas(Compiler.getPreprocessor(), *Tokens, Pragmas);
+    DiagnosticsEngine &Engine = Compiler.getDiagnostics();
+    DiagnosticConsumer &Printer = *Engine.getClient();
+    AccessInClauses Filter(Printer, Pragmas);
+    Engine.setClient(&Filter, /*ShouldOwnClient=*/false);
     Base::ExecuteAction();
+    Engine.setClient(&Printer, /*ShouldOwnClient=*/false);
+    if (Filter.HasDropped && !Filter.HasErrors)
+      Engine.Reset(/*soft=*/true);
     Then(Compiler, *Tokens, Pragmas, Main);
   }
 
@@ -198,14 +237,17 @@ bool parseConverted(
     const ParseInput &Input, llvm::raw_ostream &Diagnostics,
     llvm::function_ref<void(CompilerInstance &, const ParsedUnit &)> Then) {
   Conversions Converted;
-  bool IsFirst = Input.Adopts.FromOpenMP;
+  bool IsFirst = true;
   bool IsDone = false;
   auto Continue = [&](CompilerInstance &Compiler, TokenLogs &Tokens,
                       const std::vector<Pragma> &Pragmas,
                       const SourceText &Main) {
     const ParsedUnit Parsed{
         Compiler.getASTContext(), Tokens, Pragmas, Input, Converted, Main};
-    if (std::exchange(IsFirst, false) && !hasErrors(Compiler)) {
+    const bool MayConvert = Input.Adopts.FromOpenMP || !Pragmas.empty() ||
+                            !Input.Others.Called.empty();
+    if (std::exchange(IsFirst, false) && MayConvert && Tokens.hasOpenMP() &&
+        !hasErrors(Compiler)) {
       Converted = findConversions(Parsed);
       if (llvm::any_of(Converted, [](const auto &Entry) {
             return !Entry.second.Directives.empty();

@@ -141,13 +141,32 @@ public:
 
   Conversions convert() {
     Conversions Result;
+    const bool TakesAll = Parsed.Input.Adopts.FromOpenMP;
+    llvm::StringSet<> Called;
+    if (!TakesAll) {
+      forEachRegion([&](Source &, const RegionSite &Site) { reachFrom(Site); });
+      reachFromOtherFiles();
+      for (const auto &[F, Runs] : Reached)
+        if (F->getBody())
+          Called.insert(keyOf(*F));
+    }
     for (const FunctionDecl *F : Sources.front().Uses.AllFunctions)
       if (const TokenLog *Log = Tokens.of(F->getBody()->getBeginLoc());
           Log && findUnder(F->getBody(), llvm::IsaPred<OMPDirective>))
         if (const Source &In = sourceOf(*Log);
-            !Result.contains(In.Result.HeaderPath))
+            !Result.contains(In.Result.HeaderPath)) {
+          auto IsUnderRegion = [&](const FunctionDecl &Own, unsigned At) {
+            return Called.contains(keyOf(Own)) ||
+                   llvm::any_of(In.Written, [&](const auto &Entry) {
+                     const auto &[P, Site] = Entry;
+                     return P->opensRegion() && P->Text.End <= At &&
+                            At < Site.Text.End;
+                   });
+          };
           Result[In.Result.HeaderPath] =
-              convertOpenMP(In.File, In.Uses, Parsed.Input.Learnt);
+              convertOpenMP(In.File, In.Uses, Parsed.Input.Learnt,
+                            TakesAll ? ConstructTest() : IsUnderRegion);
+        }
     return Result;
   }
 
@@ -244,7 +263,8 @@ private:
       Calls.reach(S, Frequency::Once, Reached);
   }
 
-  void lowerFunctions() {
+  /// Returns the functions that regions in those files call.
+  llvm::DenseSet<const FunctionDecl *> reachFromOtherFiles() {
     llvm::DenseSet<const FunctionDecl *> Exported;
     if (!Others.Called.empty())
       for (const FunctionDecl *F : Calls.exported())
@@ -254,6 +274,11 @@ private:
           Reached[F] = std::max(Reached[F], Found->second);
           Calls.reach(F->getBody(), Found->second, Reached);
         }
+    return Exported;
+  }
+
+  void lowerFunctions() {
+    const llvm::DenseSet<const FunctionDecl *> Exported = reachFromOtherFiles();
     llvm::StringSet<> Done;
     for (const auto &[F, Runs] : Reached) {
       const TokenLog *Log = isa_and_present<clang::CompoundStmt>(F->getBody())

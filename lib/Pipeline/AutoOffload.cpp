@@ -145,10 +145,12 @@ void learnOfRegions(const FilePlan &File, InferenceFeedback &Learnt) {
 
 } // namespace
 
-bool learn(llvm::ArrayRef<FilePlan> Plans, InferenceFeedback &Learnt) {
+bool learn(llvm::ArrayRef<FilePlan> Plans, const AutoOffload &Adopts,
+           InferenceFeedback &Learnt) {
   const size_t Before = Learnt.size();
   for (const FilePlan &File : Plans)
-    learnOfRegions(File, Learnt);
+    if (Adopts.any())
+      learnOfRegions(File, Learnt);
   if (Learnt.size() > Before)
     return true;
   for (const FilePlan &File : Plans)

@@ -15,7 +15,8 @@ void weigh(RegionPlan &Plan, Solver &S);
 void dropNoise(RegionPlan &Plan);
 
 /// Adds to \p Learnt what makes \p Plans void. Returns whether there was any.
-bool learn(llvm::ArrayRef<FilePlan> Plans, InferenceFeedback &Learnt);
+bool learn(llvm::ArrayRef<FilePlan> Plans, const AutoOffload &Adopts,
+           InferenceFeedback &Learnt);
 
 /// The pragmas that mark the inferred regions of \p File, which is at \p Path.
 std::vector<Annotation> annotationsOf(const FilePlan &File,

@@ -128,7 +128,7 @@ static std::optional<Translation> runStages(const SourceJob &Job,
     if (Files.empty())
       return std::nullopt;
     Plans = planFiles(Files, Passes.emplace(Options.DumpAfter), Job, Options);
-  } while (Options.Adopts.any() && learn(Plans, Input.Learnt));
+  } while (learn(Plans, Options.Adopts, Input.Learnt));
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);

@@ -107,6 +107,8 @@ private:
     Array Changes;
     for (const std::string &Change : describeRestructuring(Source, K, Data))
       Changes.push_back(text(Change));
+    for (const std::string &Idiom : describeIdioms(Source, K))
+      Changes.push_back(text(Idiom));
     if (!Changes.empty())
       Result["restructured"] = std::move(Changes);
     if (K.Shape.IsRewritten)
@@ -206,6 +208,10 @@ private:
     for (const auto &[A, B] : R.Distinct)
       Guards.push_back(text("'" + A->Name + "' and '" + B->Name +
                             "' are different variables"));
+    for (const KernelLaunch &L : R.Launches)
+      for (const Variable *V : L.Of->Facts.Inspected)
+        Guards.push_back(
+            text("no two iterations share an element of '" + V->Name + "'"));
     if (!R.Rows.empty())
       Guards.push_back("rows that are written overlap nothing");
     if (R.testsSize())

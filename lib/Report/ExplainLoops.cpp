@@ -116,4 +116,32 @@ Phrases describeRestructuring(const SourceText &Source, const Kernel &K,
   return {};
 }
 
+std::vector<std::string> describeIdioms(const SourceText &Source,
+                                        const Kernel &K) {
+  const LoopFacts &Facts = K.Facts;
+  std::vector<std::string> Result;
+  auto Add = [&](const Variable *V, const std::string &Words) {
+    Result.push_back("'" + V->Name + "' " + Words);
+  };
+  for (const Induction &Each : Facts.Inductions)
+    Add(Each.Var, "moves by " + toFormula(Each.Step) + " in each iteration");
+  for (const Variable *V : Facts.FirstPrivate)
+    Add(V, "is private, and starts from its value before the loop");
+  for (const Selection &Best : Facts.Selections)
+    for (const Variable *V : Best.Companions)
+      Add(V, "comes from the iteration that decides '" + Best.Var->Name + "'");
+  for (const WorkArray &Each : Facts.WorkArrays)
+    Add(Each.Var, "is a work array, of which each thread has a copy");
+  if (Facts.Compacts)
+    for (const Variable *V : Facts.Compacts->Lists)
+      Add(V, "is appended to in order, in two passes");
+  for (const EarlyExit &Each : Facts.Exits)
+    Result.push_back("if an iteration gets to line " +
+                     std::to_string(Source.line(Each.Code->At)) +
+                     (Each.IsMessage
+                          ? ", the host runs the loop again"
+                          : ", the host runs that for the first one"));
+  return Result;
+}
+
 } // namespace looplift

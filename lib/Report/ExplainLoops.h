@@ -11,6 +11,10 @@ std::vector<std::string> describeRestructuring(const SourceText &Source,
                                                const Kernel &K,
                                                const DataPlan &Data);
 
+/// What \p K does that OpenMP's clauses do not show.
+std::vector<std::string> describeIdioms(const SourceText &Source,
+                                        const Kernel &K);
+
 } // namespace looplift
 
 #endif

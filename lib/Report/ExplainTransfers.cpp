@@ -32,6 +32,13 @@ Amount rangeOf(const Variable &Array, const Interval &Bounds) {
   return {Array.Name, Section, Bounds.length() * Array.rowBytes()};
 }
 
+Amount allOf(const Section &Part) {
+  const std::string &Name = Part.Array->Name;
+  return Part.Doubt && Part.Doubt->IsUnbounded
+             ? Amount{Name, "the part of " + Name + " that an inspection finds"}
+             : rangeOf(*Part.Array, hull(Part.Mapped));
+}
+
 Amount elementOf(const Variable &Array, llvm::ArrayRef<Expr> Subscripts) {
   return {Array.table().Name,
           subscripted(Array.table().Name, Subscripts, toFormula),
@@ -55,8 +62,7 @@ public:
         IsOwn ? In : "when the region ends, or the host needs it";
     for (const Section &Part : R.Sections)
       if (!Part.IsContracted)
-        add(Code.Begin, Part.CopiesIn ? "to" : "alloc",
-            rangeOf(*Part.Array, hull(Part.Mapped)), In,
+        add(Code.Begin, Part.CopiesIn ? "to" : "alloc", allOf(Part), In,
             Part.CopiesIn ? "kernels may need its contents"
                           : Part.WhyNotCopied);
     for (const RowSection &Part : R.Rows)
@@ -70,7 +76,7 @@ public:
     }
     for (const Section &Part : R.Sections)
       if (Part.CopiesOut && R.Is != DataRegion::Kind::Announced)
-        add(Code.End - 1, "from", rangeOf(*Part.Array, hull(Part.Mapped)),
+        add(Code.End - 1, "from", allOf(Part),
             Out + (Part.MayBeDeadOnExit
                        ? ", unless only a dead pointer leads to it by then"
                        : ""),
@@ -166,7 +172,7 @@ private:
       if (!llvm::is_contained(T.Spared, Part.Array) &&
           (T.Is == Move::Resume ||
            (T.Is == Move::Leave ? Part.CopiesOut : Part.IsWritten)))
-        add(At, Direction, rangeOf(*Part.Array, hull(Part.Mapped)), Often,
+        add(At, Direction, allOf(Part), Often,
             T.Is == Move::Leave ? "the region ends early"
                                 : T.Why + (IsUnseen ? Escaped : ""));
   }

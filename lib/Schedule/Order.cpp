@@ -8,6 +8,12 @@ bool Kernel::isOrdered() const {
          llvm::any_of(Facts.Reductions, std::mem_fn(&Reduction::isOrdered));
 }
 
+bool Kernel::bodyStartsInMacro() const {
+  return Nest.size() == 1 && loop().spelling().InMacro &&
+         needsNewHeader(loop()) && loop().spelling().InExpansion.Begin == 0 &&
+         !loop().body().spelling().IsEditable;
+}
+
 bool Kernel::canBeReplayed() const {
   return Facts.Exits.empty() &&
          llvm::none_of(Facts.Inductions,
@@ -62,7 +68,9 @@ std::optional<Reason> settleOrder(Kernel &K) {
   K.SetsErrno = findIn<Block>(K.Nest.back()->body(), [](const Block &B) {
     return !B.Fallible.empty();
   });
-  if (!K.isOrdered() && K.isPlain())
+  LoopFacts Visible = K.Facts;
+  Visible.Inspected.clear();
+  if (!K.isOrdered() && Visible.isPlain())
     return std::nullopt;
   const Stmt &Innermost = *K.Nest.back();
   std::set<std::string> Counters;

@@ -1,3 +1,4 @@
+#include "Granularity.h"
 #include "Order.h"
 #include "Placement.h"
 #include "Restructure.h"
@@ -178,11 +179,30 @@ private:
       return !(HasWork && V.Loop->loop().runsOnce()) &&
              !isMarked(*V.Loop, LoopPragma::Kind::Serial) &&
              !(HasWork && Placed.OnHost.contains(V.Loop)) &&
-             !leavesWorkToCalls(*V.Loop) &&
+             !(R.BodyOf && isPartOfElement(*V.Loop)) &&
+             !leavesWorkToCalls(*V.Loop) && !(HasWork && onlyPrints(*V.Loop)) &&
+             !(V.Is == Verdict::Launches && loopsOverPatches(*V.Loop)) &&
              (V.Is == Verdict::Host ||
               (V.Is == Verdict::Launches && !facts(*V.Loop).Blocker));
     return (V.Is == Verdict::Host || V.Is == Verdict::Launches) &&
            !facts(*V.Loop).IsDisproved;
+  }
+
+  /// Whether each iteration of \p L prints, and stores no
+  /// element. Nobody expects that on a device.
+  static bool onlyPrints(const Stmt &L) {
+    return findIn(L.body(),
+                  [&](const Stmt &At) {
+                    const Effect *E = At.as<Effect>();
+                    const Stmt *Up = &At;
+                    while (Up != &L && !Up->as<Branch>())
+                      Up = Up->Parent;
+                    return E && E->Prints && Up == &L;
+                  }) &&
+           !findIn<Access>(L, [](const Access &A) {
+             return A.IsWrite && !A.At.isVariable() &&
+                    A.Type.AliasKey != "text";
+           });
   }
 
   /// Whether the loops that \p L calls make better kernels than it does.
@@ -434,6 +454,8 @@ private:
       return Found->second;
     if (const auto Found = Placed.OnHost.find(&L); Found != Placed.OnHost.end())
       return Found->second;
+    if (loopsOverPatches(L) && !findObstacle(L, Analysis))
+      return Reason{"it has fewer iterations than the loops inside it"};
     Kernel K;
     K.Summary = KernelSummary(&L);
     const bool IsSerial = Placed.OnDevice.contains(&L) && canRunAsItIs(L);
@@ -442,6 +464,8 @@ private:
       return K.Facts.Blocker;
     if (leavesWorkToCalls(L))
       return Reason{"it has fewer iterations than the loops that it calls"};
+    if (R.BodyOf && !IsSerial && isPartOfElement(L))
+      return Reason{"it is too short to launch on each call"};
     if (!L.spelling().IsEditable)
       return Reason{"it comes from a macro that also holds other code"};
     if (auto Why = checkExtents(L, K.Facts, S, Analysis)) {
@@ -518,8 +542,9 @@ private:
   /// Tries other loops for \p L, whose kernels so far start at \p First.
   bool rewrite(const Stmt &L, size_t First) {
     if (!Options.restructures() || Options.Splits || Refused.contains(&L) ||
-        Placed.OnHost.contains(&L) || !facts(L).Blocker || isPinned(R.Pinned) ||
-        launchesByCall(L) || !canRunAsItIs(L))
+        Placed.OnHost.contains(&L) || loopsOverPatches(L) ||
+        !facts(L).Blocker || isPinned(R.Pinned) || launchesByCall(L) ||
+        !canRunAsItIs(L))
       return false;
     const bool LeavesWork = findIn(L.body(), [&](const Stmt &At) {
       return At.as<Loop>() && At.Source && Verdicts[&At].Is == Verdict::Host;
@@ -550,8 +575,8 @@ private:
     if (!Why || rewrite(At, Before))
       return;
     const auto Inside = llvm::drop_begin(Plan.Kernels, Before);
-    if (llvm::all_of(Inside, [](const Kernel &K) {
-          return isTiny(K.loop()) && K.Shape.Collapse > 0 &&
+    if (llvm::all_of(Inside, [&](const Kernel &K) {
+          return (isTiny(K.loop()) || isRowOf(K, At)) && K.Shape.Collapse > 0 &&
                  !isMarked(K.loop(), LoopPragma::Kind::Parallel);
         })) {
       for (const Kernel &K : Inside)

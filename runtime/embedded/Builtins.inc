@@ -1,5 +1,13 @@
 /* Added by looplift. On a GPU, Clang has the maths functions but not their builtins, which std::sin(1) calls. */
 #if defined(__clang__) && defined(_OPENMP) && (defined(__NVPTX__) || defined(__AMDGCN__))
+#pragma omp declare target
+__attribute__((weak)) int looplift_memcmp(const void *, const void *, __SIZE_TYPE__) __asm__("memcmp");
+int looplift_memcmp(const void *a, const void *b, __SIZE_TYPE__ size) {
+  const unsigned char *x = (const unsigned char *)a, *y = (const unsigned char *)b;
+  for (; size > 0 && *x == *y; size--) x++, y++;
+  return size > 0 ? *x - *y : 0;
+}
+#pragma omp end declare target
 #ifdef __NVPTX__
 #define LOOPLIFT_REAL(function) __nv_##function
 #pragma omp declare target

@@ -16,17 +16,28 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
   looplift_block b, *old;
   __UINTPTR_TYPE__ done;
   char *bytes, *held = 0;
+  looplift_range all = r;
   long i, count = 0, size;
-  int is_plain;
+  int is_plain, growths = 0, goes_home = 0, is_one_array = 1;
   if (first < k->blocks && looplift_holds(k->block[first].all, r)) return;
-  /* A guess could take in the memory where they wait. */
-  for (i = 0; first < k->blocks && looplift_meet(k->block[first].all, r) && i < k->blocks; i++)
-    if (k->block[i].how & LOOPLIFT_GUESS) {
-      while (first < k->blocks && looplift_meet(k->block[first].all, r)) looplift_unmap(k, first, 1);
-      how &= ~LOOPLIFT_NO_COPY;
-    }
+  for (i = first; i < k->blocks && looplift_meet(k->block[i].all, r); i++) {
+    all = looplift_hull(all, k->block[i].all), growths += k->block[i].growths + 1;
+    goes_home |= k->block[i].how & LOOPLIFT_GUESS, is_one_array &= k->block[i].array == array;
+  }
+  if (growths && !goes_home) {
+    if (!(held = (char *)__builtin_malloc(all.end - all.begin))) __builtin_abort();
+    /* A guess may have taken in that memory. */
+    i = looplift_find(k, (__UINTPTR_TYPE__)held);
+    goes_home = i < k->blocks && k->block[i].all.begin < (__UINTPTR_TYPE__)held + (all.end - all.begin);
+  }
+  if (goes_home) {
+    while (first < k->blocks && looplift_meet(k->block[first].all, r)) looplift_unmap(k, first, 1);
+    __builtin_free(held), held = 0, how &= ~LOOPLIFT_NO_COPY;
+    /* Otherwise two kernels would take turns to map their parts. */
+    if (is_one_array) r = all;
+  }
   __builtin_memset(&b, 0, sizeof b);
-  b.all = r, b.array = array, b.how = how & (LOOPLIFT_ANY | LOOPLIFT_BRIEFLY);
+  b.all = r, b.array = array, b.growths = growths, b.how = how & (LOOPLIFT_ANY | LOOPLIFT_BRIEFLY);
   for (note = k->notes; note && note->array; note++)
     if (note->array == array) b.how |= note->how;
   if ((b.how & LOOPLIFT_BLANK) && !looplift_meet(k->filled, r)) how |= LOOPLIFT_NO_COPY;
@@ -34,14 +45,13 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
   for (old = k->block + first; first + count < k->blocks && looplift_meet(old[count].all, r); count++) {
     looplift_release(k, &old[count]);
     b.all = looplift_hull(b.all, old[count].all), b.stale = looplift_hull(b.stale, old[count].stale);
-    b.how |= old[count].how, b.growths += old[count].growths + 1;
+    b.how |= old[count].how;
     if (old[count].array != array) b.array = 0;
   }
   if (!looplift_holds(known, r)) b.how = (b.how | LOOPLIFT_GUESS) & ~LOOPLIFT_CONFINED;
   if (how & LOOPLIFT_NO_COPY) how |= LOOPLIFT_UNSET;
   is_plain = count == 0 && !(how & (LOOPLIFT_UNSET | LOOPLIFT_TWIN)) && !(b.how & LOOPLIFT_GUESS);
   bytes = (char *)b.all.begin, size = (long)(b.all.end - b.all.begin);
-  if (count > 0 && !(held = (char *)__builtin_malloc((__SIZE_TYPE__)size))) __builtin_abort();
   if (held) LOOPLIFT_DATA(LOOPLIFT_DO_ENTER, held, size);
   for (i = 0; i < count; i++) {
     char *part = (char *)old[i].all.begin;

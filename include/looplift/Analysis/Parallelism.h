@@ -85,6 +85,9 @@ struct EarlyExit {
   const Stmt *Code = nullptr;
   /// It ends the program, or returns; otherwise it is a `break`.
   bool IsFatal = false, Returns = false;
+  /// It is no exit, but a statement that prints. The host then runs the whole
+  /// loop again, which has to make no difference.
+  bool IsMessage = false;
   /// What the host needs of that iteration.
   std::vector<const Variable *> Values = {};
   std::vector<const Access *> Elements = {};

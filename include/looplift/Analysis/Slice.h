@@ -18,6 +18,11 @@ struct Slice {
   std::set<const Variable *, ById> Locals;
   std::set<const Symbol *, ById> Inputs;
 
+  /// The branches whose conditions it cannot work out, and takes to hold.
+  std::set<const Stmt *, ById> Assumed;
+  /// It may get to an access that the loop does not make.
+  bool IsSpeculative = false;
+
   void merge(Slice Other);
 };
 
@@ -27,6 +32,7 @@ struct SliceLimits {
   llvm::function_ref<bool(const Access &)> CanLoad;
   /// For a variable that is declared outside the loop.
   llvm::function_ref<bool(const Variable &)> IsPrivate;
+  bool MaySpeculate = true;
 };
 
 /// What decides whether the access \p At in \p L happens, and its outermost

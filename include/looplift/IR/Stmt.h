@@ -362,6 +362,8 @@ struct Effect {
   bool MayThrow = false;
   /// It ends the program at once, so no data has to come home first.
   bool Aborts = false;
+  /// It writes to a file or a stream.
+  bool Prints = false;
   /// It does not happen where this C condition holds, which restates Tested.
   std::string Unless = {};
   Span Tested = {};
@@ -409,7 +411,8 @@ struct Spelling {
   bool ReturnsStorage = false;
   /// The condition of a loop or a branch, unless a macro shares it.
   Span Test = {};
-  /// For an arm of a branch inside a macro: that use, and its part of the text.
+  /// For an arm of a branch, or the header of a loop, inside a macro: that use,
+  /// and its part of the text.
   std::shared_ptr<const Expansion> InMacro = {};
   Span InExpansion = {};
 };

@@ -150,6 +150,8 @@ struct Kernel {
   bool canBeShaped() const {
     return Shape.Collapse > 0 && !isOwn() && isPlain();
   }
+  /// Whether it is one loop, whose macro is written out to get at its body.
+  bool bodyStartsInMacro() const;
   /// Whether a check or the tuner can put back all that a launch changes.
   bool canBeReplayed() const;
   /// Its iterations, in the order of its shape.

@@ -517,6 +517,19 @@ Value otherValue(Context &Cx, const clang::Expr *E) {
     Cx.Refs.start(E, *Cx.Vars.This, {Cx.Vars.This});
     return pointingTo(promoted(Cx, {Cx.Vars.This, {0}}));
   }
+  // In C, a member of a function's result is no lvalue.
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && isa<FieldDecl>(Member->getMemberDecl()) && !Member->isArrow() &&
+      !E->getType()->isArrayType()) {
+    const auto &Field = *cast<FieldDecl>(Member->getMemberDecl());
+    const Place Whole = place(Cx, Member->getBase());
+    if (isObject(Whole))
+      Cx.Known.UsedFields.insert(&Field);
+    if (Cx.Stack.isSpelled())
+      Cx.Code.effect(E, "takes a member of a computed object")
+          .NeedsSplitDirective = true;
+    return load(Cx, field(Cx, Whole, Field), E->getType());
+  }
   if (const auto *Braces = dyn_cast<StmtExpr>(E)) {
     const SaveAndRestore<std::string> Keep(Cx.Here.Frozen,
                                            "it is inside an expression");

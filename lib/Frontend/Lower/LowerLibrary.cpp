@@ -175,6 +175,9 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
   Effect E;
   E.MayThrow = Cx.File.Text.HasExceptions && !F.isExternC();
   E.Aborts = libraryName(F) == "abort" || libraryName(F) == "_Exit";
+  E.Prints = F.getOverloadedOperator() == OO_LessLess ||
+             isListed(libraryName(F),
+                      "printf fprintf puts fputs putchar fputc fwrite fflush");
   E.MayFree = Role == LibraryRole::Free;
   // Other threads hand memory over by these.
   E.IsOpaque = E.MayFree || libraryName(F).starts_with("__sync_") ||
@@ -185,7 +188,10 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
   E.KeepsContents = libraryName(F) == "realloc";
   if ((libraryName(F) == "free" || E.KeepsContents) && !Cx.Stack.inCallee())
     E.FreedPointer = Cx.Tokens.ownText(Arguments.front()->getSourceRange());
-  if (Role != LibraryRole::Math)
+  // A translation supplies it for GPUs, as std::equal calls it.
+  if (libraryName(F) == "memcmp")
+    Cx.Result.CallsMathBuiltin = true;
+  else if (Role != LibraryRole::Math)
     Cx.Code.effect(&Call, What, E);
   if (Role == LibraryRole::Exit)
     Cx.Code.append(Jump{Jump::Kind::Exit}, &Call);

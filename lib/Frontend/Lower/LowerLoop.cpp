@@ -116,6 +116,9 @@ void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
     Increment = For->getInc();
     if (!Cx.Stack.inCallee())
       describeHeader(*For, Cx.File, L);
+    if (Node.Source && L.Header.empty())
+      std::tie(Node.Source->InMacro, Node.Source->InExpansion) =
+          Cx.Tokens.expandedText({For->getForLoc(), For->getRParenLoc()});
     if (const auto Own = Init ? Cx.File.tokensOf(Init) : std::nullopt;
         Own && !Cx.Stack.inCallee() &&
         Cx.Tokens.standAlone(Own->first, Own->second))

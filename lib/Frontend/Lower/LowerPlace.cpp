@@ -182,6 +182,10 @@ Access &storeLeaf(Context &Cx, const Place &To, const Value &V, QualType T,
            V.Pointee.Var->rank() - V.Pointee.Subscripts.size() ==
                To.Var->RowShape.size())
     A.Pointee = V.Pointee;
+  // No kernel is going to capture a pointer that has no name.
+  else if (IsPointer && V.Pointee.isElement() && !V.Pointee.isWhole() &&
+           To.Var->root().IsTemporary && To.Var->root().Scope)
+    A.Pointee = V.Pointee;
   if (IsPointer)
     rebind(Cx, *To.Var, V.Pointee);
   return A;
@@ -257,7 +261,12 @@ static Place member(Context &Cx, const MemberExpr &E) {
         .NeedsSplitDirective = true;
   if (isObject(Of)) {
     Cx.Known.UsedFields.insert(Field);
-    if (Cx.Stack.isSpelled())
+    // A clause may name a private member, which the region's code cannot.
+    if (Cx.Stack.isSpelled() &&
+        llvm::none_of(Cx.File.Pragmas, [&](const Pragma &P) {
+          return P.Text.covers(
+              {Cx.Code.position(&E), Cx.Code.position(&E) + 1});
+        }))
       Cx.Known.NamedFields.insert(Field);
   }
   Place P = field(Cx, Of, *Field);

@@ -189,28 +189,64 @@ static void ifStatement(Context &Cx, const IfStmt &If, Stmt &Node,
   });
 }
 
-/// Each run of statements between labels may or may not execute.
+/// The condition that the switch goes to \p Label, if it is on \p Chosen.
+static Expr selects(Context &Cx, const SwitchStmt &Switch,
+                    const SwitchCase &Label, const Expr &Chosen) {
+  if (const auto *Case = dyn_cast<CaseStmt>(&Label)) {
+    const std::optional<Expr> Own = constant(Cx, Case->getLHS());
+    noteConstant(Cx, Case->getLHS()->IgnoreImplicit());
+    return Own && !Case->getRHS() ? equal(Chosen, *Own)
+                                  : truth(Expr::unknown());
+  }
+  Expr IsOther = 1;
+  for (const SwitchCase *Other = Switch.getSwitchCaseList(); Other;
+       Other = Other->getNextSwitchCase())
+    if (Other != &Label)
+      IsOther = both(IsOther, negation(selects(Cx, Switch, *Other, Chosen)));
+  return IsOther;
+}
+
+/// The statements between two labels run if the switch has gone to one of the
+/// labels so far, and no `break` has come since.
 static void switchStatement(Context &Cx, const SwitchStmt &Switch, Stmt &Node) {
+  // Each label is one more case for the solver.
+  constexpr size_t MostLabels = 8;
+  Expr Chosen;
   Cx.Code.part(Node, [&] {
     if (Switch.getInit())
       contents(Cx, Switch.getInit(), Cx.Code.current());
     if (const DeclStmt *Decl = Switch.getConditionVariableDeclStmt())
       declarations(Cx, *Decl);
-    discard(Cx, Switch.getCond());
+    Chosen = materialize(Cx, {integer(Cx, Switch.getCond())}, Cx.AST.LongTy)
+                 .Var->value();
   });
   std::vector<const clang::Stmt *> List{Switch.getBody()};
   if (const auto *Compound = dyn_cast<CompoundStmt>(List.front()))
     List.assign(Compound->body_begin(), Compound->body_end());
+  size_t Labels = 0;
+  for (const SwitchCase *Each = Switch.getSwitchCaseList(); Each;
+       Each = Each->getNextSwitchCase())
+    ++Labels;
   Cx.Stack.breakable(Node, [&] {
-    for (size_t I = 0; I < List.size();)
-      Cx.Code.maybe([&] {
-        const clang::Stmt *S = List[I++];
-        while (const auto *Case = dyn_cast<SwitchCase>(S))
-          S = Case->getSubStmt();
-        statement(Cx, S);
-        while (I < List.size() && !isa<SwitchCase>(List[I]))
-          statement(Cx, List[I++], /*IsInBlock=*/true);
-      });
+    Expr IsEntered = 0;
+    for (size_t I = 0; I < List.size();) {
+      const clang::Stmt *S = List[I++];
+      for (; isa<SwitchCase>(S); S = cast<SwitchCase>(S)->getSubStmt())
+        IsEntered = either(IsEntered,
+                           selects(Cx, Switch, *cast<SwitchCase>(S), Chosen));
+      const bool IsKnown = Labels <= MostLabels && !IsEntered.isFalse();
+      const clang::Stmt *Last = S;
+      Cx.Code.branch(
+          IsKnown ? IsEntered : truth(Expr::unknown()),
+          [&] {
+            statement(Cx, S);
+            while (I < List.size() && !isa<SwitchCase>(List[I]))
+              statement(Cx, Last = List[I++], /*IsInBlock=*/true);
+          },
+          [] {});
+      if (isa<BreakStmt>(Last))
+        IsEntered = 0;
+    }
   });
 }
 
@@ -268,8 +304,7 @@ static void foreignStatement(Context &Cx, const clang::Stmt *S) {
 void contents(Context &Cx, const clang::Stmt *S, Stmt &Node) {
   if (const auto *Decls = dyn_cast<DeclStmt>(S)) {
     const bool Extends = llvm::any_of(variablesOf(S), [&](const VarDecl *V) {
-      return V->getType()->isReferenceType() ||
-             (Cx.Stack.inCallee() && V->getType()->isPointerType());
+      return V->getType()->isReferenceType() || V->getType()->isPointerType();
     });
     const SaveAndRestore Temporaries(Cx.Here.TemporaryScope,
                                      Extends ? Cx.Here.DeclarationScope

@@ -27,8 +27,8 @@ namespace {
 class Converter {
 public:
   Converter(const ParsedFile &File, const Usage &Uses,
-            const InferenceFeedback &Learnt)
-      : File(File), Uses(Uses), Learnt(Learnt) {}
+            const InferenceFeedback &Learnt, ConstructTest IsUnderRegion)
+      : File(File), Uses(Uses), Learnt(Learnt), IsUnderRegion(IsUnderRegion) {}
 
   Conversion run() {
     Result.Original = File.Text.Source;
@@ -56,10 +56,18 @@ private:
 
   void convert(const OMPDirective &D, bool IsInBlock,
                const clang::FunctionDecl &F) {
+    if (IsUnderRegion &&
+        (Uses.HasTargetCode ||
+         !IsUnderRegion(F, File.Tokens.offset(D.getBeginLoc()))))
+      return;
     const auto Known = Learnt.LeftAlone.find(
         {File.Text.HeaderPath, File.Tokens.offset(D.getBeginLoc())});
     if (Known != Learnt.LeftAlone.end()) {
-      leave(D, Known->second);
+      Objection Why = Known->second;
+      // Nobody has asked for the directive to be judged.
+      if (IsUnderRegion && Why.Is == Objection::Kind::Race)
+        Why.Is = Objection::Kind::Collision;
+      leave(D, Why);
       return;
     }
     Construct Own(File, Uses, F, D);
@@ -106,6 +114,7 @@ private:
   const ParsedFile &File;
   const Usage &Uses;
   const InferenceFeedback &Learnt;
+  ConstructTest IsUnderRegion;
   llvm::DenseSet<const clang::FunctionDecl *> Taken;
   Conversion Result;
 };
@@ -113,8 +122,9 @@ private:
 } // namespace
 
 Conversion convertOpenMP(const ParsedFile &File, const Usage &Uses,
-                         const InferenceFeedback &Learnt) {
-  return Converter(File, Uses, Learnt).run();
+                         const InferenceFeedback &Learnt,
+                         ConstructTest IsUnderRegion) {
+  return Converter(File, Uses, Learnt, IsUnderRegion).run();
 }
 
 } // namespace looplift

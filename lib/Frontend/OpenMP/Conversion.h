@@ -39,9 +39,13 @@ struct Conversion {
 using Conversions = std::map<std::string, Conversion>;
 
 /// Converts each construct of \p File that means the same on one thread, and
-/// that \p Learnt has nothing against.
+/// that \p Learnt has nothing against. With \p IsUnderRegion, those are only
+/// the host's constructs that pass that test.
+using ConstructTest =
+    llvm::function_ref<bool(const clang::FunctionDecl &, unsigned Offset)>;
 Conversion convertOpenMP(const ParsedFile &File, const Usage &Uses,
-                         const InferenceFeedback &Learnt);
+                         const InferenceFeedback &Learnt,
+                         ConstructTest IsUnderRegion);
 
 } // namespace looplift
 

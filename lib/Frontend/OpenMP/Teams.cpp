@@ -15,6 +15,18 @@ static bool sharesOutLoop(const clang::Stmt *S) {
              clang::OMPGenericLoopDirective>(S);
 }
 
+/// Whether each thread stores the same value in the same place by \p S. Only
+/// the variables in \p Partial differ between them.
+template <typename Set>
+static bool storesAlike(const clang::Stmt *S, const Set &Partial) {
+  const auto *Store = dyn_cast<clang::BinaryOperator>(S);
+  const clang::VarDecl *Root = Store ? RootOf(Store->getLHS()).Var : nullptr;
+  return Root && Store->getOpcode() == clang::BO_Assign &&
+         !names(Store->getRHS(), *Root) &&
+         llvm::none_of(Partial,
+                       [&](const clang::VarDecl *V) { return names(S, *V); });
+}
+
 bool Construct::writesOwn(const clang::Expr *Target) {
   const RootOf Root(Target);
   return (Root.Var && !Root.IsBehindPointer && TeamOwn.contains(Root.Var)) ||
@@ -62,7 +74,7 @@ bool Construct::onEachThread(const clang::Stmt *S) {
         if (V->hasLocalStorage())
           TeamOwn.insert(V);
     } else if (const clang::Expr *Target = targetOf(At)) {
-      Succeeded = writesOwn(Target);
+      Succeeded = storesAlike(At, Partial) || writesOwn(Target);
     } else if (const auto *Call = dyn_cast<clang::CallExpr>(At)) {
       Succeeded = teamCall(*Call);
     } else if (const auto *New = dyn_cast<clang::CXXConstructExpr>(At);

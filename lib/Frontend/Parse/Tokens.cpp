@@ -81,6 +81,7 @@ TokenLogs::TokenLogs(Preprocessor &PP) : PP(PP) {
   PP.setTokenWatcher([this](const Token &T) {
     if (T.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
       InOpenMP = T.is(tok::annot_pragma_openmp);
+    HasOpenMP |= InOpenMP && of(T.getLocation());
     if (InOpenMP || T.isAnnotation() || T.is(tok::eof))
       return;
     if (TokenLog *Log = of(T.getLocation())) {

@@ -108,6 +108,8 @@ public:
   /// Whether the file of \p Log gave tokens in another inclusion too.
   bool isRepeated(const TokenLog &Log) const;
   unsigned braceDepth() const { return Depth; }
+  /// Whether one of the user's files has an OpenMP directive.
+  bool hasOpenMP() const { return HasOpenMP; }
 
 private:
   class Callbacks;
@@ -115,7 +117,7 @@ private:
   clang::Preprocessor &PP;
   llvm::DenseMap<clang::FileID, std::unique_ptr<TokenLog>> Files;
   unsigned Depth = 0;
-  bool InOpenMP = false;
+  bool InOpenMP = false, HasOpenMP = false;
 };
 
 } // namespace looplift

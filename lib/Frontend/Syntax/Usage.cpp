@@ -142,6 +142,22 @@ private:
     return true;
   }
 
+  /// An iterator is taken by reference, and acts as a pointer does.
+  bool visitIteratorCall(const clang::CallExpr &Call) {
+    const auto *Operator = dyn_cast<clang::CXXOperatorCallExpr>(&Call);
+    const clang::FunctionDecl *F = Call.getDirectCallee();
+    if (!Operator || !F || !isLibraryCode(*F) ||
+        !Call.getArg(0)->getType()->isRecordType() ||
+        pointeeOf(Call.getArg(0)->getType()).isNull())
+      return false;
+    const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
+    const bool Moves = Method && !Method->isConst();
+    visit(Call.getArg(0), Moves ? Use::Update : Use::Read);
+    for (const clang::Expr *Argument : llvm::drop_begin(Call.arguments()))
+      visit(Argument, Use::Read);
+    return true;
+  }
+
   bool visitLibraryCall(const clang::CallExpr &Call) {
     const clang::FunctionDecl *F = Call.getDirectCallee();
     if (!F || isa<clang::CXXMemberCallExpr>(Call))
@@ -208,6 +224,10 @@ private:
       visit(Binary->getLHS(),
             Binary->isCompoundAssignmentOp() ? Use::Update : Use::Write);
       visit(Binary->getRHS());
+    } else if (const auto *Copy = dyn_cast<clang::CXXConstructExpr>(E);
+               Copy && Copy->getNumArgs() == 1 &&
+               !pointeeOf(E->getType()).isNull()) {
+      visit(Copy->getArg(0), Use::Read);
     } else if (const auto *Lambda = dyn_cast<clang::LambdaExpr>(E)) {
       // A reference that is captured only to be read changes nothing.
       for (const clang::Expr *Init : Lambda->capture_inits())
@@ -221,7 +241,8 @@ private:
       const auto *Call = dyn_cast<clang::CallExpr>(E);
       if (Call)
         Called.insert(Call->getCallee()->IgnoreParenImpCasts());
-      return Call && (visitMemberCall(*Call, How) || visitLibraryCall(*Call));
+      return Call && (visitIteratorCall(*Call) || visitMemberCall(*Call, How) ||
+                      visitLibraryCall(*Call));
     }
     return true;
   }
