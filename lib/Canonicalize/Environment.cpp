@@ -1,4 +1,5 @@
 #include "Environment.h"
+#include "looplift/IR/Fields.h"
 #include "llvm/ADT/STLExtras.h"
 #include <set>
 
@@ -82,6 +83,9 @@ Place Environment::resolve(const Place &P) const {
   for (Expr &Subscript : Result.Subscripts)
     Subscript = resolve(Subscript);
   const Place Pointee = P.isElement() ? binding(*P.Var).Pointee : Place{};
+  const std::optional<std::string> Path = joinFields(Pointee.Field, P.Field);
+  if (!Path)
+    return {};
   if (!Pointee.Var)
     return Result;
   if (!Pointee.isWhole()) {
@@ -90,7 +94,7 @@ Place Environment::resolve(const Place &P) const {
         !Pointee.IsVague && Result.Subscripts == std::vector<Expr>{0};
     Place Part = Pointee;
     Part.IsVague = !IsMember || P.IsVague;
-    Part.Field += IsMember ? P.Field : "";
+    Part.Field = IsMember ? *Path : Part.Field;
     Part.FieldOffset += IsMember ? P.FieldOffset : 0;
     return Part;
   }

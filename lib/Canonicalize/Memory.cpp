@@ -34,7 +34,8 @@ Memory::Memory(Region &R, const Environment &Now)
 
 Place Memory::row(const Access &A) {
   const Variable &Table = *A.At.Var;
-  const Variable *&Rows = Loads[{Table.Id, "*" + A.At.Field}];
+  const Variable *&Rows =
+      Loads[{Table.Id, "*" + std::to_string(A.At.FieldOffset) + A.At.Field}];
   if (!Rows) {
     Variable New;
     New.Name = Table.Name + "[...]" + (A.Slot.LengthOffset ? "" : A.At.Field);

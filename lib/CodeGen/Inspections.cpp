@@ -135,10 +135,10 @@ private:
       Result += format("looplift_see(looplift_seen[{0}], {1});", Seen->second,
                        text(A.At.Subscripts.front()));
     if (const auto Test = Own.Separates.find(&S); Test != Own.Separates.end())
-      Result += format("looplift_own(&looplift_owners{0}, {1}, looplift_turn, "
-                       "{2}, looplift_seen[{0}]);",
-                       Test->second, text(A.At.Subscripts.front()),
-                       A.IsWrite ? 1 : 0);
+      Result += format(
+          "looplift_note_owner(&looplift_owners{0}, {1}, looplift_turn, "
+          "{2}, looplift_seen[{0}]);",
+          Test->second, text(A.At.Subscripts.front()), A.IsWrite ? 1 : 0);
     if (Own.Lists.contains(&S))
       Result += list(A);
     if (Own.Code.Loads.contains(&S) && A.At.Var->Rows && R.keepsTables())

@@ -1,4 +1,5 @@
 #include "looplift/IR/Stmt.h"
+#include "looplift/IR/Fields.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <array>
@@ -25,6 +26,8 @@ Expr distance(const Place &First, const Place &End) {
 }
 
 bool fieldsOverlap(llvm::StringRef A, llvm::StringRef B) {
+  A.consume_back(ToBase);
+  B.consume_back(ToBase);
   if (A.size() > B.size())
     std::swap(A, B);
   return B.consume_front(A) && (B.empty() || B.front() == '.');

@@ -1,7 +1,7 @@
 /* An inspection notes who uses each element of an array: twice the iteration's number, and 1 more if it writes. That
    is -2 for several readers. It clears verdict[0] if two iterations share an element that one of them writes. */
 typedef struct { long *owner, first, count; } looplift_owners;
-__attribute__((unused)) static void looplift_own(looplift_owners *o, long subscript, long iteration, int writes, long *verdict) {
+__attribute__((unused)) static void looplift_note_owner(looplift_owners *o, long subscript, long iteration, int writes, long *verdict) {
   long *owner;
   if (subscript < o->first || subscript >= o->first + o->count) {
     const long first = !o->count ? subscript : subscript < o->first ? subscript - o->count : o->first;

@@ -9,7 +9,7 @@
 namespace looplift::lowering {
 
 // Calls that go deeper, or expand to more statements, count as unknown.
-constexpr unsigned MaxCallDepth = 12;
+constexpr unsigned MaxCallDepth = 64;
 constexpr unsigned MaxCallSize = 20000;
 
 Value construct(Context &Cx, const CXXConstructExpr &E) {

@@ -62,6 +62,16 @@ Value arithmetic(Context &Cx, BinaryOperatorKind Op, const Value &A,
       return arithmetic(Cx, Op, B, A, T);
     if (Small >= 0 && llvm::isPowerOf2_64(Small + 1))
       return {X - floorDiv(X, Small + 1) * (Small + 1)};
+    // The flags in a table decide what an inspection sees.
+    if (Small > 0 && Small < (1 << 30) &&
+        llvm::popcount(uint64_t(Small)) <= 4 && X.atom() && X.atom()->Sym &&
+        X.atom()->Sym->Var->IsTemporary) {
+      Expr Sum;
+      for (int64_t Bit = 1; Bit <= Small; Bit *= 2)
+        if (Small & Bit)
+          Sum = Sum + (floorDiv(X, Bit) - floorDiv(X, 2 * Bit) * 2) * Bit;
+      return {Sum};
+    }
     [[fallthrough]];
   case BO_Or:
     if (X == truth(X) && Y == truth(Y))
@@ -460,7 +470,10 @@ Value choice(Context &Cx, const ConditionalOperator &E) {
 /// Notes that \p E may do anything.
 static void unmodelled(Context &Cx, const clang::Expr *E) {
   const char *What = "has an expression of an unusual kind";
-  if (isa<CXXThrowExpr>(E))
+  if (E->getType()->isVectorType())
+    What = "uses the host's vector instructions, as Eigen does without "
+           "-DEIGEN_DONT_VECTORIZE";
+  else if (isa<CXXThrowExpr>(E))
     What = "throws an exception";
   else if (isa<CXXNewExpr, CXXDeleteExpr>(E))
     What = "allocates or frees memory";

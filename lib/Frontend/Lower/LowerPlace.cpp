@@ -1,5 +1,6 @@
 // Expressions that name memory, and reading and writing it.
 #include "Lowering.h"
+#include "looplift/IR/Fields.h"
 #include "clang/AST/RecordLayout.h"
 
 namespace looplift::lowering {
@@ -86,6 +87,12 @@ Access &access(Context &Cx, const Place &At, QualType T, const clang::Expr *E) {
   A.IsNameable =
       At.Field.empty() || !Cx.File.Text.IsCxx ||
       (E && !Cx.Stack.inCallee() &&
+       !anyUnder(E,
+                 [](const clang::Stmt *S) {
+                   return isa<ExplicitCastExpr>(S) &&
+                          behindPointer(cast<clang::Expr>(S)->getType())
+                              ->isRecordType();
+                 }) &&
        StringRef(Cx.File.spell(E->IgnoreParenImpCasts())).ends_with(At.Field));
   const Variable *Array = At.Var && !At.Var->IsTemporary ? At.Var : nullptr;
   if (At.isVariable() && Array)
@@ -162,10 +169,46 @@ void store(Context &Cx, const Place &To, const Value &V, QualType T,
     storeLeaf(Cx, To, V, T, E);
 }
 
+static bool holdsOnlyFloats(QualType T) {
+  T = QualType(T->getBaseElementTypeUnsafe(), 0);
+  bool Result = isObjectType(T) ? !containerOf(T) : T->isRealFloatingType();
+  if (Result && isObjectType(T))
+    forEachField(*definitionOf(T), [&](const FieldDecl &F, int64_t) {
+      Result &= holdsOnlyFloats(F.getType());
+    });
+  return Result;
+}
+
+/// An expression template holds the address of a small vector, whose class is
+/// also that of an array's elements. Such a \p Pointer has no parts, so all
+/// uses of \p Object are noted here, and it is made to lead to memory of no
+/// account.
+static Place standInFor(Context &Cx, const Variable &Pointer,
+                        const Place &Object) {
+  const QualType T = Cx.Vars.route(*Object.Var).Type;
+  if (!Pointer.root().IsTemporary || !Pointer.root().Scope ||
+      Pointer.root().Scope != Cx.Here.TemporaryScope || isSplit(Cx, Pointer) ||
+      !holdsOnlyFloats(T))
+    return Object;
+  const QualType Pointee = pointeeOf(Cx.Vars.route(Pointer).Type);
+  touchAll(Cx, Object, T, Pointee.isNull() || !Pointee.isConstQualified(),
+           nullptr);
+  Variable &Unused =
+      temporary(Cx, Cx.AST.getConstantArrayType(T, llvm::APInt(32, 1), nullptr,
+                                                ArraySizeModifier::Normal, 0));
+  markIndexed(Cx, Unused);
+  // It may be a base of that.
+  return {&Unused, {0}, ToBase.str()};
+}
+
 Access &storeLeaf(Context &Cx, const Place &To, const Value &V, QualType T,
                   const clang::Expr *E, bool IsRebinding) {
   const bool IsPointer =
       isWholeVariable(To) && To.Var->Is == Variable::Kind::Pointer;
+  if (IsPointer && isObject(V.Pointee))
+    if (const Place Other = standInFor(Cx, *To.Var, V.Pointee);
+        Other != V.Pointee)
+      return storeLeaf(Cx, To, pointingTo(Other), T, E, IsRebinding);
   if (To.isVariable() && To.Var->IsRebound && !IsRebinding)
     Cx.Code
         .effect(E, "assigns a member through a pointer that is itself assigned")
@@ -349,27 +392,35 @@ static Place element(Context &Cx, const ArraySubscriptExpr &E) {
 
 Place castPlace(Context &Cx, const CastExpr &E, Place P) {
   const CastKind Kind = E.getCastKind();
-  const bool ToBase =
+  const bool GoesUp =
       Kind == CK_DerivedToBase || Kind == CK_UncheckedDerivedToBase;
-  if (Kind == CK_NoOp || (isObject(P) && (ToBase || Kind == CK_BaseToDerived)))
+  const bool GoesDown = Kind == CK_BaseToDerived;
+  if (Kind == CK_NoOp || (isObject(P) && (GoesUp || GoesDown)))
     return P;
-  if (Kind == CK_LValueBitCast || Kind == CK_BaseToDerived || isObject(P))
+  const bool IsBase = StringRef(P.Field).ends_with(ToBase);
+  // Where a temporary points shows only once values are known.
+  if (Kind == CK_LValueBitCast || isObject(P) ||
+      (GoesDown && !IsBase &&
+       !(P.isElement() && P.isWhole() && P.Var->root().IsTemporary)))
     return {};
   const CXXRecordDecl *Derived =
-      behindPointer(E.getSubExpr()->getType())->getAsCXXRecordDecl();
-  P.IsVague |= !ToBase;
+      behindPointer(GoesDown ? E.getType() : E.getSubExpr()->getType())
+          ->getAsCXXRecordDecl();
+  P.IsVague |= !GoesUp && !GoesDown;
+  int64_t Offset = 0;
   for (const CXXBaseSpecifier *Step : E.path()) {
     const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
     if (Step->isVirtual())
       return {};
-    if (!P.IsVague) {
-      P.Field += "." + Base->getNameAsString();
-      P.FieldOffset += Cx.AST.getASTRecordLayout(Derived)
-                           .getBaseClassOffset(Base)
-                           .getQuantity();
-    }
+    Offset += Cx.AST.getASTRecordLayout(Derived)
+                  .getBaseClassOffset(Base)
+                  .getQuantity();
     Derived = Base;
   }
+  if (!P.IsVague && !IsBase)
+    P.Field += ((GoesDown ? StringRef(FromBase) : "") + ToBase).str();
+  if (!P.IsVague)
+    P.FieldOffset += GoesDown ? -Offset : Offset;
   return P;
 }
 

@@ -3,6 +3,7 @@
 #include "Facts/Instances.h"
 #include "Facts/Layouts.h"
 #include "Lowering.h"
+#include "looplift/IR/Fields.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -307,8 +308,9 @@ Place ownField(Context &Cx, Place Of, const FieldDecl &F) {
   if (!isObject(Of)) {
     Of.IsVague |= F.getParent()->isUnion() || F.isBitField();
     if (!Of.IsVague) {
-      Of.Field += "." + (F.getIdentifier() ? F.getNameAsString()
-                                           : std::to_string(F.getFieldIndex()));
+      appendField(Of.Field, F.getIdentifier()
+                                ? F.getNameAsString()
+                                : std::to_string(F.getFieldIndex()));
       Of.FieldOffset += static_cast<int64_t>(Cx.AST.getFieldOffset(&F) / 8);
     }
     return Of;
@@ -374,7 +376,7 @@ Place field(Context &Cx, const Place &Of, const FieldDecl &F) {
 Place storage(Context &Cx, Place Of, const Container &C) {
   if (!isObject(Of)) {
     if (!C.IsEmbedded && !Of.IsVague) {
-      Of.Field += ".data";
+      appendField(Of.Field, "data");
       Of.FieldOffset += C.DataOffset;
     }
     return Of;
@@ -415,7 +417,8 @@ Place storage(Context &Cx, Place Of, const Container &C) {
 
 Place length(Context &Cx, Place Of, const Container &C) {
   if (!isObject(Of)) {
-    Of.Field += Of.IsVague ? "" : ".size()";
+    if (!Of.IsVague)
+      appendField(Of.Field, "size()");
     return Of;
   }
   const Variable &Owner = *Of.Var;

@@ -173,6 +173,13 @@ Span TokenLog::ownText(SourceRange Range) const {
                                                     : Span{};
 }
 
+/// As `stderr` does, so that it can be expanded once more.
+static bool namesItself(const IdentifierInfo &Word, const Preprocessor &PP) {
+  const MacroInfo *Macro = PP.getMacroInfo(&Word);
+  return Macro && Macro->isObjectLike() && Macro->getNumTokens() == 1 &&
+         Macro->getReplacementToken(0).getIdentifierInfo() == &Word;
+}
+
 TokenLog::WrittenOut TokenLog::writeOut(unsigned First) const {
   constexpr size_t MaxBytes = 4000;
   Expansion Whole{Tokens[First].Text, {}};
@@ -182,7 +189,7 @@ TokenLog::WrittenOut TokenLog::writeOut(unsigned First) const {
     const Entry &T = Tokens[I];
     if (T.Text != Whole.Use || Hints.contains(I) ||
         Whole.Text.size() > MaxBytes ||
-        (T.Word && T.Word->hadMacroDefinition()))
+        (T.Word && T.Word->hadMacroDefinition() && !namesItself(*T.Word, PP)))
       return {};
     const bool Joins = I == First || is(I - 1, tok::l_paren) ||
                        is(I - 1, tok::l_square) || is(I, tok::r_paren) ||

@@ -24,13 +24,13 @@ from .gpu import SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
 from .ranks import RanksChecker
-from .solvers import Combined, Hostile, Nests, Threaded, TimeLoops
+from .solvers import Combined, Hostile, Idioms, Nests, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
-                                   "hostile": Hostile}
+                                   "hostile": Hostile, "idioms": Idioms}
 
 
 class Campaign:
@@ -111,6 +111,8 @@ def _parse_arguments() -> argparse.Namespace:
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",
                        help="check fusion, fission and time tiling together and across calls; only those count as launching")
+    kinds.add_argument("--idioms", action="store_true",
+                       help="check running indices, searches, work arrays, sparse rows and their kin")
     kinds.add_argument("--threads", action="store_true", help="check OpenMP programs under --from-omp")
     kinds.add_argument("--hostile", action="store_true",
                        help="check guarded accesses to arrays with nothing to spare, early exits, NaNs and threads")

@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar
 
-from . import combined, hostile, restructured, steps, threads
+from . import combined, hostile, idioms, restructured, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
@@ -110,6 +110,15 @@ class Nests(Solvers):
         return super().launched(index, translation, log) and any(
             owner == index and re.search(r"looplift_(strip|launch|epoch|there1|packed)|diagnostic push", line)
             for owner, line in owners(translation))
+
+
+@dataclass(frozen=True)
+class Idioms(Solvers):
+    def _prelude(self, code: str) -> Lines:
+        return [PRELUDE, idioms.PRELUDE]
+
+    def _solver(self, index: int) -> Lines:
+        return idioms.solver(self.seed, index, self.cpp)
 
 
 @dataclass(frozen=True)
