@@ -23,12 +23,14 @@ static void advance(int n, const double *depth, const double *now,
     }
 }
 
-static int highest(int n, const double *height) {
-  int where = 0;
-  for (int at = 0; at < n * n; at++)
-    if (height[at] > height[where])
-      where = at;
-  return where;
+static int calmest(int n, const double *height) {
+  int longest = 0, length = 0;
+  for (int at = 0; at < n * n; at++) {
+    length = height[at] < 0.01 ? length + 1 : 0;
+    if (length > longest)
+      longest = length;
+  }
+  return longest;
 }
 
 int main(int argc, char **argv) {
@@ -45,9 +47,9 @@ int main(int argc, char **argv) {
     double *newest = old;
     old = now;
     now = newest;
-    const int crest = highest(n, now);
+    const int calm = calmest(n, now);
     if (t % 200 == 0)
-      printf("step %d: the crest is in row %d\n", t, crest / n);
+      printf("step %d: %d calm cells in a row\n", t, calm);
   }
   printf("height at the drop: %.9f\n", now[n * 3 / 10 * n + n / 2]);
   free(now), free(old), free(depth);

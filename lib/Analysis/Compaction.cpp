@@ -79,13 +79,28 @@ bool canRunTwice(const Stmt &L, const LoopFacts &Facts) {
          onlyStores(L, Facts);
 }
 
+/// Whether the iteration has just stored what \p Read finds.
+static bool readsOwnStore(const Stmt &Read, const Stmt &L) {
+  const Place &From = accessOf(&Read).At;
+  return !From.IsVague &&
+         llvm::none_of(From.Subscripts, std::mem_fn(&Expr::hasUnknown)) &&
+         findIn(L.body(), [&](const Stmt &At) {
+           const Access *A = At.as<Access>();
+           return A && A->IsWrite && A->At == From && At.Id < Read.Id &&
+                  blockAround(At).contains(Read) &&
+                  !findIn<Jump>(blockAround(At));
+         });
+}
+
 bool onlyStores(const Stmt &L, const LoopFacts &Facts) {
   return !findIn<Access>(L, [&](const Access &Write) {
     const Variable *V = Write.At.Var;
     return Write.IsWrite && Write.At.isElement() && isOuter(*V, L) &&
            !llvm::is_contained(Facts.Private, V) &&
-           findIn<Access>(L, [&](const Access &A) {
-             return !A.IsWrite && A.At.isElement() && A.At.Var == V;
+           findIn(L, [&](const Stmt &At) {
+             const Access *A = At.as<Access>();
+             return A && !A->IsWrite && A->At.isElement() && A->At.Var == V &&
+                    !readsOwnStore(At, L);
            });
   });
 }

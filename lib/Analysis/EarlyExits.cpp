@@ -213,6 +213,9 @@ std::optional<Reason> whyNoSearch(const Stmt &L, const LoopFacts &Facts,
              llvm::any_of(M.subscripts(At),
                           [&](const Expr &E) { return isData(E, M); }))
       Why = Because(At, "use this subscript");
+    else if (A && A->At.isElement() && A->At.Var->Rows &&
+             A->At.Var->Rows->LengthOffset)
+      Why = Because(At, "read past the end of this row");
     return Why.has_value();
   });
   return Why;

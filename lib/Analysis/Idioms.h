@@ -30,7 +30,7 @@ std::optional<Selection> asSelection(const Variable &V, const Accesses &Uses,
 // Compaction.cpp
 std::optional<Compaction> asCompaction(const Variable &Count,
                                        const Accesses &Uses, const Stmt &L);
-/// Whether \p L reads no array that it shares and writes.
+/// Whether \p L never reads what its writes to shared arrays replace.
 bool onlyStores(const Stmt &L, const LoopFacts &Facts);
 /// Whether \p L, with \p Facts, can run once to count and again to store.
 bool canRunTwice(const Stmt &L, const LoopFacts &Facts);

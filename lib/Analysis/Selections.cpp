@@ -15,7 +15,9 @@ std::optional<Selection> asSelection(const Variable &V, const Accesses &Uses,
     return Own.Is == Variable::Kind::Scalar && isPlainNumber(Own.Type) &&
            isOuter(Own, L) && canShadow(Own, L);
   };
-  if (!First.Selects || !IsPlain(V))
+  const bool HasKey = First.Compares.IsOfKeys;
+  if (!First.Selects || !IsPlain(V) ||
+      (HasKey && (L.loop().Key.empty() || !isPlainNumber(L.loop().KeyType))))
     return std::nullopt;
   std::set<const Stmt *> Arms;
   std::set<std::set<const Variable *, ById>> Companions;
@@ -24,7 +26,7 @@ std::optional<Selection> asSelection(const Variable &V, const Accesses &Uses,
     // With ties, only a statement after the update can tell that it happened.
     if (A.Selects != First.Selects ||
         A.Compares.TakesTies != First.Compares.TakesTies ||
-        (A.IsWrite && A.Compares.TakesTies &&
+        (A.IsWrite && (A.Compares.TakesTies || HasKey) &&
          !(armAround(*At).Source && armAround(*At).Source->IsEditable)))
       return std::nullopt;
     if (A.IsWrite)

@@ -171,7 +171,7 @@ private:
   bool assign(const Stmt &At, const Access &A) {
     if (!A.IsWrite) {
       Result.Loads.insert(&At);
-      return A.At.isElement() && !A.At.IsVague && !A.LeavesRow &&
+      return A.At.isElement() && !A.At.IsVague && !A.LeavesRow && !A.Selects &&
              Limits.CanLoad(A) && reach(At) &&
              llvm::all_of(A.At.Subscripts,
                           [&](const Expr &E) { return evaluate(E); });

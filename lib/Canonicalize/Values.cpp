@@ -269,6 +269,8 @@ private:
     Moving.startIteration(Now);
     iterate(S, Entry, nullptr);
     Moving.describe();
+    if (!L.Key.empty() && !fixKey(S, Entry))
+      L.Key = {};
     if (Labels != LabelsBefore && L.WhyUncounted.empty())
       L.WhyUncounted = "it contains a label";
     L.IsRebuilt = L.Count && L.WhyUncounted.empty() && !L.Range && !L.Library &&
@@ -277,6 +279,46 @@ private:
     applyAll(Repeated, S);
     Moving.leave(Now);
     S.FallsThrough = leavesOnlyByItsEnd(S);
+  }
+
+  /// Gives the accesses of Loop::Key their first subscripts, if the loop \p S
+  /// changes nothing but its counter and the position.
+  static bool fixKey(Stmt &S, const Environment &Entry) {
+    const Stmt *Update = findIn<Access>(
+        S.body(), [](const Access &A) { return A.IsWrite && A.Selects; });
+    const InductionInfo *C = S.counting();
+    if (!Update || !C)
+      return false;
+    const Access &Assign = *Update->as<Access>();
+    const Variable *Position = Assign.At.Var;
+    const Expr First = Entry.value(*Position);
+    auto Moves = [&](const Variable *V) {
+      return V == Position || V == C->Counter->Var;
+    };
+    if (withoutAssumptions(Assign.Stored.value_or(0)) != Expr(*C->Counter) ||
+        First.anySymbol([&](const Symbol &Sym) { return Moves(Sym.Var); }) ||
+        findIn(StmtRun(S.test(), S.increment()), [&](const Stmt &At) {
+          const Access *A = At.as<Access>();
+          return At.as<Effect>() ||
+                 (A && A->IsWrite && !Moves(A->At.Var) &&
+                  !(A->At.isVariable() && A->At.Var->IsTemporary));
+        }))
+      return false;
+    for (std::vector<Stmt *> Open{S.Children[2].get()}; !Open.empty();) {
+      Stmt &At = *Open.back();
+      Open.pop_back();
+      for (const auto &Child : At.Children)
+        Open.push_back(Child.get());
+      if (Access *A = At.as<Access>())
+        for (Expr &Subscript : A->At.Subscripts)
+          Subscript = Subscript.rewrite([&](const Atom &Part) {
+            if (!Part.Sym || Part.Sym->Var != Position)
+              return std::optional<Expr>();
+            A->Selects = Assign.Selects;
+            return std::optional(First);
+          });
+    }
+    return true;
   }
 
   /// Visits the test, the body and the increment of the loop \p S.

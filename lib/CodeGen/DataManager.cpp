@@ -82,7 +82,7 @@ static Code requests(const RegionContext &In, const ManagerStep &Step) {
   for (const std::string &Symbol : Step.Foreign)
     Result += "looplift_expect(" + markerName(Symbol) + ");";
   for (const std::string &Test : Step.PausesUnless)
-    Result += "if (!(" + Test + ")) looplift_pause(0);";
+    Result += "if (!(" + Test + ")) looplift_pause(LOOPLIFT_CONFINED);";
   if (Step.PausesOnce)
     Result += lines("static __thread int {0};\nif (!{0}) looplift_pause(0);",
                     nameAt(In.File, "has_run", *Step.At));

@@ -1,5 +1,6 @@
 // A data region as a whole: its guard, its mappings, and the code between them.
 #include "Kernels.h"
+#include "llvm/Support/Path.h"
 
 namespace looplift {
 
@@ -108,21 +109,27 @@ static Code mapped(const DataContext &In) {
 static Code warnOfFallback(const DataContext &In,
                            llvm::ArrayRef<GuardTest> Tests) {
   const DataRegion &R = In.R;
-  std::string Why = R.Rows.empty()
-                        ? ""
-                        : "looplift_mapped.room < 0 ? \"its rows overlap\" : 0";
-  for (const GuardTest &Test : llvm::reverse(Tests))
+  Code Reasons;
+  auto Add = [&](const std::string &Failed, const std::string &Why) {
+    // With no folder, a translation is the same wherever it is made.
+    Reasons +=
+        format("{0}if ({1}) looplift_warn_of_guard({2}, {3}, {4});",
+               Reasons.empty() ? "" : "else ", Failed,
+               literal(llvm::sys::path::filename(In.File.Source.path()).str()),
+               In.File.Source.line(R.Code.First->At), literal(Why));
+  };
+  for (const GuardTest &Test : Tests)
     if (!Test.IsQuiet)
-      Why = format("!({0}) ? {1} : {2}", Test.Code,
-                   literal(In.Of.inUserTerms(Test.Failure)),
-                   Why.empty() ? "0" : Why);
+      Add("!(" + Test.Code + ")", In.Of.inUserTerms(Test.Failure));
+  if (!R.Rows.empty())
+    Add("looplift_mapped.room < 0", "its rows overlap");
   // Outside a region, a called function is meant to run on the host.
   const Expr IsMeant =
       both(R.HasData,
            R.Is == DataRegion::Kind::Own ? 1 : truth(local("looplift_kept2")));
-  return only(!Why.empty(),
-              when(IsMeant, format("looplift_warn_of_guard({0}, {1});",
-                                   siteText(In.File, R.Code.First->At), Why)));
+  return Reasons.empty() || IsMeant.isTrue()
+             ? Reasons
+             : block("if (" + toC(IsMeant) + ")", Reasons);
 }
 
 /// What runs if the guard fails.

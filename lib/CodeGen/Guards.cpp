@@ -67,6 +67,13 @@ static void testMemory(const DataRegion &R, std::vector<GuardTest> &Tests) {
                   span(*Part.Array), Name),
            format("'{0}' is shorter than an array that it is swapped with",
                   Name)});
+    const Interval Mapped = boundsOf(span(*Part.Array));
+    for (const Piece &P : Part.Ahead)
+      Tests.push_back(
+          {asOperandOfAnd(either(negation(P.When),
+                                 both(atMost(Mapped.First, P.Touched.First),
+                                      atMost(P.Touched.Last, Mapped.Last)))),
+           format("'{0}' ends before a loop that may stop early does", Name)});
     if (Part.hasTwins() && Part.isGuessed())
       Tests.push_back(
           {format("looplift_may_guess({0}, {1}, {2})", span(*Part.Array),

@@ -102,15 +102,20 @@ void IterationWriter::selection(const Selection &Best) {
                   "== {2}.value && {1} {4} {2}.position))",
                   Value, Position, Other, Better, Best.TakesTies ? ">" : "<");
   };
-  Code Fields = V.Type.Name + " value;";
+  // A position by itself goes along with its key.
+  const Loop &Own = K.loop().loop();
+  const bool HasKey = !Own.Key.empty();
+  const std::string Value = HasKey ? "looplift_key" : localName(V);
+  Code Fields = (HasKey ? Own.KeyType : V.Type).Name + " value;";
   Code Offer{Name + ".position = looplift_place;",
-             format("{0}.value = {1};", Name, localName(V))};
-  Code Results = format("{0} = {1}.value;", V.Name, Name);
+             format("{0}.value = {1};", Name, Value)};
+  Code Results = only(!HasKey, format("{0} = {1}.value;", V.Name, Name));
   Before += format("const {0} {1} = {2};", V.Type.Name, firstOf(V), V.Name);
   Entry += shadow(V, firstOf(V));
-  for (const auto &[Index, Other] : llvm::enumerate(Best.Companions)) {
+  for (const auto &[Index, Other] :
+       llvm::enumerate(HasKey ? std::vector{&V} : Best.Companions)) {
     Fields += format("{0} with{1};", Other->Type.Name, Index + 1);
-    Entry += shadow(*Other, "0");
+    Entry += only(!HasKey, shadow(*Other, "0"));
     Offer += format("{0}.with{1} = {2};", Name, Index + 1, localName(*Other));
     Results += format("{2} = {0}.with{1};", Name, Index + 1, Other->Name);
   }
@@ -119,7 +124,7 @@ void IterationWriter::selection(const Selection &Best) {
                    Beats("omp_in.value", "omp_in.position", "omp_out"));
   std::string IsUpdated =
       format("{0} {1} {2}", localName(V), Better, firstOf(V));
-  if (Best.TakesTies) {
+  if (Best.TakesTies || HasKey) {
     IsUpdated = identifier("looplift_updated_", V.Name);
     Entry += "int " + IsUpdated + " = 0;";
     forEach<Branch>(K.loop(), [&](const Stmt &At, const Branch &) {
@@ -131,7 +136,7 @@ void IterationWriter::selection(const Selection &Best) {
     });
   }
   Exit += block(format("if ({0} && {1})", IsUpdated,
-                       Beats(localName(V), "looplift_place", Name)),
+                       Beats(Value, "looplift_place", Name)),
                 Offer);
   After += block("if (" + Name + ".position != __LONG_MAX__)", Results);
 }
@@ -303,7 +308,12 @@ void IterationWriter::editBody(Edits &Text) const {
   const bool HasExits = !Noted.empty() || !InMacros.empty();
   if (Entry.empty() && K.Facts.Exits.empty())
     return;
-  const Code Body{Entry, Exit.empty() ? hole() : once(hole()), Exit};
+  Code Body{Entry, Exit.empty() ? hole() : once(hole())};
+  if (const Loop &Own = K.loop().loop();
+      !Own.Key.empty() && !K.Facts.Selections.empty())
+    Body += {"const " + Own.KeyType.Name + " looplift_key =",
+             Text.of(Own.Key, ";")};
+  Body += Exit;
   const bool NeedsPlace =
       !K.Facts.needsChunks() &&
       (!K.Facts.Exits.empty() || !K.Facts.Selections.empty());

@@ -91,10 +91,10 @@ private:
 
   Error replay(Process Translated, Transcript &Into) const {
     Translated.Input = Input;
-    // The offload runtime's logs would pass for the program's own output.
+    // Logs and warnings would pass for the program's own output.
     append(Translated.Environment,
            {"LOOPLIFT_FILL=1", "LOOPLIFT_PROFILE=0", "LIBOMPTARGET_INFO=0",
-            "LIBOMPTARGET_KERNEL_TRACE=0", "GOMP_DEBUG=0"});
+            "LIBOMPTARGET_KERNEL_TRACE=0", "GOMP_DEBUG=0", "LOOPLIFT_QUIET=1"});
     return record(Translated, Folder).moveInto(Into);
   }
 

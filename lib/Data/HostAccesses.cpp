@@ -399,9 +399,14 @@ private:
     if (Step.Pauses == Pause::All)
       Step.HostAccesses.clear();
     if (Step.Pauses != Pause::None) {
-      // Functions that are hidden from the data manager run on the host.
+      // Functions that are hidden from the data manager run on the host. Those
+      // behind a pointer reach no more than unknown code does.
+      const Effect *Cause = Step.PauseAt->as<Effect>();
       if (findIn(Code, [&](const Stmt &At) {
-            return At.isFollowedCall() || Index.Plan.isKernel(At);
+            return (At.isFollowedCall() &&
+                    !(Cause && !Cause->Unless.empty() &&
+                      Cause->Tested.covers({At.At, At.At + 1}))) ||
+                   Index.Plan.isKernel(At);
           })) {
         Step.Pauses = Pause::All;
         Step.HostAccesses.clear();

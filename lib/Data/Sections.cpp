@@ -106,6 +106,29 @@ static const Stmt *whatVaries(const Stmt &Access, StmtRun Run) {
   return Found;
 }
 
+/// The serial program may leave a loop just where an array ends, which the
+/// other iterations of a kernel know nothing of.
+static bool findAhead(Draft &D, const Group &G,
+                      llvm::MutableArrayRef<Section> Parts) {
+  Footprint Ahead;
+  for (const Stmt *At : G.Accesses) {
+    const Kernel &K = kernelAround(D, *At);
+    if (llvm::all_of(K.Facts.Exits, std::mem_fn(&EarlyExit::IsMessage)))
+      continue;
+    if (const std::optional<Footprint> Own =
+            D.Analysis.footprint(At, std::nullopt))
+      Ahead.add(*Own, D.S);
+    else if (RunAnalysis(D.S, K.loop()).footprint(At, std::nullopt))
+      return D.fail(At, "how far a search may get in " +
+                            quote(Parts.front().Array->Name) +
+                            " is not known in advance");
+  }
+  for (Section &Part : Parts)
+    if (Part.mayShrink() || !Part.Mapped.covers(Ahead, D.S, D.Entered))
+      Part.Ahead = Ahead.Pieces;
+  return true;
+}
+
 static bool mapGroup(Draft &D, Group &G) {
   const Variable &First = **G.Members.begin();
   const bool SameBounds = llvm::all_of(
@@ -167,7 +190,7 @@ static bool mapGroup(Draft &D, Group &G) {
   }
   const auto Parts =
       llvm::MutableArrayRef(D.Result.Sections).take_back(G.Members.size());
-  if (!findExistence(D, G, Parts))
+  if (!findExistence(D, G, Parts) || !findAhead(D, G, Parts))
     return false;
   if (G.IsUnbounded &&
       !(Parts.front().Doubt && Parts.front().Doubt->IsUnbounded))

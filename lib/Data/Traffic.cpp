@@ -169,7 +169,10 @@ private:
 
   bool isField(const Variable &Array, const Interval &Range) {
     const auto Uses = OnDevice.find(&Array);
-    if (Uses == OnDevice.end() && !UsesUnseen && !R.BodyOf)
+    // A pointer of the region's own may lead to any field.
+    const bool IsAlias = Array.Scope && Array.Is == Variable::Kind::Pointer &&
+                         !Array.IsOwnObject && !OnDevice.empty();
+    if (Uses == OnDevice.end() && !UsesUnseen && !R.BodyOf && !IsAlias)
       return false;
     std::optional<Interval> Whole = Array.Bounds;
     if (!Whole && Uses != OnDevice.end())

@@ -42,10 +42,11 @@ std::string Region::inUserTerms(llvm::StringRef Text) const {
   const char *Done = Text.begin();
   forEachWord(Text, [&](llvm::StringRef Word) {
     const auto Found = llvm::find_if(Variables, [&](const Variable &V) {
-      return V.Within && !V.IsTemporary && V.Name == Word;
+      return (V.Within || V.StartOf) && !V.IsTemporary && V.Name == Word;
     });
-    if (Found != Variables.end() && Found->Within) {
-      Result.append(Done, Word.begin()).append(Found->Within->Label);
+    if (Found != Variables.end()) {
+      Result.append(Done, Word.begin())
+          .append(Found->Within ? Found->Within->Label : Found->StartOf->Name);
       Done = Word.end();
     }
   });

@@ -76,9 +76,9 @@ private:
   Object kernel(const Kernel &K, const DataPlan &Data) const {
     Array Order;
     for (const Stmt *L : K.Shape.Order)
-      Order.push_back(text(L->loop().Library
-                               ? "its elements"
-                               : L->counting()->Counter->Var->Name));
+      Order.push_back(text(L->loop().Library       ? "its elements"
+                           : L->loop().IsRecounted ? "its iterations"
+                                                   : counterOf(*L).Name));
     Array Private;
     for (const Variable *V : K.Facts.Private)
       Private.push_back(text(V->Name));
@@ -123,7 +123,8 @@ private:
     Result["verdict"] = Names[static_cast<unsigned>(V.Is)];
     if (const std::optional<Algorithm> &Call = V.Loop->loop().Library)
       Result["algorithm"] = Call->Name;
-    else if (const InductionInfo *C = V.Loop->counting())
+    else if (const InductionInfo *C = V.Loop->counting();
+             C && !V.Loop->loop().IsRecounted)
       Result["counter"] = text(C->Counter->Var->Name);
     if ((V.IsByChoice ||
          V.Loop->loop().Pragma.Is == LoopPragma::Kind::Serial) &&

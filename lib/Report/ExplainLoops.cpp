@@ -130,6 +130,8 @@ std::vector<std::string> describeIdioms(const SourceText &Source,
   for (const Selection &Best : Facts.Selections)
     for (const Variable *V : Best.Companions)
       Add(V, "comes from the iteration that decides '" + Best.Var->Name + "'");
+  if (!K.loop().loop().Key.empty() && !Facts.Selections.empty())
+    Add(Facts.Selections.front().Var, "is the position of the best element");
   for (const WorkArray &Each : Facts.WorkArrays)
     Add(Each.Var, "is a work array, of which each thread has a copy");
   if (Facts.Compacts)

@@ -47,7 +47,8 @@ bool isRowOf(const Kernel &K, const Stmt &L) {
   // A launch costs as much as some hundreds of iterations on the host.
   constexpr int64_t Short = 256;
   const InductionInfo *Row = L.counting();
-  if (!Row || K.loop().loop().Pragma.Is == LoopPragma::Kind::Parallel)
+  if (!Row || L.loop().Pragma.Is == LoopPragma::Kind::Serial ||
+      K.loop().loop().Pragma.Is == LoopPragma::Kind::Parallel)
     return false;
   auto Moves = [&](const Expr &E) { return E.mentions(*Row->Counter); };
   const bool IsOfTable = findIn<Access>(K.loop(), [&](const Access &A) {
@@ -60,11 +61,11 @@ bool isRowOf(const Kernel &K, const Stmt &L) {
     return true;
   // A time loop may well walk along a table, and so is told by its writes.
   return runsFewerThan(K.loop(), Short) && !runsFewerThan(L, 2 * Short) &&
+         iterations(L).value_or(Short) > iterations(K.loop()) &&
          !findIn<Access>(
              K.loop(),
              [&](const Access &A) {
-               return A.IsWrite && A.At.isElement() &&
-                      isOuter(*A.At.Var, K.loop()) &&
+               return A.IsWrite && A.At.isElement() && isOuter(*A.At.Var, L) &&
                       llvm::none_of(A.At.Subscripts, [&](const Expr &E) {
                         return llvm::any_of(E.terms(), [&](const Term &T) {
                           return llvm::any_of(

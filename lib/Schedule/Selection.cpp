@@ -33,7 +33,7 @@ Expr finalCounter(const InductionInfo &C) {
                 withoutAssumptions(C.Start));
 }
 
-static std::optional<int64_t> iterations(const Stmt &L) {
+std::optional<int64_t> iterations(const Stmt &L) {
   const InductionInfo *C = L.counting();
   return C ? (truncDiv(lengthOf(*C), C->Stride) + 1).constant() : std::nullopt;
 }

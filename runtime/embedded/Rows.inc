@@ -64,28 +64,32 @@ __attribute__((unused)) static long looplift_find_row(const looplift_rows *r, co
 }
 /* Makes the device's copies of the tables point to its copies of the rows. */
 __attribute__((unused)) static void looplift_attach_rows(const looplift_rows *r) {
-  char **where, **what;
+  char **pairs;
   long i, n = 0;
   if (r->is_attached) return;
-  if (!(where = (char **)__builtin_malloc((__SIZE_TYPE__)(4 * r->count + 1) * sizeof *where))) __builtin_abort();
-  what = where + 2 * r->count;
+  if (!(pairs = (char **)__builtin_malloc((__SIZE_TYPE__)(4 * r->count + 1) * sizeof *pairs))) __builtin_abort();
   for (i = 0; i < r->count; i++) {
     const looplift_row *row = &r->row[i];
     const long table = row->slot ? looplift_find_row(r, row->slot) : r->count;
     char *device = table < r->count && r->row[table].begin <= row->slot ? looplift_on_device(row->begin) : row->begin;
     if (device != row->begin) {
-      where[n] = looplift_on_device(row->slot), what[n++] = device + (row->pointer - row->begin);
+      pairs[n++] = looplift_on_device(row->slot), pairs[n++] = device + (row->pointer - row->begin);
       if (row->end_slot)
-        where[n] = looplift_on_device(row->end_slot), what[n++] = device + (row->end - row->begin);
+        pairs[n++] = looplift_on_device(row->end_slot), pairs[n++] = device + (row->end - row->begin);
     }
   }
+#ifdef _OPENMP
   if (n > 0) {
+    /* The list cannot be mapped: it may lie where a freed row was, which is mapped already. */
+    char **const there = (char **)(void *)looplift_values(n);
+    looplift_memcpy(there, pairs, (__SIZE_TYPE__)n * sizeof *pairs, 0, 0, looplift_gpu(), looplift_host());
     LOOPLIFT_BEGIN_KERNEL;
-    #pragma omp target teams distribute parallel for map(to: where[0:n], what[0:n])
-    for (i = 0; i < n; i++) __builtin_memcpy(where[i], &what[i], sizeof *what);
+    #pragma omp target teams distribute parallel for is_device_ptr(there)
+    for (i = 0; i < n; i += 2) __builtin_memcpy(there[i], &there[i + 1], sizeof *there);
     LOOPLIFT_END_KERNEL;
   }
-  __builtin_free(where);
+#endif
+  __builtin_free(pairs);
 }
 /* Rows that touch move as one. Finds their end, and returns the next row after them. */
 __attribute__((unused)) static long looplift_join_rows(const looplift_rows *r, long i, char **end) {

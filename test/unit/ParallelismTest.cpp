@@ -25,6 +25,8 @@ std::string verdict(const std::string &Code, const std::string &After = "",
     Text += " last(" + Last.Var->Name + ")";
   for (const Reduction &Sum : Facts.Reductions)
     Text += " " + spelling(Sum.Op).str() + "(" + Sum.Text + ")";
+  for (const Variable *V : Facts.Inspected)
+    Text += " inspected(" + V->Name + ")";
   return Text;
 }
 
@@ -84,7 +86,8 @@ TEST(Dependences, SubscriptsInLocals) {
             "parallel");
   EXPECT_EQ(verdict(ForI + "{ int next = i + 1; a[next] = a[i]; }"),
             "dependent");
-  EXPECT_EQ(verdict(ForI + "a[v[i]] = i;"), "unproved");
+  EXPECT_EQ(verdict(ForI + "a[v[i]] = i;"), "parallel inspected(a)");
+  EXPECT_EQ(verdict(ForI + "a[(int)b[i]] = i;"), "unproved");
 }
 
 TEST(Dependences, RunTimeStrides) {

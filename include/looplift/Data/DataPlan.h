@@ -32,6 +32,9 @@ struct Section {
   std::optional<Interval> Bounds;
   /// Set unless all of Mapped is sure to exist.
   std::optional<Existence> Doubt;
+  /// What a kernel touches as it goes on after an exit, if the array may end
+  /// before that. The guard tests it.
+  std::vector<Piece> Ahead;
   WriteBack Returns = WriteBack::All;
 
   bool isGuessed() const { return Doubt && Doubt->IsGuessed; }

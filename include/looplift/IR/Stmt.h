@@ -34,6 +34,8 @@ struct Comparison {
   bool HidesNaN = false;
   /// Its values are never a negative zero.
   bool IsOfMagnitudes = false;
+  /// It compares not the variable, but the Loop::Key that depends on it.
+  bool IsOfKeys = false;
 };
 
 /// A piece of memory. With no subscripts it is the variable itself; with no
@@ -282,6 +284,11 @@ struct Loop {
   bool IsRebuilt = false;
   /// It divides by an integer that may be zero.
   bool MayTrap = false;
+  /// The text of `v[where]`, if the body is `if (v[i] < v[where]) where = i;`.
+  /// Its accesses have the subscripts of the first iteration, since `v[i]`
+  /// covers those of the others.
+  Span Key;
+  ValueType KeyType;
   /// By variable Id: the values on entry of the flags that the loop updates.
   std::map<unsigned, Expr> EntryValues;
   /// Why OpenMP cannot take the header as written; empty if it can.

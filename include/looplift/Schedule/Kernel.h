@@ -169,6 +169,8 @@ struct Kernel {
 
 /// Whether \p L and the loops in it run fewer than \p Limit iterations in all.
 bool runsFewerThan(const Stmt &L, int64_t Limit);
+/// How many iterations \p L itself has, if that is a constant.
+std::optional<int64_t> iterations(const Stmt &L);
 /// Whether a launch would cost more than all of \p L on the host.
 inline bool isTiny(const Stmt &L) { return runsFewerThan(L, 8); }
 /// Whether \p Code has a call that leads to kernels.

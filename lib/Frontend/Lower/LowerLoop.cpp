@@ -123,6 +123,14 @@ void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
         Own && !Cx.Stack.inCallee() &&
         Cx.Tokens.standAlone(Own->first, Own->second))
       L.Initializer = Cx.Tokens.text(Own->first, Own->second);
+    if (const auto Best = matchBestPosition(For->getBody(), Cx.AST);
+        Best && !Cx.Stack.inCallee()) {
+      const auto &[Update, Key] = *Best;
+      for (const clang::Expr *Use : Update.Uses)
+        Cx.Accumulators[Use] = Update;
+      L.Key = Cx.Tokens.ownText(Key->getSourceRange());
+      L.KeyType = valueType(Key->getType(), Cx.AST);
+    }
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
     Declared = While->getConditionVariableDeclStmt();
     Test = While->getCond();
@@ -139,8 +147,14 @@ void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
     L.Pragma = loopClauses(Cx, S);
   if (!Cx.Here.Frozen.empty())
     L.WhyNotCanonical = Cx.Here.Frozen;
-  L.IsFrozen =
-      !Cx.Here.Frozen.empty() || Declared || (Init && L.Initializer.empty());
+  // No header that steps an enumeration is one of OpenMP's.
+  auto IsEnumeration = [](const clang::Stmt *Part) {
+    const auto *E = dyn_cast<clang::Expr>(Part);
+    return E && E->isLValue() && E->getType()->isEnumeralType();
+  };
+  L.IsFrozen = !Cx.Here.Frozen.empty() || Declared ||
+               (Init && L.Initializer.empty()) ||
+               (Increment && anyUnder(Increment, IsEnumeration));
 
   Cx.Code.part(Node, [&] {
     if (const auto *Decls = dyn_cast_or_null<DeclStmt>(Init))

@@ -5,6 +5,10 @@
 
 #include "looplift/IR/Region.h"
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace looplift {
 
 struct ParsedFile;

@@ -398,6 +398,89 @@ matchGuardedUpdate(const clang::IfStmt &If, const clang::ASTContext &Context) {
   return std::nullopt;
 }
 
+/// Whether \p Candidate is \p Key with the value that \p Assign stores in place
+/// of its variable. Lists where \p Key has that.
+static bool isKeyOf(const clang::Stmt *Key, const clang::Stmt *Candidate,
+                    const BinaryOperator &Assign,
+                    const clang::ASTContext &Context,
+                    std::vector<const clang::Expr *> &Uses) {
+  const auto *A = cast<clang::Expr>(Key)->IgnoreParenImpCasts();
+  const auto *B = cast<clang::Expr>(Candidate)->IgnoreParenImpCasts();
+  auto Has = [&](const clang::Expr *Name) {
+    return anyUnder(A, [&](const clang::Stmt *S) {
+      const auto *Use = dyn_cast<clang::DeclRefExpr>(S);
+      return Use && Use->getDecl() == namedVariable(Name);
+    });
+  };
+  if (Has(Assign.getRHS()))
+    return false;
+  if (!Has(Assign.getLHS()))
+    return sameExpression(A, B, Context);
+  if (namedVariable(A)) {
+    Uses.push_back(A);
+    return sameExpression(B, Assign.getRHS(), Context);
+  }
+  if (A->getStmtClass() != B->getStmtClass() ||
+      !Context.hasSameType(A->getType(), B->getType()))
+    return false;
+  const auto *Binary = dyn_cast<BinaryOperator>(A);
+  const auto *Unary = dyn_cast<clang::UnaryOperator>(A);
+  const auto *Member = dyn_cast<clang::MemberExpr>(A);
+  const bool IsAlike =
+      Binary  ? Binary->getOpcode() == cast<BinaryOperator>(B)->getOpcode()
+      : Unary ? Unary->getOpcode() == cast<clang::UnaryOperator>(B)->getOpcode()
+      : Member ? Member->getMemberDecl() ==
+                     cast<clang::MemberExpr>(B)->getMemberDecl()
+               : llvm::isa<clang::ArraySubscriptExpr, clang::CallExpr>(A);
+  return IsAlike &&
+         std::ranges::equal(A->children(), B->children(),
+                            [&](const clang::Stmt *X, const clang::Stmt *Y) {
+                              return isKeyOf(X, Y, Assign, Context, Uses);
+                            });
+}
+
+std::optional<std::pair<ReductionUpdate, const clang::Expr *>>
+matchBestPosition(const clang::Stmt *S, const clang::ASTContext &Context) {
+  if (const auto *Braces = dyn_cast<clang::CompoundStmt>(S))
+    return Braces->size() == 1
+               ? matchBestPosition(Braces->body_front(), Context)
+               : std::nullopt;
+  const auto *If = dyn_cast<clang::IfStmt>(S);
+  const BinaryOperator *Test =
+      If && If->getCond() && !If->getElse() && !If->getInit()
+          ? asBinary(If->getCond())
+          : nullptr;
+  std::vector<const BinaryOperator *> All;
+  if (!Test || !Test->isRelationalOp() ||
+      !listAssignments(If->getThen(), All) || All.size() != 1)
+    return std::nullopt;
+  const BinaryOperator &Assign = *All.front();
+  const clang::VarDecl *Position = namedVariable(Assign.getLHS());
+  const clang::VarDecl *Counter = namedVariable(Assign.getRHS());
+  if (!Position || !Counter || !Position->getType()->isIntegerType() ||
+      !Counter->getType()->isIntegerType() ||
+      !Test->getLHS()->getType()->isRealType() ||
+      Context.getIntWidth(Position->getType()) <
+          Context.getIntWidth(Context.IntTy))
+    return std::nullopt;
+  const clang::BinaryOperatorKind Op = Test->getOpcode();
+  for (const bool IsLeft : {true, false}) {
+    const clang::Expr *Key = IsLeft ? Test->getLHS() : Test->getRHS();
+    ReductionUpdate Found{
+        (Op == clang::BO_GT || Op == clang::BO_GE) == IsLeft ? ReductionOp::Min
+                                                             : ReductionOp::Max,
+        {Assign.getLHS()->IgnoreParenImpCasts()},
+        {.TakesTies = Op == clang::BO_LE || Op == clang::BO_GE,
+         .IsOfKeys = true},
+        /*HasCompanions=*/true};
+    if (isKeyOf(Key, IsLeft ? Test->getRHS() : Test->getLHS(), Assign, Context,
+                Found.Uses) &&
+        Found.Uses.size() > 1)
+      return {{Found, Key}};
+  }
+  return std::nullopt;
+}
+
 bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context) {
   if (!E->getType()->isRealType())
     return false;

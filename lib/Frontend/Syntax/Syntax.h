@@ -101,6 +101,9 @@ bool isAtomicForm(const clang::Expr *E, const clang::ASTContext &Context);
 /// Matches a whole statement, or an expression whose value is not used.
 std::optional<ReductionUpdate> matchReduction(const clang::Stmt *S,
                                               const clang::ASTContext &Context);
+/// Matches `if (v[i] < v[where]) where = i;`, and gives `v[where]` too.
+std::optional<std::pair<ReductionUpdate, const clang::Expr *>>
+matchBestPosition(const clang::Stmt *S, const clang::ASTContext &Context);
 
 } // namespace looplift
 

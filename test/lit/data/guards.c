@@ -33,6 +33,9 @@ void elementwise(int n, double *a, const double *b) {
 // CHECK-NEXT: #pragma omp target exit data map(from: a[0:n]) map(release: b[0:n]){{$}}
 // CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
+// CHECK-NEXT: if (n > 0) {
+// CHECK: "'b' and 'a' overlap");
+// CHECK-NEXT: }
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i];
 // CHECK-NEXT: }
 // CHECK-NEXT: }
@@ -51,6 +54,9 @@ void shifted(int n, double *a, const double *b) {
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i + 1];
 // CHECK-NEXT: #pragma omp target exit data map(from: a[0:n]) map(release: b[1:n]){{$}}
 // CHECK-NEXT: } else { /* The original code, on the host. */
+// CHECK-NEXT: if (n > 0) {
+// CHECK: "'b' and 'a' overlap");
+// CHECK-NEXT: }
 // CHECK-NEXT: for (int i = 0; i < n; i++) a[i] = b[i + 1];
 // CHECK-NEXT: }
 // CHECK-NEXT: }
@@ -89,6 +95,10 @@ void pitched(int n, int cols, int pitch, double *a) {
 // CHECK-NEXT: for (int j = 0; j < cols; j++) a[i * pitch + j] += 1;
 // CHECK-NEXT: #pragma omp target exit data map(from: a[0:(long)n * pitch + cols - pitch]){{$}}
 // CHECK-NEXT: } else { /* The original code, on the host. */
+// CHECK-NEXT: if (cols > 0 && n > 0) {
+// CHECK-NEXT: if (!(pitch > 0)) looplift_warn_of_guard("guards.c", {{[0-9]+}}, "pitch > 0 does not hold");
+// CHECK-NEXT: else if (!(pitch >= cols)) looplift_warn_of_guard({{.*}}
+// CHECK: }
 // CHECK-NEXT: for (int i = 0; i < n; i++)
 // CHECK-NEXT: for (int j = 0; j < cols; j++) a[i * pitch + j] += 1;
 // CHECK-NEXT: }

@@ -7,7 +7,7 @@ struct Made { Made(); };
 struct Owned { ~Owned(); double x; };
 static double &either(bool first, double &x, double &y) { if (first) return x; return y; }
 
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its counter is not a plain integer
+// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its counter is a reference
 void reference_counter(int n, double *a, int &i) {
 #pragma looplift offload
   for (i = 0; i < n; i++) a[i] = 0;

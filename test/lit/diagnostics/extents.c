@@ -3,11 +3,11 @@
 // RUN:   --implicit-check-not=error: --implicit-check-not=note:
 
 // CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: the extent of 'b' is unknown
-// CHECK: :[[@LINE+4]]:38: note: 'b[from[i]]' has a subscript whose range cannot be worked out
+// CHECK: :[[@LINE+4]]:38: note: 'b[(int)x[i]]' has a subscript whose range cannot be worked out
 // CHECK: :[[@LINE+3]]:38: note: add 'extent(b[first:length])' to the region's pragma
-void gather(int n, double *a, const double *b, const int *from) {
+void gather(int n, double *a, const double *b, const double *x) {
 #pragma looplift offload
-  for (int i = 0; i < n; i++) a[i] = b[from[i]];
+  for (int i = 0; i < n; i++) a[i] = b[(int)x[i]];
 }
 
 // CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: the extent of 'b' is unknown

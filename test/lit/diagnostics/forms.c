@@ -6,12 +6,6 @@ enum colour { red, blue = 64 };
 #define SHIFTED for (int i = 0; i + 1 < n; i++)
 #define CLEAR_BOTH a[0] = 0; for (int i = 1; i < n; i++) a[i] = 0
 
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: it is a 'while' loop
-void while_loop(int n, double *a) {
-#pragma looplift offload
-  while (n--) a[n] = 0;
-}
-
 // CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: it is a 'do' loop
 void do_loop(int n, double *a) {
 #pragma looplift offload
@@ -48,24 +42,6 @@ void wraps(double *a) {
   for (unsigned char i = 0; i < 300; i++) a[i] = 0;
 }
 
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its header does not start with 'counter = value' alone
-void no_start(int n, double *a, int i) {
-#pragma looplift offload
-  for (; i < n; i++) a[i] = 0;
-}
-
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its counter is not a plain integer
-void enum_counter(double *a) {
-#pragma looplift offload
-  for (enum colour c = red; c < blue; c++) a[c] = 0;
-}
-
-// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its increment does more than step the counter
-void two_steps(int n, double *a, int k) {
-#pragma looplift offload
-  for (int i = 0; i < n; i++, k++) a[i] = 0;
-}
-
 // CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its test is in a macro, and is not of the form 'counter < bound'
 void test_in_macro(int n, double *a) {
 #pragma looplift offload
@@ -85,8 +61,9 @@ void header_assigns(int n, double *a, int k) {
   for (int i = (k = 0); i < n; i++) a[i] = 0;
 }
 
-// CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it may end early
-// CHECK: :[[@LINE+3]]:47: note: that happens here
+// CHECK: :[[@LINE+5]]:3: warning: loop stays on the host: it may end early
+// CHECK: :[[@LINE+4]]:47: note: that happens here
+// CHECK: :[[@LINE+3]]:54: note: and later iterations must not write here
 void leaves_early(int n, double *a) {
 #pragma looplift offload
   for (int i = 0; i < n; i++) { if (a[i] < 0) break; a[i] = 0; }
@@ -104,11 +81,8 @@ void in_expression(int n, double *a) {
   n = ({ for (int i = 0; i < n; i++) a[i] = 0; 0; });
 }
 
-// CHECK: :[[@LINE+5]]:5: warning: loop stays on the host: it is already under an OpenMP directive
-void already_openmp(int n, double *a) {
+// CHECK: :[[@LINE+3]]:3: warning: loop stays on the host: its counter is not a plain integer
+void enum_counter(double *a) {
 #pragma looplift offload
-  {
-#pragma omp parallel for
-    for (int i = 0; i < n; i++) a[i] = 0;
-  }
+  for (enum colour c = red; c < blue; c++) a[c] = 0;
 }

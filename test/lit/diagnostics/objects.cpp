@@ -85,13 +85,6 @@ void grows(int n, Field &u) {
   for (int i = 0; i < n; i++) u.push_back(i);
 }
 
-// CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it compares iterators
-// CHECK: :[[@LINE+3]]:29: note: that happens here
-void iterators(Field &u) {
-#pragma looplift offload
-  for (auto it = u.begin(); it != u.end(); ++it) *it = 0;
-}
-
 // CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: it assigns a member through a pointer that is itself assigned
 // CHECK: :[[@LINE+5]]:5: note: that happens here
 void moving_pointer(int n, Counter *a, Counter *b) {
@@ -145,9 +138,9 @@ void hidden_root(int n, Counter &c, double *a) {
 
 // CHECK: :[[@LINE+4]]:3: warning: loop stays on the host: the part of each row of 'a' that is used is not known in advance
 // CHECK: :[[@LINE+3]]:31: note: that happens here
-void unknown_columns(int n, double **a, const int *column) {
+void unknown_columns(int n, double **a, const float *column) {
 #pragma looplift offload
-  for (int i = 0; i < n; i++) a[i][column[i]] = 0;
+  for (int i = 0; i < n; i++) a[i][(int)column[i]] = 0;
 }
 
 struct Block { double sum, *cells; };

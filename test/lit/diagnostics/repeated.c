@@ -81,7 +81,7 @@ void continues(int steps, int n, double *a) {
 // CHECK: mapped again {{.*}}: its kernels are in a 'switch'
 void in_switch(int steps, int n, double *a) {
 #pragma looplift offload
-  { top: ; for (int t = 0; t < steps; t++) switch (t) { case 1: for (int i = 0; i < n; i++) a[i] += 1; } }
+  { top: ; for (int t = 0; t < steps; t++) switch (t % 3) { case 1: for (int i = 0; i < n; i++) a[i] += 1; } }
 }
 
 // CHECK-LABEL: region host_macro:
@@ -136,7 +136,7 @@ void one_array(int steps, int n, double *a, double *b) {
 // CHECK: mapped again {{.*}}: 'row' is declared in it
 void declared(int steps, int n, double *a) {
 #pragma looplift offload
-  { top: ; for (int t = 0; t < steps; t++) { double row[64] = {0}, *p = row; for (int i = 0; i < 64; i++) p[i] += a[i]; a[0] = row[0]; } }
+  { top: ; for (int t = 0; t < steps; t++) { double row[256] = {0}, *p = row; for (int i = 0; i < 256; i++) p[i] += a[i]; a[0] = row[0]; } }
 }
 
 // CHECK-LABEL: region hidden:

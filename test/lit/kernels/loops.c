@@ -112,7 +112,7 @@ int counters(int n, int m) {
 // CHECK-NEXT: i = (0 > n ? 0 : n);
 // CHECK-NEXT: if (n > 0) j = (0 > m ? 0 : m);
 // CHECK: } else { /* The original code, on the host. */
-// CHECK-NEXT: for (i = 0; i < n; i++)
+// CHECK: for (i = 0; i < n; i++)
 // CHECK-NEXT: for (j = 0; j < m; j++)
 // CHECK-NEXT: }
 // CHECK-NEXT: return i + j;

@@ -37,6 +37,7 @@ void extent(const double *table) {
 // CHECK-NEXT: #pragma omp target exit data map(from: a) map(release: table[2:10], to){{$}}
 // CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
+// CHECK: "'table' and 'a' overlap");
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: }
 // CHECK-NEXT: }
@@ -55,6 +56,7 @@ void extent_from_zero(const double *table) {
 // CHECK-NEXT: #pragma omp target exit data map(from: a) map(release: table[0:10], to){{$}}
 // CHECK-NEXT: looplift_join(looplift_spans, 0, 1);
 // CHECK-NEXT: } else { /* The original code, on the host. */
+// CHECK: "'table' and 'a' overlap");
 // CHECK-NEXT: for (int i = 0; i < 64; i++)
 // CHECK-NEXT: }
 // CHECK-NEXT: }

@@ -76,6 +76,18 @@ def _selection(dice: Dice, cpp: bool) -> Lines:
             'printf("%a %d %d\\n", best, row, column);']
 
 
+def _best_position(dice: Dice, cpp: bool) -> Lines:
+    source, test = dice.choice("ab"), dice.choice(["<", "<=", ">", ">="])
+    key = dice.choice([f"{source}[@ * m + 1]", f"fabs({source}[@])", "kept[@]", "list[@] % 3", f"{source}[list[@]]"])
+    other = dice.choice([key, key, key, key, f"{source}[@ + i]"])
+    sides = dice.sample([other.replace("@", "best"), key.replace("@", "i")], 2)
+    after = dice.choice([[], [], [], [], [f"{source}[i] *= 0.5;"]])
+    return [f"int best = {dice.choice(['0', 'n - 1', 'n / 2'])};",
+            *braced(dice.choice(["for (int i = 0; i < n; i++)", "for (int i = n - 1; i > 0; i--)"]),
+                    [f"if ({sides[0]} {test} {sides[1]}) best = i;", *after]),
+            'printf("%d\\n", best);']
+
+
 def _search(dice: Dice, cpp: bool) -> Lines:
     source = dice.choice("ab")
     found = dice.choice([["hit = i;"], ["hit = i;", f"value = {source}[i];"], ["value = x;"], []])
@@ -175,8 +187,8 @@ def _iterators(dice: Dice, cpp: bool) -> Lines:
 
 
 STAGES: list[Callable[[Dice, bool], Lines]] = [
-    _running_index, _moving_pointers, _while_loop, _flat_counter, _selection, _search, _check, _compaction, _few_sums,
-    _work_array, _switched_scalar, _sparse, _sparse, _index_set, _change_of_indices, _iterators]
+    _running_index, _moving_pointers, _while_loop, _flat_counter, _selection, _best_position, _search, _check, _compaction,
+    _few_sums, _work_array, _switched_scalar, _sparse, _sparse, _index_set, _change_of_indices, _iterators]
 
 
 def _run(dice: Dice, index: int) -> Lines:

@@ -6,10 +6,10 @@
 #include "case.h"
 int main(void) {
   double *block = filled(6500, 1), *u = block + 100, *v = filled(6400, 2);
-  int *up = (int *)calloc(80, sizeof *up);
+  float *up = (float *)calloc(80, sizeof *up);
   for (int t = 0; t < 12; t++)
     for (int i = 0; i < 80; i++)
       for (int j = 0; j < 80; j++)
-        v[i * 80 + j] += u[up[i] * 80 + up[j]];
+        v[i * 80 + j] += u[(int)up[i] * 80 + (int)up[j]];
   show("v", v, 6400);
 }

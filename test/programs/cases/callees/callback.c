@@ -11,14 +11,14 @@ static void peek(void) {
   scale(3000, watched, 0.5);
   printf("%.15g\n", watched[10]);
 }
-void (*volatile hook)(void) = peek;
+void *volatile hook = (void *)peek;
 int main(void) {
   double *a = watched = filled(3000, 1), *own = filled(3000, 2);
 #pragma looplift offload
   for (int t = 0; t < 10; t++) {
     scale(3000, a, 1.5);
     scale(3000, own, 0.9);
-    hook();
+    ((void (*)(void))hook)();
   }
   show("a", a, 3000), show("own", own, 3000);
 }
