@@ -2,11 +2,6 @@
 
 namespace looplift {
 
-/// The name under which a launch has the value that \p V had before it.
-static std::string firstOf(const Variable &V) {
-  return identifier("looplift_first_", V.Name);
-}
-
 static std::string shadow(const Variable &V, const std::string &Value) {
   return format("{0} {1} = {2};", V.Type.Name, localName(V), Value);
 }
@@ -29,7 +24,10 @@ IterationWriter::IterationWriter(const DataContext &In, const KernelLaunch &L)
   for (const Variable *V : Facts.FirstPrivate) {
     Before +=
         format("const {0} {1} = {2};", V->Type.Name, firstOf(*V), V->Name);
-    Entry += shadow(*V, firstOf(*V));
+    // One that is read afterwards starts where its last value is passed on.
+    if (std::ranges::find(Facts.LastPrivate, V, &LastValue::Var) ==
+        Facts.LastPrivate.end())
+      Entry += shadow(*V, firstOf(*V));
   }
   for (const Selection &Best : Facts.Selections)
     selection(Best);

@@ -2,6 +2,10 @@
 
 namespace looplift {
 
+std::string firstOf(const Variable &V) {
+  return identifier("looplift_first_", V.Name);
+}
+
 static std::string nameOf(const Reduction &Sum) {
   return subscripted(Sum.At.Var->Name, Sum.At.Subscripts);
 }
@@ -287,6 +291,7 @@ LastValues passLastValues(const Kernel &K, const KernelShape &Shape,
   }
   ListItems Values;
   ListItems Arrays;
+  Code Starts;
   Code Stores;
   for (const LastValue &Last : std::exchange(Facts.LastPrivate, {})) {
     const std::string &Name = Last.Var->Name;
@@ -301,12 +306,14 @@ LastValues passLastValues(const Kernel &K, const KernelShape &Shape,
     }
     Result.Before += format("__typeof__({0}) {1};", Name, Out);
     Values.emplace_back(Out);
+    if (llvm::is_contained(Facts.FirstPrivate, Last.Var))
+      Starts += format("{0} = {1};", Name, firstOf(*Last.Var));
     Stores += format("{1} = {0};", Name, Out);
     Result.After += when(Runs, format("{0} = {1};", Name, Out));
   }
   Result.Maps = clause("map", Values, "from") + clause("map", Arrays, "tofrom");
   Text.wrap(writtenBody(*K.Nest[Shape.Collapse - 1]).spelling().Text,
-            block({once(hole()),
+            block({Starts, once(hole()),
                    block("if (" + llvm::join(Tests, " && ") + ")", Stores)}));
   return Result;
 }

@@ -8,6 +8,9 @@
 
 namespace looplift {
 
+/// The name under which a launch has the value that \p V had before it.
+std::string firstOf(const Variable &V);
+
 /// Numbers the iterations of a kernel in their serial order.
 struct Positions {
   /// \p Outer is the outermost loop as the user wrote it.

@@ -16,6 +16,10 @@ static bool takesOwnAddress(const OmpDirective &D) {
     const Access *A = At.as<Access>();
     const Variable *V = A ? A->At.Var : nullptr;
     return (At.as<Block>() && At.as<Block>()->PassesAddress) ||
+           (At.as<Loop>() && llvm::any_of(At.loop().Inductions,
+                                          [](const Induction &Each) {
+                                            return Each.Var->IsIterator;
+                                          })) ||
            (V && V->IsExposed && !V->IsReference && !V->Within &&
             (!isOuter(*V, *D.Loop) || Private.contains(V)));
   });
@@ -171,8 +175,8 @@ static const char *whyOnlyClang(const KernelLaunch &L) {
     else if (M && M->Steps.empty() && M->Named->OnDevice &&
              (M->Named->OnDevice->IsForClangOnly ||
               M->Named->OnDevice->IsStaticMember))
-      Why = "a function that they call uses a static data member, which needs "
-            "Clang on a GPU";
+      Why = "a function that they call uses a static data member or a global "
+            "std::array, which needs Clang on a GPU";
     return Why != nullptr;
   });
   return L.IsOnGpu ? Why : nullptr;

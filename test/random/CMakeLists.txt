@@ -24,7 +24,8 @@ looplift_random_test(random.hostile-asan 85 --first 640 --count 320 --hostile --
 looplift_random_test(random.hostile-simulated 85 --first 120 --count 120 --hostile --simulate)
 if(TARGET loopliftMpi)
   looplift_random_test(random.mpi 70 --count 20 --steps --mpi)
-  looplift_random_test(random.mpi-combined 40 --count 10 --combined --mpi)
+  # Ranks neither tile in time nor split a loop, so only fusion counts.
+  looplift_random_test(random.mpi-combined 20 --count 10 --combined --mpi)
 else()
   looplift_skip_suite(random.mpi "MPI was not found")
 endif()

@@ -302,7 +302,9 @@ Place calleeGlobal(Context &Cx, const VarDecl &D, const clang::Expr *E) {
     V.OnDevice = whereToDeclare(Cx, D);
   if (V.OnDevice) {
     V.OnDevice->IsConstant = IsConstant;
-    V.OnDevice->IsForClangOnly |= hasStaticMember(T);
+    const std::optional<Container> Holds = containerOf(T);
+    V.OnDevice->IsForClangOnly |=
+        hasStaticMember(T) || (!IsConstant && Holds && Holds->IsEmbedded);
     V.OnDevice->IsStaticMember = D.isStaticDataMember();
     V.IsTemporary &= IsConstant;
     Cx.Code.append(MemberRef{&V, {}}, E);

@@ -7,7 +7,8 @@ from . import combined, hostile, idioms, restructured, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
-PRELUDE = """#include <stdio.h>
+PRELUDE = """#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 static double *field(long count, int seed) {
   double *p = (double *)malloc(count * sizeof *p);
@@ -82,9 +83,10 @@ class Combined(TimeLoops):
         return combined.solver(self.seed, index, self.cpp)
 
     def launched(self, index: int, translation: str, log: str) -> bool:
-        """Only a region that is fused or tiled in time counts."""
+        """Only a region that is fused or tiled in time counts, or one in new loops where nothing is tiled in time."""
+        signs = "worked out where|" + ("looplift_grows" if "looplift_grows" in translation else "diagnostic push")
         return Solvers.launched(self, index, translation, log) and any(
-            owner == index and re.search("looplift_grows|worked out where", line) for owner, line in owners(translation))
+            owner == index and re.search(signs, line) for owner, line in owners(translation))
 
 
 @dataclass(frozen=True)
