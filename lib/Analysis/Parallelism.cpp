@@ -607,7 +607,17 @@ private:
       return 0;
     Accesses Joint = Arrays[&A];
     llvm::append_range(Joint, Arrays[&B]);
+    // One array under two names does not have two pitches.
+    if (strides(Joint) > std::max(strides(Arrays[&A]), strides(Arrays[&B])))
+      return 0;
     return testIndependence(L, Joint, M).When;
+  }
+
+  size_t strides(const Accesses &Uses) {
+    std::vector<Expr> Flat;
+    for (const Stmt *At : Uses)
+      Flat.push_back(M.subscripts(*At).back());
+    return Delinearization::of(Flat, M).Strides.size();
   }
 
   void aliases() {
