@@ -67,7 +67,11 @@ Expected<Compiler> findCompiler(const std::string &Name) {
 
   const std::string Banner = askProgram(*Path, {"--version"}).value_or("");
   const std::optional<Compiler::Kind> Family = familyOf(Banner);
-  const std::string Triple = askProgram(*Path, {"-dumpmachine"}).value_or("");
+  // Clang's banner has it, and a build asks once for each source.
+  std::string Triple =
+      StringRef(Banner).split("\nTarget: ").second.split('\n').first.str();
+  if (Triple.empty())
+    Triple = askProgram(*Path, {"-dumpmachine"}).value_or("");
   if (!Family || (Triple.empty() && Family != Compiler::Kind::Nvhpc))
     return failure("'" + *Path + "' is not Clang, GCC, amdclang, icx or nvc");
   const StringRef Version = StringRef(Banner).split('\n').first.rtrim();

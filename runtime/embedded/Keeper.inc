@@ -152,12 +152,12 @@ LOOPLIFT_HELPER void looplift_borrow_range(looplift_keeper *k, looplift_range r,
   *looplift_errno() = saved;
 }
 /* Host code is about to use array[first:length]. */
-LOOPLIFT_HELPER void looplift_borrow(const volatile void *array, long first, long length, __SIZE_TYPE__ size, int how) {
+LOOPLIFT_ENTRY void looplift_borrow(const volatile void *array, long first, long length, __SIZE_TYPE__ size, int how) {
   const __UINTPTR_TYPE__ begin = (__UINTPTR_TYPE__)array + (__UINTPTR_TYPE__)first * size;
   if (looplift_kept2 && length > 0)
     looplift_borrow_range(looplift_kept2, looplift_from_to(begin, begin + (__UINTPTR_TYPE__)length * size), how);
 }
-LOOPLIFT_HELPER void looplift_borrow_all(int how) {
+LOOPLIFT_ENTRY void looplift_borrow_all(int how) {
   if (looplift_kept2) looplift_borrow_range(looplift_kept2, looplift_everything(), how);
 }
 /* What lies past the end of an array may change unnoticed, so only that array may find it mapped. */

@@ -137,7 +137,7 @@ LOOPLIFT_HELPER void looplift_unmap_brief(looplift_keeper *k) {
 }
 /* Gets the device ready for a kernel, whose own directives then find their sections there, or map the
    brief ones. Returns 0 outside a region. */
-LOOPLIFT_HELPER int looplift_keep(const looplift_need *needs) {
+LOOPLIFT_ENTRY int looplift_keep(const looplift_need *needs) {
   looplift_keeper *k = looplift_kept2;
   const looplift_need *n;
   long i;
@@ -181,7 +181,7 @@ LOOPLIFT_HELPER int looplift_keep(const looplift_need *needs) {
   return 1;
 }
 /* Statements that are under way, around the call, see what the kernel has written. */
-LOOPLIFT_HELPER void looplift_launched(void) {
+LOOPLIFT_ENTRY void looplift_launched(void) {
   looplift_keeper *k = looplift_kept2;
   long i;
   looplift_unmap_brief(k);

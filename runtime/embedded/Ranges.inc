@@ -1,5 +1,7 @@
 /* Added by looplift. A range is the bytes [begin, end) of the host's memory. */
 #define LOOPLIFT_HELPER __attribute__((unused)) static
+/* Called at each launch. Inlining it there only makes builds slow. */
+#define LOOPLIFT_ENTRY __attribute__((noinline)) LOOPLIFT_HELPER
 typedef struct { __UINTPTR_TYPE__ begin, end; } looplift_range;
 LOOPLIFT_HELPER looplift_range looplift_from_to(__UINTPTR_TYPE__ begin, __UINTPTR_TYPE__ end) {
   looplift_range r;
