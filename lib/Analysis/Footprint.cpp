@@ -204,7 +204,8 @@ std::optional<std::vector<Expr>> RunAnalysis::assumptions() {
 }
 
 bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
-                             llvm::function_ref<bool(const Stmt &)> SeesAll) {
+                             llvm::function_ref<bool(const Stmt &)> SeesAll,
+                             const Stmt *Unbroken) {
   // Most arrays are plainly read first.
   const Stmt *First = findIn(Run, [&](const Stmt &At) {
     const Access *A = At.as<Access>();
@@ -216,6 +217,7 @@ bool RunAnalysis::overwrites(const Variable &Array, const Footprint &Mapped,
   S.attempt([&] {
     MustWrite Writes(*M, Array, SeesAll);
     Writes.limitTo(Mapped.Pieces);
+    Writes.runToEnd(Unbroken);
     Result = Writes.isOverwritten(Run);
   });
   return Result;

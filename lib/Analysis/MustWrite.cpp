@@ -68,7 +68,7 @@ isl::set MustWrite::elements(const Stmt &At) {
 
 isl::set MustWrite::writtenPerIteration(const Stmt &L) {
   const InductionInfo *C = L.counting();
-  if (!C || !C->Stride.constant() || mayEndEarly(L))
+  if (!C || !C->Stride.constant() || (&L != Unbroken && mayEndEarly(L)))
     return nothing();
   // A free name takes another value in each iteration, so only what holds for
   // all of its values can leave the loop.

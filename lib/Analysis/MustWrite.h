@@ -25,6 +25,8 @@ public:
   void limitTo(llvm::ArrayRef<Piece> Pieces);
   /// The same for all that \p Uses may write in any iteration of \p L.
   void limitToWritten(llvm::ArrayRef<const Stmt *> Uses, const Stmt &L);
+  /// Takes all iterations of \p L to run, whatever leaves it.
+  void runToEnd(const Stmt *L) { Unbroken = L; }
   /// The points at which \p S may read what it has not written.
   isl::set whereExposed(const Stmt &S);
   /// A statement in \p S that may read what \p S has not written, or null.
@@ -54,6 +56,7 @@ private:
   llvm::function_ref<bool(const Stmt &)> SeesAll;
   std::optional<Delinearization> Dimensions;
   isl::set All;
+  const Stmt *Unbroken = nullptr;
   /// If set, exposedRead() adds all such reads to it, and finds none.
   std::optional<isl::set> Exposed;
   std::map<const Stmt *, isl::set> Written;

@@ -199,8 +199,14 @@ private:
     for (auto Pragma = llvm::partition_point(
              File.Pragmas, [&](Span Each) { return Each.End <= Text.Begin; });
          Pragma != File.Pragmas.end() && Pragma->Begin < Text.End; ++Pragma) {
-      const Span Gone = withBlanks(*Pragma);
+      const auto Query = std::ranges::find(File.Converted, *Pragma,
+                                           &ConvertedDirective::Directive);
+      const StringRef Answer =
+          Query == File.Converted.end() ? "" : Query->Answer;
+      const Span Gone = Answer.empty() ? withBlanks(*Pragma) : *Pragma;
       copyAll({Text.Begin, Gone.Begin});
+      if (!Answer.empty())
+        write(Answer);
       Text.Begin = std::max(Text.Begin, Gone.End);
     }
     copyAll(Text);

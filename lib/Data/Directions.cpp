@@ -44,6 +44,25 @@ static bool seesAllOf(const Draft &D, const Variable &Array, const Stmt &At) {
          !D.Index.Plan.isInKernel(At);
 }
 
+static bool isOverwritten(Draft &D, const Section &Part) {
+  // A kernel runs all its iterations before the host ends the program for one.
+  const Kernel &First = D.Kernels.front();
+  const llvm::ArrayRef<EarlyExit> Exits = First.Facts.Exits;
+  const bool IsUnbroken =
+      !Exits.empty() && !Part.isGuessed() &&
+      First.Summary.writes(Part.Array) && D.Kernels.size() == 1 &&
+      D.Run.First == &First.loop() &&
+      llvm::all_of(Exits, std::mem_fn(&EarlyExit::IsFatal));
+  return D.Analysis.overwrites(
+      *Part.Array, Part.Mapped,
+      [&](const Stmt &At) {
+        return !(IsUnbroken && llvm::any_of(Exits, [&](const EarlyExit &Exit) {
+                 return Exit.Code->contains(At);
+               })) && seesAllOf(D, *Part.Array, At);
+      },
+      IsUnbroken ? &First.loop() : nullptr);
+}
+
 void dropUnneededCopies(Draft &D, const Group &G,
                         llvm::MutableArrayRef<Section> Parts) {
   const bool KnowsLifetimes = D.Result.Is == DataRegion::Kind::Own &&
@@ -87,10 +106,7 @@ void dropUnneededCopies(Draft &D, const Group &G,
              }))
       Part.WhyNotCopied = "kernels read only what they have written, and "
                           "nothing reads it later";
-    else if (StandsStill &&
-             D.Analysis.overwrites(V, Part.Mapped, [&](const Stmt &At) {
-               return seesAllOf(D, V, At);
-             }))
+    else if (StandsStill && isOverwritten(D, Part))
       Part.WhyNotCopied = "kernels write all of it first";
     Part.CopiesIn = Part.WhyNotCopied.empty();
   }

@@ -72,9 +72,11 @@ public:
   /// The conditions under which the answers given so far are right.
   std::optional<std::vector<Expr>> assumptions();
   /// Whether the run writes all of \p Mapped before it reads any, and before
-  /// any statement for which \p SeesAll holds.
+  /// any statement for which \p SeesAll holds. All iterations of \p Unbroken
+  /// run, even if one of them leaves it.
   bool overwrites(const Variable &Array, const Footprint &Mapped,
-                  llvm::function_ref<bool(const Stmt &)> SeesAll);
+                  llvm::function_ref<bool(const Stmt &)> SeesAll,
+                  const Stmt *Unbroken = nullptr);
   /// Whether the run reads only elements of \p Array that it has written.
   bool ignoresContents(const Variable &Array, const Footprint &Mapped,
                        llvm::function_ref<bool(const Stmt &)> SeesAll);

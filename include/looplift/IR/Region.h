@@ -140,6 +140,9 @@ struct ConvertedDirective {
     Team,
     /// A `parallel` that keeps the first statements of its block: Statement.
     Prefix,
+    /// No directive, but a call that asks about those threads. Answer takes its
+    /// place.
+    Query,
   };
   Kind Is = Kind::Loop;
   /// OpenMPLoop::Construct.
@@ -147,6 +150,8 @@ struct ConvertedDirective {
   Span Directive, Statement;
   /// What goes ahead of Statement where that runs on the host; may be empty.
   std::string OnHost = {};
+  /// It has as many tokens as the call.
+  llvm::StringRef Answer = {};
 };
 
 struct Module {

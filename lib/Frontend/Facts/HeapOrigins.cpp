@@ -20,6 +20,30 @@ HeapOrigins::HeapOrigins(const Usage &Uses, CallGraph &Calls,
       collect(*F);
 }
 
+/// Whether \p F only reads the pointer that \p P leads to, or makes it null, as
+/// a function that frees it does.
+static bool storesOnlyNull(const clang::FunctionDecl &F,
+                           const clang::ParmVarDecl &P) {
+  auto IsTarget = [&](const clang::Expr *E) {
+    const auto *Star = dyn_cast<clang::UnaryOperator>(E->IgnoreParens());
+    return Star && Star->getOpcode() == clang::UO_Deref &&
+           namedVariable(Star->getSubExpr()->IgnoreParenImpCasts()) == &P;
+  };
+  bool DoesMore = F.isWeak() || isa<clang::CXXMethodDecl>(F);
+  descendInto(F.getBody(), [&](const clang::Stmt *S) {
+    const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(S);
+    const auto *Store = dyn_cast<clang::BinaryOperator>(S);
+    DoesMore |= isa<clang::DeclRefExpr>(S) && referencedVariable(S) == &P;
+    if (Cast && Cast->getCastKind() == clang::CK_LValueToRValue)
+      return !IsTarget(Cast->getSubExpr());
+    return !Store || Store->getOpcode() != clang::BO_Assign ||
+           !IsTarget(Store->getLHS()) ||
+           !Store->getRHS()->IgnoreParenImpCasts()->isNullPointerConstant(
+               F.getASTContext(), clang::Expr::NPC_ValueDependentIsNotNull);
+  });
+  return !DoesMore;
+}
+
 void HeapOrigins::noteCall(const clang::CallExpr &Call,
                            const clang::FunctionDecl &In) {
   const clang::FunctionDecl *F = Call.getDirectCallee();
@@ -37,7 +61,14 @@ void HeapOrigins::noteCall(const clang::CallExpr &Call,
   } else if (F && F->getDefinition()) {
     for (const auto &[P, Argument] :
          llvm::zip(F->getDefinition()->parameters(), splitObject(Call).second))
+    {
       Values[P].push_back({Argument, &In});
+      const auto *Address =
+          dyn_cast<clang::UnaryOperator>(Argument->IgnoreParenCasts());
+      if (Address && Address->getOpcode() == clang::UO_AddrOf &&
+          storesOnlyNull(*F->getDefinition(), *P))
+        Understood.insert(Address->getSubExpr()->IgnoreParens());
+    }
   }
 }
 

@@ -25,7 +25,7 @@ bool Construct::refuseDirective(const OMPDirective &D) {
 }
 
 bool Construct::isFreeOfThreads(const clang::Stmt *Code) {
-  const std::optional<Reason> Tie = whyTiedToThreads(Code, File);
+  const std::optional<Reason> Tie = whyTiedToThreads(Code, File, Answered);
   Why = Tie.value_or(Reason{});
   return !Tie;
 }

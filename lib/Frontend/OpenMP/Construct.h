@@ -49,6 +49,7 @@ private:
 
   // Teams.cpp
   bool team(bool IsInBlock);
+  bool answer(const clang::Expr &Query, llvm::StringRef With);
   bool splitTeam(const clang::CompoundStmt &Block);
   bool teamStatements(llvm::ArrayRef<const clang::Stmt *> List);
   bool onEachThread(const clang::Stmt *S);
@@ -70,7 +71,9 @@ private:
   Claim ForTeam;
   /// The variables of which each of its threads has one.
   Variables TeamOwn;
-  /// Those that its loops assign.
+  /// The call of omp_get_thread_num() that has become 0.
+  const clang::Expr *Answered = nullptr;
+  /// Those of TeamOwn that its loops assign.
   Variables Partial;
   llvm::SetVector<const clang::FunctionDecl *> Callees;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> CallCounts;

@@ -8,10 +8,12 @@ using llvm::isa;
 
 std::string Conversion::blanked() const {
   std::string Text = Original.bytes().str();
-  for (const ConvertedDirective &Each : Directives)
+  for (const ConvertedDirective &Each : Directives) {
     for (unsigned I = Each.Directive.Begin; I < Each.Directive.End; ++I)
       if (Text[I] != '\n' && Text[I] != '\r')
         Text[I] = ' ';
+    Text.replace(Each.Directive.Begin, Each.Answer.size(), Each.Answer);
+  }
   return Text;
 }
 

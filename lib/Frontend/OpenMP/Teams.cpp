@@ -3,6 +3,7 @@
 // variables in step.
 #include "Construct.h"
 #include "Syntax/Library.h"
+#include "ThreadSlots.h"
 
 namespace looplift {
 
@@ -63,7 +64,7 @@ bool Construct::teamCall(const clang::CallExpr &Call) {
 bool Construct::onEachThread(const clang::Stmt *S) {
   bool Succeeded = true;
   descendInto(S, [&](const clang::Stmt *At) {
-    if (!Succeeded)
+    if (!Succeeded || At == Answered)
       return false;
     if (const auto *D = dyn_cast<OMPDirective>(At)) {
       Succeeded = teamDirective(*D);
@@ -119,7 +120,7 @@ std::string Construct::hostDirective(const OMPDirective &D) const {
                   IsUsedOutside |= isa<clang::DeclRefExpr>(At) && names(At, *V);
                   return !sharesOutLoop(At);
                 });
-    if (IsUsedOutside)
+    if (IsUsedOutside || V->getType()->isVariableArrayType())
       return {};
     Text += " private(" + V->getNameAsString() + ")";
   }
@@ -254,8 +255,28 @@ bool Construct::splitTeam(const clang::CompoundStmt &Block) {
   return false;
 }
 
+bool Construct::answer(const clang::Expr &Query, llvm::StringRef With) {
+  const Span Text = File.Tokens.ownText(Query.getSourceRange());
+  if (!Query.getBeginLoc().isFileID() || Text.empty() ||
+      !File.Text.Source.slice(Text).starts_with("omp_") ||
+      File.Text.Source.slice(Text).contains('\n'))
+    return false;
+  Result.Directives.push_back({.Is = ConvertedDirective::Kind::Query,
+                               .Construct = File.Tokens.offset(Top.getBeginLoc()),
+                               .Directive = Text,
+                               .Statement = {},
+                               .Answer = With});
+  return true;
+}
+
 bool Construct::team(bool IsInBlock) {
   const clang::Stmt *Body = statementOf(Top);
+  if (const std::optional<ThreadSlots> Slots = findThreadSlots(Top, *In)) {
+    if (!answer(*Slots->Count, "(1)") || !answer(*Slots->Number, "(0)"))
+      return refuse(Slots->Number, "a macro asks about its threads");
+    Answered = Slots->Number;
+    TeamOwn.insert(Slots->Arrays.begin(), Slots->Arrays.end());
+  }
   if (teamStatements(Body) && setAside(Top, ConvertedDirective::Kind::Team)) {
     if (const auto Range = File.tokensOf(Body))
       Result.Blocks.insert(Range->first);

@@ -152,12 +152,17 @@ static Remark tieUnder(const clang::Stmt *S,
 }
 
 std::optional<Reason> whyTiedToThreads(const clang::Stmt *Code,
-                                       const ParsedFile &File) {
+                                       const ParsedFile &File,
+                                       const clang::Expr *But) {
   llvm::DenseSet<const clang::FunctionDecl *> Searched;
   Remark What;
-  const clang::Stmt *At = findUnder(Code, [&](const clang::Stmt *S) {
+  const clang::Stmt *At = nullptr;
+  descendInto(Code, [&](const clang::Stmt *S) {
+    if (At || S == But)
+      return false;
     What = tieUnder(S, Searched);
-    return !What.empty();
+    At = What.empty() ? nullptr : S;
+    return true;
   });
   if (!At)
     return std::nullopt;

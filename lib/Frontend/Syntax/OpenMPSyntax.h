@@ -37,9 +37,11 @@ bool assigns(const clang::Stmt *Code, const clang::VarDecl &V);
 std::vector<const clang::VarDecl *> listedIn(const OMPDirective &D,
                                              llvm::omp::Clause Kind);
 
-/// Why \p Code, with the functions that it calls, depends on its threads.
+/// Why \p Code, with the functions that it calls, depends on its threads, other
+/// than through the call \p But.
 std::optional<Reason> whyTiedToThreads(const clang::Stmt *Code,
-                                       const ParsedFile &File);
+                                       const ParsedFile &File,
+                                       const clang::Expr *But = nullptr);
 /// Whether code may read what \p V held before \p Construct, which has a copy.
 bool isReadPast(const clang::VarDecl &V, const OMPDirective &Construct,
                 const clang::FunctionDecl &In, const ParsedFile &File,
