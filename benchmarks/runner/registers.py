@@ -53,6 +53,7 @@ def _compile_cuda(benchmark: Benchmark, nvcc: str, folder: Path) -> _Compiled:
 def _compile_translation(benchmark: Benchmark, looplift: Path, folder: Path) -> _Compiled:
     """Clang makes the device's code only when it links, so this builds the whole program."""
     finished = execute([looplift, "cc", f"--target={ARCHITECTURE}", COMPILER, "-O3", benchmark.precision.flag,
+                        "-DLOOPLIFT_NO_BARE_KERNELS",
                         *sources(benchmark, LOOPLIFT), "-lm", "-Xcuda-ptxas", "-v", "-Wl,--save-temps",
                         "-o", "program"], cwd=folder)
     return _Compiled(finished.stdout + finished.stderr, _only(folder, f"*{ARCHITECTURE}.s"),

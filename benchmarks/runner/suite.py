@@ -162,6 +162,7 @@ LOOPLIFT_DEVICE = Variant(
 COLLAPSE = Variant("collapse", "always-collapse", "collapse.c", Runtime.DEVICE, max_steps=2)
 MAPPED = Variant("mapped", "hand-mapped", "mapped.c", Runtime.DEVICE)
 CUDA = Variant("cuda", "plain CUDA", "cuda.cu", Runtime.DEVICE)
+TILED_CUDA = Variant("tiled", "time-tiled CUDA", "tiled.cu", Runtime.DEVICE)
 
 SPELLINGS = tuple(
     Variant(key, title, f"{key}.cpp", Runtime.THREADS, translated=True)

@@ -58,7 +58,10 @@ static Code onDevice(const DataContext &In) {
                        {keepingErrno(In, transfers(In, Step.Before)), hole(),
                         keepingErrno(In, transfers(In, Step.After))});
   for (const TiledTimeLoop &B : R.TimeTiled)
-    Text.wrap(B.loop().spelling().Text, generateTimeTiles(In, B));
+    if (B.Overlapped)
+      generateTiledPasses(In, B, Text);
+    else
+      Text.wrap(B.loop().spelling().Text, generateTimeTiles(In, B));
   return Text.of(R.Code.text());
 }
 

@@ -106,6 +106,12 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
 /// The hole() in it is the loop that takes one step at a time.
 Code generateTimeTiles(const DataContext &In, const TiledTimeLoop &B);
 
+// TiledPasses.cpp
+/// Puts passes of overlapped tiles ahead of the loop, which then takes the
+/// steps that are left.
+void generateTiledPasses(const DataContext &In, const TiledTimeLoop &B,
+                         Edits &Text);
+
 // Operands.cpp
 /// A variable or a section that a launch uses, and that others can see.
 struct Operand {

@@ -1,6 +1,7 @@
 // Writes a time loop a second time, in tiles of several steps. The user's own
 // body runs in each tile, with other bounds on its nests.
 #include "Nests.h"
+#include "TimeChunks.h"
 #include "looplift/Schedule/Rewriting.h"
 
 namespace looplift {
@@ -17,68 +18,26 @@ constexpr std::array ChunkLengths{
     "looplift_rows_end - looplift_rows_first",
     "looplift_columns_end - looplift_columns_first"};
 
-std::string sideSpan(const Variable &V) {
-  return identifier("looplift_side_", V.Name);
-}
-
 KernelShape shapeInTile(const Kernel &K) {
   KernelShape Shape = K.Shape;
   Shape.Collapse = K.Nest.size() - 1;
   return Shape;
 }
 
-std::string exchangeText(const TiledStatement &S) {
-  std::string Saves;
-  std::string Stores;
-  for (const auto &[Index, Move] : llvm::enumerate(S.Moves)) {
-    Saves += format("__typeof__({0}) const looplift_moved{1} = {0}; ",
-                    Move.second->Name, Index);
-    Stores += format("{0} = looplift_moved{1}; ", Move.first->Name, Index);
-  }
-  return "{ " + Saves + Stores + "}";
-}
-
-class TileWriter {
+class TileWriter : TimeChunks {
 public:
-  TileWriter(const DataContext &In, const TiledTimeLoop &B)
-      : In(In), R(In.R), B(B), Step(counterOf(B.loop()).Name) {}
+  using TimeChunks::TimeChunks;
 
   Code write() const {
-    Code CopiesIn;
-    Code CopiesOut;
-    ListItems Sent, Allocated, Fetched, Released;
-    for (const SideArray &Side : B.Sides) {
-      const std::string Span = sideSpan(*Side.Array);
-      const bool HasTwin = R.IsShared && Side.IsWritten;
-      if (!Side.IsMapped)
-        continue;
-      (HasTwin ? Allocated : Sent).push_back(itemOf(Side));
-      (Side.IsWritten && !HasTwin ? Fetched : Released).push_back(itemOf(Side));
-      CopiesIn += only(HasTwin,
-                       format("looplift_copy_in({0}, {0}, {1});", Span,
-                              twinFlags(WriteBack::Changes, Side.Array->Type)));
-      CopiesOut +=
-          only(HasTwin, format("looplift_copy_out({0}), looplift_drop_twins("
-                               "looplift_range_of(&{0}));",
-                               Span));
-    }
-    const bool Maps = !Sent.empty() || !Allocated.empty();
     const Code Chunk{chunk(), catchUp()};
     // The tiles and the host each leave out some of the statements.
     const Code Tiled = quietly(
         {"long looplift_epoch;",
-         only(Maps,
-              OmpDirective{EnterData, clause("map", Sent, "to") +
-                                          clause("map", Allocated, "alloc")}),
-         CopiesIn,
-         block(format("for (looplift_epoch = looplift_from; looplift_epoch < "
-                      "looplift_until; looplift_epoch += {0})",
-                      StepsInTimeChunk),
-               {changingSubobjectsFor(In, Chunk), Chunk}),
-         CopiesOut,
-         only(Maps,
-              OmpDirective{ExitData, clause("map", Fetched, "from") +
-                                         clause("map", Released, "release")})});
+         withSides(block(
+             format("for (looplift_epoch = looplift_from; looplift_epoch < "
+                    "looplift_until; looplift_epoch += {0})",
+                    StepsInTimeChunk),
+             {changingSubobjectsFor(In, Chunk), Chunk}))});
     const Code Whole{
         extents(), block("if (" + test() + ")", Tiled),
         CodeNode{CodeNode::Block{"else { /* One step at a time. */", "}", true},
@@ -87,56 +46,12 @@ public:
   }
 
 private:
-  const Kernel &kernelOf(const TiledStatement &S) const {
-    return *R.Launches[S.Launch].Of;
-  }
-
-  /// The variables that \p S adds to, each with its array of one sum a step.
-  std::vector<std::pair<const Variable *, std::string>>
-  sumsOf(const TiledStatement &S) const {
-    std::vector<std::pair<const Variable *, std::string>> Result;
-    if (S.Is == Kind::Sweep)
-      for (const Reduction &Sum : kernelOf(S).Facts.Reductions)
-        Result.emplace_back(
-            Sum.At.Var, identifier(format("looplift_sums{0}_", S.Launch + 1),
-                                   Sum.At.Var->Name));
-    return Result;
-  }
-
-  static ListItem itemOf(const SideArray &Side) {
-    return sectionItem(Side.Array->Name, *Side.Array,
-                       boundsOf(sideSpan(*Side.Array)));
-  }
-
   std::string test() const {
     std::vector<std::string> Tests{
         ("looplift_choose(looplift_all_rows, looplift_all_columns, 1, 1, 2, "
          "0).steps == 2"),
         "looplift_until - looplift_from > 1"};
-    auto AddApart = [&](const Variable &One, const Variable &Other) {
-      auto Span = [&](const Variable &V) {
-        return R.section(&V) ? span(V) : sideSpan(V);
-      };
-      Tests.push_back(
-          format("looplift_apart({0}, {1})", Span(One), Span(Other)));
-    };
-    for (const Expr &Condition : B.Shifts.Requires)
-      Tests.push_back("(" + toC(Condition) + ")");
-    for (const auto &[One, Other] : B.Apart)
-      AddApart(*One, *Other);
-    for (const auto &[One, Other] : B.SameOrApart)
-      Tests.push_back(
-          format("({0}.array == {1}.array || looplift_apart({0}, {1}))",
-                 span(*One), span(*Other)));
-    for (const auto &[Array, Bounds] : B.Inside)
-      Tests.push_back(format(
-          "{0}.first <= (long)({1}) && (long)({2}) < {0}.first + {0}.length",
-          span(*Array), toC(Bounds.First), toC(Bounds.Last)));
-    // A guess could take in an array that only the tiles map.
-    for (const Section &Part : R.Sections)
-      for (const SideArray &Side : B.Sides)
-        if (Part.isGuessed() && Side.IsMapped)
-          AddApart(*Side.Array, *Part.Array);
+    llvm::append_range(Tests, testsOfData());
     return llvm::join(Tests, " && ");
   }
 
@@ -169,12 +84,9 @@ private:
         shift(Level, std::mem_fn(&SkewedLevel::Slope)), lastOffset(Level));
   }
 
-  /// The extent of the steps, the rows, the columns and the side arrays.
+  /// The extent of the steps, the side arrays, the rows and the columns.
   Code extents() const {
-    const Interval Steps = positionsOf(B.loop());
-    Code Result =
-        format("const long looplift_from = {0}, looplift_until = {1};",
-               toC(Steps.First), toC(Steps.Last + 1));
+    Code Result = stepsAndSides();
     std::vector<std::string> AreSame;
     for (const auto &[One, Other] : B.SameOrApart)
       AreSame.push_back(
@@ -205,12 +117,6 @@ private:
           const looplift_axis looplift_all_{0} = {3};)",
                 Name, First, End, axis(Level));
     }
-    for (const SideArray &Side : B.Sides)
-      Result += format(
-          "const looplift_span {0} __attribute__((unused)) = {{{4}{1}, "
-          "(long)({2}), (long)({3}), (long)sizeof *{1}, 0};",
-          sideSpan(*Side.Array), Side.Array->Name, toC(Side.Bounds.First),
-          toC(Side.Bounds.length()), Side.Array->IsIterator ? "&*" : "");
     return Result;
   }
 
@@ -343,38 +249,7 @@ private:
       if (S.isStage() && InTile)
         Text.wrap(Own, inTile(Stage++, hole()));
     }
-    Code Starts;
-    Code Copies;
-    for (const Variable *V : B.Carried) {
-      if (V->Within && !InTile)
-        continue;
-      const std::string Start = identifier("looplift_start_", V->Name);
-      Starts += format("__typeof__({0}) {1} = {0};", V->Name, Start);
-      Copies += format("__typeof__({1}) {0} = {1};", V->Name, Start);
-    }
-    return block({Starts, scope(Copies, Text.of(B.loop()))});
-  }
-
-  /// What the host still has to do for the steps of a chunk; nothing if they
-  /// leave no trace on it.
-  Code catchUp() const {
-    Edits Text;
-    const bool Declares = B.loop().loop().DeclaresCounter;
-    Text.replace(B.loop().loop().Header,
-                 headerBetween(B.loop(), "looplift_epoch", "looplift_epoch_end",
-                               Declares));
-    bool IsNeeded = !Declares;
-    for (const TiledStatement &S : B.Statements) {
-      std::string Sums;
-      for (const auto &[Sum, Steps] : sumsOf(S))
-        Sums += format(" {0} += {1}[(long){2} - looplift_epoch]; ", Sum->Name,
-                       Steps, Step);
-      const bool IsDone = S.isStage() || S.Is == Kind::Fused;
-      if (IsDone)
-        Text.replace(S.Code->spelling().Text, "{" + Sums + "}");
-      IsNeeded |= !IsDone || !Sums.empty();
-    }
-    return only(IsNeeded, Text.of(B.loop()));
+    return onCopies(Text.of(B.loop()), InTile);
   }
 
   /// The arguments of looplift_choose() that tuning sets.
@@ -432,17 +307,12 @@ private:
 
   /// The launch that takes the device through one chunk.
   Code launchTiles(const ListItems &Sums) const {
-    ListItems Sides;
-    for (const SideArray &Side : B.Sides)
-      if (Side.IsMapped)
-        Sides.push_back(itemOf(Side));
     return block(
         {sizes(),
          OmpDirective{"target parallel", copyClauses(B.Whole->Facts) +
                                              clause("reduction", Sums, "+") +
                                              clause("map", Sums, "tofrom") +
-                                             captureClauses(R, *B.Launch, {}) +
-                                             clause("map", Sides, "alloc")},
+                                             captures()},
          "for (long looplift_base = looplift_epoch; looplift_base < "
          "looplift_epoch_end; looplift_base += looplift_block)",
          block(format("for (long looplift_grows = 0; looplift_grows < {0}; "
@@ -456,16 +326,6 @@ private:
                       "looplift_parts; "
                       "++looplift_part)",
                       part())})});
-  }
-
-  std::string bytesOfChunk() const {
-    std::string Each = "0";
-    for (const TiledStatement &S : B.Statements)
-      if (S.Is == Kind::Sweep)
-        Each += " + " + bytesOf(R, R.Launches[S.Launch],
-                                /*CountsPoints=*/S.Loops.size() > 1 &&
-                                    !llvm::all_of(S.Loops, std::identity()));
-    return "(double)(looplift_epoch_end - looplift_epoch) * (" + Each + ")";
   }
 
   Code chunk() const {
@@ -510,12 +370,6 @@ private:
                                stepsOnCopies("looplift_epoch_end", Share::All)),
                          orElse(Launch)}))};
   }
-
-  const DataContext &In;
-  const DataRegion &R;
-  const TiledTimeLoop &B;
-  /// The name of the time loop's counter.
-  const std::string &Step;
 };
 
 } // namespace

@@ -49,16 +49,17 @@ static bool isOverwritten(Draft &D, const Section &Part) {
   const Kernel &First = D.Kernels.front();
   const llvm::ArrayRef<EarlyExit> Exits = First.Facts.Exits;
   const bool IsUnbroken =
-      !Exits.empty() && !Part.isGuessed() &&
-      First.Summary.writes(Part.Array) && D.Kernels.size() == 1 &&
-      D.Run.First == &First.loop() &&
+      !Exits.empty() && !Part.isGuessed() && First.Summary.writes(Part.Array) &&
+      D.Kernels.size() == 1 && D.Run.First == &First.loop() &&
       llvm::all_of(Exits, std::mem_fn(&EarlyExit::IsFatal));
   return D.Analysis.overwrites(
       *Part.Array, Part.Mapped,
       [&](const Stmt &At) {
-        return !(IsUnbroken && llvm::any_of(Exits, [&](const EarlyExit &Exit) {
-                 return Exit.Code->contains(At);
-               })) && seesAllOf(D, *Part.Array, At);
+        return !(IsUnbroken && llvm::any_of(Exits,
+                                            [&](const EarlyExit &Exit) {
+                                              return Exit.Code->contains(At);
+                                            })) &&
+               seesAllOf(D, *Part.Array, At);
       },
       IsUnbroken ? &First.loop() : nullptr);
 }

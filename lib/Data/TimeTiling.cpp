@@ -26,7 +26,7 @@ public:
     Result.Launch =
         std::make_shared<KernelLaunch>(KernelLaunch{Result.Whole.get(), {}});
     if (mergeLaunches() && placeOtherAccesses() && captureOthers() &&
-        separate() && checkNames())
+        separate() && checkFields() && checkNames())
       return std::move(Result);
     return std::move(Why);
   }
@@ -211,6 +211,31 @@ private:
     return true;
   }
 
+  /// Overlapped tiles read whatever their fields and their junk lead to.
+  bool checkFields() {
+    if (!Result.Overlapped)
+      return true;
+    for (const Field &F : Result.Overlapped->Of.Fields) {
+      std::vector<const Variable *> &Homes = Result.Homes.emplace_back();
+      if (!F.IsContracted)
+        Homes = Pointers.of(*F.Array, Time);
+      if ((F.IsContracted ? F.IsLive : Homes.empty()) ||
+          llvm::any_of(Homes, [&](const Variable *From) {
+            return !Data.section(From) || Data.section(From)->IsContracted;
+          }))
+        return fail(Time, "it moves a pointer to memory that no kernel uses");
+    }
+    for (const Section &Part : Data.Sections)
+      if (Part.mayShrink() && Result.Launch->Uses.contains(Part.Array) &&
+          !isWritten(Part.Array))
+        return fail(Time, "not all of " + quote(Part.Array->Name) +
+                              " is sure to exist");
+    Result.IsRepeated = Data.Is != DataRegion::Kind::Own;
+    for (const Stmt *Up = Time.Parent; Data.Code.contains(Up); Up = Up->Parent)
+      Result.IsRepeated |= Up->as<Loop>() != nullptr;
+    return true;
+  }
+
   /// All that describes the tiles is written ahead of the loop, and in tiles.
   bool checkNames() {
     Expr Given = Data.HasData;
@@ -229,6 +254,14 @@ private:
          withoutAssumptions(Time.counting()->Limit)});
     for (const SkewedLevel &Level : Result.Shifts.Levels)
       llvm::for_each(Level.Ranges, Add);
+    if (const std::optional<OverlappedTiles> &Tiles = Result.Overlapped) {
+      for (const StencilStage &Stage : Tiles->Of.Stages)
+        llvm::for_each(Stage.Domain.Sides, Add);
+      for (const Field &F : Tiles->Of.Fields) {
+        All.push_back(F.Origin);
+        llvm::append_range(All, F.Strides);
+      }
+    }
     for (const SideArray &Side : Result.Sides)
       Add(Side.Bounds);
     for (const auto &[Array, Bounds] : Result.Inside)

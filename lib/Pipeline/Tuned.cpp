@@ -41,7 +41,8 @@ public:
             Codes.push_back(describeKernel(K, Options.For).Code);
         for (const DataRegion &R : Plan.Data.DataRegions)
           for (const TiledTimeLoop &B : R.TimeTiled)
-            Codes.push_back(describeBlocks(*B.Whole).Code);
+            if (!B.Overlapped)
+              Codes.push_back(describeBlocks(*B.Whole).Code);
       }
     for (FilePlan &File : Files)
       for (const auto Same : byText(llvm::MutableArrayRef(File.Regions)))
@@ -60,9 +61,15 @@ private:
       for (Kernel &K : Plan.Kernels.Kernels)
         if (canTune(K, Plan.Data))
           tune(File, Plan.Kernels, K);
-      for (DataRegion &R : Plan.Data.DataRegions)
+      for (DataRegion &R : Plan.Data.DataRegions) {
+        // The variants of kernels need all the launches.
+        llvm::erase_if(R.TimeTiled, [&](const TiledTimeLoop &B) {
+          return B.Overlapped && Asked.HasVariants;
+        });
         for (TiledTimeLoop &B : R.TimeTiled)
-          tune(File, Plan.Kernels, B);
+          if (!B.Overlapped)
+            tune(File, Plan.Kernels, B);
+      }
     }
     if (canShareText(File, Same))
       return;

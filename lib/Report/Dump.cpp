@@ -46,8 +46,10 @@ static std::string titleOf(const ScheduleNode &Node, const Schedule &Plan) {
   if (const auto *Launch = Node.as<ScheduleNode::Launch>())
     return "kernel " + Plan.Kernels[Launch->Kernel].Name;
   if (const TimeTiling *Tiles = Node.as<TimeTiling>())
-    return format("time tiles with slope {0}",
-                  Tiles->Shifts.Levels.front().Slope);
+    return Tiles->Overlapped ? format("overlapped tiles of {0} steps",
+                                      Tiles->Overlapped->Steps)
+                             : format("time tiles with slope {0}",
+                                      Tiles->Shifts.Levels.front().Slope);
   return Node.as<ScheduleNode::Fusion>()         ? "fusion"
          : Node.as<ScheduleNode::SharedLaunch>() ? "shared launch"
                                                  : "host loop";

@@ -179,7 +179,20 @@ private:
         Guards.push_back(text("'" + A->Name + "' and '" + Other->Name +
                               "' are one array, or do not overlap"));
       One["kernel"] = text(B.Whole->Name);
-      One["slopes"] = std::move(Slopes);
+      if (const std::optional<OverlappedTiles> &Tiles = B.Overlapped) {
+        Array Threads;
+        Array Owned;
+        for (size_t D = 1; D < Tiles->Of.Rank; ++D) {
+          Threads.push_back(text(std::to_string(Tiles->Shape[D])));
+          Owned.push_back(text(std::to_string(Tiles->owned(D))));
+        }
+        One["steps"] = Tiles->Steps;
+        One["threads"] = std::move(Threads);
+        One["owned"] = std::move(Owned);
+        One["shared_bytes"] = Tiles->SharedBytes;
+      } else {
+        One["slopes"] = std::move(Slopes);
+      }
       One["guards"] = std::move(Guards);
       One["tuned"] = text(B.Whole->Tuning);
       Loops.push_back(std::move(One));
@@ -328,14 +341,20 @@ void printCall(const Object &Call, llvm::raw_ostream &OS) {
 void printTimeLoop(const Object &Loop, llvm::raw_ostream &OS) {
   OS << "    line " << field(Loop, "line") << ": ";
   const Array *Slopes = Loop.getArray("slopes");
-  if (!Slopes) {
+  if (Loop.get("reason")) {
     OS << "not blocked in time: " << field(Loop, "reason") << " (line "
        << field(Loop, "reason_line") << ")\n";
     return;
   }
-  OS << "blocked in time as kernel " << field(Loop, "kernel")
-     << "; each step shifts its rows by " << Slopes->front();
-  if (Slopes->size() > 1)
+  OS << "blocked in time as kernel " << field(Loop, "kernel");
+  if (Slopes)
+    OS << "; each step shifts its rows by " << Slopes->front();
+  else
+    OS << "; " << field(Loop, "steps") << " steps in a pass, by teams of "
+       << joined(Loop, "threads", " x ") << " threads that own "
+       << joined(Loop, "owned", " x ") << " columns and share "
+       << field(Loop, "shared_bytes") << " bytes";
+  if (Slopes && Slopes->size() > 1)
     OS << " and its columns by " << Slopes->back();
   if (!field(Loop, "tuned").empty())
     OS << "; tuned to " << field(Loop, "tuned");

@@ -11,6 +11,10 @@ namespace looplift {
 std::optional<Reason> sortTimeStep(const Schedule &Plan, const Stmt &Time,
                                    TimeTiling &Into);
 
+/// The sorted statements \p Step as a stencil, or why they are none.
+std::variant<Stencil, Reason>
+findStencil(const Schedule &Plan, const Stmt &Time, const TimeTiling &Step);
+
 } // namespace looplift
 
 #endif

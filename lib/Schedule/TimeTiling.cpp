@@ -184,6 +184,26 @@ private:
   const Stmt *Lost = nullptr;
 };
 
+std::optional<Reason> overlap(const Schedule &Plan, const Stmt &Time,
+                              TimeTiling &Result) {
+  std::variant<Stencil, Reason> Found = findStencil(Plan, Time, Result);
+  if (Reason *Obstacle = std::get_if<Reason>(&Found))
+    return std::move(*Obstacle);
+  const Stencil &Step = std::get<Stencil>(Found);
+  Result.Overlapped = chooseTiles(Step);
+  if (!Result.Overlapped)
+    return Reason{"its tiles would gain too little, or not fit a team"};
+  Result.Shifts.Requires = Step.Requires;
+  // The tiles themselves test that their fields are apart.
+  for (const Kernel &K : Plan.kernelsIn(Time))
+    for (const auto &[Array, Use] : K.Summary.Arrays)
+      if (isOuter(*Array, Time))
+        Result.Arrays[Array] = {Array, Array};
+  for (const Field &F : Step.Fields)
+    Result.Arrays[F.Array] = {Step.Fields[0].Array, Step.Fields[0].Array};
+  return std::nullopt;
+}
+
 } // namespace
 
 void tileTimeLoops(Schedule &Plan, Solver &S) {
@@ -210,7 +230,9 @@ void tileTimeLoops(Schedule &Plan, Solver &S) {
                            "one text"
                          : "C89 has no place for the counters of tiles"};
     if (!Why)
-      Why = TimeTiler(Plan, *Node.Code.First, Tiles, S).run();
+      Why = Plan.Options.For.isGpu()
+                ? overlap(Plan, *Node.Code.First, Tiles)
+                : TimeTiler(Plan, *Node.Code.First, Tiles, S).run();
     if (Why)
       Node.Is = ScheduleNode::Sequence{Why};
     else

@@ -42,6 +42,10 @@ struct TiledTimeLoop : TimeTiling {
   /// The order of a floating-point sum depends on the tiles.
   bool Reorders = false;
   std::vector<TimeTileSizes> Sizes;
+  /// For each field of overlapped tiles, the sections that it may be in.
+  std::vector<std::vector<const Variable *>> Homes;
+  /// The loop may start many times while its data stays on the device.
+  bool IsRepeated = false;
 
   const Stmt &loop() const { return Whole->loop(); }
 };

@@ -44,7 +44,7 @@ struct ScheduleOptions {
   const Module *File = nullptr;
 
   bool tilesTime() const {
-    return For.Device == Target::Kind::Cpu && !KeepsLoops &&
+    return For.Device != Target::Kind::Portable && !KeepsLoops &&
            !KeepsKernelsApart && !Splits;
   }
   bool restructures() const {

@@ -1,12 +1,13 @@
 // Time tiling. Each thread takes a part of the rows through several time
 // steps while they are in its cache, in tiles that lean against the
 // dependences. The parts shrink with each step, and a second pass fills the
-// wedges between them.
+// wedges between them. A GPU has OverlappedTiles instead.
 #ifndef LOOPLIFT_SCHEDULE_TIMETILING_H
 #define LOOPLIFT_SCHEDULE_TIMETILING_H
 
 #include "looplift/Analysis/Skew.h"
 #include "looplift/Schedule/Kernel.h"
+#include "looplift/Schedule/OverlappedTiles.h"
 
 namespace looplift {
 
@@ -64,6 +65,8 @@ struct TimeTiling {
   std::map<const Variable *, Memory, ById> Arrays;
   /// Shifts that also hold where one array is passed under several names.
   std::optional<Skew> IfAliased;
+  /// For a GPU. Shifts then has no levels.
+  std::optional<OverlappedTiles> Overlapped;
 };
 
 } // namespace looplift

@@ -59,9 +59,8 @@ void HeapOrigins::noteCall(const clang::CallExpr &Call,
     if (Address && Address->getOpcode() == clang::UO_AddrOf)
       Understood.insert(Address->getSubExpr()->IgnoreParens());
   } else if (F && F->getDefinition()) {
-    for (const auto &[P, Argument] :
-         llvm::zip(F->getDefinition()->parameters(), splitObject(Call).second))
-    {
+    for (const auto &[P, Argument] : llvm::zip(F->getDefinition()->parameters(),
+                                               splitObject(Call).second)) {
       Values[P].push_back({Argument, &In});
       const auto *Address =
           dyn_cast<clang::UnaryOperator>(Argument->IgnoreParenCasts());

@@ -261,11 +261,12 @@ bool Construct::answer(const clang::Expr &Query, llvm::StringRef With) {
       !File.Text.Source.slice(Text).starts_with("omp_") ||
       File.Text.Source.slice(Text).contains('\n'))
     return false;
-  Result.Directives.push_back({.Is = ConvertedDirective::Kind::Query,
-                               .Construct = File.Tokens.offset(Top.getBeginLoc()),
-                               .Directive = Text,
-                               .Statement = {},
-                               .Answer = With});
+  Result.Directives.push_back(
+      {.Is = ConvertedDirective::Kind::Query,
+       .Construct = File.Tokens.offset(Top.getBeginLoc()),
+       .Directive = Text,
+       .Statement = {},
+       .Answer = With});
   return true;
 }
 

@@ -76,7 +76,8 @@ std::optional<ThreadSlots> findThreadSlots(const OMPDirective &Team,
   const clang::Stmt *Body = In.getBody();
   const clang::VarDecl *Count = holderOf(Body, "omp_get_max_threads");
   const clang::VarDecl *Number = holderOf(&Team, "omp_get_thread_num");
-  if (!Count || !Number || Team.hasClausesOfKind<clang::OMPNumThreadsClause>() ||
+  if (!Count || !Number ||
+      Team.hasClausesOfKind<clang::OMPNumThreadsClause>() ||
       countUnder(Body, llvm::IsaPred<OMPDirective>) !=
           countUnder(&Team, llvm::IsaPred<OMPDirective>) ||
       findUnder(&Team, [&](const clang::Stmt *S) {

@@ -1,0 +1,150 @@
+"""Runs each stencil on the GPU simulator, in CUDA and through looplift, and prints what a step costs there.
+
+The times come from the simulator's model of an H100, which knows nothing of latency. They are not speeds.
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from .catalogue import BENCHMARKS
+from .process import BenchmarkError, execute
+from .program import Program
+from .speed import verify
+from .suite import CUDA, LOOPLIFT, SERIAL, TILED_CUDA, Benchmark, Precision, Scale, Variant
+from .toolchain import COMPILER, sources
+
+ROOT = Path(__file__).resolve().parents[2]
+GPUSIM = ROOT / "test/gpusim/gpusim"
+L2_BYTES = 50 << 20
+TEAMS = 3200
+BUSY_THREADS = 1 << 20
+# Two passes of each time-tiled CUDA version fit in this.
+STEPS_OF_TILED_CUDA = 8
+SINGLE_STEPS = replace(LOOPLIFT, key="single", title="looplift, single steps", flags=("-DLOOPLIFT_NO_BARE_KERNELS",))
+
+Kernels = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step at the benchmark's full size. Counts are for one point."""
+
+    variant: Variant
+    microseconds: float
+    dram_bytes: float
+    instructions: float
+    registers: int
+    occupancy: float
+    spills: bool
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A benchmark on a GPU that is `shrink` times smaller, with a grid to match."""
+
+    full: Benchmark
+    shrink: float
+    looplift: Path
+    scratch: Path
+
+    @property
+    def size(self) -> int:
+        return int(round(self.full.size / self.shrink ** (1 / self.full.axes)))
+
+    def _build(self, variant: Variant) -> Path:
+        program = self.scratch / f"{self.full.name}-{variant.key}"
+        main, solver = sources(self.full, variant)
+        flags = ["-O3", self.full.precision.flag, f"-I{self.full.folder}", "-o", str(program)]
+        if variant is SERIAL:
+            execute([COMPILER, main, solver, *flags, "-lm"])
+        elif variant.translated:
+            translated = program.with_suffix(".c")
+            execute([self.looplift, "--target=sm_90", solver, "-o", translated, "--", self.full.precision.flag])
+            execute([GPUSIM, "cc", main, translated, *flags, *variant.flags, "-lm",
+                     f"-DLOOPLIFT_BUSY_THREADS={int(BUSY_THREADS / self.shrink)}"])
+        else:
+            execute([COMPILER, "-O3", self.full.precision.flag, "-c", main, "-o", program.with_suffix(".o")])
+            execute([GPUSIM, "cc", program.with_suffix(".o"), solver, *flags])
+        return program
+
+    def _depth(self) -> int:
+        """The steps that looplift takes in a pass."""
+        report = json.loads(execute([self.looplift, "explain", "--json", "--target=sm_90", self.full.annotated_source,
+                                     "--", self.full.precision.flag]).stdout)
+        return int(max((loop.get("steps", 1) for file in report["files"] for region in file["regions"]
+                        for data in region["residencies"] for loop in data.get("time_loops", [])), default=1))
+
+    def _run(self, program: Path, variant: Variant, steps: int, serial: Program) -> Kernels:
+        stats = program.with_suffix(".json")
+        simulated = Program(program, variant, {"OMP_NUM_TEAMS": str(int(TEAMS / self.shrink))},
+                            (str(GPUSIM), "run", "--no-races", f"--stats={stats}", f"--l2={int(L2_BYTES / self.shrink)}"))
+        verify(self.full, variant, simulated.run(self.size, steps), serial.run(self.size, steps))
+        kernels: Kernels = json.loads(stats.read_text())["kernels"]
+        return {name: each for name, each in kernels.items() if "looplift_bare_threads" not in name}
+
+    def _step(self, variant: Variant, steps: int, serial: Program) -> Step:
+        """The difference between two runs leaves out what happens once."""
+        program = self._build(variant)
+        short, long = (self._run(program, variant, count, serial) for count in (1, 1 + steps))
+
+        def each_step(*path: str) -> float:
+            def total(kernels: Kernels) -> float:
+                return float(sum(each[path[0]][path[1]] if path[1:] else each[path[0]] for each in kernels.values()))
+            return (total(long) - total(short)) / steps
+
+        points = self.size ** self.full.axes
+        used = [each for name, each in long.items() if each["launches"] > short.get(name, {}).get("launches", 0)]
+        launches = each_step("model_seconds", "launch")
+        seconds = launches + (each_step("model_seconds", "total") - launches) * self.full.size**self.full.axes / points
+        return Step(variant, seconds * 1e6,
+                    (each_step("model_dram_read_bytes") + each_step("model_dram_write_bytes")) / points,
+                    32 * each_step("model_issue_slots") / points, max(each["registers"] for each in used),
+                    min(each["occupancy"] for each in used), any(each["spill_store_bytes"] for each in used))
+
+    def steps(self) -> list[Step]:
+        serial = Program(self._build(SERIAL), SERIAL)
+        depth = self._depth()
+        wanted = [(CUDA, 2), *([(TILED_CUDA, STEPS_OF_TILED_CUDA)] if self.full.has(TILED_CUDA) else []),
+                  *([(SINGLE_STEPS, 2)] if depth > 1 else []), (LOOPLIFT, 2 * depth)]
+        return [self._step(variant, count, serial) for variant, count in wanted]
+
+
+def _rows(subject: Subject) -> str:
+    steps = subject.steps()
+    return "\n".join(
+        f"| {subject.full.name} | {step.variant.title} | {step.microseconds:.1f} "
+        f"| {steps[0].microseconds / step.microseconds:.2f} | {step.dram_bytes:.1f} | {step.instructions:.0f} "
+        f"| {step.registers}{', spills' if step.spills else ''} | {step.occupancy:.2f} |" for step in steps)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="only these stencils")
+    parser.add_argument("--precision", type=Precision, choices=list(Precision), default=Precision.DOUBLE)
+    parser.add_argument("--shrink", type=float, default=4, help="simulate a GPU and a grid this many times smaller, "
+                        "and scale the times back (default: 4)")
+    parser.add_argument("--looplift", type=Path, default=ROOT / "build/bin/looplift")
+    options = parser.parse_args()
+    known = {each.name: each for each in BENCHMARKS
+             if (each.precision, each.scale) == (options.precision, Scale.LARGE) and each.has(CUDA)}
+    if unknown := [name for name in options.names if name not in known]:
+        parser.error(f"{unknown[0]} is not one of {', '.join(known)}")
+    os.environ["LOOPLIFT"] = str(options.looplift)
+    print("| Stencil | Version | Modelled µs a step | Over plain CUDA | DRAM bytes a point | Instructions a point "
+          "| Registers | Occupancy |\n" + "|---" * 8 + "|", flush=True)
+    try:
+        with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+            for rows in pool.map(_rows, [Subject(known[name], options.shrink, options.looplift, Path(scratch))
+                                         for name in options.names or known]):
+                print(rows, flush=True)
+    except BenchmarkError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    return 0
