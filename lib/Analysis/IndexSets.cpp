@@ -16,8 +16,22 @@ struct Origins {
   bool IsInnerList = false;
 
   void add(const Expr &E, const Stmt &L, bool IsInTable = false) {
-    E.any([&](const Atom &A) {
-      HasQuotient |= A.Is == Atom::Kind::Div || A.Is == Atom::Kind::Rem;
+    // `t % 2` and `t / 10` each come back to the same values.
+    const Expr Counter(*L.counting()->Counter);
+    const Expr Rest = withoutAssumptions(E).rewrite(
+        [&](const Atom &A) -> std::optional<Expr> {
+          const bool IsRem = A.Is == Atom::Kind::Rem;
+          if (!IsRem && A.Is != Atom::Kind::Div && A.Is != Atom::Kind::FloorDiv)
+            return std::nullopt;
+          HasQuotient |= A.Is != Atom::Kind::FloorDiv;
+          if (!(A.Args[0] - Counter).constant() ||
+              (IsInTable && !A.Args[1].constant()))
+            return std::nullopt;
+          (IsRem ? HasLowDigit : HasHighDigit) = true;
+          return Expr::opaque("digit", {});
+        });
+    HasCounter |= HasLowDigit && HasHighDigit;
+    Rest.any([&](const Atom &A) {
       if (A.Sym && A.Sym->DefinedAt && L.contains(*A.Sym->DefinedAt) &&
           Seen.emplace(A.Sym, IsInTable).second)
         add(*A.Sym, L, IsInTable);
@@ -47,6 +61,7 @@ private:
   }
 
   std::set<std::pair<const Symbol *, bool>> Seen;
+  bool HasLowDigit = false, HasHighDigit = false;
 };
 
 } // namespace

@@ -222,10 +222,11 @@ Code StreamingKernel::stage(const StageInstance &I) {
 
 Code StreamingKernel::step(unsigned Number) {
   Edits Text;
-  for (const TiledStatement &S : B.Statements)
-    if (S.Is == Kind::Host || S.Is == Kind::Exchange)
-      Text.replace(S.Code->spelling().Text,
-                   S.Is == Kind::Host ? "{}" : exchangeText(S));
+  for (const auto &[Index, S] : llvm::enumerate(B.Statements))
+    if (S.Is == Kind::Host || T.Of.LeftOut.contains(Index))
+      Text.replace(S.Code->spelling().Text, "{}");
+    else if (S.Is == Kind::Exchange)
+      Text.replace(S.Code->spelling().Text, exchangeText(S));
   for (const StageInstance &I : T.Instances)
     if (I.Step == Number)
       Text.wrap(

@@ -56,6 +56,8 @@ public:
           return (isSweep(T) || placeEdge(T, S)) && findAccesses(T, S);
         }))
       return std::move(Why);
+    if (!dropMoves())
+      return std::move(Why);
     findHulls();
     findLiveness();
     if (Result.Grid.Sides.empty())
@@ -311,6 +313,56 @@ private:
         IsProbe || (kernelOf(T) && !kernelOf(T)->Facts.Reductions.empty());
     return !IsProbe || (S.Outputs.empty() && !kernelOf(T)) ||
            fail(codeOf(T), "a statement writes both its grid and other memory");
+  }
+
+  /// Whether the read of a pointer at \p At only leads to an element of a
+  /// field.
+  bool isForField(const Stmt &At) const {
+    return llvm::any_of(Result.Stages, [&](const StencilStage &S) {
+      return llvm::any_of(S.Accesses, [&](const FieldAccess &A) {
+        const Span Text = A.Is->InMacro ? A.Is->InMacro->Use : A.Is->Lvalue;
+        return Text.covers({At.At, At.At + 1}) &&
+               (!A.Is->InMacro || A.Is->At.Var == At.as<Access>()->At.Var);
+      });
+    });
+  }
+
+  /// A GPU's code cannot declare a pointer to variable-length rows. It need not
+  /// move pointers at all if they lead only to fields.
+  bool dropMoves() {
+    const Stmt *Declares = nullptr;
+    std::set<const Variable *> Moved;
+    std::set<size_t> Moves;
+    for (const auto &[Index, S] : llvm::enumerate(Step.Statements)) {
+      if (S.Is != Kind::Shared)
+        continue;
+      for (const Declaration *D : declarationsOf(*S.Code))
+        if (D->Var && !D->Var->rowBytes().constant())
+          Declares = S.Code;
+      forEach<Access>(
+          *S.Code, [&, Index = Index](const Stmt &, const Access &A) {
+            if (A.IsWrite && A.At.Var->Is == Variable::Kind::Pointer)
+              Moves.insert(Index);
+          });
+      if (Moves.contains(Index))
+        forEach<Access>(*S.Code, [&](const Stmt &, const Access &A) {
+          if (A.IsWrite)
+            Moved.insert(A.At.Var);
+        });
+    }
+    if (!Declares)
+      return true;
+    for (const auto &[Index, S] : llvm::enumerate(Step.Statements))
+      if (S.Is != Kind::Host && !Moves.contains(Index) &&
+          findIn(*S.Code, [&](const Stmt &At) {
+            const Access *A = At.as<Access>();
+            return A && A->At.isVariable() && Moved.contains(A->At.Var) &&
+                   (A->At.Var->Is != Variable::Kind::Pointer ||
+                    !isForField(At));
+          }))
+        return fail(*Declares, "it declares a pointer to variable-length rows");
+    Result.LeftOut = std::move(Moves);
+    return true;
   }
 
   /// An edge or a point that is not plainly outside \p Hull is taken to be

@@ -67,6 +67,8 @@ struct Stencil {
   unsigned Refill = 0;
   std::vector<Field> Fields;
   std::vector<StencilStage> Stages;
+  /// The statements that move pointers, if a kernel has to do without them.
+  std::set<size_t> LeftOut;
   /// It holds all points of live fields, and all that have results.
   Box Grid;
   /// To be tested ahead of the loop.

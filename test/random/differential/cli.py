@@ -24,13 +24,13 @@ from .gpu import SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
 from .ranks import RanksChecker
-from .solvers import Combined, Hostile, Idioms, Nests, Threaded, TimeLoops
+from .solvers import Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
-                                   "hostile": Hostile, "idioms": Idioms}
+                                   "hostile": Hostile, "idioms": Idioms, "stencils": Stencils}
 
 
 class Campaign:
@@ -107,6 +107,8 @@ def _parse_arguments() -> argparse.Namespace:
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--steps", action="store_true",
                        help="check time loops that are blocked; only those count as launching")
+    kinds.add_argument("--stencils", action="store_true",
+                       help="with --simulate, check passes of several steps on a GPU; only those count as launching")
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",

@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar
 
-from . import combined, hostile, idioms, restructured, steps, threads
+from . import combined, hostile, idioms, restructured, stencils, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
@@ -70,6 +70,26 @@ class TimeLoops(Solvers):
             return super().launched(index, translation, log)
         return any(lines[int(number) - 1][0] == index
                    and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])
+                   for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
+
+
+@dataclass(frozen=True)
+class Stencils(Solvers):
+    @property
+    def target(self) -> str:
+        return "sm_90"
+
+    @property
+    def flags(self) -> list[str]:
+        return ["-DLOOPLIFT_LEAST_TILED_BYTES=0"]
+
+    def _solver(self, index: int) -> Lines:
+        return stencils.time_loop(self.seed, index, self.cpp)
+
+    def launched(self, index: int, translation: str, log: str) -> bool:
+        """Only a pass of several steps counts."""
+        lines = owners(translation)
+        return any(lines[int(number) - 1][0] == index and "ompx_bare" in lines[int(number) - 1][1]
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
 
 
