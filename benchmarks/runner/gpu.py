@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from .process import execute
-from .suite import CUDA, Benchmark
+from .suite import CUDA, Benchmark, Variant
 from .toolchain import COMPILER
 
 ARCHITECTURE = "sm_90"
@@ -18,12 +18,13 @@ def find_nvcc() -> str | None:
     return None
 
 
-def nvcc_command(nvcc: str, benchmark: Benchmark, architecture: str) -> list[str | Path]:
-    return [nvcc, "-O3", f"-arch={architecture}", benchmark.precision.flag, benchmark.folder / CUDA.solver]
+def nvcc_command(nvcc: str, benchmark: Benchmark, architecture: str, variant: Variant = CUDA) -> list[str | Path]:
+    return [nvcc, "-O3", f"-arch={architecture}", benchmark.precision.flag, benchmark.folder / variant.solver]
 
 
-def build_cuda(nvcc: str, benchmark: Benchmark, architecture: str, program: Path, scratch: Path) -> None:
+def build_cuda(nvcc: str, benchmark: Benchmark, variant: Variant, architecture: str, program: Path,
+               scratch: Path) -> None:
     """The CUDA runtime is linked in, so the program needs only the driver."""
     main = scratch / f"{benchmark.label}-main.o"
     execute([COMPILER, "-O3", benchmark.precision.flag, "-c", benchmark.folder / "main.c", "-o", main])
-    execute([*nvcc_command(nvcc, benchmark, architecture), main, "--cudart=static", "-o", program])
+    execute([*nvcc_command(nvcc, benchmark, architecture, variant), main, "--cudart=static", "-o", program])

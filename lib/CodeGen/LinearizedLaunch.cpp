@@ -84,6 +84,12 @@ private:
                                            : format("looplift_pieces({0}, {1})",
                                                     Count, unit(Level)));
     }
+    // A thread first fills its columns, so long ones need a longer march.
+    constexpr int64_t LongColumn = 6;
+    if (llvm::any_of(Reads.Columns, [](const Window &W) {
+          return W.High[0] - W.Low[0] >= LongColumn;
+        }))
+      Points.emplace_back("2");
     if (Shape.Streams)
       Result +=
           format("const long looplift_march = {0};",

@@ -335,6 +335,7 @@ static Reuse findReuse(const Kernel &K) {
 }
 
 void linearizeLaunches(Schedule &Plan, Solver &S) {
+  constexpr int64_t Warp = 32;
   for (Kernel &K : Plan.Kernels) {
     if (!Plan.Options.restructures() || !Plan.Options.For.isGpu() ||
         !K.canBeShaped() || !canFlatten(K))
@@ -347,6 +348,11 @@ void linearizeLaunches(Schedule &Plan, Solver &S) {
     K.Shape.IsFlat =
         !K.Shape.IsRewritten && (K.Nest.size() > 1 || !Found.Tables.empty());
     K.Shape.Streams = K.Shape.IsFlat && !Found.Columns.empty();
+    // A team then finds the rows beside its own in its first cache.
+    if (K.Shape.Streams && K.Nest.size() == 3 && !Found.Planes.empty() &&
+        K.Facts.LastPrivate.empty() &&
+        iterations(*K.Shape.Order.back()).value_or(Warp) >= Warp)
+      K.Shape.Patches = KernelShape::Patch::Tiled;
   }
 }
 

@@ -139,6 +139,8 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For) {
     Info.Default.Values["counter"] = "flat";
   if (K.Shape.Streams)
     Info.Default.Values["march"] = "auto";
+  if (K.Shape.Patches == KernelShape::Patch::Tiled)
+    Info.Default.Values["patch"] = "tiled";
   if (K.Shape.IsRewritten)
     Info.Default = {{{"form", formOf(K)}}};
   if (!K.LoopNests.empty())

@@ -25,17 +25,18 @@ END {
     if (names[i] ~ /^copy-/ && (seconds = faster(step(names[i], "cuda"), step(names[i], "looplift"))))
       if (bytes[names[i]] / seconds > roofline) roofline = bytes[names[i]] / seconds
 
-  row = "%-18s %10s %10s %10s %8s %8s %10s%s\n"
+  row = "%-18s %10s %10s %10s %10s %8s %8s %10s%s\n"
   print "Milliseconds per step"
-  printf row, "benchmark", "plain CUDA", "looplift", "tuned", "GB/s", "of copy", "over CUDA", ""
+  printf row, "benchmark", "plain CUDA", "tiled CUDA", "looplift", "tuned", "GB/s", "of copy", "over CUDA", ""
   for (i = 1; i <= count; i++) {
     name = names[i]
     cuda = step(name, "cuda"); plain = step(name, "looplift"); tuned = step(name, "tuned")
-    last = tuned ? tuned : plain
-    printf row, name, quotient("%.4f", cuda, 1e-3), quotient("%.4f", plain, 1e-3), quotient("%.4f", tuned, 1e-3),
+    last = faster(tuned, plain)
+    printf row, name, quotient("%.4f", cuda, 1e-3), quotient("%.4f", step(name, "tiled"), 1e-3),
+      quotient("%.4f", plain, 1e-3), quotient("%.4f", tuned, 1e-3),
       quotient("%.1f", bytes[name] / 1e9, last), quotient("%.2f", bytes[name], last * roofline),
       quotient("%.2f", cuda, last), transfers[name] == "once" ? "" : "  each step maps its arrays"
   }
-  print "The last three columns are looplift's, tuned where it was. GB/s counts the values that each sweep must"
+  print "The last three columns are for the faster of looplift's two. GB/s counts the values that each sweep must"
   print "read and write, and the copy is the fastest above. The goals on a GPU are 0.9 of the copy and 1 over CUDA."
 }
