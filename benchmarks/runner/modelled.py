@@ -84,7 +84,8 @@ class Subject:
     def _run(self, program: Path, variant: Variant, steps: int, serial: Program) -> Kernels:
         stats = program.with_suffix(".json")
         simulated = Program(program, variant, {"OMP_NUM_TEAMS": str(int(TEAMS / self.shrink))},
-                            (str(GPUSIM), "run", "--no-races", f"--stats={stats}", f"--l2={int(L2_BYTES / self.shrink)}"))
+                            (str(GPUSIM), "run", "--no-races", f"--stats={stats}",
+                             f"--l2={int(L2_BYTES / self.shrink)}"))
         verify(self.full, variant, simulated.run(self.size, steps), serial.run(self.size, steps))
         kernels: Kernels = json.loads(stats.read_text())["kernels"]
         return {name: each for name, each in kernels.items() if "looplift_bare_threads" not in name}

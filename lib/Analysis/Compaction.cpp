@@ -6,7 +6,10 @@ namespace looplift {
 
 /// The arm or the loop's body that \p At is directly in.
 static const Stmt &blockAround(const Stmt &At) {
-  return At.Parent->as<Block>() ? blockAround(*At.Parent) : At;
+  const Stmt *Up = &At;
+  while (Up->Parent->as<Block>())
+    Up = Up->Parent;
+  return *Up;
 }
 
 /// The value of \p Count that \p A takes for its subscript, or null. That may

@@ -5,7 +5,10 @@
 namespace looplift {
 
 static const Stmt &armAround(const Stmt &At) {
-  return At.Parent->as<Branch>() ? At : armAround(*At.Parent);
+  const Stmt *Up = &At;
+  while (!Up->Parent->as<Branch>())
+    Up = Up->Parent;
+  return *Up;
 }
 
 std::optional<Selection> asSelection(const Variable &V, const Accesses &Uses,

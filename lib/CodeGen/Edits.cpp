@@ -64,7 +64,9 @@ CodeNode Edits::excerptOf(Span Text, Map::const_iterator &Next) const {
       return Node.as<CodeNode::Hole>();
     });
     Children += !HasHole ? Code(Change) : rewrite(Change, [&](CodeNode Node) {
-      return Node.as<CodeNode::Hole>() ? Inside : Code(std::move(Node));
+      if (Node.as<CodeNode::Hole>())
+        return Inside;
+      return Code(std::move(Node));
     });
   }
   return CodeNode{CodeNode::Excerpt{Text}, std::move(Children)};

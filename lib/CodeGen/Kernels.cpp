@@ -39,11 +39,16 @@ static OmpDirective directiveOf(const KernelLaunch &L, const KernelShape &Shape,
     Facts.ArrayReductions.clear();
     return {"target", copyClauses(Facts) + Maps, &K.loop(), false, Shape.Line};
   }
+  // The runtime would give a short loop smaller teams, which split the patches.
+  const Clauses Patch =
+      Shape.Patches == KernelShape::Patch::Tiled && Shape.Threads.empty()
+          ? clause("thread_limit", "looplift_at_launch(128)")
+          : Clauses();
   return {Combined + std::string(Shape.Simd && Shape.Collapse == K.Nest.size()
                                      ? " simd"
                                      : ""),
           collapse(Collapse) + clause("schedule", Shape.Schedule) +
-              launchSizes(Shape) + copyClauses(Facts) + Maps,
+              launchSizes(Shape) + Patch + copyClauses(Facts) + Maps,
           &K.loop(),
           L.IsOnGpu && !Shape.Simd && K.Facts.Exits.empty() &&
               K.VectorLoops.empty() && Shape.Schedule.empty(),

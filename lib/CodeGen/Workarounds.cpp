@@ -125,19 +125,31 @@ static Code withoutModifiers(const OmpDirective &D) {
   return ForClang.text() == D.text() ? D : forClang({ForClang, "#else", D});
 }
 
-static Code fixDirective(OmpDirective D, FileCode &File) {
+/// In a kernel with no `parallel`, Clang gives a GPU an uninitialised copy of a
+/// pointer to variable-length rows, and then drops the kernel's code.
+static bool hasVariableRows(const FilePlan &File) {
+  return llvm::any_of(File.Regions, [](const RegionPlan &Plan) {
+    return llvm::any_of(Plan.Of->variables(), [](const Variable &V) {
+      return V.Is == Variable::Kind::Pointer && !V.RowShape.empty() &&
+             !V.rowBytes().constant();
+    });
+  });
+}
+
+static Code fixDirective(OmpDirective D, FileCode &File, bool NeedsParallel) {
   if (D.Name == Update)
     return withoutModifiers(D);
   const char *Simd = needsSimd(D) ? " LOOPLIFT_SIMD" : "";
   declareWideReductions(D, File);
   D.Name += Simd;
   // Clang rejects `f(i).member` directly under a combined target directive.
-  if (!D.Loop || !findIn<Effect>(*D.Loop, [](const Effect &E) {
-        return E.NeedsSplitDirective;
-      }))
-    return D;
-  if (D.Name == "target")
+  const bool IsSplit = D.Loop && findIn<Effect>(*D.Loop, [](const Effect &E) {
+                         return E.NeedsSplitDirective;
+                       });
+  if (D.Name == "target" && (IsSplit || NeedsParallel))
     return {D, OmpDirective{"parallel", clause("num_threads", "1")}};
+  if (!IsSplit)
+    return D;
   const auto [Teams, Loop] =
       D.split(D.Name.c_str() + std::strlen("target teams "));
   return {Teams, Loop};
@@ -246,9 +258,10 @@ void applyWorkarounds(FileCode &File) {
     for (const Span Keyword : Plan.Of->Registers)
       if (!Plan.Kernels.Kernels.empty())
         Registers[Keyword.Begin] = Keyword;
+  const bool NeedsParallel = hasVariableRows(File.Plan);
   File.Tree = rewrite(File.Tree, [&](const CodeNode &Node) -> Code {
     if (const auto *Directive = Node.as<OmpDirective>())
-      return fixDirective(*Directive, File);
+      return fixDirective(*Directive, File, NeedsParallel);
     if (Node.as<CodeNode::Excerpt>())
       return withoutRegisters(Node, Registers);
     const auto *From = Node.as<CodeNode::Origin>();

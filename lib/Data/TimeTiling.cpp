@@ -215,6 +215,9 @@ private:
   bool checkFields() {
     if (!Result.Overlapped)
       return true;
+    if (Index.R.KeepsErrno)
+      return fail(Time,
+                  "the program reads 'errno', which an allocation may set");
     for (const Field &F : Result.Overlapped->Of.Fields) {
       std::vector<const Variable *> &Homes = Result.Homes.emplace_back();
       if (!F.IsContracted)

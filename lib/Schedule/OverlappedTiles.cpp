@@ -138,7 +138,8 @@ void findStorage(OverlappedTiles &T) {
   T.SharedBytes =
       llvm::any_of(T.Of.Stages,
                    [](const StencilStage &Stage) {
-                     return Stage.HasResults && !Stage.Outputs.empty();
+                     return Stage.HasResults &&
+                            llvm::any_of(Stage.Loops, std::identity());
                    })
           ? T.threads() * Widest
           : 0;

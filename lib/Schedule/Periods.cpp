@@ -44,6 +44,7 @@ private:
         A && A->IsWrite && A->At.isVariable() &&
         A->At.Var->Is == Variable::Kind::Pointer)
       Holds[A->At.Var] = IsCertain && A->Pointee.isElement() &&
+                                 A->Pointee.isWhole() &&
                                  flatIndex({A->Pointee, {}}).isFalse() &&
                                  A->Pointee.Var->RowShape == A->At.Var->RowShape
                              ? held(A->Pointee.Var)

@@ -306,6 +306,8 @@ private:
           !isConditional(*U.At, T, [](const Expr &) { return true; }))
         Written.insert(Found->Field);
     }
+    if (S.Accesses.empty())
+      return fail(codeOf(T), "a statement has no place in its grid");
     for (StencilStage::Output &Each : S.Outputs)
       Each.KeepsOld =
           ReadFirst.contains(Each.Field) || !Written.contains(Each.Field);

@@ -129,6 +129,7 @@ struct CodeNode {
 };
 
 /// An object, so that lookup by argument cannot find llvm::format() as well.
+// NOLINTNEXTLINE(readability-identifier-naming)
 inline constexpr auto format = [](const char *Pattern, const auto &...Values) {
   return llvm::formatv(Pattern, Values...).str();
 };

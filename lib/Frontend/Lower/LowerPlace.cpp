@@ -221,13 +221,12 @@ Access &storeLeaf(Context &Cx, const Place &To, const Value &V, QualType T,
   A.StoresFinite = V.IsFinite;
   if (A.Type.isIntegral())
     A.Stored = A.Type.Bits == 64 ? V.Integer : exact(Cx, V, T);
-  else if (IsPointer && V.Pointee.isElement() && V.Pointee.isWhole() &&
-           V.Pointee.Var->rank() - V.Pointee.Subscripts.size() ==
-               To.Var->RowShape.size())
-    A.Pointee = V.Pointee;
-  // No kernel is going to capture a pointer that has no name.
-  else if (IsPointer && V.Pointee.isElement() && !V.Pointee.isWhole() &&
-           To.Var->root().IsTemporary && To.Var->root().Scope)
+  // One may lead to a field if it has no name, so that no kernel captures it.
+  else if (IsPointer && V.Pointee.isElement() &&
+           (V.Pointee.isWhole()
+                ? V.Pointee.Var->rank() - V.Pointee.Subscripts.size() ==
+                      To.Var->RowShape.size()
+                : To.Var->root().IsTemporary && To.Var->root().Scope))
     A.Pointee = V.Pointee;
   if (IsPointer)
     rebind(Cx, *To.Var, V.Pointee);

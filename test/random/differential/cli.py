@@ -112,7 +112,8 @@ def _parse_arguments() -> argparse.Namespace:
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",
-                       help="check fusion, fission and time tiling together and across calls; only those count as launching")
+                       help="check fusion, fission and time tiling together and across calls; "
+                            "only those count as launching")
     kinds.add_argument("--idioms", action="store_true",
                        help="check running indices, searches, work arrays, sparse rows and their kin")
     kinds.add_argument("--threads", action="store_true", help="check OpenMP programs under --from-omp")

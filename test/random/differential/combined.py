@@ -56,7 +56,9 @@ def solver(seed: int, index: int, cpp: bool) -> Lines:
     steps = braced("for (int t = 0; t < steps; t++)", stage + ending)
     if called == "steps":
         functions = braced(f"static void steps{index}({parameters.format('steps')}, double *trace)", steps)
-        steps = braced("for (int round = 0; round < 2; round++)", [f"steps{index}({arguments.format('steps')}, trace);"])
-    head = f"static void solve{index}({parameters.format('steps')}, const double *source, double *trace, double *history)"
+        steps = braced("for (int round = 0; round < 2; round++)",
+                       [f"steps{index}({arguments.format('steps')}, trace);"])
+    head = (f"static void solve{index}({parameters.format('steps')}, const double *source, double *trace,"
+            " double *history)")
     return [*functions, *braced(head, ["#pragma looplift offload" + (" scratch(c)" if is_chain else ""), *steps]),
             *calls(dice, form, index, "abd" if is_chain else ARRAYS, twice=4)]

@@ -37,7 +37,8 @@ def _moving_pointers(dice: Dice, cpp: bool) -> Lines:
         [f"double *p = {to};", f"const double *q = {source};",
          "for (int i = 0; i < n; i++)", "  for (int j = 0; j < m; j++)", "    *p++ = 0.5 * *q++ + 0.125;",
          f'printf("%ld\\n", (long)(p - {to}));'],
-        [f"for (double *p = {to}, *end = {to} + n * m; p {dice.choice(['<', '!='])} end; ++p)", "  *p = 0.5 * *p + 0.25;"],
+        [f"for (double *p = {to}, *end = {to} + n * m; p {dice.choice(['<', '!='])} end; ++p)",
+         "  *p = 0.5 * *p + 0.25;"],
         [f"const double *q = {source} + n * m;", "for (int i = 0; i < n * m; i++)", f"  {to}[i] = 0.5 * *--q;"],
         [f"double *p = {to};", "for (int i = 0; i < n; i++, p += m)", "  for (int j = 1; j < m; j++)",
          f"    p[j] = 0.5 * p[j - {dice.randint(0, 1)}] + 0.25;"],
@@ -53,7 +54,8 @@ def _while_loop(dice: Dice, cpp: bool) -> Lines:
     lines = dice.choice([["int at = 1 + t % 2;", *braced("while (at < n * m)", [*update, f"at += {step};"])],
                          ["int at = n * m - 1;", *braced("while (at > 0)", [*update, f"at -= {step};"])],
                          ["int at = 1;", *braced("for (; at < n * m; at++)", update)],
-                         ["int at, k;", *braced("for (at = 1, k = 0; at < n * m; at++, k += 2)", [*update, f"{to}[at] += k % 4;"])]])
+                         ["int at, k;", *braced("for (at = 1, k = 0; at < n * m; at++, k += 2)",
+                                                [*update, f"{to}[at] += k % 4;"])]])
     return [*lines, 'printf("%d\\n", at);']
 
 
@@ -68,11 +70,12 @@ def _selection(dice: Dice, cpp: bool) -> Lines:
     source, test = dice.choice("ab"), dice.choice(["<", "<=", ">", ">="])
     value = dice.choice([f"{source}[i * m + j]", f"(double)(int)(4 * {source}[i * m + j])"])
     update = dice.sample(["best = x;", "row = i;", "column = j;"], 3)
-    after = dice.choice([[], [], [], ["kept[i] = row;"], ["if (j == 2) column = -2;"]])
+    after: Lines = dice.choice([[], [], [], ["kept[i] = row;"], ["if (j == 2) column = -2;"]])
     return [f"double best = {dice.choice(['0.5', '-1e30', '1e30'])};", "int row = -1, column = -1;",
             "for (int i = 0; i < n; i++)",
             *braced("for (int j = 0; j < m; j++)",
-                    [f"const double x = {value};", *braced(f"if ({dice.choice(['', 'j != 1 && '])}x {test} best)", update), *after]),
+                    [f"const double x = {value};",
+                     *braced(f"if ({dice.choice(['', 'j != 1 && '])}x {test} best)", update), *after]),
             'printf("%a %d %d\\n", best, row, column);']
 
 
@@ -81,7 +84,7 @@ def _best_position(dice: Dice, cpp: bool) -> Lines:
     key = dice.choice([f"{source}[@ * m + 1]", f"fabs({source}[@])", "kept[@]", "list[@] % 3", f"{source}[list[@]]"])
     other = dice.choice([key, key, key, key, f"{source}[@ + i]"])
     sides = dice.sample([other.replace("@", "best"), key.replace("@", "i")], 2)
-    after = dice.choice([[], [], [], [], [f"{source}[i] *= 0.5;"]])
+    after: Lines = dice.choice([[], [], [], [], [f"{source}[i] *= 0.5;"]])
     return [f"int best = {dice.choice(['0', 'n - 1', 'n / 2'])};",
             *braced(dice.choice(["for (int i = 0; i < n; i++)", "for (int i = n - 1; i > 0; i--)"]),
                     [f"if ({sides[0]} {test} {sides[1]}) best = i;", *after]),
@@ -90,8 +93,8 @@ def _best_position(dice: Dice, cpp: bool) -> Lines:
 
 def _search(dice: Dice, cpp: bool) -> Lines:
     source = dice.choice("ab")
-    found = dice.choice([["hit = i;"], ["hit = i;", f"value = {source}[i];"], ["value = x;"], []])
-    before = dice.choice([[], [], [], [f"{source}[i] *= 0.5;"], ["hit += 2;"]])
+    found: Lines = dice.choice([["hit = i;"], ["hit = i;", f"value = {source}[i];"], ["value = x;"], []])
+    before: Lines = dice.choice([[], [], [], [f"{source}[i] *= 0.5;"], ["hit += 2;"]])
     return ["int i, hit = -1;", "double value = 0;",
             *braced(dice.choice(["for (i = 0; i < n * m; i++)", "for (i = n * m - 1; i >= 0; i -= 2)"]),
                     [*before, f"const double x = 0.5 * {source}[i];",
@@ -113,7 +116,8 @@ def _compaction(dice: Dice, cpp: bool) -> Lines:
                           ["kept[count] = i;", f"{'b' if source == 'a' else 'a'}[count] = {source}[i];", "++count;"],
                           ["kept[count] = count + i;", "count++;"], ["count++;", "kept[count - 1] = i;"]])
     return [f"int count = {dice.choice(['0', 'flag'])};",
-            *braced("for (int i = 1; i < n * m; i++)", braced(f"if ({source}[i] > {dice.choice(['0.3', '0.9'])})", append)),
+            *braced("for (int i = 1; i < n * m; i++)",
+                    braced(f"if ({source}[i] > {dice.choice(['0.3', '0.9'])})", append)),
             'printf("%d\\n", count);']
 
 
@@ -151,7 +155,8 @@ def _sparse(dice: Dice, cpp: bool) -> Lines:
         ["for (int e = first[i]; e < first[i + 1]; e++)", f"  sum += 0.25 * {source}[where[e]];"],
         ["const int *own = where + first[i];", "for (int e = 0; e < first[i + 1] - first[i]; e++)",
          f"  sum += 0.25 * {source}[own[e]];"],
-        ["for (int e = 0; e < first[i + 1] - first[i]; e++)", f"  sum += 0.25 * rows[i][e] + 0.125 * {source}[where[first[i] + e]];"],
+        ["for (int e = 0; e < first[i + 1] - first[i]; e++)",
+         f"  sum += 0.25 * rows[i][e] + 0.125 * {source}[where[first[i] + e]];"],
         ["for (int e = 0; e < first[i + 1] - first[i]; e++)", "  sum += 0.125 * (rows[i][e] *= 0.5);"],
         ["const int k = list[i];", f"if ({to}[i] > 0.5) sum = {source}[k];"],
         ["switch (list[i] & 5) {", f"case 0: sum = {source}[list[i]]; break;", "case 1: sum = 0.5;",
@@ -187,7 +192,8 @@ def _iterators(dice: Dice, cpp: bool) -> Lines:
 
 
 STAGES: list[Callable[[Dice, bool], Lines]] = [
-    _running_index, _moving_pointers, _while_loop, _flat_counter, _selection, _best_position, _search, _check, _compaction,
+    _running_index, _moving_pointers, _while_loop, _flat_counter, _selection, _best_position, _search, _check,
+    _compaction,
     _few_sums, _work_array, _switched_scalar, _sparse, _sparse, _index_set, _change_of_indices, _iterators]
 
 
@@ -198,14 +204,17 @@ def _run(dice: Dice, index: int) -> Lines:
         f"const int n = {n}, m = {m};",
         "double *a = field(n * m, 1), *b = field(n * m, 2), *work = field(m, 3), *sums = (double *)calloc(4, 8);",
         "int *list = numbers(n), *first = numbers(n + 1), *kept = numbers(n * m);",
-        f"for (int i = 0; i < n; i++) list[i] = {dice.choice(['i * m + 1', 'n * m - 1 - i', 'i * i % n'])}, first[i + 1] = first[i] + i % 3;",
-        "int *where = numbers(first[n]);", "double **rows = (double **)malloc(n * sizeof *rows), *pool = field(first[n], 4);",
+        f"for (int i = 0; i < n; i++) list[i] = {dice.choice(['i * m + 1', 'n * m - 1 - i', 'i * i % n'])},"
+        " first[i + 1] = first[i] + i % 3;",
+        "int *where = numbers(first[n]);",
+        "double **rows = (double **)malloc(n * sizeof *rows), *pool = field(first[n], 4);",
         "for (int e = 0; e < first[n]; e++) where[e] = e * 7 % (n * m);",
         "for (int i = 0; i < n; i++) rows[i] = pool + first[i];",
         f"solve{index}({ARGUMENTS.replace('t, flag', f'{dice.randint(1, 3)}, {dice.randint(0, 1)}')});",
         "show(a, n * m), show(b, n * m), show(work, m), show(sums, 4), show(pool, first[n]);",
         "show_numbers(list, n), show_numbers(kept, n * m);",
-        "free(a), free(b), free(work), free(sums), free(list), free(first), free(kept), free(where), free(rows), free(pool);"])
+        "free(a), free(b), free(work), free(sums), free(list), free(first), free(kept);",
+        "free(where), free(rows), free(pool);"])
 
 
 def solver(seed: int, index: int, cpp: bool) -> Lines:

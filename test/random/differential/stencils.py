@@ -36,7 +36,11 @@ def _sweep(dice: Dice, form: Form, targets: list[str], source: str, scalars: lis
         body.append(f"{_at(form, target)} {dice.weighted([(6, '='), (1, '-=')])} ({' + '.join(terms)}) / {len(terms)};")
     body += [f"total += (int)(64 * {_at(form, targets[0])});"] if sums else []
     skip = dice.weighted([(12, ""), (1, "(i + j + t) % 3 == 0"), (1, f"{_at(form, source)} > 0.6")])
-    lines = braced("", [*([f"if ({skip}) continue;"] if skip else []), *body])
+    return _nest(dice, form, [*([f"if ({skip}) continue;"] if skip else []), *body])
+
+
+def _nest(dice: Dice, form: Form, body: Lines) -> Lines:
+    lines = braced("", body)
     for counter, size in reversed(list(zip(COUNTERS, form.sizes))):
         first, last = (dice.weighted([(6, MARGIN), (1, MARGIN + 1)]) for _ in range(2))
         lines = [_loop(dice, counter, first, plus(size, -last)), *indented(lines)]
@@ -80,7 +84,9 @@ def _step(dice: Dice, form: Form) -> Lines:
     summing = dice.randrange(len(sweeps)) if dice.chance(0.25) else None
     lines += ["long total = t;"] if summing is not None else []
     for number, (targets, source) in enumerate(sweeps):
-        lines += _sweep(dice, form, targets, source, scalars, number == summing)
+        is_apart = number == summing and dice.chance(0.4)
+        lines += _sweep(dice, form, targets, source, scalars, number == summing and not is_apart)
+        lines += _nest(dice, form, [f"total += (int)(64 * {_at(form, targets[0])});"]) if is_apart else []
         lines += [_point(dice, form, dice.choice([targets[0], source]))] if dice.chance(0.2) else []
         lines += [line for _ in range(dice.choice([0, 0, 0, 1, 2])) for line in _edge(dice, form, targets[0])]
     lines += [dice.choice(["history[t] = total;", 'printf("%ld\\n", total);'])] if summing is not None else []
@@ -120,4 +126,5 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
                     " double *trace, double *history)",
                     ["int t = -1, i, j, k;", "double clock = 0;", "#pragma looplift offload", *loop,
                      'printf("%d %g\\n", t, clock);'])
-    return solver + braced(f"static void run{index}(void)", [line for _ in range(3) for line in _call(dice, form, index)])
+    return solver + braced(f"static void run{index}(void)",
+                           [line for _ in range(3) for line in _call(dice, form, index)])
