@@ -1,5 +1,4 @@
 /* Added by looplift: the grids that a GPU takes through several time steps in one pass. */
-#ifdef LOOPLIFT_HAS_BARE_KERNELS
 /* A loop that starts many times has to move this many bytes each time to earn the allocation of its spares. */
 #ifndef LOOPLIFT_LEAST_TILED_BYTES
 #define LOOPLIFT_LEAST_TILED_BYTES 3e9
@@ -17,6 +16,7 @@ typedef struct {
   char *home, *spare, *from, *to;
   void *block;
 } looplift_field;
+#ifdef LOOPLIFT_HAS_BARE_KERNELS
 __attribute__((unused)) static long looplift_element(const looplift_field *f, const long *point) {
   long d, index = 0;
   for (d = 0; d < f->rank; d++) index += point[d] * f->stride[d];
