@@ -63,11 +63,10 @@ CodeNode Edits::excerptOf(Span Text, Map::const_iterator &Next) const {
     const bool HasHole = anyNode(Change.Children, [](const CodeNode &Node) {
       return Node.as<CodeNode::Hole>();
     });
-    Children += !HasHole ? Code(Change) : rewrite(Change, [&](CodeNode Node) {
-      if (Node.as<CodeNode::Hole>())
-        return Inside;
-      return Code(std::move(Node));
-    });
+    Children +=
+        !HasHole ? Code(Change) : rewrite(Change, [&](const CodeNode &Node) {
+          return Node.as<CodeNode::Hole>() ? Inside : Code(Node);
+        });
   }
   return CodeNode{CodeNode::Excerpt{Text}, std::move(Children)};
 }
