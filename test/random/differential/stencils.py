@@ -5,7 +5,7 @@ Stars and boxes of radius 1 to 4 on grids from below one tile to several, with s
 import itertools
 
 from .model import Dice, Lines, braced, indented, plus
-from .steps import COUNTERS, Form, exchange
+from .steps import COUNTERS, Form, at_element, exchange, step_scalars
 
 MARGIN = 4
 
@@ -64,23 +64,16 @@ def _edge(dice: Dice, form: Form, array: str) -> Lines:
 def _point(dice: Dice, form: Form, array: str) -> str:
     element = form.element(array, [dice.weighted([(6, f"{size} / 2"), (2, plus(size, -MARGIN - 1)), (1, "1")])
                                    for size in form.sizes])
-    return dice.choice([f"{element} += source[t];", f"{element} = 0.5;", f"trace[t] = {element};",
-                        f"if (t % 3 == 0) {element} *= 0.5;"])
+    return at_element(dice, element)
 
 
 def _step(dice: Dice, form: Form) -> Lines:
     old, new = {"parity": ("a@t % 2", "a@(t + 1) % 2"), "chosen": ("in", "out")}.get(form.levels, ("a", "b"))
     sweeps = dice.weighted([(5, [([new], old)]), (2, [(["c"], old), ([new], "c")]), (1, [([new, "c"], old)])])
     sweeps += [([old], new)] if form.levels == "in-turn" else []
-    lines, scalars = [], ["0.25", "0.03125 * (t % 5)"]
+    lines, scalars = step_scalars(dice)
     if form.levels == "chosen":
-        lines += [f"{form.declaration('in')} = t % 2 ? b : a;", f"{form.declaration('out')} = t % 2 ? a : b;"]
-    if dice.chance(0.3):
-        lines.append("const double weight = 1.0 / (t + 2);")
-        scalars.append("weight")
-    if dice.chance(0.2):
-        lines.append("clock += 0.015625;")
-        scalars.append("clock")
+        lines[:0] = [f"{form.declaration('in')} = t % 2 ? b : a;", f"{form.declaration('out')} = t % 2 ? a : b;"]
     summing = dice.randrange(len(sweeps)) if dice.chance(0.25) else None
     lines += ["long total = t;"] if summing is not None else []
     for number, (targets, source) in enumerate(sweeps):

@@ -60,12 +60,29 @@ def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list
     return lines
 
 
+def at_element(dice: Dice, element: str) -> str:
+    """A source, a probe or another statement on one element."""
+    return dice.choice([f"{element} += source[t];", f"{element} = 0.5;", f"trace[t] = {element};",
+                        f"if (t % 3 == 0) {element} *= 0.5;"])
+
+
+def step_scalars(dice: Dice) -> tuple[Lines, list[str]]:
+    """What a step starts with, and the scalars that its sweeps may then use."""
+    lines, scalars = [], ["0.25", "0.03125 * (t % 5)"]
+    if dice.chance(0.3):
+        lines.append("const double weight = 1.0 / (t + 2);")
+        scalars.append("weight")
+    if dice.chance(0.2):
+        lines.append("clock += 0.015625;")
+        scalars.append("clock")
+    return lines, scalars
+
+
 def _point(dice: Dice, form: Form, arrays: list[str]) -> str:
     where = [dice.weighted([(6, f"{size} / 2"), (4, f"{size} / 3"), (1, plus(size, -MARGIN - 1)), (1, "1")])
              for size in form.sizes]
     element = form.element(dice.choice(arrays), where)
-    return dice.choice([f"{element} += source[t];", f"{element} = 0.5;", f"trace[t] = {element};",
-                        f"if (t % 3 == 0) {element} *= 0.5;"])
+    return at_element(dice, element)
 
 
 def face(dice: Dice, form: Form, array: str) -> Lines:
@@ -96,13 +113,7 @@ def _step(dice: Dice, form: Form) -> Lines:
         pairs = [("c", [old]), (new, ["c", old])]
     if form.levels == "in-turn":
         pairs.append((old, [new, "d"]))
-    lines, scalars = [], ["0.25", "0.03125 * (t % 5)"]
-    if dice.chance(0.3):
-        lines.append("const double weight = 1.0 / (t + 2);")
-        scalars.append("weight")
-    if dice.chance(0.2):
-        lines.append("clock += 0.015625;")
-        scalars.append("clock")
+    lines, scalars = step_scalars(dice)
     summing = dice.randrange(len(pairs)) if dice.chance(0.3) else None
     lines += ["long total = t;"] if summing is not None else []
     for number, (target, sources) in enumerate(pairs):
