@@ -181,14 +181,20 @@ std::optional<Reason> whyNoSearch(const Stmt &L, const LoopFacts &Facts,
                             ->What,
                     {{Each.Code->At, "that happens here"}}};
   const auto Exit = llvm::find_if(Facts.Exits, [](const EarlyExit &Each) {
-    return !Each.IsFatal && !Each.IsMessage;
+    return Each.IsFatal
+               ? findIn<Effect>(*Each.Code,
+                                std::mem_fn(&Effect::RunsExitHandlers)) !=
+                     nullptr
+               : !Each.IsMessage;
   });
   if (Exit == Facts.Exits.end())
     return std::nullopt;
   auto Because = [&](const Stmt &At, const char *What) {
     return Reason{
         "it may end early",
-        {{Exit->Code->At, "that happens here"},
+        {{Exit->Code->At, Exit->IsFatal
+                              ? "that happens here, and exit handlers run next"
+                              : "that happens here"},
          {At.At, std::string("and later iterations must not ") + What}}};
   };
   if (!Facts.results().empty() || !Facts.Inductions.empty() ||

@@ -6,6 +6,7 @@
 #include "Infer/Inference.h"
 #include "Lower/Lower.h"
 #include "Syntax/Errno.h"
+#include "Syntax/ExitHandlers.h"
 #include "Syntax/Mpi.h"
 #include "Syntax/OpenMPSyntax.h"
 #include "llvm/ADT/DenseSet.h"
@@ -60,6 +61,7 @@ struct Source {
     Result.MpiDeclaredAt = whereMpiIsDeclared(File);
     Uses = collectUsage(File);
     Uses.ReadsMathErrors |= Parsed.Input.Others.ReadsMathErrors;
+    Uses.HasExitHandlers |= Parsed.Input.Others.HasExitHandlers;
     if (Parsed.Input.IsForRanks)
       Result.Warnings = findRepeatedCalls(File, Uses);
     Written = findSites(File, Pragmas, Uses.Functions);
@@ -226,6 +228,8 @@ public:
     forEachRegion([&](Source &, const RegionSite &Site) { reachFrom(Site); });
     Into.ReadsMathErrors =
         readsMathErrors(Sources.front().Uses.AllFunctions, /*OfCallees=*/true);
+    Into.HasExitHandlers = Sources.front().Uses.HasExitHandlers;
+    Into.ExitsInLoop = exitsInLoop(Sources.front().Uses);
     Into.FromRegions = Calls.outgoing(Reached);
     for (const FunctionDecl *F : Calls.exported()) {
       CallGraph::Reached Own;

@@ -80,7 +80,8 @@ std::string planText(const CrossTUInfo &Others) {
                    {"idle", json::Array(Others.Idle)},
                    {"threaded", json::Array(Others.Threaded)},
                    {"maps_data", json::fixUTF8(Others.MapsData)},
-                   {"reads_errno", Others.ReadsMathErrors}};
+                   {"reads_errno", Others.ReadsMathErrors},
+                   {"exit_handlers", Others.HasExitHandlers}};
   std::string Text = "/* ";
   for (const char C : formatv("{0}", Plan).str())
     Text += C == '*' ? "\\u002a" : std::string{C};
@@ -101,7 +102,8 @@ std::optional<CrossTUInfo> parsePlan(StringRef Text) {
       !Fields.mapOptional("idle", Result.Idle) ||
       !Fields.mapOptional("threaded", Result.Threaded) ||
       !Fields.mapOptional("maps_data", Result.MapsData) ||
-      !Fields.mapOptional("reads_errno", Result.ReadsMathErrors))
+      !Fields.mapOptional("reads_errno", Result.ReadsMathErrors) ||
+      !Fields.mapOptional("exit_handlers", Result.HasExitHandlers))
     return std::nullopt;
   for (const auto &[Symbol, Runs] : Called)
     Result.Called[Symbol] = frequencyFrom(Runs);

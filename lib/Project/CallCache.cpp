@@ -97,6 +97,8 @@ std::optional<FileCalls> CallCache::find(const SourceJob &Job) {
       !Fields.map("from_threads", Calls.FromThreads) ||
       !Fields.map("maps_data", Calls.MapsData) ||
       !Fields.map("reads_errno", Calls.ReadsMathErrors) ||
+      !Fields.map("exit_handlers", Calls.HasExitHandlers) ||
+      !Fields.map("exits_in_loop", Calls.ExitsInLoop) ||
       State != fingerprint(Job, Calls.Inputs))
     return std::nullopt;
   return Calls;
@@ -125,7 +127,9 @@ void CallCache::store(const SourceJob &Job, const FileCalls &Calls) {
                    {"busy", json::Array(Calls.Busy)},
                    {"from_threads", toJSON(Calls.FromThreads)},
                    {"maps_data", Calls.MapsData},
-                   {"reads_errno", Calls.ReadsMathErrors}};
+                   {"reads_errno", Calls.ReadsMathErrors},
+                   {"exit_handlers", Calls.HasExitHandlers},
+                   {"exits_in_loop", Calls.ExitsInLoop}};
   IsChanged = true;
 }
 

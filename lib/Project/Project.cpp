@@ -1,6 +1,6 @@
 // Every source is preprocessed, to find its regions. Only those with regions
 // are parsed, and those that spell `errno` or a function which a region calls.
-// Where regions are inferred, all are parsed.
+// All are parsed where regions are inferred, or a loop may end the program.
 #include "looplift/Project/Project.h"
 #include "CallCache.h"
 #include "InferredRegions.h"
@@ -8,6 +8,7 @@
 #include "looplift/Project/BuildIndex.h"
 #include "looplift/Project/CompileDatabase.h"
 #include "looplift/Support/Files.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/ThreadPool.h"
@@ -47,6 +48,7 @@ public:
     while (!Waiting.empty())
       resolve(std::exchange(Waiting, {}));
     findErrnoReaders();
+    findExitHandlers();
     if (Adopts.any())
       Whole.describe(Sources, Result.Of);
     Cache.save();
@@ -116,6 +118,20 @@ private:
       for (auto [File, Own] : zip_equal(Files, Result.Of))
         Own.ReadsMathErrors =
             File.HasRegions || !Own.Called.empty() || Adopts.any();
+  }
+
+  void findExitHandlers() {
+    auto MayExit = [&](size_t I) {
+      return Files[I].ExitsInLoop &&
+             (Files[I].HasRegions || !Result.Of[I].Called.empty() ||
+              Adopts.any());
+    };
+    if (none_of(seq(Files.size()), MayExit))
+      return;
+    parse([](size_t, const FileCalls &) { return true; });
+    if (any_of(Files, std::mem_fn(&FileCalls::HasExitHandlers)))
+      for (const size_t I : seq(Files.size()))
+        Result.Of[I].HasExitHandlers = MayExit(I);
   }
 
   void resolve(const std::vector<Wanted> &Calls) {

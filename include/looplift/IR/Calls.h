@@ -43,6 +43,8 @@ struct FileCalls {
   std::map<std::string, OutgoingCalls> Functions;
   /// It reads `errno` after calls that may lead to maths functions.
   bool ReadsMathErrors = false;
+  /// It has code that runs after `exit`, and a loop that may call that.
+  bool HasExitHandlers = false, ExitsInLoop = false;
 
   /// The rest is filled in only where regions are inferred.
   std::vector<PossibleRegion> Possible;
@@ -68,6 +70,8 @@ struct CrossTUInfo {
   std::string MapsData;
   /// One of them reads what its maths functions may leave in `errno`.
   bool ReadsMathErrors = false;
+  /// One of them has code that runs after `exit`.
+  bool HasExitHandlers = false;
 };
 
 } // namespace looplift

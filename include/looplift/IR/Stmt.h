@@ -369,6 +369,8 @@ struct Effect {
   bool MayThrow = false;
   /// It ends the program at once, so no data has to come home first.
   bool Aborts = false;
+  /// It ends the program, after code that may look at any data.
+  bool RunsExitHandlers = false;
   /// It writes to a file or a stream.
   bool Prints = false;
   /// It does not happen where this C condition holds, which restates Tested.

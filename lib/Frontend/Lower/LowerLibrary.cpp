@@ -174,7 +174,9 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
                : calls(F);
   Effect E;
   E.MayThrow = Cx.File.Text.HasExceptions && !F.isExternC();
-  E.Aborts = libraryName(F) == "abort" || libraryName(F) == "_Exit";
+  E.RunsExitHandlers = Cx.Uses.HasExitHandlers &&
+                       (Role == LibraryRole::Exit || libraryName(F) == "abort");
+  E.Aborts = !E.RunsExitHandlers && isListed(libraryName(F), "abort _Exit");
   E.Prints = F.getOverloadedOperator() == OO_LessLess ||
              isListed(libraryName(F),
                       "printf fprintf puts fputs putchar fputc fwrite fflush");
@@ -193,7 +195,7 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
     Cx.Result.CallsMathBuiltin = true;
   else if (Role != LibraryRole::Math)
     Cx.Code.effect(&Call, What, E);
-  if (Role == LibraryRole::Exit)
+  if (Role == LibraryRole::Exit || E.RunsExitHandlers)
     Cx.Code.append(Jump{Jump::Kind::Exit}, &Call);
   if (Call.isGLValue() && isSelfContained(T) && !V.Pointee.Var)
     V.Pointee = {&temporary(Cx, T)};

@@ -1,6 +1,7 @@
 #include "Usage.h"
 #include "Containers.h"
 #include "Errno.h"
+#include "ExitHandlers.h"
 #include "Library.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -29,6 +30,8 @@ public:
     if (const auto *F = dyn_cast<clang::FunctionDecl>(D)) {
       function(*F);
     } else if (const auto *V = dyn_cast<clang::VarDecl>(D)) {
+      if (V->hasGlobalStorage())
+        Result.Statics.push_back(V);
       visit(V->getInit());
     } else if (const auto *Field = dyn_cast<clang::FieldDecl>(D)) {
       visit(Field->getInClassInitializer());
@@ -259,8 +262,10 @@ private:
       return;
     }
     for (const clang::Decl *D : declsOf(S))
-      if (!isa<clang::VarDecl>(D))
+      if (const auto *V = dyn_cast<clang::VarDecl>(D); !V)
         declaration(D);
+      else if (V->isStaticLocal())
+        Result.Statics.push_back(V);
     if (const auto *For = dyn_cast<clang::ForStmt>(S))
       assignments(For->getInit(), For->getEndLoc());
     const bool IsPlainBlock =
@@ -298,6 +303,7 @@ Usage collectUsage(const ParsedFile &File) {
   Usage Result;
   Collector(File, Result).declaration(File.Context.getTranslationUnitDecl());
   Result.ReadsMathErrors = readsMathErrors(Result.AllFunctions);
+  Result.HasExitHandlers = hasExitHandlers(Result);
   return Result;
 }
 

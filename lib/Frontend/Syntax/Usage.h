@@ -41,12 +41,14 @@ struct Usage {
   std::vector<const clang::FunctionDecl *> Functions;
   /// Those of all files, the system's headers apart.
   std::vector<const clang::FunctionDecl *> AllFunctions;
+  /// The variables that last until the program ends, those apart too.
+  std::vector<const clang::VarDecl *> Statics;
   /// The functions that are named other than to be called.
   llvm::DenseSet<const clang::FunctionDecl *> PointedTo;
 
   /// The user has OpenMP target constructs of their own.
   bool HasTargetCode = false;
-  bool ReadsMathErrors = false;
+  bool ReadsMathErrors = false, HasExitHandlers = false;
 
   const VariableUsage &of(const clang::VarDecl &V) const;
 };
