@@ -23,11 +23,10 @@ from .toolchain import COMPILER, sources
 ROOT = Path(__file__).resolve().parents[2]
 GPUSIM = ROOT / "test/gpusim/gpusim"
 L2_BYTES = 50 << 20
-TEAMS = 3200
 BUSY_THREADS = 1 << 20
 # Two passes of each time-tiled CUDA version fit in this.
 STEPS_OF_TILED_CUDA = 8
-SINGLE_STEPS = replace(LOOPLIFT, key="single", title="looplift, single steps", flags=("-DLOOPLIFT_NO_BARE_KERNELS",))
+SINGLE_STEPS = replace(LOOPLIFT, key="single", title="looplift, single steps", flags=("-DLOOPLIFT_NO_TIME_TILES",))
 
 Kernels = dict[str, dict[str, Any]]
 
@@ -83,12 +82,12 @@ class Subject:
 
     def _run(self, program: Path, variant: Variant, steps: int, serial: Program) -> Kernels:
         stats = program.with_suffix(".json")
-        simulated = Program(program, variant, {"OMP_NUM_TEAMS": str(int(TEAMS / self.shrink))},
+        simulated = Program(program, variant, {},
                             (str(GPUSIM), "run", "--no-races", f"--stats={stats}",
                              f"--l2={int(L2_BYTES / self.shrink)}"))
         verify(self.full, variant, simulated.run(self.size, steps), serial.run(self.size, steps))
         kernels: Kernels = json.loads(stats.read_text())["kernels"]
-        return {name: each for name, each in kernels.items() if "looplift_bare_threads" not in name}
+        return {name: each for name, each in kernels.items() if "_looplift_" not in name}
 
     def _step(self, variant: Variant, steps: int, serial: Program) -> Step:
         """The difference between two runs leaves out what happens once."""

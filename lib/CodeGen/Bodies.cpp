@@ -26,9 +26,11 @@ static void declareIn(const KernelLaunch &L, const Stmt &Level,
 }
 
 /// Works out the elements that \p L would have read from a contracted array,
-/// and adds the reads of them to \p Into.
+/// and adds the reads of them to \p Into. It is at \p Here from the iteration
+/// of the kernel that has \p Addresses.
 static Code fusedValues(const DataContext &In, const KernelLaunch &L,
-                        Respellings &Into) {
+                        Respellings &Into, Cursors *Addresses,
+                        const Offsets &Here) {
   Code Result;
   for (const auto &[Index, Value] : llvm::enumerate(L.Fused)) {
     const KernelLaunch &From = In.R.Launches[Value.Producer];
@@ -54,7 +56,7 @@ static Code fusedValues(const DataContext &In, const KernelLaunch &L,
     Edits Body;
     Inner += replaceObjects(In.File, From, Body);
     Respellings Elements{{From.Produces, Name}};
-    Inner += fusedValues(In, From, Elements);
+    Inner += fusedValues(In, From, Elements, Addresses, Value.from(Here));
     respell(Body, Elements);
     Result += {format("{0} {1};", Array.Type.Name, Name),
                block({Positions,
@@ -62,6 +64,8 @@ static Code fusedValues(const DataContext &In, const KernelLaunch &L,
     for (const Access *Read : Value.Reads)
       Into.emplace_back(Read, Name);
   }
+  if (Addresses)
+    Addresses->respell(*L.Of, Here, Into);
   return Result;
 }
 
@@ -126,11 +130,12 @@ static void addInnerDirectives(const Module &File, const KernelLaunch &L,
 
 Code editBody(const DataContext &In, const KernelLaunch &L,
               const KernelShape &Shape, Edits &Text, const Headers &Given,
-              Respellings Elements) {
+              Respellings Elements, Cursors *Addresses) {
   const Kernel &K = *L.Of;
   const Stmt &Innermost = *K.Nest.back();
   const Code Objects = replaceObjects(In.File, L, Text);
-  const Code Values = fusedValues(In, L, Elements);
+  const Code Values =
+      fusedValues(In, L, Elements, Addresses, Offsets(K.Nest.size()));
   respell(Text, Elements);
   addInnerDirectives(In.File, L, Shape, Text);
   if (const std::optional<RangeElement> &Range = Innermost.loop().Range) {

@@ -53,6 +53,8 @@ using MacroEdits =
              std::map<unsigned, std::pair<unsigned, std::string>>>;
 void writeOut(Edits &Text, const MacroEdits &InMacros);
 using Respellings = std::vector<std::pair<const Access *, std::string>>;
+/// Whether \p A has text in \p Elements. An update reads and writes one text.
+bool hasText(const Respellings &Elements, const Access &A);
 /// Puts other text in place of elements, and writes out the macros that spell
 /// them.
 void respell(Edits &Text, const Respellings &Elements);

@@ -39,16 +39,11 @@ static OmpDirective directiveOf(const KernelLaunch &L, const KernelShape &Shape,
     Facts.ArrayReductions.clear();
     return {"target", copyClauses(Facts) + Maps, &K.loop(), false, Shape.Line};
   }
-  // The runtime would give a short loop smaller teams, which split the patches.
-  const Clauses Patch =
-      Shape.Patches == KernelShape::Patch::Tiled && Shape.Threads.empty()
-          ? clause("thread_limit", "looplift_at_launch(128)")
-          : Clauses();
   return {Combined + std::string(Shape.Simd && Shape.Collapse == K.Nest.size()
                                      ? " simd"
                                      : ""),
           collapse(Collapse) + clause("schedule", Shape.Schedule) +
-              launchSizes(Shape) + Patch + copyClauses(Facts) + Maps,
+              launchSizes(Shape) + copyClauses(Facts) + Maps,
           &K.loop(),
           L.IsOnGpu && !Shape.Simd && K.Facts.Exits.empty() &&
               K.VectorLoops.empty() && Shape.Schedule.empty(),
@@ -145,12 +140,13 @@ static Code loopsOf(const DataContext &In, const KernelLaunch &L,
   else if (K.alignsRowsIn(Shape))
     Given[K.Aligned->Loop] = alignedHeader(K, K.HasWideCounters);
   const Reuse Reads = readsOf(In.R, L);
+  Cursors Addresses(In.R, L, Shape);
   const Respellings Elements =
-      Shape.IsFlat ? useReads(Shape, Reads) : Respellings{};
+      Shape.IsFlat ? useReads(Shape, Reads, Addresses) : Respellings{};
 
   Edits Text = In.Base.inside(K.loop().spelling().Text);
   Order.editBody(In.File.Source, Text);
-  Before += editBody(In, L, Shape, Text, Given, Elements);
+  Before += editBody(In, L, Shape, Text, Given, Elements, &Addresses);
   if (!Shape.IsFlat && K.alignsRowsIn(Shape))
     alignRows(K, positionsOf(*K.Aligned->Loop), Text);
   LoopFacts Facts = Order.facts();
@@ -173,9 +169,10 @@ static Code loopsOf(const DataContext &In, const KernelLaunch &L,
   else if (!Shape.IsFlat)
     Loops = {directiveOf(L, Shape, Facts, Maps), Loops};
   else
-    Loops = linearizedLaunch(Shape.Order, Shape, Reads,
+    Loops = linearizedLaunch(Shape.Order, Shape, Reads, Addresses,
                              directiveOf(L, Shape, Facts, Maps), Loops);
-  if (Shape.IsFlat && (!Elements.empty() || !Reads.Tables.empty()))
+  if (Shape.IsFlat &&
+      (!Elements.empty() || !Addresses.empty() || !Reads.Tables.empty()))
     Loops = block(quietly(Loops));
   return scope(Last.Before, {Loops, Last.After});
 }

@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_CODEGEN_KERNELS_H
 #define LOOPLIFT_CODEGEN_KERNELS_H
 
+#include "Cursors.h"
 #include "DataRegions.h"
 
 namespace looplift {
@@ -29,7 +30,7 @@ using Headers = std::map<const Stmt *, std::string>;
 /// need ahead of the launch.
 Code editBody(const DataContext &In, const KernelLaunch &L,
               const KernelShape &Shape, Edits &Text, const Headers &Given = {},
-              Respellings Elements = {});
+              Respellings Elements = {}, Cursors *Addresses = nullptr);
 
 // Clauses.cpp
 /// The kernel's facts, with each of its own objects in place of that object's
@@ -84,14 +85,21 @@ void editAlgorithm(const Stmt &L, Edits &Text, Code &Before);
 /// Lets \p Statement, which runs the loop \p L, stand in an expression.
 Code asExpression(const Module &File, const Stmt &L, const Code &Statement);
 
+// BareLaunch.cpp
+/// What \p Standard does for `looplift_items` values of `looplift_item`, where
+/// the device can give each a thread. It ends in `else`.
+Code bareLaunch(const OmpDirective &Standard, const Code &Item);
+
 // LinearizedLaunch.cpp
 /// One 32-bit counter runs \p Loops around \p Body. Counters from outside are
 /// assigned, so \p Directive has to make them private.
 Code linearizedLaunch(llvm::ArrayRef<const Stmt *> Loops,
                       const KernelShape &Shape, const Reuse &Reads,
-                      const OmpDirective &Directive, const Code &Body);
+                      Cursors Addresses, const OmpDirective &Directive,
+                      const Code &Body);
 /// What makes the body read the values that linearizedLaunch() has loaded.
-Respellings useReads(const KernelShape &Shape, const Reuse &Reads);
+Respellings useReads(const KernelShape &Shape, const Reuse &Reads,
+                     Cursors &Addresses);
 
 // LoopNests.cpp
 Code generateLoopNests(const DataContext &In, const KernelLaunch &L,

@@ -33,15 +33,20 @@ std::string load(std::string Element, const Access &A, const KernelShape &Shape,
 class LaunchWriter {
 public:
   LaunchWriter(llvm::ArrayRef<const Stmt *> Loops, const KernelShape &Shape,
-               const Reuse &Reads)
-      : Loops(Loops), Shape(Shape), Reads(Reads), Rank(Loops.size()) {}
+               const Reuse &Reads, Cursors Addresses)
+      : Loops(Loops), Shape(Shape), Reads(Reads),
+        Addresses(std::move(Addresses)), Rank(Loops.size()) {}
 
-  Code write(const OmpDirective &Directive, const Code &Body) const {
-    return block(
-        {measure(), block("while (looplift_next_box(&looplift_launch))",
-                          {describeBox(), Shape.Patches == Patch::Staged
-                                              ? staged(Directive, Body)
-                                              : perThread(Directive, Body)})});
+  Code write(const OmpDirective &Directive, const Code &Body) {
+    const Code Launch = Shape.Patches == Patch::Staged
+                            ? staged(Directive, Body)
+                            : perThread(Directive, Body);
+    return block({measure(llvm::any_of(Directive.With,
+                                       [](const OmpClause &Each) {
+                                         return Each.Name == "reduction";
+                                       })),
+                  block("while (looplift_next_box(&looplift_launch))",
+                        {describeBox(), Addresses.distances(), Launch})});
   }
 
 private:
@@ -63,7 +68,7 @@ private:
     return Plain.constant() ? Plain : local(name(Role, Level));
   }
 
-  Code measure() const {
+  Code measure(bool Reduces) const {
     Code Result;
     std::vector<std::string> Digits;
     std::vector<std::string> Points;
@@ -84,11 +89,13 @@ private:
                                            : format("looplift_pieces({0}, {1})",
                                                     Count, unit(Level)));
     }
-    // A thread first fills its columns, so long ones need a longer march.
-    constexpr int64_t LongColumn = 6;
-    if (llvm::any_of(Reads.Columns, [](const Window &W) {
-          return W.High[0] - W.Low[0] >= LongColumn;
-        }))
+    // A thread first fills its columns and last combines its sums, and much of
+    // either needs a longer march.
+    constexpr int64_t ManyLoads = 8;
+    int64_t Loads = 0;
+    for (const Window &W : Reads.Columns)
+      Loads += W.High[0] - W.Low[0];
+    if (Loads >= ManyLoads || Reduces)
       Points.emplace_back("2");
     if (Shape.Streams)
       Result +=
@@ -167,7 +174,7 @@ private:
     return Result;
   }
 
-  Code perThread(const OmpDirective &Directive, const Code &Body) const {
+  Code perThread(OmpDirective Directive, const Code &Body) {
     const std::string Thread = "(unsigned)looplift_item";
     const bool IsTiled = Shape.Patches == Patch::Tiled;
     Code Counters;
@@ -188,18 +195,27 @@ private:
                 format("if ({0} >= {1}) continue;", At, name("count", Level))),
            setCounter(Level, local(At))};
     }
-    return {
+    const Code Item{Counters, shadowTables(), Addresses.start(),
+                    Shape.Streams ? stream(Body) : Body};
+    const Code Bare = only(Shape.IsBare, bareLaunch(Directive, Item));
+    // The runtime would give a short loop smaller teams, which split the
+    // patches.
+    if (IsTiled && Shape.Threads.empty())
+      Directive.With =
+          clause("thread_limit", "looplift_at_launch(128)") + Directive.With;
+    const Code Standard{
         Directive,
         block("for (int looplift_item = 0; looplift_item < looplift_items; "
               "++looplift_item)",
-              {Counters, shadowTables(), Shape.Streams ? stream(Body) : Body})};
+              Item)};
+    return Shape.IsBare ? Code{Bare, block(Standard)} : Standard;
   }
 
-  Code stream(const Code &Body) const {
+  Code stream(const Code &Body) {
     const Stmt &Outer = *Loops.front();
     auto Element = [&](const Window &W, int64_t Offset) {
-      return load(elementAt(*W.Centre, {{&Outer, positionIn(Outer) + Offset}}),
-                  *W.Centre, Shape, Reads);
+      return load(Addresses.element(*W.Centre, Offset), *W.Centre, Shape,
+                  Reads);
     };
     Code Slots;
     Code Shifts;
@@ -216,8 +232,9 @@ private:
         Slots, forClang("#pragma nounroll"),
         block(
             format("for (int looplift_left = (int)looplift_min(looplift_march, "
-                   "{0} - {1}); looplift_left > 0; --looplift_left, ++{2})",
-                   name("count", 0), name("at", 0), counterOf(Outer).Name),
+                   "{0} - {1}); looplift_left > 0; --looplift_left, ++{2}{3})",
+                   name("count", 0), name("at", 0), counterOf(Outer).Name,
+                   Addresses.advance()),
             {Shifts, Body})};
   }
 
@@ -308,6 +325,7 @@ private:
   llvm::ArrayRef<const Stmt *> Loops;
   const KernelShape &Shape;
   const Reuse &Reads;
+  Cursors Addresses;
   const size_t Rank;
 };
 
@@ -315,11 +333,14 @@ private:
 
 Code linearizedLaunch(llvm::ArrayRef<const Stmt *> Loops,
                       const KernelShape &Shape, const Reuse &Reads,
-                      const OmpDirective &Directive, const Code &Body) {
-  return LaunchWriter(Loops, Shape, Reads).write(Directive, Body);
+                      Cursors Addresses, const OmpDirective &Directive,
+                      const Code &Body) {
+  return LaunchWriter(Loops, Shape, Reads, std::move(Addresses))
+      .write(Directive, Body);
 }
 
-Respellings useReads(const KernelShape &Shape, const Reuse &Reads) {
+Respellings useReads(const KernelShape &Shape, const Reuse &Reads,
+                     Cursors &Addresses) {
   Respellings Elements;
   for (const auto &[Index, W] : llvm::enumerate(Reads.Columns))
     for (const Window::Neighbour &N : W.Reads)
@@ -333,9 +354,8 @@ Respellings useReads(const KernelShape &Shape, const Reuse &Reads) {
                                      planeName(Index), N.Offsets[0] - W.Low[0],
                                      N.Offsets[1] - W.Low[1]));
   for (const Access *A : Reads.Cached)
-    if (Shape.CachesReads &&
-        !llvm::is_contained(llvm::make_first_range(Elements), A))
-      Elements.emplace_back(A, load(elementAt(*A), *A, Shape, Reads));
+    if (Shape.CachesReads && !hasText(Elements, *A))
+      Elements.emplace_back(A, load(Addresses.element(*A), *A, Shape, Reads));
   return Elements;
 }
 

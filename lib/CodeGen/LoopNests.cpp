@@ -41,7 +41,7 @@ static Code parallelNest(const NestContext &In) {
              only(Rows, OmpDirective{"simd", copyClauses(F.Facts)}),
              headersOf(All.take_back(Rows)), serialPart(In)});
   if (In.IsGpu && Count > 1)
-    return linearizedLaunch(All.take_front(Count), {}, {}, In.directive(),
+    return linearizedLaunch(All.take_front(Count), {}, {}, {}, In.directive(),
                             Work);
   OmpDirective Directive = In.directive(collapse(Count));
   Directive.Name += F.Simd && !Rows ? " simd" : "";

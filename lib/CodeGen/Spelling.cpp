@@ -74,6 +74,12 @@ std::string elementAt(const Access &A,
   return Text;
 }
 
+bool hasText(const Respellings &Elements, const Access &A) {
+  return llvm::any_of(llvm::make_first_range(Elements), [&](const Access *Old) {
+    return Old == &A || (!A.InMacro && Old->Lvalue == A.Lvalue);
+  });
+}
+
 void respell(Edits &Text, const Respellings &Elements) {
   MacroEdits InMacros;
   for (const auto &[A, New] : Elements)

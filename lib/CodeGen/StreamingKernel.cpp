@@ -174,9 +174,7 @@ Code StreamingKernel::atPoint(const StageInstance &I) {
     Result += replaceObjects(In.File, R.Launches[S.Launch], Text);
   Respellings Elements;
   for (const FieldAccess &A : Stage.Accesses)
-    if (A.Is->InMacro || llvm::none_of(Elements, [&](const auto &Old) {
-          return Old.first->Lvalue == A.Is->Lvalue;
-        }))
+    if (!hasText(Elements, *A.Is))
       Elements.emplace_back(A.Is, valueOf(I, A));
   respell(Text, Elements);
   if (S.Is == Kind::Point)

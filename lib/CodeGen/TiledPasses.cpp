@@ -47,8 +47,9 @@ public:
         describeFields(),
         block("if (" + llvm::join(Tests, " && ") + ")", passes())};
     const Code Whole{stepsAndSides(), "long looplift_epoch = looplift_from;",
-                     "#ifdef LOOPLIFT_HAS_BARE_KERNELS", block(quietly(Passes)),
-                     "#endif"};
+                     "#if defined(LOOPLIFT_HAS_BARE_KERNELS) && "
+                     "!defined(LOOPLIFT_NO_TIME_TILES)",
+                     block(quietly(Passes)), "#endif"};
     return block({changingSubobjectsFor(In, Whole), Whole, hole()});
   }
 

@@ -10,6 +10,22 @@ bool launchesByCall(const Stmt &Code) {
   });
 }
 
+/// A function's locals go to the runtime's stack if their addresses are taken,
+/// and so may those of the library's functions on classes.
+bool needsDeviceRuntime(const Stmt &Code) {
+  return findIn(Code, [](const Stmt &At) {
+    const Access *Any = At.as<Access>();
+    return At.as<Effect>() || (At.as<Block>() && At.as<Block>()->Asserts) ||
+           (Any && Any->Type.IsComplex) ||
+           (At.Calls && findIn<Access>(At, [&](const Access &A) {
+              const Variable &V = A.At.Var->root();
+              return !isOuter(V, At) && !V.IsTemporary && !V.IsReference &&
+                     (V.IsExposed || V.IsObject ||
+                      V.Is == Variable::Kind::Array);
+            }));
+  });
+}
+
 std::vector<const Stmt *> callsOnHost(const Region &R, const Schedule &Plan,
                                       bool OnlyFollowed) {
   std::vector<const Stmt *> Found;

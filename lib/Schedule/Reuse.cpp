@@ -1,4 +1,5 @@
 #include "Restructure.h"
+#include "TimeStep.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include <cmath>
@@ -113,6 +114,18 @@ static bool canFlatten(const Kernel &K) {
          });
 }
 
+static bool canBeBare(const Kernel &K) {
+  auto AddsAtomically = [](const Reduction &Sum) {
+    const Variable &V = *Sum.At.Var;
+    return isPlainSum(Sum) && !V.IsGlobal && !V.IsReference &&
+           (V.Type.Bits == 32 || V.Type.Bits == 64);
+  };
+  return !isPinned(K.Pinned) && K.Facts.ArrayReductions.empty() &&
+         K.Facts.LastPrivate.empty() &&
+         llvm::all_of(K.Facts.Reductions, AddsAtomically) &&
+         !needsDeviceRuntime(K.loop());
+}
+
 namespace {
 
 class ReuseFinder {
@@ -126,23 +139,36 @@ public:
       if (A.At.isElement() && isOuter(*A.At.Var, K.loop()))
         Reads[A.At.Var].push_back(&At);
     });
-    std::vector<const Access *> Certain;
+    std::vector<const Access *> Certain, Early;
     for (const auto &[V, All] : Reads) {
-      if (storesTo(Body, *V) || addTable(*V, All) || !isUnchanged(*V, Reads))
+      const bool IsWritten = storesTo(Body, *V);
+      if (!IsWritten && addTable(*V, All))
         continue;
+      const bool IsConstant = !IsWritten && isUnchanged(*V, Reads);
       for (const Stmt *At : All) {
         const Access &A = *At->as<Access>();
-        if (!canRespell(*At, K.loop()))
+        if ((!IsConstant && !precedesStores(*At)) || !canRespell(*At, K.loop()))
           continue;
-        if (A.Type.Is == ValueType::Kind::Floating &&
+        if (IsConstant && A.Type.Is == ValueType::Kind::Floating &&
             (A.Type.Bits == 32 || A.Type.Bits == 64))
           Result.Cached.push_back(&A);
-        if (alwaysRuns(*At, /*InLoops=*/false))
+        if (!alwaysRuns(*At, /*InLoops=*/false))
+          continue;
+        Early.push_back(&A);
+        if (IsConstant)
           Certain.push_back(&A);
       }
     }
-    if (Order.size() >= 2 && K.Facts.LastPrivate.empty())
-      findWindows(Certain);
+    if (Order.size() >= 2) {
+      forEach<Access>(Body, [&](const Stmt &At, const Access &A) {
+        if (A.At.isElement() && canFollow(At))
+          Result.Followed.push_back(&A);
+      });
+      if (K.Facts.LastPrivate.empty()) {
+        findColumns(Early);
+        findPlanes(Certain);
+      }
+    }
     return std::move(Result);
   }
 
@@ -160,6 +186,44 @@ private:
                         P.MayBeSame.isFalse();
                })));
     });
+  }
+
+  bool isCopied(const Variable &V) const {
+    auto IsOfV = [&](const ReductionClause &Sum) { return Sum.Var == &V; };
+    return llvm::is_contained(K.Facts.Private, &V) ||
+           llvm::any_of(K.Facts.ArrayReductions, IsOfV) ||
+           llvm::any_of(K.Facts.Reductions,
+                        [&](const Reduction &Sum) { return Sum.At.Var == &V; });
+  }
+
+  /// The address is worked out whether or not the access runs, so that must not
+  /// trap.
+  bool canFollow(const Stmt &At) const {
+    auto MayTrap = [](const Atom &Part) {
+      return Part.Is == Atom::Kind::Opaque ||
+             ((Part.Is == Atom::Kind::Div || Part.Is == Atom::Kind::Rem) &&
+              !Part.Args[1].constant());
+    };
+    const Place &Element = At.as<Access>()->At;
+    return !isCopied(*Element.Var) &&
+           llvm::all_of(Element.Subscripts,
+                        [&](const Expr &E) {
+                          return isKnownInside(E, K.loop(), K.Nest) &&
+                                 isKnownInside(stepOf(E, *Order.front()),
+                                               K.loop(), {}) &&
+                                 !withoutAssumptions(E).any(MayTrap);
+                        }) &&
+           canRespell(At, K.loop());
+  }
+
+  /// No other iteration writes what \p At reads, as the loops are parallel. So
+  /// it may be read earlier if its own iteration has not written yet.
+  bool precedesStores(const Stmt &At) const {
+    return K.Facts.Atomics.empty() && !isCopied(*At.as<Access>()->At.Var) &&
+           !findIn(Body, [&](const Stmt &Other) {
+             const Access *A = Other.as<Access>();
+             return Other.Id <= At.Id && A && A->IsWrite && !A->At.isVariable();
+           });
   }
 
   /// With \p InLoops, that may be in loops of constant bounds.
@@ -272,10 +336,9 @@ private:
       llvm::erase(From, N.Read);
   }
 
-  void findWindows(const std::vector<const Access *> &Certain) {
+  void findColumns(std::vector<const Access *> Left) {
     int64_t Held = 0;
-    for (std::vector<const Access *> Left = Certain;
-         countsUpByOne(*Order.front()) && !Left.empty();) {
+    while (countsUpByOne(*Order.front()) && !Left.empty()) {
       Window W = around(*Left.front(), Left, Order.front());
       drop(Left, W);
       const int64_t Bytes =
@@ -285,6 +348,9 @@ private:
       Held += Bytes;
       Result.Columns.push_back(std::move(W));
     }
+  }
+
+  void findPlanes(const std::vector<const Access *> &Certain) {
     const llvm::ArrayRef<const Stmt *> Plane = Order.take_back(2);
     if (!countsUpByOne(*Plane[0]) || !countsUpByOne(*Plane[1]) ||
         !K.Facts.Reductions.empty() || !K.Facts.ArrayReductions.empty())
@@ -342,7 +408,7 @@ void linearizeLaunches(Schedule &Plan, Solver &S) {
       continue;
     Reuse &Found = K.Reused.emplace(findReuse(K));
     if ((!Found.Cached.empty() || !Found.Columns.empty() ||
-         !Found.Planes.empty()) &&
+         !Found.Planes.empty() || !Found.Followed.empty()) &&
         !assumeExactSubscripts(K, S))
       Found = {};
     K.Shape.IsFlat =
@@ -353,6 +419,7 @@ void linearizeLaunches(Schedule &Plan, Solver &S) {
         K.Facts.LastPrivate.empty() &&
         iterations(*K.Shape.Order.back()).value_or(Warp) >= Warp)
       K.Shape.Patches = KernelShape::Patch::Tiled;
+    K.Shape.IsBare = K.Shape.IsFlat && canBeBare(K);
   }
 }
 

@@ -110,6 +110,9 @@ private:
               })))
       return fail(codeOf(T), "a nest skips points, sets 'errno', or has been "
                              "given other loops");
+    if (needsDeviceRuntime(bodyOf(T)))
+      return fail(codeOf(T), "a point calls a function that takes the address "
+                             "of a local");
     const Stmt *Unclear = findIn(bodyOf(T), [&](const Stmt &At) {
       const Access *A = At.as<Access>();
       return At.as<Loop>() ||

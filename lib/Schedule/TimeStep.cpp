@@ -3,6 +3,15 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
+
+bool isPlainSum(const Reduction &Sum) {
+  const Variable &V = *Sum.At.Var;
+  return Sum.At.isVariable() && Sum.Op == ReductionOp::Add && !V.Within &&
+         !V.IsUsedQualified &&
+         (V.Type.Is == ValueType::Kind::Floating ||
+          V.Type.Is == ValueType::Kind::Integer);
+}
+
 namespace {
 
 using Kind = TiledStatement::Kind;
@@ -44,14 +53,6 @@ bool isPlain(const Stmt &Code) {
 bool hasElements(const Stmt &Code) {
   return findIn<Access>(Code,
                         [](const Access &A) { return !A.At.isVariable(); });
-}
-
-bool isPlainSum(const Reduction &Sum) {
-  const Variable &V = *Sum.At.Var;
-  return Sum.At.isVariable() && Sum.Op == ReductionOp::Add && !V.Within &&
-         !V.IsUsedQualified &&
-         (V.Type.Is == ValueType::Kind::Floating ||
-          V.Type.Is == ValueType::Kind::Integer);
 }
 
 /// Completes "a nest ...", or is null.

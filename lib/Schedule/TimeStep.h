@@ -6,6 +6,9 @@
 
 namespace looplift {
 
+/// Whether a local of the same name can take a share of \p Sum.
+bool isPlainSum(const Reduction &Sum);
+
 /// Fills in the statements and the variables of \p Into, whose OnDevice is set.
 /// Returns why the loop \p Time of \p Plan cannot be tiled, if it cannot.
 std::optional<Reason> sortTimeStep(const Schedule &Plan, const Stmt &Time,

@@ -37,6 +37,9 @@ struct KernelShape {
 
   /// One 32-bit counter stands for all the loops. The rest need that.
   bool IsFlat = false;
+  /// Clang launches one thread of a GPU for each value of that counter, with no
+  /// OpenMP runtime under it.
+  bool IsBare = false;
   /// A thread takes several iterations of the outermost loop, as many as Height
   /// says, with Reuse::Columns in registers.
   bool Streams = false;
@@ -106,6 +109,13 @@ struct FusedValue {
   /// That kernel's iteration less this one's, in the order of their shapes.
   std::vector<int64_t> Offsets;
   std::vector<const Access *> Reads;
+
+  /// Offsets, for a reader that is itself at \p Reader.
+  std::vector<int64_t> from(std::vector<int64_t> Reader) const {
+    for (auto [Sum, Offset] : llvm::zip_equal(Reader, Offsets))
+      Sum += Offset;
+    return Reader;
+  }
 };
 
 struct Kernel {
@@ -175,6 +185,8 @@ std::optional<int64_t> iterations(const Stmt &L);
 inline bool isTiny(const Stmt &L) { return runsFewerThan(L, 8); }
 /// Whether \p Code has a call that leads to kernels.
 bool launchesByCall(const Stmt &Code);
+/// Whether Clang may make \p Code call OpenMP's runtime on a GPU.
+bool needsDeviceRuntime(const Stmt &Code);
 /// Whether consecutive iterations of \p L make \p A skip much of its array.
 bool skipsElements(const Access &A, const Stmt &L);
 

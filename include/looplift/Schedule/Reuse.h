@@ -29,8 +29,10 @@ struct Table {
   int64_t First = 0, Last = 0;
 };
 
-/// All of it is of arrays that the kernel cannot change.
 struct Reuse {
+  /// The accesses whose addresses follow from the counters alone. The rest is
+  /// of elements that the kernel cannot have changed.
+  std::vector<const Access *> Followed;
   /// Along the outermost loop, for registers.
   std::vector<Window> Columns;
   /// Along the two innermost, for a team's own memory.
