@@ -35,17 +35,19 @@ static std::string allOf(llvm::ArrayRef<GuardTest> Tests) {
                     " && ");
 }
 
-/// The user's statements with the kernels and the transfers in them.
-static Code onDevice(const DataContext &In) {
+void addLaunches(const DataContext &In, Span Within, bool HasTrials,
+                 Edits &Text) {
   const DataRegion &R = In.R;
-  Edits Text = In.Base.inside(R.Code.text());
   for (llvm::ArrayRef<KernelLaunch> Rest = R.Launches; !Rest.empty();) {
     const auto Group = Rest.take_front(
         Rest.take_while(std::mem_fn(&KernelLaunch::JoinsNext)).size() + 1);
     Rest = Rest.drop_front(Group.size());
     const Stmt &First = Group.front().Of->loop();
-    const Code Launch = Group.size() == 1 ? generateKernel(In, Group.front())
-                                          : generateSharedLaunch(In, Group);
+    if (!Within.covers(First.spelling().Text))
+      continue;
+    const Code Launch = Group.size() == 1
+                            ? generateKernel(In, Group.front(), HasTrials)
+                            : generateSharedLaunch(In, Group);
     if (First.spelling().IsExpression)
       Text.wrap(First.spelling().Text,
                 &First == R.Code.First ? Launch
@@ -54,9 +56,16 @@ static Code onDevice(const DataContext &In) {
       Text.wrapStatement({First, Group.back().Of->loop()}, Launch);
   }
   for (const HostStep &Step : llvm::reverse(R.Steps))
-    Text.wrapStatement(Step.Code,
-                       {keepingErrno(In, transfers(In, Step.Before)), hole(),
-                        keepingErrno(In, transfers(In, Step.After))});
+    if (Within.covers(Step.Code.text()))
+      Text.wrapStatement(Step.Code,
+                         {keepingErrno(In, transfers(In, Step.Before)), hole(),
+                          keepingErrno(In, transfers(In, Step.After))});
+}
+
+static Code onDevice(const DataContext &In) {
+  const DataRegion &R = In.R;
+  Edits Text = In.Base.inside(R.Code.text());
+  addLaunches(In, R.Code.text(), /*HasTrials=*/true, Text);
   for (const TiledTimeLoop &B : R.TimeTiled)
     if (B.Overlapped)
       generateTiledPasses(In, B, Text);

@@ -233,7 +233,8 @@ Code launch(const DataContext &In, const KernelLaunch &L,
   return scope(changingSubobjectsFor(In, Body, &K), Body);
 }
 
-Code generateKernel(const DataContext &In, const KernelLaunch &L) {
+Code generateKernel(const DataContext &In, const KernelLaunch &L,
+                    bool HasTrial) {
   if (L.Produces) {
     const Variable &Array = *L.Produces->At.Var;
     return {only(!In.R.isGuarded(),
@@ -243,10 +244,10 @@ Code generateKernel(const DataContext &In, const KernelLaunch &L) {
                    In.Of.inUserTerms(Array.Name))};
   }
   return CodeNode{CodeNode::Origin{&In.Of, &In.R, &L},
-                  !L.Of->canBeReplayed() ? launchBySize(In, L)
-                  : In.checks()          ? generateCheck(In, L)
-                  : L.Of->Tried          ? generateTrial(In, L)
-                                         : launchBySize(In, L)};
+                  !L.Of->canBeReplayed()    ? launchBySize(In, L)
+                  : In.checks()             ? generateCheck(In, L)
+                  : HasTrial && L.Of->Tried ? generateTrial(In, L)
+                                            : launchBySize(In, L)};
 }
 
 Code generateSharedLaunch(const DataContext &In,

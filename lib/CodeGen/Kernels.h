@@ -8,14 +8,19 @@
 namespace looplift {
 
 // DataRegions.cpp
+/// Adds the kernels and the transfers that are \p Within to the user's \p Text.
+void addLaunches(const DataContext &In, Span Within, bool HasTrials,
+                 Edits &Text);
 /// What goes at the end of a data region, and ahead of a jump out of it.
 Code leaveDataRegion(const DataContext &In);
 /// Runs the user's \p Loop in the middle of a data region.
 Code onHostAgain(const DataContext &In, const Stmt &Loop);
 
 // Kernels.cpp
-/// What takes the place of the loop of \p L.
-Code generateKernel(const DataContext &In, const KernelLaunch &L);
+/// What takes the place of the loop of \p L. Without \p HasTrial, the tuner
+/// does not see it.
+Code generateKernel(const DataContext &In, const KernelLaunch &L,
+                    bool HasTrial);
 /// One launch for all of \p Group.
 Code generateSharedLaunch(const DataContext &In,
                           llvm::ArrayRef<KernelLaunch> Group);
@@ -139,6 +144,8 @@ Operands operandsOf(const DataContext &In, const KernelLaunch &L);
 int realSize(const Variable &V, const Kernel &K);
 
 // VariantSets.cpp
+/// One more branch for the `if` that \p Branches are.
+void addBranch(Code &Branches, const std::string &Test, const Code &Body);
 /// \p L in the shape that suits its size.
 Code launchBySize(const DataContext &In, const KernelLaunch &L);
 /// The same, or else the variant that the runtime asks for.

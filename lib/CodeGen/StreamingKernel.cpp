@@ -20,8 +20,9 @@ static std::string plus(const std::string &Name, int64_t Offset) {
                               std::abs(Offset));
 }
 
-StreamingKernel::StreamingKernel(const DataContext &In, const TiledTimeLoop &B)
-    : TimeChunks(In, B), T(*B.Overlapped) {
+StreamingKernel::StreamingKernel(const DataContext &In, const TiledTimeLoop &B,
+                                 const OverlappedTiles &T)
+    : TimeChunks(In, B), T(T) {
   for (const Version &V : T.Versions)
     if (V.Slots > 0 && !llvm::is_contained(Rings, ringOf(V)))
       Rings.push_back(ringOf(V));
@@ -334,7 +335,7 @@ Code StreamingKernel::team() {
       Totals};
 }
 
-Code StreamingKernel::launch() {
+Code StreamingKernel::launch(unsigned Line) {
   const Code Body = team();
   ListItems Sums;
   for (const TiledStatement &S : B.Statements)
@@ -347,7 +348,8 @@ Code StreamingKernel::launch() {
                         clause("thread_limit", std::to_string(T.threads())) +
                         copyClauses(B.Whole->Facts) +
                         clause("is_device_ptr", Pointers) +
-                        clause("map", Sums, "tofrom") + captures()},
+                        clause("map", Sums, "tofrom") + captures(),
+                    nullptr, false, Line},
        block("if (LOOPLIFT_ON_GPU)", Body)});
 }
 

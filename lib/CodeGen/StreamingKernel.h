@@ -12,9 +12,11 @@ namespace looplift {
 /// dimension D.
 class StreamingKernel : TimeChunks {
 public:
-  StreamingKernel(const DataContext &In, const TiledTimeLoop &B);
+  StreamingKernel(const DataContext &In, const TiledTimeLoop &B,
+                  const OverlappedTiles &T);
 
-  Code launch();
+  /// \p Line is as in KernelShape.
+  Code launch(unsigned Line);
   /// The rows that a team goes through before and after those that it owns.
   int64_t rowsBefore() const;
   int64_t rowsAfter() const;

@@ -2,6 +2,7 @@
 // teams still read, so the live fields go back and forth between their own
 // memory and a spare.
 #include "StreamingKernel.h"
+#include <numeric>
 
 namespace looplift {
 namespace {
@@ -27,25 +28,17 @@ std::string cornersOf(const Box &Points) {
 class PassWriter : TimeChunks {
 public:
   PassWriter(const DataContext &In, const TiledTimeLoop &B)
-      : TimeChunks(In, B), T(*B.Overlapped), Fields(T.Of.Fields) {}
+      : TimeChunks(In, B), Of(B.Overlapped->Of), Fields(Of.Fields) {}
 
   /// The hole() in it is the user's loop.
   Code write() const {
-    std::vector<std::string> Tests{"looplift_passes >= 2"};
-    if (B.IsRepeated)
-      Tests.push_back(format("looplift_earns_spares(looplift_fields, {0}, "
-                             "looplift_until - looplift_from)",
-                             Fields.size()));
-    llvm::append_range(Tests, testsOfData());
-    Tests.push_back(format("looplift_bare_threads() >= {0}", T.threads()));
-    Tests.push_back(
-        format("looplift_open_fields(looplift_fields, {0})", Fields.size()));
-    const Code Passes{
-        format("const long looplift_passes = (looplift_until - looplift_from - "
-               "{0}) / {1};",
-               T.Of.Refill, T.Steps),
-        describeFields(),
-        block("if (" + llvm::join(Tests, " && ") + ")", passes())};
+    const Code Passes{describeFields(),
+                      B.Whole->Tried
+                          ? withFields({}, trials())
+                          : bySize([&](const PassShape &Shape) {
+                              return withFields(isWorthIt(*Shape.Tiles, 2),
+                                                passes(Shape, catchUp()));
+                            })};
     const Code Whole{stepsAndSides(), "long looplift_epoch = looplift_from;",
                      "#if defined(LOOPLIFT_HAS_BARE_KERNELS) && "
                      "!defined(LOOPLIFT_NO_TIME_TILES)",
@@ -54,6 +47,52 @@ public:
   }
 
 private:
+  std::string lengths(const char *Between) const {
+    std::vector<std::string> Sides;
+    for (const Interval &Side : Of.Grid.Sides)
+      Sides.push_back("(long)(" + toC(Side.length()) + ")");
+    return llvm::join(Sides, Between);
+  }
+
+  /// What \p Run makes of the shape that suits the grid, if that has tiles.
+  Code bySize(llvm::function_ref<Code(const PassShape &)> Run) const {
+    Code Branches;
+    for (const PassShape &Shape : B.Passes) {
+      const Code Own = Shape.Tiles ? Run(Shape) : Code();
+      if (Shape.Below > 0)
+        addBranch(Branches, format("{0} < {1}", lengths(" * "), Shape.Below),
+                  Own);
+      else
+        Branches += Branches.empty() ? Own : orElse(Own);
+    }
+    return Branches;
+  }
+
+  std::string passCount(const OverlappedTiles &T) const {
+    return format("(looplift_until - looplift_epoch - {0}) / {1}", Of.Refill,
+                  T.Steps);
+  }
+
+  std::string isWorthIt(const OverlappedTiles &T, int LeastPasses) const {
+    return format("{0} >= {1} && looplift_bare_threads() >= {2}", passCount(T),
+                  LeastPasses, T.threads());
+  }
+
+  /// Runs \p Body with the spares, if \p Test holds and the data allows it.
+  Code withFields(const std::string &Test, const Code &Body) const {
+    std::vector<std::string> Tests = testsOfData();
+    if (B.IsRepeated)
+      Tests.push_back(format("looplift_earns_spares(looplift_fields, {0}, "
+                             "looplift_until - looplift_from)",
+                             Fields.size()));
+    Tests.push_back(Test.empty() ? "looplift_bare_threads() > 0" : Test);
+    Tests.push_back(
+        format("looplift_open_fields(looplift_fields, {0})", Fields.size()));
+    return block("if (" + llvm::join(Tests, " && ") + ")",
+                 {Body, format("looplift_close_fields(looplift_fields, {0});",
+                               Fields.size())});
+  }
+
   Code describeFields() const {
     Code List;
     for (const auto &[F, Homes] : llvm::zip_equal(Fields, B.Homes)) {
@@ -67,13 +106,14 @@ private:
                   : format("{{{0}, {1}(const looplift_span *)0, {2}, {3}, "
                            "(long)({4}), {5}, {6}, {7}},",
                            F.Array->Type.Bits / 8, Home, F.IsLive ? 1 : 0,
-                           T.Of.Rank, toC(F.Origin), listOf(F.Strides),
+                           Of.Rank, toC(F.Origin), listOf(F.Strides),
                            cornersOf(F.Written), cornersOf(F.Used));
     }
     return enclosed("looplift_field looplift_fields[] = {", List, "};");
   }
 
-  Code sizes(const StreamingKernel &Teams) const {
+  Code sizes(const PassShape &Shape, const StreamingKernel &Teams) const {
+    const OverlappedTiles &T = *Shape.Tiles;
     Code Result;
     std::vector<std::string> Across;
     const std::string Rows = toC(T.Of.Grid.Sides[0].length());
@@ -86,10 +126,10 @@ private:
     return {
         Result,
         lines(
-            R"(const int looplift_height = looplift_tile_height({0}, (long){1} * {2}, {3});
+            R"(const int looplift_height = looplift_tile_height({0}, (long){1} * {2}, {3}, {4});
                   const unsigned looplift_tiles = {1} * (unsigned)looplift_pieces({0}, looplift_height);)",
             Rows, llvm::join(Across, " * "), T.threads(),
-            Teams.rowsBefore() + Teams.rowsAfter())};
+            Teams.rowsBefore() + Teams.rowsAfter(), Shape.Rows)};
   }
 
   /// After an odd number of passes, the results are home if they started away.
@@ -112,12 +152,11 @@ private:
     return block("if (looplift_passes % 2)", Copies);
   }
 
-  Code passes() const {
-    StreamingKernel Teams(In, B);
-    Code Sums;
-    for (const TiledStatement &S : B.Statements)
-      for (const auto &[Sum, Steps] : sumsOf(S))
-        Sums += format("{0} {1}[{2}] = {{0};", Sum->Type.Name, Steps, T.Steps);
+  /// Moves `looplift_epoch` on by as many passes as fit. \p After follows each.
+  Code passes(const PassShape &Shape, const Code &After) const {
+    const OverlappedTiles &T = *Shape.Tiles;
+    StreamingKernel Teams(In, B, T);
+    const Code Sums = declareSums(T.Steps);
     const Code Pass{
         format("const long looplift_epoch_end = looplift_epoch + {0};",
                T.Steps),
@@ -126,18 +165,84 @@ private:
                Fields.size()),
         kernelEvent(
             In, B.Whole->Name, B.loop(), !Sums.empty(),
-            [&] { return bytesOfChunk(); }, Teams.launch()),
-        catchUp(),
+            [&] { return bytesOfChunk(); }, Teams.launch(Shape.Line)),
+        After,
         "looplift_epoch = looplift_epoch_end;"};
-    return {
-        sizes(Teams), startAway(),
-        withSides(block("for (long looplift_pass = looplift_passes; "
-                        "looplift_pass > 0; --looplift_pass)",
-                        {changingSubobjectsFor(In, Pass), Pass})),
-        format("looplift_close_fields(looplift_fields, {0});", Fields.size())};
+    return {format("const long looplift_passes = {0};", passCount(T)),
+            sizes(Shape, Teams), startAway(),
+            withSides(block("for (long looplift_pass = looplift_passes; "
+                            "looplift_pass > 0; --looplift_pass)",
+                            {changingSubobjectsFor(In, Pass), Pass}))};
   }
 
-  const OverlappedTiles &T;
+  /// In a trial, what follows a pass: it keeps the sums, and moves the copies
+  /// on.
+  Code keepPass() const {
+    Edits Text;
+    Text.replace(
+        B.loop().loop().Header,
+        headerBetween(B.loop(), "looplift_epoch", "looplift_epoch_end"));
+    for (const TiledStatement &S : B.Statements) {
+      std::string Sums;
+      for (const auto &[Sum, Steps] : sumsOf(S))
+        Sums +=
+            format(" {0}_kept[(long){1} - looplift_start] = {0}[(long){1} - "
+                   "looplift_epoch]; ",
+                   Steps, Step);
+      if (S.Is != TiledStatement::Kind::Shared)
+        Text.replace(S.Code->spelling().Text, "{" + Sums + "}");
+    }
+    return Text.of(B.loop());
+  }
+
+  /// The steps of one trial: passes, and single steps for the rest.
+  Code turn() const {
+    auto Run = [&](const PassShape &Shape) {
+      return block("if (" + isWorthIt(*Shape.Tiles, 1) + ")",
+                   passes(Shape, keepPass()));
+    };
+    Code Branches;
+    addBranch(Branches, "looplift_try.variant == 0", bySize(Run));
+    for (const auto &[Number, Shape] : B.TriedPasses)
+      if (Shape.Tiles)
+        addBranch(Branches, format("looplift_try.variant == {0}", Number),
+                  Run(Shape));
+    Code Kept;
+    for (const TiledStatement &S : B.Statements)
+      for (const auto &[Sum, Steps] : sumsOf(S))
+        Kept += format("{0} *const {1}_kept = {1};", Sum->Type.Name, Steps);
+    Edits Text;
+    addLaunches(In, B.loop().body().spelling().Text, /*HasTrials=*/false, Text);
+    return onCopies(
+        {"const long looplift_start = looplift_epoch, looplift_until = "
+         "looplift_epoch_end;",
+         "long looplift_rest;", Kept,
+         block({"long looplift_epoch = looplift_start;", Branches,
+                "looplift_rest = looplift_epoch;"}),
+         withoutHost(Text, "looplift_rest", "looplift_epoch_end")},
+        /*InTile=*/false);
+  }
+
+  /// A trial has whole periods, and all its steps but those that refill can be
+  /// in passes. The last step is left to the kernels, which have their own.
+  Code trials() const {
+    constexpr int64_t Least = StepsInTrial / 4;
+    const int64_t Unit = std::lcm(Least, Of.Period);
+    const int64_t Refill = Of.Refill > 0 ? Of.Period : 0;
+    const Code Trial{
+        format("const long looplift_epoch_end = looplift_epoch + {0} + "
+               "looplift_min({1}, (looplift_until - looplift_epoch - {2}) / "
+               "{3} * {3});",
+               Refill, StepsInTrial, Refill + 1, Unit),
+        declareSums(StepsInTrial + Refill),
+        trial(lengths(", "), turn(), StepsInTrial + Refill, /*MapsSides=*/true),
+        catchUp(), "looplift_epoch = looplift_epoch_end;"};
+    return block(
+        format("while (looplift_until - looplift_epoch > {0})", Unit + Refill),
+        {changingSubobjectsFor(In, Trial), Trial});
+  }
+
+  const Stencil &Of;
   const std::vector<Field> &Fields;
 };
 

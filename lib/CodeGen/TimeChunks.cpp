@@ -126,6 +126,61 @@ Code TimeChunks::onCopies(const Code &Steps, bool InTile) const {
   return block({Starts, scope(Copies, Steps)});
 }
 
+void TimeChunks::sumBySteps(const TiledStatement &S, Edits &Text) const {
+  for (const auto &[Sum, Steps] : sumsOf(S))
+    Text.wrap(S.Code->spelling().Text,
+              block({format("{0} {1} = 0;", Sum->Type.Name, Sum->Name), hole(),
+                     format("{0}[(long){1} - looplift_epoch] += {2};", Steps,
+                            Step, Sum->Name)}));
+}
+
+Code TimeChunks::withoutHost(Edits Text, const std::string &First,
+                             const std::string &End) const {
+  Text.replace(B.loop().loop().Header, headerBetween(B.loop(), First, End));
+  for (const TiledStatement &S : B.Statements) {
+    if (S.Is == Kind::Host)
+      Text.replace(S.Code->spelling().Text, "{}");
+    sumBySteps(S, Text);
+  }
+  return onCopies(Text.of(B.loop()), /*InTile=*/false);
+}
+
+Code TimeChunks::declareSums(int64_t Steps) const {
+  Code Result;
+  for (const TiledStatement &S : B.Statements)
+    for (const auto &[Sum, Sums] : sumsOf(S))
+      Result += format("{0} {1}[{2}] = {{0};", Sum->Type.Name, Sums, Steps);
+  return Result;
+}
+
+Code TimeChunks::trial(const std::string &Lengths, const Code &Steps,
+                       int64_t Most, bool MapsSides) const {
+  std::vector<Operand> Memory;
+  for (const TiledStatement &S : B.Statements)
+    for (const auto &[Sum, Sums] : sumsOf(S))
+      Memory.push_back({Sum,
+                        Sums,
+                        format("{0}, 0, {1}, (long)sizeof *{0}", Sums, Most),
+                        false,
+                        {true}});
+  for (const SideArray &Side : B.Sides)
+    if (Side.IsMapped)
+      Memory.push_back({Side.Array,
+                        {},
+                        spanArguments(sideSpan(*Side.Array)),
+                        !MapsSides,
+                        {Side.IsWritten}});
+  llvm::append_range(Memory, operandsOf(In, *B.Launch).List);
+  // The reference exchanges the user's own containers. That does no harm,
+  // since the tuner ends the program there, and the tiles' pointers are read
+  // first.
+  return block(
+      trialLoop(*B.Whole, Lengths, listOperands(In, *B.Launch, Memory),
+                {block("if (looplift_try.variant < 0)",
+                       withoutHost({}, "looplift_epoch", "looplift_epoch_end")),
+                 orElse(Steps)}));
+}
+
 Code TimeChunks::catchUp() const {
   Edits Text;
   const bool Declares = B.loop().loop().DeclaresCounter;

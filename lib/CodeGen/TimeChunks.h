@@ -34,6 +34,18 @@ protected:
   Clauses captures() const;
   /// Runs \p Steps on copies of what they change; of subobjects only \p InTile.
   Code onCopies(const Code &Steps, bool InTile) const;
+  /// The steps from \p First up to \p End on such copies, with the changes in
+  /// \p Text. They leave out the host's statements, and keep each step's sums.
+  Code withoutHost(Edits Text, const std::string &First,
+                   const std::string &End) const;
+  /// Gives the sweep \p S sums of its own, which the host adds up in its turn.
+  void sumBySteps(const TiledStatement &S, Edits &Text) const;
+  /// Declares the arrays for those sums.
+  Code declareSums(int64_t Steps) const;
+  /// Takes as many turns at \p Steps as the tuner asks for. They keep up to \p
+  /// Most sums, and with \p MapsSides they map the side arrays by themselves.
+  Code trial(const std::string &Lengths, const Code &Steps, int64_t Most,
+             bool MapsSides) const;
   /// What the host still has to do for the steps of a chunk; nothing if they
   /// leave no trace on it.
   Code catchUp() const;

@@ -143,16 +143,6 @@ private:
     return llvm::join(Tests, " && ");
   }
 
-  /// Each step has its own sums, which the host adds up in its turn.
-  void sumBySteps(const TiledStatement &S, Edits &Text) const {
-    for (const auto &[Sum, Steps] : sumsOf(S))
-      Text.wrap(
-          S.Code->spelling().Text,
-          block({format("{0} {1} = 0;", Sum->Type.Name, Sum->Name), hole(),
-                 format("{0}[(long){1} - looplift_epoch] += {2};", Steps, Step,
-                        Sum->Name)}));
-  }
-
   /// Gives the loops of the sweep \p S the bounds of its tile.
   void cutLoops(const TiledStatement &S, bool Aligns, Edits &Text) const {
     const KernelLaunch &L = R.Launches[S.Launch];
@@ -222,34 +212,30 @@ private:
         {Shares, block("if (" + llvm::join(Tests, " && ") + ")", Body)});
   }
 
-  /// The user's nests in full, or one tile's share of them.
-  enum class Share : std::uint8_t { All, Tile, AlignedTile };
-
-  /// The steps of a chunk up to \p End, on copies of what they change.
-  Code stepsOnCopies(const std::string &End, Share Runs) const {
-    const bool InTile = Runs != Share::All;
+  /// One tile's share of the steps up to \p End, on copies of what they change.
+  Code stepsOfTile(const std::string &End, bool Aligns) const {
     Edits Text;
     Text.replace(B.loop().loop().Header,
                  headerBetween(B.loop(), "looplift_epoch", End));
     size_t Stage = 0;
     for (const TiledStatement &S : B.Statements) {
       const Span Own = S.Code->spelling().Text;
-      if (S.Part && InTile) {
+      if (S.Part) {
         const Code Part = inTile(Stage++, cutPart(S));
         Text.wrapStatement(*S.Code, *S.Part == 0 ? Part : Code{hole(), Part});
         continue;
       }
-      if (S.Is == Kind::Host || (S.Is == Kind::Fused && InTile))
+      if (S.Is == Kind::Host || S.Is == Kind::Fused)
         Text.replace(Own, "{}");
-      else if (S.Is == Kind::Exchange && InTile)
+      else if (S.Is == Kind::Exchange)
         Text.replace(Own, exchangeText(S));
-      else if (S.Is == Kind::Sweep && InTile)
-        cutLoops(S, Runs == Share::AlignedTile, Text);
+      else if (S.Is == Kind::Sweep)
+        cutLoops(S, Aligns, Text);
       sumBySteps(S, Text);
-      if (S.isStage() && InTile)
+      if (S.isStage())
         Text.wrap(Own, inTile(Stage++, hole()));
     }
-    return onCopies(Text.of(B.loop()), InTile);
+    return onCopies(Text.of(B.loop()), /*InTile=*/true);
   }
 
   /// The arguments of looplift_choose() that tuning sets.
@@ -299,10 +285,10 @@ private:
             looplift_first_tile(&looplift_at, looplift_part, looplift_parts);
             while (looplift_next_tile(&looplift_at)))",
             axis(0), axis(1)),
-        IsShort.empty() ? Code()
-                        : Code{"if (" + IsShort + ")",
-                               stepsOnCopies(End, Share::Tile), "else"},
-        stepsOnCopies(End, Share::AlignedTile)};
+        IsShort.empty()
+            ? Code()
+            : Code{"if (" + IsShort + ")", stepsOfTile(End, false), "else"},
+        stepsOfTile(End, true)};
   }
 
   /// The launch that takes the device through one chunk.
@@ -329,46 +315,21 @@ private:
   }
 
   Code chunk() const {
-    Code Result =
+    const Code Result =
         format("const long looplift_epoch_end = looplift_min(looplift_epoch "
                "+ {0}, looplift_until);",
                StepsInTimeChunk);
     ListItems Sums;
-    std::vector<Operand> Memory;
     for (const TiledStatement &S : B.Statements)
-      for (const auto &[Sum, Steps] : sumsOf(S)) {
-        Result += format("{0} {1}[{2}] = {{0};", Sum->Type.Name, Steps,
-                         StepsInTimeChunk);
+      for (const auto &[Sum, Steps] : sumsOf(S))
         Sums.emplace_back(Steps);
-        Memory.push_back(
-            {Sum,
-             Steps,
-             format("{0}, 0, {1}, (long)sizeof *{0}", Steps, StepsInTimeChunk),
-             false,
-             {true}});
-      }
     const Code Launch = kernelEvent(
         In, B.Whole->Name, B.loop(), !Sums.empty(),
         [&] { return bytesOfChunk(); }, launchTiles(Sums));
-    if (!B.Whole->Tried)
-      return {Result, Launch};
-    for (const SideArray &Side : B.Sides)
-      if (Side.IsMapped)
-        Memory.push_back({Side.Array,
-                          {},
-                          spanArguments(sideSpan(*Side.Array)),
-                          true,
-                          {Side.IsWritten}});
-    llvm::append_range(Memory, operandsOf(In, *B.Launch).List);
-    // The reference exchanges the user's own containers. That does no harm,
-    // since the tuner ends the program there, and the tiles' pointers are read
-    // first.
-    return {Result, block(trialLoop(
-                        *B.Whole, llvm::join(ChunkLengths, ", "),
-                        listOperands(In, *B.Launch, Memory),
-                        {block("if (looplift_try.variant < 0)",
-                               stepsOnCopies("looplift_epoch_end", Share::All)),
-                         orElse(Launch)}))};
+    return {Result, declareSums(StepsInTimeChunk),
+            B.Whole->Tried ? trial(llvm::join(ChunkLengths, ", "), Launch,
+                                   StepsInTimeChunk, /*MapsSides=*/false)
+                           : Launch};
   }
 };
 

@@ -11,9 +11,7 @@ static std::string lengthsText(const Kernel &K, const char *Between) {
   return llvm::join(Lengths, Between);
 }
 
-/// One more branch for the `if` that \p Branches are.
-static void addBranch(Code &Branches, const std::string &Test,
-                      const Code &Body) {
+void addBranch(Code &Branches, const std::string &Test, const Code &Body) {
   Branches += Branches.empty() ? block("if (" + Test + ")", Body)
                                : orElse(Body, "else if (" + Test + ")");
 }

@@ -233,6 +233,7 @@ private:
           !isWritten(Part.Array))
         return fail(Time, "not all of " + quote(Part.Array->Name) +
                               " is sure to exist");
+    Result.Passes = {{Result.Overlapped}};
     Result.IsRepeated = Data.Is != DataRegion::Kind::Own;
     for (const Stmt *Up = Time.Parent; Data.Code.contains(Up); Up = Up->Parent)
       Result.IsRepeated |= Up->as<Loop>() != nullptr;

@@ -41,8 +41,7 @@ public:
             Codes.push_back(describeKernel(K, Options.For).Code);
         for (const DataRegion &R : Plan.Data.DataRegions)
           for (const TiledTimeLoop &B : R.TimeTiled)
-            if (!B.Overlapped)
-              Codes.push_back(describeBlocks(*B.Whole).Code);
+            Codes.push_back(describeBlocks(*B.Whole).Code);
       }
     for (FilePlan &File : Files)
       for (const auto Same : byText(llvm::MutableArrayRef(File.Regions)))
@@ -61,15 +60,12 @@ private:
       for (Kernel &K : Plan.Kernels.Kernels)
         if (canTune(K, Plan.Data))
           tune(File, Plan.Kernels, K);
-      for (DataRegion &R : Plan.Data.DataRegions) {
-        // The variants of kernels need all the launches.
-        llvm::erase_if(R.TimeTiled, [&](const TiledTimeLoop &B) {
-          return B.Overlapped && Asked.HasVariants;
-        });
+      for (DataRegion &R : Plan.Data.DataRegions)
         for (TiledTimeLoop &B : R.TimeTiled)
-          if (!B.Overlapped)
+          if (B.Overlapped)
+            tunePasses(File, Plan.Kernels, B);
+          else
             tune(File, Plan.Kernels, B);
-      }
     }
     if (canShareText(File, Same))
       return;
@@ -136,20 +132,30 @@ private:
     return Chosen;
   }
 
+  unsigned lineOf(const tuning::KernelInfo &Info, unsigned Variant) const {
+    return Asked.Only ? variantLine(Info.Code, Variant) : 0;
+  }
+
+  /// Calls \p Visit on those that the translation is to have.
+  void forEachVariant(
+      const tuning::KernelInfo &Info,
+      llvm::function_ref<void(unsigned, const tuning::Config &)> Visit) const {
+    for (unsigned Number = 1; Number <= Info.Variants.size(); ++Number)
+      if (!Asked.Only || Asked.Only->contains({Info.Code, Number}))
+        Visit(Number, Info.Variants[Number - 1]);
+  }
+
   void addVariants(Kernel &K, const tuning::KernelInfo &Info) const {
     VariantSet New{Info.record().line()};
-    for (const auto &[Index, Variant] : llvm::enumerate(Info.Variants)) {
-      const auto Number = static_cast<unsigned>(Index + 1);
-      if (Asked.Only && !Asked.Only->contains({Info.Code, Number}))
-        continue;
+    forEachVariant(Info, [&](unsigned Number, const tuning::Config &Variant) {
       KernelShape &Shape = New.Variants[Number] = openShapeOf(K, Variant);
-      Shape.Line = Asked.Only ? variantLine(Info.Code, Number) : 0;
+      Shape.Line = lineOf(Info, Number);
       New.Knobs = std::max<unsigned>(
           New.Knobs, llvm::count_if(Variant.Values, [](const auto &Item) {
             return llvm::is_contained(Item.second, '|');
           }));
-    }
-    K.Shape.Line = Asked.Only ? variantLine(Info.Code, 0) : 0;
+    });
+    K.Shape.Line = lineOf(Info, 0);
     K.Tried = std::move(New);
   }
 
@@ -187,6 +193,32 @@ private:
     }
     if (Asked.HasVariants)
       B.Whole->Tried = VariantSet{Info.record().line()};
+    Found.push_back(std::move(Info));
+  }
+
+  void tunePasses(const Module &File, Schedule &Plan, TiledTimeLoop &B) {
+    const Stencil Of = B.Overlapped->Of;
+    tuning::KernelInfo Info = placed(describePasses(*B.Whole, Of), File);
+    Info.Reorders = B.Reorders;
+    const tuning::Config Untuned = Info.Default;
+    const tuning::Choice Chosen = choiceFor(Plan, *B.Whole, Info);
+    if (!Chosen.Ranges.empty())
+      B.Passes.clear();
+    for (const auto &[Use, Below] : Chosen.Ranges) {
+      B.Passes.push_back({Use == Untuned ? B.Overlapped : tilesOf(Of, Use),
+                          std::to_string(tuning::resolveSize(Use["rows"], 0)),
+                          static_cast<int64_t>(Below)});
+      Info.Default = Use;
+    }
+    B.Overlapped = B.Passes.back().Tiles.value_or(*B.Overlapped);
+    if (Asked.HasVariants) {
+      B.Whole->Tried = VariantSet{Info.record().line(), {}, /*Knobs=*/1};
+      B.Passes.back().Line = lineOf(Info, 0);
+      forEachVariant(Info, [&](unsigned Number, const tuning::Config &Variant) {
+        B.TriedPasses[Number] = {tilesOf(Of, Variant), knobName(0), 0,
+                                 lineOf(Info, Number)};
+      });
+    }
     Found.push_back(std::move(Info));
   }
 

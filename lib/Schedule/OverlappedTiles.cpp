@@ -150,10 +150,6 @@ void findStorage(OverlappedTiles &T) {
 
 double bytesOf(const Field &F) { return F.Array->Type.Bits / 8.0; }
 
-bool isSweep(const StencilStage &Stage) {
-  return !llvm::is_contained(Stage.Loops, nullptr);
-}
-
 /// The model counts in the time that a byte of DRAM traffic takes. These are
 /// the other rates of a data-centre GPU, relative to that.
 constexpr double PerL2Byte = 0.55, PerSharedByte = 0.09, PerInstruction = 0.09;
@@ -161,8 +157,8 @@ constexpr double PerL2Byte = 0.55, PerSharedByte = 0.09, PerInstruction = 0.09;
 /// For one point and step.
 double costOfSingleSteps(const Stencil &Of) {
   double Bytes = 0;
-  for (const StencilStage &Stage :
-       llvm::make_filter_range(Of.Stages, isSweep)) {
+  for (const StencilStage &Stage : llvm::make_filter_range(
+           Of.Stages, std::mem_fn(&StencilStage::isSweep))) {
     std::set<std::pair<size_t, bool>> Passes;
     for (const FieldAccess &A : Stage.Accesses)
       if (!Of.Fields[A.Field].IsContracted &&
@@ -190,7 +186,7 @@ double costOf(const OverlappedTiles &T) {
   for (const StageInstance &I : T.Instances) {
     const StencilStage &Stage = T.Of.Stages[I.Stage];
     Instructions += I.Needed ? 6 : 0;
-    if (!I.Needed || !isSweep(Stage))
+    if (!I.Needed || !Stage.isSweep())
       continue;
     Other += I.Step == 0 ? static_cast<double>(Stage.OtherBytes) : 0;
     Reread += static_cast<double>(Stage.OtherBytes);
@@ -238,8 +234,6 @@ bool fits(const OverlappedTiles &T) {
              std::min(MostRegisters, RegistersOfTeam / T.threads());
 }
 
-} // namespace
-
 OverlappedTiles overlapTiles(const Stencil &Of, unsigned Steps, Offsets Shape) {
   OverlappedTiles T{Of, Steps, std::move(Shape)};
   unroll(T);
@@ -249,24 +243,35 @@ OverlappedTiles overlapTiles(const Stencil &Of, unsigned Steps, Offsets Shape) {
   return T;
 }
 
-std::optional<OverlappedTiles> chooseTiles(const Stencil &Of) {
+} // namespace
+
+std::vector<OverlappedTiles> possibleTiles(const Stencil &Of) {
   // The user's statements are written out once for each instance.
   constexpr size_t MostInstances = 24, MostSteps = 8;
-  constexpr double LeastGain = 1.2, LeastFurtherGain = 1.08;
   const std::vector<Offsets> Shapes =
       Of.Rank == 2 ? std::vector<Offsets>{{1, 256}, {1, 128}}
                    : std::vector<Offsets>{{1, 16, 32}, {1, 32, 32}};
+  std::vector<OverlappedTiles> All;
+  for (unsigned Steps = Of.Period;
+       Steps <= MostSteps &&
+       Steps / Of.Period * Of.Stages.size() <= MostInstances;
+       Steps += Of.Period)
+    for (const Offsets &Shape : Shapes)
+      if (OverlappedTiles T = overlapTiles(Of, Steps, Shape);
+          StepsInTrial % Steps == 0 && fits(T))
+        All.push_back(std::move(T));
+  return All;
+}
+
+std::optional<OverlappedTiles> chooseTiles(const Stencil &Of) {
+  constexpr double LeastGain = 1.2, LeastFurtherGain = 1.08;
   std::optional<OverlappedTiles> Best;
   double ToBeat = costOfSingleSteps(Of) / LeastGain;
-  for (unsigned Periods = 1; Periods * Of.Stages.size() <= MostInstances &&
-                             size_t{Periods} * Of.Period <= MostSteps;
-       ++Periods)
-    for (const Offsets &Shape : Shapes)
-      if (OverlappedTiles T = overlapTiles(Of, Periods * Of.Period, Shape);
-          fits(T) && costOf(T) < ToBeat) {
-        ToBeat = costOf(T) / LeastFurtherGain;
-        Best = std::move(T);
-      }
+  for (OverlappedTiles &T : possibleTiles(Of))
+    if (const double Cost = costOf(T); Cost < ToBeat) {
+      ToBeat = Cost / LeastFurtherGain;
+      Best = std::move(T);
+    }
   return Best;
 }
 

@@ -374,7 +374,7 @@ private:
   /// inside.
   void widen(Box &Hull, const StencilStage &S, const Offsets &From) {
     const bool IsNew = Hull.Sides.empty();
-    const bool IsSweep = !llvm::is_contained(S.Loops, nullptr);
+    const bool IsSweep = S.isSweep();
     for (const auto &[D, Side] : llvm::enumerate(S.Domain.Sides)) {
       const Interval New{Side.First + From[D], Side.Last + From[D]};
       Interval &Old = IsNew ? Hull.Sides.emplace_back(New) : Hull.Sides[D];
@@ -391,7 +391,7 @@ private:
   template <typename Visitor> void sweepsFirst(const Visitor &Visit) {
     for (const bool OfSweeps : {true, false})
       for (StencilStage &S : Result.Stages)
-        if (llvm::is_contained(S.Loops, nullptr) != OfSweeps)
+        if (S.isSweep() == OfSweeps)
           Visit(S);
   }
 

@@ -189,6 +189,33 @@ tuning::KernelInfo describeBlocks(const Kernel &Whole) {
   return Info;
 }
 
+static Config variantOf(const OverlappedTiles &T) {
+  return {
+      {{"blocks", "on"},
+       {"steps", std::to_string(T.Steps)},
+       {"patch", llvm::formatv("{0:$[x]}", llvm::drop_begin(T.Shape)).str()},
+       {"rows", "auto|32|128"}}};
+}
+
+tuning::KernelInfo describePasses(const Kernel &Whole, const Stencil &Of) {
+  tuning::KernelInfo Info = describeBlocks(Whole);
+  Info.Counters = {"rows", "columns"};
+  if (Of.Rank == 3)
+    Info.Counters.insert(Info.Counters.begin(), "planes");
+  Info.Variants = {{{{"blocks", "off"}}}};
+  for (const OverlappedTiles &T : possibleTiles(Of))
+    Info.Variants.push_back(variantOf(T));
+  return Info;
+}
+
+std::optional<OverlappedTiles> tilesOf(const Stencil &Of, const Config &C) {
+  for (OverlappedTiles &T : possibleTiles(Of))
+    if (const Config Own = variantOf(T);
+        Own["steps"] == C["steps"] && Own["patch"] == C["patch"])
+      return std::move(T);
+  return std::nullopt;
+}
+
 bool assignsBitField(const Kernel &K) {
   auto IsBitField = [](const Variable *V) {
     return V->Within && !V->Within->Offset;

@@ -93,10 +93,11 @@ __attribute__((unused)) static void looplift_turn_fields(looplift_field *fields,
   for (; count-- > 0; fields++)
     fields->from = goes_home ? fields->spare : fields->home, fields->to = goes_home ? fields->home : fields->spare;
 }
-/* The rows that a team owns: few enough to keep a GPU busy, and many beside those that it goes through in vain. */
-__attribute__((unused)) static int looplift_tile_height(long rows, long threads_across, long in_vain) {
+/* The rows that a team owns. Untuned, they are few enough to keep a GPU busy, and many beside those that it goes
+   through in vain. */
+__attribute__((unused)) static int looplift_tile_height(long rows, long threads_across, long in_vain, long tuned) {
   const long busy = rows * threads_across / (LOOPLIFT_BUSY_THREADS / 8 + 1);
   const long most = looplift_max(looplift_max(busy / 4, 1), looplift_max(4 * in_vain, looplift_min(busy, 8 * in_vain)));
-  return (int)looplift_pieces(rows, looplift_pieces(rows, most));
+  return (int)looplift_pieces(rows, looplift_pieces(rows, tuned > 0 ? tuned : most));
 }
 #endif

@@ -28,6 +28,18 @@ struct TimeTileSizes {
   long Steps = 0, TileKibibytes = 0;
 };
 
+/// One way for a GPU to take the steps of a loop.
+struct PassShape {
+  /// Nothing for one step at a time.
+  std::optional<OverlappedTiles> Tiles;
+  /// A C expression for the rows of a tile. With 0, a model chooses.
+  std::string Rows = "0";
+  /// It is for grids of fewer points; with 0, for all others.
+  int64_t Below = 0;
+  /// As in KernelShape.
+  unsigned Line = 0;
+};
+
 /// TiledStatement::Launch is an index in DataRegion::Launches.
 struct TiledTimeLoop : TimeTiling {
   std::vector<SideArray> Sides;
@@ -42,6 +54,10 @@ struct TiledTimeLoop : TimeTiling {
   /// The order of a floating-point sum depends on the tiles.
   bool Reorders = false;
   std::vector<TimeTileSizes> Sizes;
+  /// With overlapped tiles: by the size of the grid, and for the tuner by the
+  /// numbers of their variants.
+  std::vector<PassShape> Passes;
+  std::map<unsigned, PassShape> TriedPasses;
   /// For each field of overlapped tiles, the sections that it may be in.
   std::vector<std::vector<const Variable *>> Homes;
   /// The loop may start many times while its data stays on the device.

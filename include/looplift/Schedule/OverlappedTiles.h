@@ -70,8 +70,11 @@ struct OverlappedTiles {
 /// Whether the point at \p From is in another thread's column.
 bool leavesColumn(const Offsets &From);
 
-/// The tiles of a given depth and shape.
-OverlappedTiles overlapTiles(const Stencil &Of, unsigned Steps, Offsets Shape);
+/// Every depth and shape of tiles divides this many steps, and so does a trial.
+inline constexpr int64_t StepsInTrial = 48;
+
+/// All that fit a team, the shallowest first.
+std::vector<OverlappedTiles> possibleTiles(const Stencil &Of);
 /// Those that a model of traffic, shared memory, registers and redundant work
 /// likes best, if any beat one step at a time.
 std::optional<OverlappedTiles> chooseTiles(const Stencil &Of);

@@ -53,6 +53,8 @@ struct StencilStage {
   /// What a point reads of the arrays that the loop leaves alone.
   int64_t OtherBytes = 0;
 
+  /// It has a loop along every dimension.
+  bool isSweep() const { return !llvm::is_contained(Loops, nullptr); }
   const Output *output(size_t Field) const;
   /// Whether \p A means the value that this stage is working out.
   bool isOwn(const FieldAccess &A) const;

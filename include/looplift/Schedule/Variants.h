@@ -15,6 +15,13 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For);
 /// knobs are the steps in a block, and the kibibytes in a tile.
 tuning::KernelInfo describeBlocks(const Kernel &Whole);
 
+/// The same on a GPU. The variants are single steps, and each of
+/// possibleTiles() with the rows of a tile as a knob.
+tuning::KernelInfo describePasses(const Kernel &Whole, const Stencil &Of);
+/// The tiles of \p C, one of those; nothing for single steps.
+std::optional<OverlappedTiles> tilesOf(const Stencil &Of,
+                                       const tuning::Config &C);
+
 /// The shape of \p C, with its launch sizes written out. With \p IsOnGpu they
 /// are set at launch, as they were when it was timed.
 KernelShape shapeOf(const Kernel &K, const tuning::Config &C, long Processors,
