@@ -215,6 +215,10 @@ private:
   void copyAll(Span Text) {
     if (Text.Begin >= Text.End)
       return;
+    if (const unsigned Seam = Source.nextSeam(Text.Begin); Seam < Text.End) {
+      copyAll({Text.Begin, Seam});
+      return copyAll({Seam, Text.End});
+    }
     const bool IsMoved =
         Source.column(Text.Begin) > 1 &&
         (atLineStart() ||

@@ -165,7 +165,7 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
     Failure = Files->setCurrentWorkingDirectory(Input.Directory);
   if (Input.Text)
     Memory->addFile(Input.Path, 0,
-                    llvm::MemoryBuffer::getMemBufferCopy(*Input.Text));
+                    llvm::MemoryBuffer::getMemBufferCopy(Input.Text->bytes()));
   const auto Buffer = Files->getBufferForFile(Input.Path);
   if (Failure || !Buffer) {
     Diagnostics << "looplift: error: cannot read '" << Input.Path
@@ -173,7 +173,9 @@ bool runClang(const ParseInput &Input, bool WithOpenMP,
                 << '\n';
     return false;
   }
-  SourceText Main(Input.Path, (*Buffer)->getBuffer().str());
+  SourceText Main = Input.Text
+                        ? *Input.Text
+                        : SourceText(Input.Path, (*Buffer)->getBuffer().str());
 
   auto Options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
   Options->ShowColors = Diagnostics.colors_enabled() && Input.ShowsColors;

@@ -1,6 +1,7 @@
 #include "Regions.h"
 #include "Facts/CallGraph.h"
 #include "Facts/HeapOrigins.h"
+#include "Facts/Inlining.h"
 #include "Facts/Instances.h"
 #include "Facts/Sharing.h"
 #include "Infer/Inference.h"
@@ -209,10 +210,13 @@ public:
       In.Result.Regions.push_back(lowerRegion(In.File, In.Uses, Site));
       reachFrom(Site);
     });
+    Source &Main = Sources.front();
+    checkInlined(Main.File, Main.Uses, Parsed.Input.Inlined);
     if (failed())
       return {};
     for (Source &In : Sources)
       noteOtherPragmas(In);
+    Main.Result.Inlinings = findInlinings(Main.File, Main.Uses, Tokens);
     lowerFunctions();
     const bool MayShare = !Parsed.Input.IsForRanks &&
                           mayShareMemory(Context, Sources.front().Uses);

@@ -16,9 +16,40 @@ SourceText::SourceText(std::string Path, std::string Bytes)
       LineStarts.push_back(I + 1);
 }
 
+size_t SourceText::indexOfLine(unsigned Offset) const {
+  return std::max<size_t>(1, llvm::upper_bound(LineStarts, Offset) -
+                                 LineStarts.begin()) -
+         1;
+}
+
 unsigned SourceText::line(unsigned Offset) const {
-  return std::max<unsigned>(1, llvm::upper_bound(LineStarts, Offset) -
-                                   LineStarts.begin());
+  return Numbers.empty() ? indexOfLine(Offset) + 1
+                         : Numbers[indexOfLine(Offset)];
+}
+
+unsigned SourceText::nextSeam(unsigned Offset) const {
+  for (size_t I = indexOfLine(Offset) + 1; I < Numbers.size(); ++I)
+    if (Numbers[I] != Numbers[I - 1] + 1)
+      return LineStarts[I];
+  return Bytes.size();
+}
+
+SourceText SourceText::rearranged(llvm::ArrayRef<Piece> Pieces) const {
+  std::string All;
+  std::vector<unsigned> Starts;
+  for (const Piece &Each : Pieces) {
+    Starts.push_back(All.size());
+    All += Each.Text;
+  }
+  SourceText Result(Path, std::move(All));
+  for (const auto &[Index, Start] : llvm::enumerate(Result.LineStarts)) {
+    const size_t In = llvm::upper_bound(Starts, Start) - Starts.begin() - 1;
+    const size_t Further =
+        Pieces[In].Follows ? Index - Result.indexOfLine(Starts[In]) : 0;
+    Result.Numbers.push_back(line(LineStarts[std::min(
+        indexOfLine(Pieces[In].From) + Further, LineStarts.size() - 1)]));
+  }
+  return Result;
 }
 
 unsigned SourceText::column(unsigned Offset) const {
@@ -26,7 +57,7 @@ unsigned SourceText::column(unsigned Offset) const {
 }
 
 Span SourceText::lineAround(unsigned Offset) const {
-  const unsigned Begin = LineStarts[line(Offset) - 1];
+  const unsigned Begin = LineStarts[indexOfLine(Offset)];
   const size_t End = std::min(Bytes.find_first_of("\r\n", Begin), Bytes.size());
   return {Begin, static_cast<unsigned>(End)};
 }

@@ -1,5 +1,6 @@
 #include "looplift/Pipeline/Pipeline.h"
 #include "AutoOffload.h"
+#include "Inlining.h"
 #include "Program.h"
 #include "Tuned.h"
 #include "looplift/Frontend/Frontend.h"
@@ -52,14 +53,18 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
   return !Failed;
 }
 
+static ScheduleOptions scheduleOptions(const TranslateOptions &Options) {
+  return {Options.For,           Options.StrictFP,    Options.KeepsLoops,
+          Options.ChecksKernels, Options.Adopts.Auto, Options.Splits,
+          Options.runsOnGpu()};
+}
+
 static std::vector<FilePlan> planFiles(std::vector<Module> &Files,
                                        PassRunner &Passes, const SourceJob &Job,
                                        const TranslateOptions &Options) {
   return planProgram(
-      Files, Passes,
-      {Options.For, Options.StrictFP, Options.KeepsLoops, Options.ChecksKernels,
-       Options.Adopts.Auto, Options.Splits, Options.runsOnGpu()},
-      Options.Adopts.any(), [&](const Module &File) -> Remark {
+      Files, Passes, scheduleOptions(Options), Options.Adopts.any(),
+      [&](const Module &File) -> Remark {
         if (File.HeaderPath.empty())
           return {};
         if (Options.OnlyMainFile)
@@ -71,6 +76,22 @@ static std::vector<FilePlan> planFiles(std::vector<Module> &Files,
         });
         return Inclusions > 1 ? "its header is included more than once" : "";
       });
+}
+
+static std::optional<PlannedSource> planSource(ParseInput Input,
+                                               const SourceJob &Job,
+                                               const TranslateOptions &Options,
+                                               llvm::raw_ostream &Diagnostics) {
+  PlannedSource Result;
+  do {
+    Result.Plans.clear();
+    Result.Files = parse(Input, Diagnostics);
+    if (Result.Files.empty())
+      return std::nullopt;
+    Result.Passes = std::make_unique<PassRunner>(Options.DumpAfter);
+    Result.Plans = planFiles(Result.Files, *Result.Passes, Job, Options);
+  } while (learn(Result.Plans, Options.Adopts, Input.Learnt));
+  return Result;
 }
 
 static void narrowAll(std::vector<Module> &Files,
@@ -119,16 +140,18 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   std::map<std::string, std::string> Dormant;
   if (Options.HidesOpenMP)
     Input.Dormant = &Dormant;
-  std::vector<Module> Files;
-  std::optional<PassRunner> Passes;
-  std::vector<FilePlan> Plans;
-  do {
-    Plans.clear();
-    Files = parse(Input, Diagnostics);
-    if (Files.empty())
-      return std::nullopt;
-    Plans = planFiles(Files, Passes.emplace(Options.DumpAfter), Job, Options);
-  } while (learn(Plans, Options.Adopts, Input.Learnt));
+  std::optional<PlannedSource> Written =
+      planSource(Input, Job, Options, Diagnostics);
+  if (!Written)
+    return std::nullopt;
+  // What is inferred is known by its place in the file.
+  auto [Files, Passes, Plans] =
+      !scheduleOptions(Options).tilesTime() || Options.Adopts.any()
+          ? std::move(*Written)
+          : inlineSteps(std::move(*Written), Input, [&](ParseInput Inlined) {
+              llvm::raw_null_ostream Unheard;
+              return planSource(std::move(Inlined), Job, Options, Unheard);
+            });
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);

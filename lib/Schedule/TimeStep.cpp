@@ -18,7 +18,7 @@ using Kind = TiledStatement::Kind;
 using Variables = std::set<const Variable *, ById>;
 
 /// The reaches between stages are worked out pair by pair.
-constexpr size_t MaxStatements = 24;
+constexpr ptrdiff_t MaxStages = 24;
 
 /// The variables from outside \p Code that it reads, or writes.
 Variables variablesOf(const Stmt &Code, bool Written) {
@@ -138,6 +138,11 @@ private:
 
   bool add(const Stmt &Code) {
     const llvm::ArrayRef<Kernel> Inside = Plan.kernelsIn(Code);
+    const bool IsList = !Inside.empty() && Code.as<Block>() && Code.Source &&
+                        Code.Source->IsBraced;
+    if (IsList)
+      return llvm::all_of(Code.Children,
+                          [&](const auto &Child) { return add(*Child); });
     if (!Code.Source || !Code.Source->IsEditable)
       return fail(Code, "a macro holds several of its statements");
     if (Inside.empty()) {
@@ -182,15 +187,11 @@ private:
   }
 
   bool listStatements() {
-    const Stmt &Body = Time.body();
-    const bool IsList =
-        Body.as<Block>() && Body.Source && Body.Source->IsBraced;
-    if (IsList && Body.Children.size() > MaxStatements)
-      return fail(Time, "it has too many statements");
-    if (IsList ? !llvm::all_of(Body.Children,
-                               [&](const auto &Child) { return add(*Child); })
-               : !add(Body))
+    if (!add(Time.body()))
       return false;
+    if (llvm::count_if(Result.Statements,
+                       std::mem_fn(&TiledStatement::isStage)) > MaxStages)
+      return fail(Time, "it has too many statements");
     for (const TiledStatement &S : Result.Statements)
       if (S.isStage() || S.Is == Kind::Fused)
         Needed.merge(inputsOf(S));
@@ -281,6 +282,19 @@ private:
     return true;
   }
 
+  /// Keeps a declaration such as `int i, j;` in the tiles.
+  bool shareDeclaration(const Variable &V) {
+    for (TiledStatement &S : Result.Statements)
+      if (findIn<Declaration>(
+              *S.Code, [&](const Declaration &D) { return D.Var == &V; }) &&
+          isPlain(*S.Code) && !hasElements(*S.Code) &&
+          variablesOf(*S.Code, /*Written=*/false).empty()) {
+        S.Is = Kind::Shared;
+        return true;
+      }
+    return false;
+  }
+
   /// A tile has its own copy of what changes, so nothing may change under
   /// another name.
   bool checkChanges() {
@@ -290,9 +304,11 @@ private:
     for (const Variable *V : Own)
       if (isOuter(*V, Time))
         Result.Private.push_back(V);
-      else if (llvm::none_of(Result.Statements, [&](const TiledStatement &S) {
-                 return !isOuter(*V, *S.Code);
-               }))
+      else if (llvm::none_of(Result.Statements,
+                             [&](const TiledStatement &S) {
+                               return !isOuter(*V, *S.Code);
+                             }) &&
+               !shareDeclaration(*V))
         return fail(Time, quote(V->Name) + " is declared between its nests");
     Variables Carried;
     const Stmt *Unclear = findIn(Time.body(), [&](const Stmt &At) {

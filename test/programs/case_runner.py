@@ -142,12 +142,13 @@ def check_activity(limits: list[Limit], source: str, log: str) -> None:
 
 
 def check_variants(source: str, log: str) -> None:
-    """Each kernel that the tuner could choose has to have run."""
+    """Each kernel that the tuner could choose has to have run. Only a GPU runs the bare ones."""
     launched = set(map(int, re.findall(r"Launching kernel \S+_l(\d+)", log)))
     lines = source.split("\n")
     first = next(number for number, line in enumerate(lines, 1) if "= looplift_try.teams" in line)
     for number, line in enumerate(lines[first:], first + 1):
-        if re.match(r"\s*#pragma omp target(?! (enter|exit|update|data)\b)", line) and number not in launched:
+        is_kernel = re.match(r"\s*#pragma omp target(?! (enter|exit|update|data|teams ompx_bare)\b)", line)
+        if is_kernel and number not in launched:
             raise Failure(f"the variant at line {number} was never launched: {line.strip()}")
 
 

@@ -64,7 +64,8 @@ private:
         Code + "\n}\n" + After + "\n}\n";
     std::string Errors;
     llvm::raw_string_ostream OS(Errors);
-    std::vector<Module> Parsed = parse({"/snippet.c", {}, {}, Text}, OS);
+    std::vector<Module> Parsed =
+        parse({"/snippet.c", {}, {}, SourceText("/snippet.c", Text)}, OS);
     if (Parsed.empty())
       throw std::invalid_argument(Errors);
     return std::move(Parsed.front());

@@ -13,7 +13,7 @@ struct ParseInput {
   /// Where relative paths start; empty for the current directory.
   std::string Directory = {};
   /// Stands in for the file's contents, if set.
-  std::optional<std::string> Text = {};
+  std::optional<SourceText> Text = {};
   bool ShowsColors = false;
   CrossTUInfo Others = {};
   bool WantsFingerprints = false;
@@ -24,6 +24,9 @@ struct ParseInput {
   /// Set if the user's build has no OpenMP. The files that test `_OPENMP` or
   /// have directives are then read without them, and put here by real path.
   std::map<std::string, std::string> *Dormant = nullptr;
+  /// Where Text has copies of the bodies of functions, with their linker names.
+  /// It is an error if one has another meaning there.
+  std::map<unsigned, std::string> Inlined = {};
 };
 
 /// Parses \p Input and lowers its regions and the functions that regions call.

@@ -154,6 +154,18 @@ struct ConvertedDirective {
   llvm::StringRef Answer = {};
 };
 
+/// How a statement in a loop reads with the function that it calls in its
+/// place.
+struct Inlining {
+  Span Statement;
+  /// The function's body, and what goes around that.
+  SourceText::Piece Before, Body, After;
+  /// The function's linker name.
+  std::string Symbol;
+  /// Where its definition starts, if no other file can call it.
+  std::optional<unsigned> MayBeUnusedAt = {};
+};
+
 struct Module {
   SourceText Source;
   /// For a header: its absolute path, with symbolic links resolved.
@@ -188,6 +200,8 @@ struct Module {
   std::vector<Directive> Directives;
   /// Those with pragmas, and then the bodies of called functions.
   std::vector<std::unique_ptr<Region>> Regions;
+  /// In order. A header has none.
+  std::vector<Inlining> Inlinings;
   /// About pragmas that belong to no region.
   std::vector<Diagnostic> Warnings;
 

@@ -3,6 +3,7 @@
 #define LOOPLIFT_IR_SOURCE_H
 
 #include "looplift/IR/Remark.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cstdint>
 #include <string>
@@ -30,17 +31,34 @@ public:
   const std::string &path() const { return Path; }
   llvm::StringRef bytes() const { return Bytes; }
   llvm::StringRef slice(Span S) const { return bytes().slice(S.Begin, S.End); }
-  /// Lines and columns count from 1.
+  /// Lines and columns count from 1. A line that was moved keeps its number.
   unsigned line(unsigned Offset) const;
   unsigned column(unsigned Offset) const;
   /// The line around \p Offset, without its line ending.
   Span lineAround(unsigned Offset) const;
   /// The line ending that the file uses.
   llvm::StringRef newline() const;
+  /// The start of the first line after \p Offset whose number is out of turn,
+  /// or else the end of the text.
+  unsigned nextSeam(unsigned Offset) const;
+
+  /// Text that stands for what is at From. Its lines follow those there, or all
+  /// have the number of the first.
+  struct Piece {
+    std::string Text;
+    unsigned From = 0;
+    bool Follows = true;
+  };
+  /// Another text for the same file.
+  SourceText rearranged(llvm::ArrayRef<Piece> Pieces) const;
 
 private:
+  size_t indexOfLine(unsigned Offset) const;
+
   std::string Path, Bytes;
   std::vector<unsigned> LineStarts;
+  /// The number of each line; empty if they count up from 1.
+  std::vector<unsigned> Numbers;
 };
 
 struct Note {

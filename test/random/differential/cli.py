@@ -20,7 +20,7 @@ from strict_device import Failure
 
 from .adoption import AutoChecker
 from .checking import AddressChecker, Checker, Sanitizer, Verdict
-from .gpu import SimulatorChecker
+from .gpu import RotatingChecker, SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
 from .ranks import RanksChecker
@@ -28,7 +28,8 @@ from .solvers import Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeL
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
-                                      "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker}
+                                      "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker,
+                                      "rotate": RotatingChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
                                    "hostile": Hostile, "idioms": Idioms, "stencils": Stencils}
 
@@ -128,6 +129,7 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--mpi", action="store_true", help="split the kernels over 1, 2, 3 and 5 ranks")
     checks.add_argument("--simulate", action="store_true",
                         help="run on the GPU simulator instead, with sm_90 in place of the target cpu")
+    checks.add_argument("--rotate", action="store_true", help="the same, with another variant at each launch")
     checks.add_argument("--asan", action="store_true",
                         help="run under AddressSanitizer instead, which also sees what the copies touch")
     checks.add_argument("--sanitize", action="store_true",

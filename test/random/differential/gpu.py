@@ -2,6 +2,7 @@
 import re
 from pathlib import Path
 
+import strict_device
 from simulator import Simulator
 
 from .checking import Checker
@@ -31,3 +32,15 @@ class SimulatorChecker(Checker):
     def _environments_for(self, program: Program) -> list[dict[str, str]]:
         """A portable translation does not ask for room."""
         return [*self._environments, *([self._crowded] if self._target(program) == "sm_90" else [])]
+
+
+class RotatingChecker(SimulatorChecker):
+    """Builds the tuner's variants in, and runs another one at each launch."""
+
+    def __init__(self, looplift: str, folder: Path) -> None:
+        super().__init__(looplift, folder)
+        self._options = ["--variants"]
+        self._device = [*self._device, *strict_device.runtime_flags(looplift)]
+
+    def _environments_for(self, program: Program) -> list[dict[str, str]]:
+        return [{**each, "LOOPLIFT_TUNE": "rotate"} for each in self._environments]

@@ -89,7 +89,7 @@ class Stencils(Solvers):
     def launched(self, index: int, translation: str, log: str) -> bool:
         """Only a pass of several steps counts."""
         lines = owners(translation)
-        return any(lines[int(number) - 1][0] == index and "ompx_bare" in lines[int(number) - 1][1]
+        return any(lines[int(number) - 1][0] == index and "num_teams(looplift_tiles)" in lines[int(number) - 1][1]
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
 
 

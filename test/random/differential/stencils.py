@@ -5,7 +5,7 @@ Stars and boxes of radius 1 to 4 on grids from below one tile to several, with s
 import itertools
 
 from .model import Dice, Lines, braced, indented, plus
-from .steps import COUNTERS, Form, at_element, exchange, step_scalars
+from .steps import COUNTERS, Form, Outliner, at_element, exchange, step_scalars
 
 MARGIN = 4
 
@@ -67,7 +67,7 @@ def _point(dice: Dice, form: Form, array: str) -> str:
     return at_element(dice, element)
 
 
-def _step(dice: Dice, form: Form) -> Lines:
+def _step(dice: Dice, form: Form, outlined: Outliner) -> Lines:
     old, new = {"parity": ("a@t % 2", "a@(t + 1) % 2"), "chosen": ("in", "out")}.get(form.levels, ("a", "b"))
     sweeps = dice.weighted([(5, [([new], old)]), (2, [(["c"], old), ([new], "c")]), (1, [([new, "c"], old)])])
     sweeps += [([old], new)] if form.levels == "in-turn" else []
@@ -78,10 +78,10 @@ def _step(dice: Dice, form: Form) -> Lines:
     lines += ["long total = t;"] if summing is not None else []
     for number, (targets, source) in enumerate(sweeps):
         is_apart = number == summing and dice.chance(0.4)
-        lines += _sweep(dice, form, targets, source, scalars, number == summing and not is_apart)
+        lines += outlined(_sweep(dice, form, targets, source, scalars, number == summing and not is_apart))
         lines += _nest(dice, form, [f"total += (int)(64 * {_at(form, targets[0])});"]) if is_apart else []
         lines += [_point(dice, form, dice.choice([targets[0], source]))] if dice.chance(0.2) else []
-        lines += [line for _ in range(dice.choice([0, 0, 0, 1, 2])) for line in _edge(dice, form, targets[0])]
+        lines += [line for _ in range(dice.choice([0, 0, 0, 1, 2])) for line in outlined(_edge(dice, form, targets[0]))]
     lines += [dice.choice(["history[t] = total;", 'printf("%ld\\n", total);'])] if summing is not None else []
     swapped = {"swapped": "ab", "rotated": "abc"}.get(form.levels)
     return lines + (exchange(dice, form, list(swapped)) if swapped else [])
@@ -112,12 +112,13 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
     form = Form(dice.choice([2, 2, 3]), layout, dice.choice(["in-turn", "swapped", "swapped", "rotated", "parity",
                                                              *([] if layout == "vector" else ["chosen"])]))
     header = dice.choice(["int t = 0; t < steps; t++", "t = 1; t <= steps; ++t", "long t = steps % 3; t < steps; t++"])
-    loop = braced(f"for ({header})", _step(dice, form))
+    outlined = Outliner(seed, index, form)
+    loop = braced(f"for ({header})", _step(dice, form, outlined))
     loop = braced("for (int round = 0; round < 2; round++)", loop) if dice.chance(0.15) else loop
     parameters = ", ".join(map(form.declaration, "abcd"))
     solver = braced(f"static void solve{index}(int n, int m, int l, int steps, {parameters}, const double *source,"
                     " double *trace, double *history)",
                     ["int t = -1, i, j, k;", "double clock = 0;", "#pragma looplift offload", *loop,
                      'printf("%d %g\\n", t, clock);'])
-    return solver + braced(f"static void run{index}(void)",
-                           [line for _ in range(3) for line in _call(dice, form, index)])
+    return outlined.functions + solver + braced(f"static void run{index}(void)",
+                                                [line for _ in range(3) for line in _call(dice, form, index)])

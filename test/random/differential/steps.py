@@ -3,6 +3,7 @@
 They have the forms that looplift blocks, at sizes from below one tile to many, and step counts that
 no block divides.
 """
+import re
 from dataclasses import dataclass
 
 from .model import Dice, Lines, braced, indented, plus
@@ -37,6 +38,32 @@ class Form:
         for size, subscript in zip(self.sizes[1:], subscripts[1:]):
             first = f"({first}) * {size} + {subscript}"
         return f"{name}[{first}]"
+
+
+class Outliner:
+    """Moves the nests of some solvers into functions, whose parameters may have each other's names."""
+
+    def __init__(self, seed: int, index: int, form: Form) -> None:
+        self._dice, self._index, self._form = Dice(f"outlined {seed} {index}"), index, form
+        self._share = self._dice.choice([0, 0, 0.5, 1])
+        self.functions: Lines = []
+
+    def __call__(self, nest: Lines) -> Lines:
+        dice = self._dice
+        if not dice.chance(self._share):
+            return nest
+        words = set(re.findall(r"\w+", " ".join(nest)))
+        arrays = [name for name in ("a", "b", "c", "d", "in", "out") if name in words]
+        names = dict(zip(arrays, dice.choice([arrays, arrays[::-1], [f"{name}_field" for name in arrays]])))
+        scalars = {name: type_ for name, type_ in [("t", "long "), ("now", "int "), ("weight", "double "),
+                                                   ("clock", "double "), ("source", "const double *")] if name in words}
+        parameters = ["int n", "int m", "int l", *(type_ + name for name, type_ in scalars.items()),
+                      *map(self._form.declaration, names.values())]
+        body = [re.sub(r"\w+", lambda word: names.get(word[0], word[0]), line) for line in nest]
+        name, sums = f"stage{self._index}_{len(self.functions)}", "total" in words
+        self.functions += braced(f"static {'long' if sums else 'void'} {name}({', '.join(parameters)})",
+                                 ["int i, j, k;", *["long total = 0;"] * sums, *body, *["return total;"] * sums])
+        return [f"{'total += ' * sums}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
 
 
 def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
@@ -106,7 +133,7 @@ def exchange(dice: Dice, form: Form, names: list[str]) -> Lines:
             *(f"{one} = {other};" for one, other in zip(names, [*names[1:], "old"]))]
 
 
-def _step(dice: Dice, form: Form) -> Lines:
+def _step(dice: Dice, form: Form, outlined: Outliner) -> Lines:
     old, new = {"parity": ("a@t % 2", "a@(t + 1) % 2"), "toggled": ("a@now", "a@1 - now")}.get(form.levels, ("a", "b"))
     pairs = [(new, [old, old, "d"])]
     if dice.chance(0.4):
@@ -117,9 +144,9 @@ def _step(dice: Dice, form: Form) -> Lines:
     summing = dice.randrange(len(pairs)) if dice.chance(0.3) else None
     lines += ["long total = t;"] if summing is not None else []
     for number, (target, sources) in enumerate(pairs):
-        lines += sweep(dice, form, target, sources, scalars, number == summing)
+        lines += outlined(sweep(dice, form, target, sources, scalars, number == summing))
         lines += [_point(dice, form, [target, sources[0]])] if dice.chance(0.25) else []
-        lines += face(dice, form, target) if form.rank > 1 and dice.chance(0.25) else []
+        lines += outlined(face(dice, form, target)) if form.rank > 1 and dice.chance(0.25) else []
     if summing is not None:
         lines.append(dice.choice(["history[t] = total;", 'printf("%ld\\n", total);']))
     ending = {"swapped": exchange(dice, form, ["a", "b"]), "rotated": exchange(dice, form, ["a", "b", "c"]),
@@ -162,8 +189,10 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
                 dice.choice(["in-turn", "swapped", "swapped", "rotated", "parity", "toggled"]))
     header = dice.choice(["int t = 0; t < steps; t++", "t = 1; t <= steps; ++t", "long t = 2; t < steps; t += 1"])
     parameters = ", ".join(map(form.declaration, "abcd"))
+    outlined = Outliner(seed, index, form)
     solver = braced(f"static void solve{index}(int n, int m, int l, int steps, {parameters}, const double *source,"
                     " double *trace, double *history)",
                     ["int t = -1, now = 0, i, j, k;", "double clock = 0;", "#pragma looplift offload",
-                     *braced(f"for ({header})", _step(dice, form)), 'printf("%d %d %g\\n", t, now, clock);'])
-    return solver + calls(dice, form, index)
+                     *braced(f"for ({header})", _step(dice, form, outlined)),
+                     'printf("%d %d %g\\n", t, now, clock);'])
+    return outlined.functions + solver + calls(dice, form, index)
