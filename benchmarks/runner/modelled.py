@@ -1,11 +1,14 @@
 """Runs each stencil on the GPU simulator, in CUDA and through looplift, and prints what a step costs there.
 
 The times come from the simulator's model of an H100, which knows nothing of latency. They are not speeds.
+So no clock can tune here. "Tuned" is the best by that model of the tuner's variants: its time tiles, or for a
+stencil that has none, its flat kernels.
 """
 
 import argparse
 import json
 import os
+import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +20,7 @@ from .catalogue import BENCHMARKS
 from .process import BenchmarkError, execute
 from .program import Program
 from .speed import verify
-from .suite import CUDA, LOOPLIFT, SERIAL, TILED_CUDA, Benchmark, Precision, Scale, Variant
+from .suite import CUDA, LOOPLIFT, SERIAL, TILED_CUDA, TUNED, Benchmark, Precision, Scale, Variant
 from .toolchain import COMPILER, sources
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,6 +30,10 @@ BUSY_THREADS = 1 << 20
 # Two passes of each time-tiled CUDA version fit in this.
 STEPS_OF_TILED_CUDA = 8
 SINGLE_STEPS = replace(LOOPLIFT, key="single", title="looplift, single steps", flags=("-DLOOPLIFT_NO_TIME_TILES",))
+
+# The model flatters a kernel with fewer threads than this, or with spills.
+LEAST_OCCUPANCY = 0.25
+FLAT_SIZES = {"march": "16", "teams": "4096", "threads": "128"}
 
 Kernels = dict[str, dict[str, Any]]
 
@@ -42,6 +49,7 @@ class Step:
     registers: int
     occupancy: float
     spills: bool
+    config: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,12 +60,17 @@ class Subject:
     shrink: float
     looplift: Path
     scratch: Path
+    tunes: bool
 
     @property
     def size(self) -> int:
         return int(round(self.full.size / self.shrink ** (1 / self.full.axes)))
 
-    def _build(self, variant: Variant) -> Path:
+    def _looplift(self, *arguments: str | Path) -> str:
+        return execute([self.looplift, *arguments, "--target=sm_90", self.full.annotated_source, "--",
+                        self.full.precision.flag]).stdout
+
+    def _build(self, variant: Variant, *options: str) -> Path:
         program = self.scratch / f"{self.full.name}-{variant.key}"
         main, solver = sources(self.full, variant)
         flags = ["-O3", self.full.precision.flag, f"-I{self.full.folder}", "-o", str(program)]
@@ -65,7 +78,7 @@ class Subject:
             execute([COMPILER, main, solver, *flags, "-lm"])
         elif variant.translated:
             translated = program.with_suffix(".c")
-            execute([self.looplift, "--target=sm_90", solver, "-o", translated, "--", self.full.precision.flag])
+            self._looplift(*options, "-o", translated)
             execute([GPUSIM, "cc", main, translated, *flags, *variant.flags, "-lm",
                      f"-DLOOPLIFT_BUSY_THREADS={int(BUSY_THREADS / self.shrink)}"])
         else:
@@ -75,8 +88,7 @@ class Subject:
 
     def _depth(self) -> int:
         """The steps that looplift takes in a pass."""
-        report = json.loads(execute([self.looplift, "explain", "--json", "--target=sm_90", self.full.annotated_source,
-                                     "--", self.full.precision.flag]).stdout)
+        report = json.loads(self._looplift("explain", "--json"))
         return int(max((loop.get("steps", 1) for file in report["files"] for region in file["regions"]
                         for data in region["residencies"] for loop in data.get("time_loops", [])), default=1))
 
@@ -89,9 +101,9 @@ class Subject:
         kernels: Kernels = json.loads(stats.read_text())["kernels"]
         return {name: each for name, each in kernels.items() if "_looplift_" not in name}
 
-    def _step(self, variant: Variant, steps: int, serial: Program) -> Step:
+    def _step(self, variant: Variant, steps: int, serial: Program, *options: str) -> Step:
         """The difference between two runs leaves out what happens once."""
-        program = self._build(variant)
+        program = self._build(variant, *options)
         short, long = (self._run(program, variant, count, serial) for count in (1, 1 + steps))
 
         def each_step(*path: str) -> float:
@@ -108,20 +120,44 @@ class Subject:
                     32 * each_step("model_issue_slots") / points, max(each["registers"] for each in used),
                     min(each["occupancy"] for each in used), any(each["spill_store_bytes"] for each in used))
 
+    def _candidates(self, serial: Program) -> list[Step]:
+        """Each from a database that names it the winner."""
+        database = self.scratch / f"{self.full.name}.tuning"
+        self._looplift("tune", "--compile-only", f"--tuning={database}", "--jobs=1")
+        title, *entries = database.read_text().split("\nkernel ")
+        entry = next((each for each in entries if "blocks=on" in each), entries[0])
+        steps = []
+        for listed in re.findall(r'only-compiled config="([^"]*(?:steps=|counter=flat)[^"]*)"', entry):
+            choices = dict(each.split("=") for each in listed.split())
+            if choices.get("march") == "auto":
+                continue
+            config = " ".join(f"{name}={FLAT_SIZES.get(name, value)}" for name, value in choices.items())
+            database.write_text("\n".join([title, "kernel " + "\n".join(entry.split("\n")[:3]),
+                                           f'best config="{config}" seconds=1 default=2',
+                                           f'correct config="{config}" times=1', "end\n"]))
+            step = self._step(TUNED, 2 * int(choices.get("steps", 1)), serial, f"--tuning={database}")
+            steps.append(replace(step, config=config))
+        return [step for step in steps if step.occupancy >= LEAST_OCCUPANCY and not step.spills]
+
     def steps(self) -> list[Step]:
         serial = Program(self._build(SERIAL), SERIAL)
         depth = self._depth()
         wanted = [(CUDA, 2), *([(TILED_CUDA, STEPS_OF_TILED_CUDA)] if self.full.has(TILED_CUDA) else []),
                   *([(SINGLE_STEPS, 2)] if depth > 1 else []), (LOOPLIFT, 2 * depth)]
-        return [self._step(variant, count, serial) for variant, count in wanted]
+        steps = [self._step(variant, count, serial) for variant, count in wanted]
+        if self.tunes:
+            steps.append(min([replace(steps[-1], variant=TUNED, config="the default"), *self._candidates(serial)],
+                             key=lambda step: round(step.microseconds, 1)))
+        return steps
 
 
 def _rows(subject: Subject) -> str:
     steps = subject.steps()
     return "\n".join(
-        f"| {subject.full.name} | {step.variant.title} | {step.microseconds:.1f} "
-        f"| {steps[0].microseconds / step.microseconds:.2f} | {step.dram_bytes:.1f} | {step.instructions:.0f} "
-        f"| {step.registers}{', spills' if step.spills else ''} | {step.occupancy:.2f} |" for step in steps)
+        f"| {subject.full.name} | {step.variant.title}{step.config and f': {step.config}'} "
+        f"| {step.microseconds:.1f} | {steps[0].microseconds / step.microseconds:.2f} | {step.dram_bytes:.1f} "
+        f"| {step.instructions:.0f} | {step.registers}{', spills' if step.spills else ''} | {step.occupancy:.2f} |"
+        for step in steps)
 
 
 def main() -> int:
@@ -130,6 +166,7 @@ def main() -> int:
     parser.add_argument("--precision", type=Precision, choices=list(Precision), default=Precision.DOUBLE)
     parser.add_argument("--shrink", type=float, default=4, help="simulate a GPU and a grid this many times smaller, "
                         "and scale the times back (default: 4)")
+    parser.add_argument("--no-tune", action="store_true", help="leave out the search, which takes most of the time")
     parser.add_argument("--looplift", type=Path, default=ROOT / "build/bin/looplift")
     options = parser.parse_args()
     known = {each.name: each for each in BENCHMARKS
@@ -141,8 +178,8 @@ def main() -> int:
           "| Registers | Occupancy |\n" + "|---" * 8 + "|", flush=True)
     try:
         with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-            for rows in pool.map(_rows, [Subject(known[name], options.shrink, options.looplift, Path(scratch))
-                                         for name in options.names or known]):
+            for rows in pool.map(_rows, [Subject(known[name], options.shrink, options.looplift, Path(scratch),
+                                                 not options.no_tune) for name in options.names or known]):
                 print(rows, flush=True)
     except BenchmarkError as error:
         print(f"error: {error}", file=sys.stderr)

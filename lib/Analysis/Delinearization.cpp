@@ -1,5 +1,6 @@
 #include "Delinearization.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include <numeric>
 
 namespace looplift {
@@ -103,6 +104,32 @@ Delinearization Delinearization::of(llvm::ArrayRef<Expr> Subscripts,
   return Result;
 }
 
+std::optional<Delinearization>
+Delinearization::ofConstants(const Expr &Subscript, const Model &M) {
+  std::set<int64_t, std::greater<>> Strides{1};
+  for (const auto &[Varying, Multiplier] : multipliers(Subscript, M))
+    if (Varying != 1 && !Multiplier.isFalse())
+      Strides.insert(std::abs(Multiplier.constant().value_or(0)));
+  if (Strides.size() == 1 || Strides.contains(0))
+    return std::nullopt;
+  return Delinearization{{Strides.begin(), Strides.end()}};
+}
+
+/// Takes the nearest multiple of each constant stride out of \p Rest in turn.
+static std::vector<Expr> nearestQuotients(const Expr &Rest,
+                                          llvm::ArrayRef<Expr> Strides) {
+  std::vector<Expr> Result(Strides.size());
+  for (Term T : Rest.terms())
+    for (auto [Quotient, Stride] : llvm::zip_equal(Result, Strides)) {
+      const int64_t Length = *Stride.constant();
+      const int64_t Count =
+          llvm::divideFloorSigned(T.Coefficient + Length / 2, Length);
+      Quotient = Quotient + Expr(std::vector{Term{Count, T.Factors}});
+      T.Coefficient -= Count * Length;
+    }
+  return Result;
+}
+
 std::optional<Expr> Delinearization::ratio(unsigned D) const {
   const auto [Quotient, Remainder] = divide(Strides[D - 1], Strides[D]);
   return Remainder.isFalse() ? std::optional(Quotient) : std::nullopt;
@@ -113,7 +140,12 @@ std::vector<Expr> Delinearization::split(const Expr &Subscript,
   if (Strides.size() == 1)
     return {Subscript};
   std::vector<Expr> Indices(Strides.size());
-  for (const auto &[Varying, Multiplier] : multipliers(Subscript, M)) {
+  const bool AreConstant = llvm::all_of(
+      Strides, [](const Expr &S) { return S.constant().has_value(); });
+  if (AreConstant)
+    Indices = nearestQuotients(Subscript, Strides);
+  for (const auto &[Varying, Multiplier] :
+       multipliers(AreConstant ? 0 : Subscript, M)) {
     const auto Same =
         llvm::find_if(Strides, [&, &Of = Multiplier](const Expr &S) {
           const Division Parts = divide(Of, S);

@@ -14,6 +14,10 @@ struct Delinearization {
 
   /// The layout that \p Subscripts suggest.
   static Delinearization of(llvm::ArrayRef<Expr> Subscripts, const Model &M);
+  /// The same where rows have a constant length, which a dependence test has no
+  /// need to know of. Nothing if \p Subscript shows none.
+  static std::optional<Delinearization> ofConstants(const Expr &Subscript,
+                                                    const Model &M);
   std::vector<Expr> split(const Expr &Subscript, const Model &M) const;
   Expr join(llvm::ArrayRef<Expr> Indices) const;
   /// Strides[D - 1] / Strides[D], if that is a polynomial.

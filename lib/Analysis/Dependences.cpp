@@ -234,6 +234,14 @@ indexings(const Stmt &L, llvm::ArrayRef<AccessRegion> Accesses, Model &M) {
     if (const std::optional<Delinearization> Stacked =
             withFieldStride(Shape, Flat, M, InRows))
       Result.push_back(DependenceTest(L, References, M).indexing(*Stacked));
+  std::optional<Delinearization> Deepest;
+  for (const Expr &Subscript : Flat)
+    if (auto Own = Delinearization::ofConstants(Subscript, M);
+        Own && Shape.Strides.size() == 1 &&
+        (!Deepest || Own->Strides.size() > Deepest->Strides.size()))
+      Deepest = std::move(Own);
+  if (Deepest)
+    Result.push_back(DependenceTest(L, References, M).indexing(*Deepest));
   llvm::erase_if(Result,
                  [](const Indexing &Each) { return Each.When.isFalse(); });
   return Result;

@@ -14,15 +14,12 @@ bool launchesByCall(const Stmt &Code) {
 /// and so may those of the library's functions on classes.
 bool needsDeviceRuntime(const Stmt &Code) {
   return findIn(Code, [](const Stmt &At) {
-    const Access *Any = At.as<Access>();
+    const Access *A = At.as<Access>();
+    const Variable *V = A ? &A->At.Var->root() : nullptr;
     return At.as<Effect>() || (At.as<Block>() && At.as<Block>()->Asserts) ||
-           (Any && Any->Type.IsComplex) ||
-           (At.Calls && findIn<Access>(At, [&](const Access &A) {
-              const Variable &V = A.At.Var->root();
-              return !isOuter(V, At) && !V.IsTemporary && !V.IsReference &&
-                     (V.IsExposed || V.IsObject ||
-                      V.Is == Variable::Kind::Array);
-            }));
+           (A && A->Type.IsComplex) ||
+           (V && V->IsTemporary && !V->IsReference && !V->IsGlobal &&
+            (V->IsExposed || V->IsObject || V->Is == Variable::Kind::Array));
   });
 }
 

@@ -19,10 +19,12 @@ class Form:
     """nested, flat or vector."""
     levels: str
     """How a step's output becomes the next one's input: in-turn, swapped, rotated, parity or toggled."""
+    lengths: tuple[int, ...] = ()
+    """Those of the inner dimensions, if they are constants."""
 
     @property
     def sizes(self) -> list[str]:
-        return list("nml"[:self.rank])
+        return ["n", *map(str, self.lengths or "ml")][:self.rank]
 
     def declaration(self, name: str) -> str:
         if self.layout == "vector":
@@ -158,7 +160,7 @@ def _call(dice: Dice, form: Form, index: int, shown: str, twice: int) -> Lines:
     extents = [dice.weighted([(1, dice.randint(1, 12)), (6, dice.randint(40, [3000, 150, 90][form.rank - 1]))]),
                dice.weighted([(4, dice.randint(8, 24)), (form.rank == 2, dice.randint(520, 1200))]),
                dice.randint(9, 12)]
-    extents = [max(extents[0], MARGIN + 2), *extents[1:form.rank], 1, 1][:3]
+    extents = [max(extents[0], MARGIN + 2), *(form.lengths or extents[1:])[:form.rank - 1], 1, 1][:3]
     count, steps = 2 * extents[0] * extents[1] * extents[2], dice.choice([0, 1, 2, 3, 5, 7, 16, 17, 21, 35])
     names = list("abcd")
     # Tiles have to allow for arrays that are the same, and for a source that lies in one.
@@ -186,7 +188,8 @@ def time_loop(seed: int, index: int, cpp: bool) -> Lines:
     """Defines run<index>(), which calls a solver at several sizes."""
     dice = Dice(f"steps {seed} {index}")
     form = Form(dice.weighted([(1, 1), (3, 2), (2, 3)]), dice.choice(["flat", "vector" if cpp else "nested"]),
-                dice.choice(["in-turn", "swapped", "swapped", "rotated", "parity", "toggled"]))
+                dice.choice(["in-turn", "swapped", "swapped", "rotated", "parity", "toggled"]),
+                ((), (), (), (16, 12), (21, 10))[index % 5])
     header = dice.choice(["int t = 0; t < steps; t++", "t = 1; t <= steps; ++t", "long t = 2; t < steps; t += 1"])
     parameters = ", ".join(map(form.declaration, "abcd"))
     outlined = Outliner(seed, index, form)
