@@ -68,7 +68,7 @@ class Subject:
 
     def _looplift(self, *arguments: str | Path) -> str:
         return execute([self.looplift, *arguments, "--target=sm_90", self.full.annotated_source, "--",
-                        self.full.precision.flag]).stdout
+                        "-O3", self.full.precision.flag, "-lm"]).stdout
 
     def _build(self, variant: Variant, *options: str) -> Path:
         program = self.scratch / f"{self.full.name}-{variant.key}"
@@ -123,7 +123,7 @@ class Subject:
     def _candidates(self, serial: Program) -> list[Step]:
         """Each from a database that names it the winner."""
         database = self.scratch / f"{self.full.name}.tuning"
-        self._looplift("tune", "--compile-only", f"--tuning={database}", "--jobs=1")
+        self._looplift("tune", sources(self.full, LOOPLIFT)[0], "--compile-only", f"--tuning={database}", "--jobs=1")
         title, *entries = database.read_text().split("\nkernel ")
         entry = next((each for each in entries if "blocks=on" in each), entries[0])
         steps = []
@@ -135,6 +135,8 @@ class Subject:
             database.write_text("\n".join([title, "kernel " + "\n".join(entry.split("\n")[:3]),
                                            f'best config="{config}" seconds=1 default=2',
                                            f'correct config="{config}" times=1', "end\n"]))
+            if "tuned to" not in self._looplift("explain", f"--tuning={database}"):
+                raise BenchmarkError(f"{self.full.name} does not take the configuration '{config}'")
             step = self._step(TUNED, 2 * int(choices.get("steps", 1)), serial, f"--tuning={database}")
             steps.append(replace(step, config=config))
         return [step for step in steps if step.occupancy >= LEAST_OCCUPANCY and not step.spills]
