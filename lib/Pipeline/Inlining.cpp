@@ -45,12 +45,29 @@ candidatesIn(const FilePlan &Main) {
   return Found;
 }
 
+/// A kernel by itself finds out what it reads under a test. For a whole loop
+/// that is a guess, and if the guess fails no kernel runs.
+static bool guessesUnderTest(const DataRegion &R, const Stmt &Time) {
+  return llvm::any_of(R.Sections, [&](const Section &Part) {
+    auto MayBeOfPart = [&](const Access &A) {
+      return A.At.isElement() &&
+             (A.At.Var == Part.Array || !isOuter(*A.At.Var, Time));
+    };
+    return Part.isGuessed() && findIn(Time, [&](const Stmt &At) {
+             return At.as<Branch>() &&
+                    (findIn<Access>(At.thenBranch(), MayBeOfPart) ||
+                     findIn<Access>(At.elseBranch(), MayBeOfPart));
+           });
+  });
+}
+
 static Lines tiledIn(const FilePlan &Main) {
   Lines Found;
   for (const RegionPlan &Plan : Main.Regions)
     for (const DataRegion &R : Plan.Data.DataRegions)
       for (const TiledTimeLoop &B : R.TimeTiled)
-        Found.insert(Main.Of->Source.line(B.loop().At));
+        if (!guessesUnderTest(R, B.loop()))
+          Found.insert(Main.Of->Source.line(B.loop().At));
   return Found;
 }
 

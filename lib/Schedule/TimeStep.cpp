@@ -201,8 +201,11 @@ private:
   }
 
   /// Tiles leave out the host's statements, but a nest may use a constant, a
-  /// reference or a type from one with no access to show for it.
+  /// reference or a type from one with no access to show for it. So may any
+  /// variable be used in an arm that never runs.
   bool keepNames(const Stmt &Code) {
+    const bool HasDeadArm =
+        findIn<Branch>(Time, std::mem_fn(&Branch::HasDeadArm));
     for (const Declaration *D : declarationsOf(Code)) {
       if (D->NeededUntil < Code.spelling().Text.End)
         continue;
@@ -212,6 +215,8 @@ private:
       if (D->Var->IsConstant && isPlain(Code) && !hasElements(Code) &&
           llvm::all_of(variablesOf(Code, /*Written=*/false),
                        std::mem_fn(&Variable::IsConstant)))
+        Needed.insert(D->Var);
+      else if (HasDeadArm && !shareDeclaration(*D->Var))
         Needed.insert(D->Var);
     }
     return true;
@@ -285,7 +290,8 @@ private:
   /// Keeps a declaration such as `int i, j;` in the tiles.
   bool shareDeclaration(const Variable &V) {
     for (TiledStatement &S : Result.Statements)
-      if (findIn<Declaration>(
+      if (!S.isStage() && S.Is != Kind::Fused &&
+          findIn<Declaration>(
               *S.Code, [&](const Declaration &D) { return D.Var == &V; }) &&
           isPlain(*S.Code) && !hasElements(*S.Code) &&
           variablesOf(*S.Code, /*Written=*/false).empty()) {

@@ -1,6 +1,6 @@
 /* Added by looplift: whether a GPU gives each of so many items a thread. It may limit its teams or their size. */
-#ifdef LOOPLIFT_HAS_BARE_KERNELS
 #define LOOPLIFT_BARE_THREADS 128
+#ifdef LOOPLIFT_HAS_BARE_KERNELS
 #define LOOPLIFT_BARE_TEAMS(items) (((items) - 1) / LOOPLIFT_BARE_THREADS + 1)
 #define LOOPLIFT_BARE_ITEM ((int)LOOPLIFT_TEAM * LOOPLIFT_BARE_THREADS + LOOPLIFT_THREAD)
 __attribute__((unused)) static int looplift_fits_bare(int items) {

@@ -55,7 +55,7 @@ bool canBeCopied(const FunctionDecl &F) {
          !F.getType()->castAs<clang::FunctionType>()->getNoReturnAttr() &&
          llvm::all_of(F.attrs(),
                       llvm::IsaPred<clang::AlwaysInlineAttr, clang::HotAttr,
-                                    clang::NoInlineAttr, clang::UnusedAttr>) &&
+                                    clang::UnusedAttr>) &&
          (F.getReturnType()->isVoidType()
               ? !Last
               : Last && F.getReturnType()->isArithmeticType()) &&

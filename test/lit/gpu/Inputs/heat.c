@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void relax(int n, const double *u, double *v) {
+__attribute__((noinline)) static void relax(int n, const double *u, double *v) {
   for (int i = 1; i < n - 1; i++)
     for (int j = 1; j < n - 1; j++)
       v[i * n + j] = 0.25 * (u[i * n + j - n] + u[i * n + j + n] + u[i * n + j - 1] + u[i * n + j + 1]);

@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void advance(int n, double (*u)[n], double (*next)[n], double (*flux)[n]) {
+__attribute__((noinline)) static void advance(int n, double (*u)[n], double (*next)[n], double (*flux)[n]) {
   for (int i = 0; i < n - 1; i++)
     for (int j = 0; j < n; j++)
       flux[i][j] = 0.25 * (u[i + 1][j] - u[i][j]);

@@ -1,4 +1,4 @@
-"""Prints one line of facts for each kernel of a PTX file."""
+"""Prints one line of facts for each kernel of a PTX file, the bare ones last."""
 import re
 import sys
 from pathlib import Path
@@ -6,11 +6,13 @@ from pathlib import Path
 SPMD, MADE_SPMD = 2, 3
 
 text = Path(sys.argv[1]).read_text()
-for name, body in re.findall(r"\.entry (\S+)\((.*?)\n}\n", text, re.S):
+kernels = re.findall(r"\.entry (\S+)\((.*?)\n}\n", text, re.S)
+for name, body in sorted(kernels, key=lambda kernel: kernel[0] + "_kernel_environment" not in text):
     configuration = re.search(re.escape(name) + r"_kernel_environment\[\d+\] = \{(\d+)", text)
-    assert configuration, name
+    if re.search("bare_threads|fits_bare", name):
+        continue
     facts = {
-        "spmd": (int(configuration[1]) >> 16 & 0xFF) in (SPMD, MADE_SPMD),
+        **({"spmd": (int(configuration[1]) >> 16 & 0xFF) in (SPMD, MADE_SPMD)} if configuration else {"bare": True}),
         "calls": len(re.findall(r"\bcall", body)),
         "div64": len(re.findall(r"\b(?:div|rem)\.[su]64", body)),
         "loads": len(re.findall(r"\bld(?:\.global)?\.f64", body)),
