@@ -128,9 +128,9 @@ class Subject:
         entry = next((each for each in entries if "blocks=on" in each), entries[0])
         steps = []
         for listed in re.findall(r'only-compiled config="([^"]*(?:steps=|counter=flat)[^"]*)"', entry):
-            choices = dict(each.split("=") for each in listed.split())
-            if choices.get("march") == "auto":
+            if f'default="{listed}"' in entry:
                 continue
+            choices = dict(each.split("=") for each in listed.split())
             config = " ".join(f"{name}={FLAT_SIZES.get(name, value)}" for name, value in choices.items())
             database.write_text("\n".join([title, "kernel " + "\n".join(entry.split("\n")[:3]),
                                            f'best config="{config}" seconds=1 default=2',
@@ -166,8 +166,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these stencils")
     parser.add_argument("--precision", type=Precision, choices=list(Precision), default=Precision.DOUBLE)
-    parser.add_argument("--shrink", type=float, default=4, help="simulate a GPU and a grid this many times smaller, "
-                        "and scale the times back (default: 4)")
+    parser.add_argument("--shrink", type=float, default=16, help="simulate a GPU and a grid this many times smaller, "
+                        "and scale the times back (default: 16)")
     parser.add_argument("--no-tune", action="store_true", help="leave out the search, which takes most of the time")
     parser.add_argument("--looplift", type=Path, default=ROOT / "build/bin/looplift")
     options = parser.parse_args()
