@@ -78,7 +78,10 @@ static Code forget(const Module &File, const Variable &Array, Piece Range) {
 }
 
 static Code requests(const RegionContext &In, const ManagerStep &Step) {
-  Code Result = located(In, Step.At->At);
+  Code Result{
+      located(In, Step.At->At),
+      // The host copies a container without asking for it.
+      only(Step.EndsChain || !Step.Mirrors.empty(), "looplift_end_chain();")};
   for (const std::string &Symbol : Step.Foreign)
     Result += "looplift_expect(" + markerName(Symbol) + ");";
   for (const std::string &Test : Step.PausesUnless)
@@ -99,7 +102,7 @@ static Code requests(const RegionContext &In, const ManagerStep &Step) {
   return {
       Result, withSubobjects(In, Accesses),
       only(Step.Allocates,
-           "looplift_drop_guesses(looplift_kept2, looplift_everything(), 0);"),
+           "looplift_drop_guesses(looplift_kept3, looplift_everything(), 0);"),
       Step.Pauses == Pause::Hide      ? "looplift_pause(LOOPLIFT_ANY);"
       : Step.Pauses == Pause::Escaped ? "looplift_pause(LOOPLIFT_CONFINED);"
       : Step.Pauses == Pause::All     ? "looplift_pause(0);"
@@ -228,6 +231,23 @@ void generateManagerCalls(const RegionContext &In, const DynamicDataPlan &Plan,
   const Region &Of = In.Of;
   Code Before{constantsCheck(In),
               only(!Of.BodyOf, openManager(In, Plan.Known))};
+  for (const Variable *V : Plan.Awaited)
+    if (const Stmt *At = V->Scope ? V->DeclaredAt->Parent : nullptr)
+      Text.wrap(At->spelling().Text,
+                {hole(),
+                 format("LOOPLIFT_OWNS({0}, {1});",
+                        identifier(nameAt(In.File, "owns", *At) + "_", V->Name),
+                        V->Name)});
+    else
+      Before += format("LOOPLIFT_AWAITS({0}, {1});",
+                       identifier("looplift_awaits_", V->Name), V->Name);
+  if (const auto [Below, Passes, Tile] = Plan.ChainSizes; Tile > 0)
+    Before += format("if (looplift_opened) looplift_opened->passes = {0}, "
+                     "looplift_opened->tile_bytes = {1};",
+                     Passes, 1024 * Tile);
+  if (Plan.Chains && Plan.Chains->Tried)
+    Before += "if (looplift_opened) looplift_opened->described = " +
+              literal(Plan.Chains->Tried->Description) + ";";
   if (Plan.Repeats)
     Before +=
         withSubobjects(In, "if (looplift_opened) looplift_opened->repeats = " +

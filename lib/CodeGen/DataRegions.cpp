@@ -138,7 +138,7 @@ static Code warnOfFallback(const DataContext &In,
   // Outside a region, a called function is meant to run on the host.
   const Expr IsMeant =
       both(R.HasData,
-           R.Is == DataRegion::Kind::Own ? 1 : truth(local("looplift_kept2")));
+           R.Is == DataRegion::Kind::Own ? 1 : truth(local("looplift_kept3")));
   return Reasons.empty() || IsMeant.isTrue()
              ? Reasons
              : block("if (" + toC(IsMeant) + ")", Reasons);
@@ -171,9 +171,18 @@ static Code guarded(const DataContext &In) {
   const bool IsKept = R.Is == DataRegion::Kind::Kept;
   const std::vector<GuardTest> Tests = guardTests(In);
   std::string Test = allOf(Tests);
+  const Code Labels = only(IsKept, labelSections(In));
+  if (isQueued(In))
+    return {Labels,
+            "const int looplift_may_launch = " + (Test.empty() ? "1" : Test) +
+                ";",
+            block("if (looplift_may_launch && " + queueTest(R) + ")",
+                  queueLaunches(In)),
+            orElse(mapped(In),
+                   "else if (looplift_may_launch && " + managerCall(R) + ")"),
+            onHost(In, Tests)};
   if (IsKept)
     Test += (Test.empty() ? "" : " && ") + managerCall(R);
-  const Code Labels = only(IsKept, labelSections(In));
   if (R.Rows.empty() && Test.empty())
     return mapped(In);
   if (R.Rows.empty())
@@ -203,6 +212,7 @@ void generateDataRegion(const DataContext &In, Edits &Text) {
                        {block({definitionsFor(In, Call), Call}), hole()});
     return;
   }
+  outlineLaunches(In, Text);
   const Code Rows = declareRows(R);
   const Code Body = guarded(In);
   // A data manager checks the constants once, if its code has a start.

@@ -74,7 +74,7 @@ Code fallbackEvent(const DataContext &In, llvm::ArrayRef<GuardTest> Tests,
   return format("void *looplift_fallback __attribute__((cleanup("
                 "looplift_end_fallback), unused)) = "
                 "{0}looplift_begin_fallback({1}, {2}, {3});",
-                In.R.Is == DataRegion::Kind::Kept ? "!looplift_kept2 ? 0 : "
+                In.R.Is == DataRegion::Kind::Kept ? "!looplift_kept3 ? 0 : "
                                                   : "",
                 literal(In.Of.Name), siteText(In.File, At.At), Why);
 }

@@ -56,7 +56,7 @@ struct Needs {
   std::set<std::string> Expected, Offered;
   /// The code holds the offsets of members as numbers.
   bool HoldsOffsets = false;
-  std::set<std::string> Layouts, MpiCalls;
+  std::set<std::string> Layouts, MpiCalls, Tiles;
 
   void addIf(bool IsNeeded, Helper Which) {
     if (IsNeeded && Helpers.insert(Which).second)
@@ -71,6 +71,9 @@ struct Needs {
                 llvm::split(File.Defines, ' '),
                 [&](llvm::StringRef Name) { return Names.contains(Name); }),
             static_cast<Helper>(Index));
+    for (const llvm::StringRef Name : Names.keys())
+      if (Name.starts_with(TilePrefix))
+        Tiles.insert(Name.str());
     for (const Helper Each : {Member, StandIn, Point, Follow})
       HoldsOffsets |= Helpers.contains(Each);
   }
@@ -158,7 +161,7 @@ std::string markers(const Needs &All) {
         "__attribute__((weak)) const void *" + markerName(Symbol) + "(void);\n";
   for (const std::string &Symbol : All.Offered)
     Text += "const void *" + markerName(Symbol) +
-            "(void) { return &looplift_kept2; }\n";
+            "(void) { return &looplift_kept3; }\n";
   return Text.empty() ? Text
                       : "#ifdef __cplusplus\nextern \"C\" {\n#endif\n" + Text +
                             "#ifdef __cplusplus\n}\n#endif\n";
@@ -253,6 +256,8 @@ Definitions definitionsFor(llvm::ArrayRef<const FileCode *> Users,
   for (const auto &[Name, Directive] : Reductions)
     Result.InScope += Guarded ? guarded(Name, Directive) : Directive;
   Result.InScope += markers(All);
+  for (const std::string &Name : All.Tiles)
+    Result.InScope += "LOOPLIFT_HELPER looplift_body " + Name + ";\n";
   if (!All.MpiCalls.empty() && File.MpiDeclaredAt) {
     std::string &Text = *File.MpiDeclaredAt <= File.PreambleEnd
                             ? Result.InScope

@@ -13,6 +13,9 @@ namespace looplift {
 Definitions definitionsFor(llvm::ArrayRef<const FileCode *> Users,
                            llvm::ArrayRef<FileCode> Program, bool Guarded);
 
+/// The functions for tiles of C start with this, and are declared at the top.
+inline constexpr const char *TilePrefix = "looplift_tile_of_";
+
 /// The function whose presence says that \p Symbol uses the data manager.
 std::string markerName(const std::string &Symbol);
 

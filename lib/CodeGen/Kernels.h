@@ -115,6 +115,15 @@ Code generateLoopNests(const DataContext &In, const KernelLaunch &L,
 Code overRanks(const DataContext &In, const KernelLaunch &L,
                const LoopFacts &Facts, const Code &Launch);
 
+// Chains.cpp
+/// Whether the launches of a data region get code for a chain.
+bool isQueued(const DataContext &In);
+/// The test that has the data manager decide.
+std::string queueTest(const DataRegion &R);
+Code queueLaunches(const DataContext &In);
+/// In C, adds the functions that run their tiles.
+void outlineLaunches(const DataContext &In, Edits &Text);
+
 // TimeTiles.cpp
 /// The hole() in it is the loop that takes one step at a time.
 Code generateTimeTiles(const DataContext &In, const TiledTimeLoop &B);

@@ -130,6 +130,7 @@ buildDataRegion(const RegionIndex &Index, StmtRun Run, DataRegion::Kind Is) {
     return std::move(D.Failed);
   D.Result.Entered = D.Entered;
   settleSharing(D);
+  queueLaunches(D);
   // Ranks could not go on serially, each with a part of the data.
   D.Result.TestsRoom = Index.Plan.Options.RunsOnGpu && !D.Result.OverRanks;
   return std::move(D.Result);

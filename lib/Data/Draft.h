@@ -75,6 +75,11 @@ struct Group {
   bool IsUnbounded = false;
 };
 
+// Chains.cpp
+/// The results of kernels that the host can wait for where it uses them.
+std::set<const Variable *, ById> findAwaited(const RegionIndex &Index);
+void queueLaunches(Draft &D);
+
 // Decomposition.cpp
 bool findSplit(Draft &D);
 

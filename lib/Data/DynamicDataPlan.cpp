@@ -16,6 +16,12 @@ bool isEmpty(const ManagerStep &Step) {
          !Step.Allocates;
 }
 
+/// Whether code can go ahead of the user's statement \p At.
+bool canPrecede(const Stmt &At, const Module &File) {
+  return At.Source && (At.Source->IsEditable || At.Source->IsEnclosable) &&
+         File.canRepeat(At.Source->Text);
+}
+
 bool hasStatements(const Stmt &At) {
   return findIn(At, [&](const Stmt &Inner) {
     return &Inner != &At && Inner.Source && !Inner.Source->IsExpression &&
@@ -25,7 +31,7 @@ bool hasStatements(const Stmt &At) {
 
 class Planner {
 public:
-  explicit Planner(const RegionIndex &Index) : Index(Index) {}
+  explicit Planner(RegionIndex &Index) : Index(Index) {}
 
   std::variant<DataPlan, Reason> run() {
     const Region &R = Index.R;
@@ -38,15 +44,19 @@ public:
     launch(Index.Plan.Root);
     if (!Plan.Refused.empty())
       return std::move(Plan);
+    keepAwaited();
     if (!planParts(*R.Body))
       return Failed.reason();
     refusePausedKernels();
-    if (!R.BodyOf)
+    if (!R.BodyOf) {
       noteLifetimes();
+      noteChains();
+    }
     if (R.Inferred && Index.Plan.Options.TestsSizes &&
         !Index.Plan.Options.Splits)
       Kept.Repeats = expectedRepeats(Index);
     llvm::append_range(Kept.Steps, Launches);
+
     Plan.Kept = std::move(Kept);
     return std::move(Plan);
   }
@@ -102,6 +112,22 @@ private:
     }
     for (const ScheduleNode &Child : Node.Children)
       launch(Child);
+  }
+
+  /// Nobody has to wait for a launch that has turned out not to be queued.
+  void keepAwaited() {
+    auto Unwanted = std::exchange(Index.Awaited, {});
+    for (const DataRegion &R : Plan.DataRegions)
+      for (const KernelLaunch &L : R.Launches)
+        for (const Reduction &Sum : L.Of->Facts.Reductions)
+          if (L.Queued)
+            Index.Awaited.insert(Unwanted.extract(Sum.At.Var));
+    Kept.Awaited.assign(Index.Awaited.begin(), Index.Awaited.end());
+    for (ManagerStep &Step : Launches)
+      llvm::erase_if(Step.HostAccesses, [&](const HostAccess &Each) {
+        return Unwanted.contains(Each.Var);
+      });
+    llvm::erase_if(Launches, isEmpty);
   }
 
   bool isActive(const Stmt &At) const {
@@ -196,7 +222,7 @@ private:
     if (isActive(Whole) &&
         findIn(Part, [](const Stmt &Inner) { return owns(Inner); }))
       return fail(Part, "its header declares an array or an object");
-    if (isEmpty(Step))
+    if (isEmpty(Step) && !Step.EndsChain)
       return true;
     const bool IsOwn = Part.Parent == &Whole;
     const bool IsFirst = IsOwn && &Part == Whole.Children.front().get();
@@ -205,7 +231,11 @@ private:
                                    : Whole.as<Branch>() && IsFirst);
     const bool OnlyChecksCallees =
         Step.HostAccesses.empty() && Step.Pauses == Pause::None;
-    if (OnlyChecksCallees || (IsFirst && !Step.hasEnd()))
+    // A loop that runs until some time has to see the clock in each test.
+    const bool IsTimed = Step.EndsChain && IsTest &&
+                         !Whole.spelling().Test.empty() &&
+                         Index.File.canRepeat(Whole.spelling().Test);
+    if ((OnlyChecksCallees && !IsTimed) || (IsFirst && !Step.hasEnd()))
       return addStep(std::move(Step), Whole);
     if (!IsTest || Whole.spelling().Test.empty() ||
         !Index.File.canRepeat(Whole.spelling().Test))
@@ -216,16 +246,12 @@ private:
     return true;
   }
 
-  /// Whether a variable of ours can be declared beside \p At.
-  bool isInBraces(const Stmt &At) const {
-    return At.Parent->Source ? At.Parent->Source->IsBraced : !At.Parent->Parent;
-  }
-
   bool addStep(ManagerStep Step, const Stmt &At) {
-    if (isEmpty(Step))
+    const bool HasRoom = canPrecede(At, Index.File);
+    if (isEmpty(Step) &&
+        !(Step.EndsChain && HasRoom && (isInBraces(At) || !isDeclaration(At))))
       return true;
-    if (!At.Source || !(At.Source->IsEditable || At.Source->IsEnclosable) ||
-        !Index.File.canRepeat(At.Source->Text))
+    if (!HasRoom)
       return fail(At,
                   "it has a macro or a directive in the way of the transfers");
     Step.At = &At;
@@ -296,6 +322,21 @@ private:
                   .reason();
   }
 
+  void noteChains() {
+    const Stmt *First = findIn(*Index.R.Body, [&](const Stmt &At) {
+      return At.as<Loop>() && At.Source && !Index.Plan.isInKernel(At) &&
+             (launchesByCall(At) ||
+              llvm::any_of(Plan.DataRegions, [&](const DataRegion &R) {
+                return At.contains(*R.Code.First) && R.mayBeQueued();
+              }));
+    });
+    if (!First || !Index.Plan.Options.chains())
+      return;
+    Kept.Chains = std::make_shared<Kernel>();
+    Kept.Chains->Name = Index.R.Name + " chains";
+    Kept.Chains->Nest = {First};
+  }
+
   void noteLifetimes() {
     const Stmt &First = *Index.R.Body->Children.front();
     auto IsVisible = [&](const Variable *V) {
@@ -327,7 +368,7 @@ private:
     }
   }
 
-  const RegionIndex &Index;
+  RegionIndex &Index;
   DataPlan Plan;
   DynamicDataPlan Kept;
   std::vector<ManagerStep> Launches;
@@ -341,7 +382,13 @@ private:
 std::variant<DataPlan, Reason> planDynamicData(const Module &M, const Region &R,
                                                const Schedule &Kernels,
                                                Solver &S) {
-  const RegionIndex Index(M, R, Kernels, S);
+  RegionIndex Index(M, R, Kernels, S);
+  Index.Awaited = findAwaited(Index);
+  std::variant<DataPlan, Reason> Plan = Planner(Index).run();
+  if (Index.Awaited.empty() || std::holds_alternative<DataPlan>(Plan))
+    return Plan;
+  // There may have been no place to wait for one of them.
+  Index.Awaited.clear();
   return Planner(Index).run();
 }
 

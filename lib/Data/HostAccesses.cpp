@@ -57,9 +57,11 @@ public:
     forEach<Access>(Code, [&](const Stmt &At, const Access &A) {
       if (!A.At.isVariable() || !isOuter(*A.At.Var, Code))
         return;
+      if (Index.Awaited.contains(A.At.Var))
+        add({Use::Read, Form::Variable, A.At.Var, A.Type}, At);
       // OpenMP would leave the result in a mapped array that holds the
       // variable.
-      if (A.IsWrite && A.At.Var->IsReference && mayBeInArray(*A.At.Var))
+      else if (A.IsWrite && A.At.Var->IsReference && mayBeInArray(*A.At.Var))
         add({Use::Evict, Form::Variable, A.At.Var, A.Type}, At);
       else
         scalar(At, A);
@@ -144,6 +146,7 @@ private:
     const bool IsFirstAct = !std::exchange(HasActed, HasActed || E.IsOpaque);
     MayDropStorage |= E.MakesContainer;
     Step.Allocates |= E.Allocates;
+    Step.EndsChain |= E.ReadsClock && Index.Plan.Options.chains();
     if (E.Freed && isDeclaredInside(*E.Freed) && !Step.IsShared)
       return;
     if (E.Freed && Index.isVisible(*E.Freed, Code) &&
@@ -239,6 +242,8 @@ private:
 
   void scalar(const Stmt &At, const Access &A) {
     const Variable &V = *A.At.Var;
+    if (Index.Awaited.contains(&V) && !isDeclaredInside(V))
+      await(At, A);
     if (!mayBeInArray(V) || (isDeclaredInside(V) && !V.IsRebound) ||
         (V.Is == Variable::Kind::Pointer && !A.IsWrite))
       return;
@@ -246,6 +251,26 @@ private:
          Index.staysInPlace(V, Code) ? Form::Variable : Form::Anywhere, &V,
          A.Type},
         At);
+  }
+
+  /// In `t % 10 == 0 && residual < limit`, most steps need not wait.
+  void await(const Stmt &At, const Access &A) {
+    HostAccess L{isOverwrite(At, A) ? Use::Overwrite : Use::Read,
+                 Form::Variable, A.At.Var, A.Type};
+    for (const Stmt *Up = &At; Up != &Code; Up = Up->Parent)
+      if (const Branch *B = Up->Parent->as<Branch>();
+          B && Up != &Up->Parent->head())
+        for (const Expr &Test : conjuncts(Up == &Up->Parent->thenBranch()
+                                              ? truth(B->Condition)
+                                              : negation(B->Condition)))
+          if (Test == withoutAssumptions(Test) && !isLoaded(Test) &&
+              Index.isKnownBefore(Test, Code) &&
+              !Test.anySymbol([&](const Symbol &Sym) {
+                return Index.Awaited.contains(Sym.Var) ||
+                       (Sym.Var->Within && !Sym.Var->IsConstant);
+              }))
+            L.Range.When = both(L.Range.When, Test);
+    add(L, At);
   }
 
   /// A size such as `dims[0]`, which the host reads from its own memory.

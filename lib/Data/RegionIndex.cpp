@@ -135,6 +135,10 @@ bool isDeclaration(const Stmt &At) {
          });
 }
 
+bool isInBraces(const Stmt &At) {
+  return At.Parent->Source ? At.Parent->Source->IsBraced : !At.Parent->Parent;
+}
+
 bool isExpressionStatement(const Stmt &At) {
   const Stmt *Inner =
       findIn(At, [&](const Stmt &S) { return &S != &At && S.Source; });

@@ -34,10 +34,14 @@ struct RegionIndex {
   llvm::StringMap<std::vector<const Stmt *>> Declarations;
   /// A value that is followed through locals is named by the oldest of them.
   std::map<const Variable *, unsigned> LastUse;
+  /// As in DynamicDataPlan.
+  std::set<const Variable *, ById> Awaited;
 };
 
 /// Whether the user's statement \p At declares a name for those after it.
 bool isDeclaration(const Stmt &At);
+/// Whether a variable of ours can be declared beside \p At.
+bool isInBraces(const Stmt &At);
 /// Whether the kernels in the user's statement \p At are parts of an
 /// expression.
 bool isExpressionStatement(const Stmt &At);

@@ -389,7 +389,7 @@ Conversions findConversions(const ParsedUnit &Parsed) {
 
 /// Whether the file is a translation: they all start with one of these.
 static bool hasOurHelpers(const clang::ASTContext &Context) {
-  return llvm::any_of(std::array{"looplift_gains", "looplift_kept2",
+  return llvm::any_of(std::array{"looplift_gains", "looplift_kept3",
                                  "looplift_span", "looplift_data"},
                       [&](const char *Name) {
                         return Context.Idents.find(Name) !=

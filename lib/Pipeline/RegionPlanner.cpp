@@ -80,10 +80,13 @@ RegionPlan planRegion(const Module &File, Region &R, bool NeedsManager,
   });
   Own.WhyNoManager = WhyNoManager;
   const bool Remaps = remapsNeedlessly(Own.Data);
-  if (WhyNoManager || !(Remaps || borrowsForLoops(Own.Data)))
+  const bool MayChain = Options.chains() && lacksTimeTiles(Own.Data);
+  if (WhyNoManager || !(Remaps || MayChain || borrowsForLoops(Own.Data)))
     return Own;
   RegionPlan Kept = WithManager();
-  if (Kept.Data.Kept && (Remaps || Kept.Data.Kept->DividesLoops) &&
+  if (Kept.Data.Kept &&
+      (Remaps || (borrowsForLoops(Own.Data) && Kept.Data.Kept->DividesLoops) ||
+       (MayChain && chainsSteps(Kept.Data, Own.Data))) &&
       Kept.Kernels.Kernels.size() >= Own.Kernels.Kernels.size())
     return Kept;
   return Own;

@@ -42,6 +42,8 @@ public:
         for (const DataRegion &R : Plan.Data.DataRegions)
           for (const TiledTimeLoop &B : R.TimeTiled)
             Codes.push_back(describeBlocks(*B.Whole).Code);
+        if (Plan.Data.Kept && Plan.Data.Kept->Chains)
+          Codes.push_back(describeChains(*Plan.Data.Kept->Chains).Code);
       }
     for (FilePlan &File : Files)
       for (const auto Same : byText(llvm::MutableArrayRef(File.Regions)))
@@ -66,6 +68,8 @@ private:
             tunePasses(File, Plan.Kernels, B);
           else
             tune(File, Plan.Kernels, B);
+      if (Plan.Data.Kept && Plan.Data.Kept->Chains && Same.size() == 1)
+        tune(File, Plan.Kernels, *Plan.Data.Kept);
     }
     if (canShareText(File, Same))
       return;
@@ -193,6 +197,20 @@ private:
     }
     if (Asked.HasVariants)
       B.Whole->Tried = VariantSet{Info.record().line()};
+    Found.push_back(std::move(Info));
+  }
+
+  /// Only large problems are chained, so the largest decides.
+  void tune(const Module &File, Schedule &Plan, DynamicDataPlan &Kept) {
+    tuning::KernelInfo Info = placed(describeChains(*Kept.Chains), File);
+    const tuning::Choice Chosen = choiceFor(Plan, *Kept.Chains, Info);
+    if (!Chosen.Ranges.empty()) {
+      Info.Default = Chosen.Ranges.back().Use;
+      Kept.ChainSizes = {0, tuning::resolveSize(Info.Default["passes"], 0),
+                         tuning::resolveSize(Info.Default["tile"], 0)};
+    }
+    if (Asked.HasVariants)
+      Kept.Chains->Tried = VariantSet{Info.record().line()};
     Found.push_back(std::move(Info));
   }
 

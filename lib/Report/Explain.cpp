@@ -52,6 +52,11 @@ public:
       Result["function"] = text(Of.BodyOf->Name);
     if (Plan.Data.Kept)
       Result["host_transfers"] = explainTransfers(Source, Of, *Plan.Data.Kept);
+    if (Plan.Data.Kept && Plan.Kernels.Options.chains())
+      Result["chain_ends"] = chainEnds(*Plan.Data.Kept);
+    if (Plan.Data.Kept && Plan.Data.Kept->Chains &&
+        !Plan.Data.Kept->Chains->Tuning.empty())
+      Result["chains_tuned"] = text(Plan.Data.Kept->Chains->Tuning);
     if (Plan.Data.Kept && !Of.Assumes.isTrue())
       Result["guard"] = text(toFormula(Of.Assumes));
     Result["kept"] = Plan.Data.Kept.has_value();
@@ -162,6 +167,26 @@ private:
     return Result;
   }
 
+  /// The host code that waits for a chain although it copies nothing.
+  Array chainEnds(const DynamicDataPlan &Kept) const {
+    Array Ends;
+    for (const ManagerStep &Step : Kept.Steps) {
+      auto Add = [&](const Remark &Why) {
+        Object One = located(Step.At->At);
+        One["reason"] = text("the host " + Why);
+        Ends.push_back(std::move(One));
+      };
+      if (Step.EndsChain)
+        Add("reads a clock");
+      for (const HostAccess &L : Step.HostAccesses)
+        if (!Step.Last && L.Is < HostAccess::Use::Overwrite &&
+            llvm::is_contained(Kept.Awaited, L.Var))
+          Add("uses " + quote(L.Var->Name) +
+              (L.Range.When.isTrue() ? "" : " if " + toFormula(L.Range.When)));
+    }
+    return Ends;
+  }
+
   Array timeLoops(const DataRegion &R) const {
     Array Loops;
     for (const TiledTimeLoop &B : R.TimeTiled) {
@@ -248,6 +273,10 @@ private:
                                         ? "one rank runs it: "
                                         : "every rank runs all of it: ") +
                                        Own->WhyNotSlabs->Message);
+    if (R.mayBeQueued())
+      Result["queued"] = true;
+    if (R.WhyNotQueued)
+      Result["ends_chain"] = text(R.WhyNotQueued->Message);
     if (R.WhyRepeated)
       Result["repeated_because"] = text(R.WhyRepeated->Message);
     return Result;
@@ -368,6 +397,11 @@ void printResidency(const Object &R, llvm::raw_ostream &OS) {
      << field(R, "last_line") << '\n';
   if (R.get("ranks"))
     OS << "    " << field(R, "ranks") << '\n';
+  if (R.get("queued"))
+    OS << "    queued in a chain, if its data is the host's own and exceeds "
+          "the cache\n";
+  if (R.get("ends_chain"))
+    OS << "    ends a chain: " << field(R, "ends_chain") << '\n';
   if (R.get("repeated_because"))
     OS << "    mapped again on each iteration of the loop around it: "
        << field(R, "repeated_because") << '\n';
@@ -430,6 +464,12 @@ std::string explanationText(const Object &File) {
       OS << "  host code\n";
     forEachIn(Region, "host_transfers",
               [&](const Object &T) { printTransfer(T, OS); });
+    if (Region.get("chains_tuned"))
+      OS << "  chains are tuned to " << field(Region, "chains_tuned") << '\n';
+    forEachIn(Region, "chain_ends", [&](const Object &End) {
+      OS << "  line " << field(End, "line")
+         << ": ends a chain: " << field(End, "reason") << '\n';
+    });
   });
   return Text;
 }

@@ -94,7 +94,8 @@ public:
           Step.Is == ManagerStep::Form::Test && Step.At->as<Loop>();
       const Stmt &At = IsRepeatedTest ? Step.At->test() : *Step.At;
       for (const HostAccess &L : Step.HostAccesses)
-        loan(L, At);
+        if (!llvm::is_contained(Kept.Awaited, L.Var))
+          loan(L, At);
       if (Step.Pauses <= ManagerStep::Pause::Hide)
         continue;
       const bool IsAll = Step.Pauses == ManagerStep::Pause::All;

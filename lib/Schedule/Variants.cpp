@@ -189,6 +189,20 @@ tuning::KernelInfo describeBlocks(const Kernel &Whole) {
   return Info;
 }
 
+tuning::KernelInfo describeChains(const Kernel &Whole) {
+  tuning::KernelInfo Info = describeBlocks(Whole);
+  // The loop may also be tiled as a whole.
+  Info.Code = llvm::utohexstr(~Whole.loop().loop().Fingerprint,
+                              /*LowerCase=*/true, /*Width=*/16);
+  Info.Counters = {"launches", "kibibytes"};
+  Info.Default = {{{"chain", "on"}}};
+  Info.Variants = {{{{"chain", "on"},
+                     {"passes", "2|4|8|16|48"},
+                     {"tile", "256|512|1024|2048|4096|8192|16384"}}}};
+  Info.Reorders = true;
+  return Info;
+}
+
 static Config variantOf(const OverlappedTiles &T) {
   return {
       {{"blocks", "on"},

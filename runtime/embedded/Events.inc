@@ -1,4 +1,5 @@
 #include "../interface/Instrument.inc"
+#define LOOPLIFT_REPORTS_EVENTS
 #undef LOOPLIFT_DATA
 #undef LOOPLIFT_BEGIN_KERNEL
 #undef LOOPLIFT_END_KERNEL
@@ -13,4 +14,4 @@ __attribute__((unused)) static double looplift_least(double a, double b) { retur
 #endif
 #define LOOPLIFT_BYTES_OF(s) (const void *)((__UINTPTR_TYPE__)s.array + (__UINTPTR_TYPE__)(s.first * s.size)), s.length * s.size
 /* Only the runtime can undo its own mappings, so these files share no keeper with others. */
-#define looplift_kept2 looplift_kept2_instrumented
+#define looplift_kept3 looplift_kept3_instrumented

@@ -4,7 +4,7 @@ __attribute__((unused)) static void looplift_exiting(void *unused) { (void)unuse
 __attribute__((unused)) static void looplift_before_exit(void) {
   static __thread int is_watching;
   static char this_file;
-  if (!looplift_kept2 || is_watching) return;
+  if (!looplift_kept3 || is_watching) return;
   is_watching = looplift_at_thread_exit && looplift_at_thread_exit(looplift_exiting, 0, &this_file) == 0;
   if (!is_watching) looplift_borrow_all(LOOPLIFT_EVICT);
 }

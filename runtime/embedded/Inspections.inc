@@ -7,7 +7,7 @@ LOOPLIFT_HELPER void looplift_move_to_front(looplift_keeper *k, looplift_finding
   *link = f->next, f->next = k->findings, k->findings = f;
 }
 LOOPLIFT_HELPER int looplift_recall(const long *key, long keys, long (*seen)[2], long count, int must) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   looplift_finding *f, **link, *first = 0;
   if (!k) return 0;
   for (link = &k->findings; (f = *link) != 0; link = &f->next) {
@@ -31,7 +31,7 @@ LOOPLIFT_HELPER long looplift_bits(double x) {
 }
 LOOPLIFT_HELPER void looplift_remember(const long *key, long keys, long (*seen)[2], long count,
                                        const looplift_span *const *inputs) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   looplift_finding *f, **link;
   long i = 0, alike = 0;
   while (inputs[i]) i++;

@@ -1,6 +1,6 @@
 /* What kernels have left in a scratch array is not needed. */
 __attribute__((unused)) static void looplift_discard_scratch(const char *name, const char *file, int line, const void *array) {
-  const looplift_keeper *k = looplift_kept2;
+  const looplift_keeper *k = looplift_kept3;
   long i;
   for (i = 0; k && i < k->blocks; i++)
     if (k->block[i].array == array)

@@ -29,7 +29,7 @@ typedef struct looplift_finding {
 } looplift_finding;
 enum {
   LOOPLIFT_ON_BORROW, LOOPLIFT_ON_FETCH, LOOPLIFT_ON_LAUNCH, LOOPLIFT_ON_CHANGE, LOOPLIFT_ON_UNMAP, LOOPLIFT_ON_PAUSE,
-  LOOPLIFT_ON_DISCARD, LOOPLIFT_ON_CLOSE
+  LOOPLIFT_ON_DISCARD, LOOPLIFT_ON_CLOSE, LOOPLIFT_ON_FENCE
 };
 typedef struct looplift_keeper {
   looplift_block *block; /* By address. */
@@ -41,6 +41,12 @@ typedef struct looplift_keeper {
   /* Set if MPI has a say in what moves. It returns whether it has seen to a fetch itself. */
   int (*watch)(struct looplift_keeper *, int event, looplift_range, int how);
   void *watched;
+  /* Set once a launch has been queued. */
+  void (*follow)(struct looplift_keeper *, int event, looplift_range, int how);
+  void *chain;
+  /* What tuning has chosen for chains, or 0; and how the tuner knows them, if it may try others. */
+  long tile_bytes, passes;
+  const char *described;
   int lacks_room; /* A kernel's data has not fitted on the device. */
   looplift_finding *findings;
   void *frame; /* Of the function with the region. */
@@ -49,15 +55,17 @@ typedef struct { looplift_keeper *keeper; long shares; } looplift_scope;
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern __thread looplift_keeper *looplift_kept2;
-__attribute__((weak, visibility("default"))) __thread looplift_keeper *looplift_kept2;
+extern __thread looplift_keeper *looplift_kept3;
+__attribute__((weak, visibility("default"))) __thread looplift_keeper *looplift_kept3;
 #ifdef __cplusplus
 }
 #endif
 
 LOOPLIFT_HELPER int looplift_tell(looplift_keeper *k, int event, looplift_range r, int how) {
+  if (k && k->follow) k->follow(k, event, r, how);
   return k && k->watch && k->watch(k, event, r, how);
 }
+LOOPLIFT_HELPER void looplift_end_chain(void) { looplift_tell(looplift_kept3, LOOPLIFT_ON_FENCE, looplift_from_to(0, 0), 0); }
 LOOPLIFT_HELPER void looplift_outdate(looplift_keeper *k, looplift_range r) {
   looplift_finding *f;
   long i, high;
@@ -73,7 +81,7 @@ LOOPLIFT_HELPER void looplift_outdate(looplift_keeper *k, looplift_range r) {
 /* The host may change any table of pointers. */
 LOOPLIFT_HELPER void looplift_outdate_tables(void) {
   looplift_finding *f;
-  for (f = looplift_kept2 ? looplift_kept2->findings : 0; f; f = f->next)
+  for (f = looplift_kept3 ? looplift_kept3->findings : 0; f; f = f->next)
     if (f->rows) f->is_valid = f->is_attached = 0;
 }
 /* A block is about to leave its place on the device. */
@@ -154,11 +162,11 @@ LOOPLIFT_HELPER void looplift_borrow_range(looplift_keeper *k, looplift_range r,
 /* Host code is about to use array[first:length]. */
 LOOPLIFT_ENTRY void looplift_borrow(const volatile void *array, long first, long length, __SIZE_TYPE__ size, int how) {
   const __UINTPTR_TYPE__ begin = (__UINTPTR_TYPE__)array + (__UINTPTR_TYPE__)first * size;
-  if (looplift_kept2 && length > 0)
-    looplift_borrow_range(looplift_kept2, looplift_from_to(begin, begin + (__UINTPTR_TYPE__)length * size), how);
+  if (looplift_kept3 && length > 0)
+    looplift_borrow_range(looplift_kept3, looplift_from_to(begin, begin + (__UINTPTR_TYPE__)length * size), how);
 }
 LOOPLIFT_ENTRY void looplift_borrow_all(int how) {
-  if (looplift_kept2) looplift_borrow_range(looplift_kept2, looplift_everything(), how);
+  if (looplift_kept3) looplift_borrow_range(looplift_kept3, looplift_everything(), how);
 }
 /* What lies past the end of an array may change unnoticed, so only that array may find it mapped. */
 LOOPLIFT_HELPER void looplift_drop_guesses(looplift_keeper *k, looplift_range r, const void *array) {
@@ -173,7 +181,7 @@ LOOPLIFT_HELPER void looplift_drop_guesses(looplift_keeper *k, looplift_range r,
 #define LOOPLIFT_BORROW(x, how) looplift_borrow(&(x), 0, 1, sizeof(x), how)
 /* Unmaps all but the blocks with one of these flags, and hides the keeper until the scope ends. */
 LOOPLIFT_HELPER void looplift_pause(int spared) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   const int saved = *looplift_errno();
   long i;
   if (!k) return;
@@ -181,19 +189,19 @@ LOOPLIFT_HELPER void looplift_pause(int spared) {
   for (i = k->blocks; i-- > 0;)
     if (!(k->block[i].how & spared)) looplift_unmap(k, i, 1);
   if (spared != LOOPLIFT_ANY) k->filled = looplift_everything(), looplift_outdate(k, k->filled), looplift_end_claims();
-  looplift_kept2 = 0, *looplift_errno() = saved;
+  looplift_kept3 = 0, *looplift_errno() = saved;
 }
 /* A function in another file has a marker if it was translated to use this keeper. */
 LOOPLIFT_HELPER void looplift_expect(const void *(*marker)(void)) {
-  if (!marker || marker() != (const void *)&looplift_kept2) looplift_pause(0);
+  if (!marker || marker() != (const void *)&looplift_kept3) looplift_pause(0);
 }
 LOOPLIFT_HELPER looplift_scope looplift_begin_scope(void) {
   looplift_scope s;
-  s.keeper = looplift_kept2, s.shares = s.keeper ? s.keeper->shares : 0;
+  s.keeper = looplift_kept3, s.shares = s.keeper ? s.keeper->shares : 0;
   return s;
 }
 LOOPLIFT_HELPER void looplift_end_scope(const looplift_scope *s) {
-  looplift_keeper *k = looplift_kept2 = s->keeper;
+  looplift_keeper *k = looplift_kept3 = s->keeper;
   while (k && k->shares > s->shares) {
     const looplift_loan loan = k->shared[--k->shares];
     if (loan.how & LOOPLIFT_WRITE) looplift_borrow_range(k, loan.range, LOOPLIFT_OVERWRITE);
@@ -203,15 +211,15 @@ LOOPLIFT_HELPER void looplift_end_scope(const looplift_scope *s) {
   looplift_scope name __attribute__((cleanup(looplift_end_scope), unused)) = looplift_begin_scope()
 /* A region inside another uses the keeper of that one. */
 LOOPLIFT_HELPER looplift_keeper *looplift_open(looplift_keeper *k, const looplift_note *notes, void *frame) {
-  if (looplift_kept2) return 0;
+  if (looplift_kept3) return 0;
   __builtin_memset(k, 0, sizeof *k);
   k->notes = notes, k->frame = frame;
-  return looplift_kept2 = k;
+  return looplift_kept3 = k;
 }
 LOOPLIFT_HELPER void looplift_close(looplift_keeper *const *own) {
   looplift_finding *f;
   if (!*own) return;
-  looplift_kept2 = *own;
+  looplift_kept3 = *own;
   looplift_pause(0);
   looplift_tell(*own, LOOPLIFT_ON_CLOSE, looplift_from_to(0, 0), 0);
   __builtin_free((*own)->block), __builtin_free((*own)->lent), __builtin_free((*own)->shared);
@@ -222,7 +230,7 @@ LOOPLIFT_HELPER void looplift_close(looplift_keeper *const *own) {
       looplift_open(&looplift_own, notes, __builtin_frame_address(0))
 /* What kernels have left in this array is not needed. */
 LOOPLIFT_HELPER void looplift_discard(const void *array) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   long i;
   looplift_tell(k, LOOPLIFT_ON_DISCARD, looplift_from_to((__UINTPTR_TYPE__)array, 0), 0);
   for (i = 0; k && i < k->blocks; i++)

@@ -1,7 +1,7 @@
 /* The keeper remembers listed rows, and the runs of those that touch. A launch then costs as much as there are runs,
    and the device's tables keep leading to its rows. */
 LOOPLIFT_HELPER void looplift_remember_rows(looplift_rows *listed, looplift_rows *loaded) {
-  looplift_finding *f = looplift_kept2->findings;
+  looplift_finding *f = looplift_kept3->findings;
   looplift_row *row;
   long i, j;
   char *end;
@@ -25,7 +25,7 @@ LOOPLIFT_HELPER void looplift_remember_rows(looplift_rows *listed, looplift_rows
   }
 }
 LOOPLIFT_HELPER void looplift_add_runs(looplift_rows *r) {
-  const looplift_finding *f = looplift_kept2->findings;
+  const looplift_finding *f = looplift_kept3->findings;
   const looplift_row *run = (const looplift_row *)f->rows + f->row_count;
   long i;
   for (i = 0; i < f->runs; i++) looplift_add_bytes(r, &run[i], run[i].slot);
@@ -39,7 +39,7 @@ LOOPLIFT_HELPER int looplift_pin(looplift_keeper *k, looplift_range r) {
   return !(k->block[i].how & LOOPLIFT_BRIEFLY);
 }
 LOOPLIFT_HELPER void looplift_attach_tables(const looplift_span *const *table) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   looplift_finding *own = k->findings;
   const looplift_finding *f;
   const looplift_row *row;

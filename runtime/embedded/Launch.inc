@@ -24,7 +24,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
     all = looplift_hull(all, k->block[i].all), growths += k->block[i].growths + 1;
     goes_home |= k->block[i].how & LOOPLIFT_GUESS, is_one_array &= k->block[i].array == array;
   }
-  if (growths && !goes_home) {
+  if (growths && !goes_home && looplift_has_own_memory()) {
     if (!(held = (char *)__builtin_malloc(all.end - all.begin))) __builtin_abort();
     /* A guess may have taken in that memory. */
     i = looplift_find(k, (__UINTPTR_TYPE__)held);
@@ -55,7 +55,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
   if (held) LOOPLIFT_DATA(LOOPLIFT_DO_ENTER, held, size);
   for (i = 0; i < count; i++) {
     char *part = (char *)old[i].all.begin;
-    looplift_copy_on_device(held + (part - bytes), part, (long)(old[i].all.end - old[i].all.begin));
+    if (held) looplift_copy_on_device(held + (part - bytes), part, (long)(old[i].all.end - old[i].all.begin));
     LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, part, old[i].all.end - old[i].all.begin);
   }
   LOOPLIFT_DATA(LOOPLIFT_DO_ENTER | (is_plain ? LOOPLIFT_TO : 0), bytes, size);
@@ -63,7 +63,7 @@ LOOPLIFT_HELPER void looplift_map(looplift_keeper *k, looplift_range r, looplift
     const looplift_range next = i < count ? old[i].all : looplift_from_to(b.all.end, 0);
     char *part = (char *)next.begin;
     looplift_upload(looplift_from_to(done, next.begin), known, array ? array : k, how);
-    if (i < count) looplift_copy_on_device(part, held + (part - bytes), (long)(next.end - next.begin));
+    if (held && i < count) looplift_copy_on_device(part, held + (part - bytes), (long)(next.end - next.begin));
     done = next.end;
   }
   if (held) LOOPLIFT_DATA(LOOPLIFT_DO_EXIT, held, size);
@@ -111,7 +111,7 @@ LOOPLIFT_HELPER int looplift_take_turn(const looplift_keeper *k, const looplift_
 /* A test for room takes some for a moment, which another thread may have counted on. */
 LOOPLIFT_HELPER int looplift_take_all_memory(void) {
   const looplift_need all = {0, 0, LOOPLIFT_CLAIM_ALL};
-  return looplift_take_turn(looplift_kept2, &all);
+  return looplift_take_turn(looplift_kept3, &all);
 }
 /* Needs that overlap are mapped as one. Beside a guess, a second mapping would end the first. */
 LOOPLIFT_HELPER void looplift_map_need(looplift_keeper *k, const looplift_need *needs, const looplift_need *n, int how) {
@@ -138,11 +138,12 @@ LOOPLIFT_HELPER void looplift_unmap_brief(looplift_keeper *k) {
 /* Gets the device ready for a kernel, whose own directives then find their sections there, or map the
    brief ones. Returns 0 outside a region. */
 LOOPLIFT_ENTRY int looplift_keep(const looplift_need *needs) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   const looplift_need *n;
   long i;
   int care = 0;
   if (!k) return 0;
+  if (k->follow) k->follow(k, LOOPLIFT_ON_LAUNCH, looplift_everything(), 0);
   looplift_unmap_brief(k);
   for (n = needs; n->span; n++) {
     care |= (n->how & (LOOPLIFT_TWIN | LOOPLIFT_COMPARE)) | (n->known != n->span);
@@ -182,7 +183,7 @@ LOOPLIFT_ENTRY int looplift_keep(const looplift_need *needs) {
 }
 /* Statements that are under way, around the call, see what the kernel has written. */
 LOOPLIFT_ENTRY void looplift_launched(void) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   long i;
   looplift_unmap_brief(k);
   for (i = 0; i < k->shares; i++) {

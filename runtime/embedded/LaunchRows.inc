@@ -1,6 +1,6 @@
 /* Keeps the rows too. The tables that lead to them are made anew for each kernel. */
 __attribute__((unused)) static void looplift_keep_rows(const looplift_rows *r) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   long i, j;
   int pass;
   for (pass = 0; pass < (r->care ? 3 : 2); pass++)

@@ -65,7 +65,7 @@ LOOPLIFT_HELPER int looplift_watch_messages(looplift_keeper *k, int event, loopl
   return 0;
 }
 LOOPLIFT_HELPER looplift_messages *looplift_under_way(void) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   if (k && !k->watched) {
     if (!(k->watched = __builtin_calloc(1, sizeof(looplift_messages)))) __builtin_abort();
     k->watch = looplift_watch_messages;
@@ -76,14 +76,14 @@ LOOPLIFT_HELPER looplift_messages *looplift_under_way(void) {
 LOOPLIFT_HELPER looplift_range looplift_spanned(const void *buffer, long first, long count, MPI_Datatype type) {
   MPI_Aint low, step, size;
   __UINTPTR_TYPE__ begin, last;
-  if (!looplift_kept2 || buffer == MPI_IN_PLACE || count <= 0 || type == MPI_DATATYPE_NULL) return looplift_from_to(0, 0);
+  if (!looplift_kept3 || buffer == MPI_IN_PLACE || count <= 0 || type == MPI_DATATYPE_NULL) return looplift_from_to(0, 0);
   MPI_Type_get_extent(type, &low, &step), MPI_Type_get_true_extent(type, &low, &size);
   begin = (__UINTPTR_TYPE__)buffer + (__UINTPTR_TYPE__)(low + first * step);
   last = begin + (__UINTPTR_TYPE__)((count - 1) * step);
   return looplift_from_to(step < 0 ? last : begin, (step < 0 ? begin : last) + (__UINTPTR_TYPE__)size);
 }
 LOOPLIFT_HELPER void looplift_use_range(looplift_range r, int how) {
-  if (r.begin < r.end) looplift_borrow_range(looplift_kept2, r, how);
+  if (r.begin < r.end) looplift_borrow_range(looplift_kept3, r, how);
 }
 LOOPLIFT_HELPER void looplift_use(const void *buffer, long count, MPI_Datatype type, int how) {
   looplift_use_range(looplift_spanned(buffer, 0, count, type), how);
@@ -117,14 +117,14 @@ LOOPLIFT_HELPER void looplift_start(looplift_range r, int how, int is_direct) {
   if (is_direct || how != LOOPLIFT_WRITE || r.begin == r.end) return;
   if (!(m->seen = (char *)__builtin_malloc(r.end - r.begin))) __builtin_abort();
   __builtin_memcpy(m->seen, (char *)r.begin, r.end - r.begin);
-  looplift_kept2->filled = looplift_hull(looplift_kept2->filled, r);
+  looplift_kept3->filled = looplift_hull(looplift_kept3->filled, r);
 }
 LOOPLIFT_HELPER void looplift_starts(const void *buffer, long count, MPI_Datatype type) {
   looplift_start(looplift_spanned(buffer, 0, count, type), LOOPLIFT_WRITE, 0);
 }
 /* The address to give to MPI for a message to or from one peer. */
 LOOPLIFT_HELPER void *looplift_direct(const void *buffer, long count, MPI_Datatype type, int peer, int how, int starts) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   const looplift_range r = looplift_spanned(buffer, 0, peer == MPI_PROC_NULL ? 0 : count, type);
   const long i = k ? looplift_find(k, r.begin) : 0;
   const int is_direct = LOOPLIFT_GPU_AWARE_MPI && buffer && r.begin < r.end && i < k->blocks && looplift_holds(k->block[i].all, r);
@@ -158,7 +158,7 @@ LOOPLIFT_HELPER void looplift_waits(int count, MPI_Request *requests) {
 }
 /* What has arrived goes to the device with the next launch. */
 LOOPLIFT_HELPER void looplift_waited(void) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   looplift_messages *all = looplift_under_way();
   long i, j;
   for (i = all ? all->count : 0; i-- > 0;) {

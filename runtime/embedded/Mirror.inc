@@ -4,7 +4,7 @@
 /* The host has copied an array, perhaps a stale one. If that is mapped, the device copies it too,
    or else the host copies it again. */
 __attribute__((unused)) static void looplift_mirror(const void *to, const void *from, long length, __SIZE_TYPE__ size, int kind) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   const looplift_span target = {to, 0, length, (long)size, 1}, source = {from, 0, length, (long)size, 0};
   const looplift_need needs[] = {{&source, &source, kind}, {&target, &target, kind | LOOPLIFT_OVERWRITE}, {0, 0, 0}};
   const long i = k ? looplift_find(k, looplift_begin(source)) : 0;

@@ -11,14 +11,14 @@ LOOPLIFT_HELPER int looplift_watch_ranks(looplift_keeper *k, int event, looplift
 }
 /* Statements that are under way, around the call, keep what they have borrowed. */
 LOOPLIFT_HELPER void looplift_renew_loans(void) {
-  looplift_keeper *k = looplift_kept2;
+  looplift_keeper *k = looplift_kept3;
   long i;
   for (i = 0; i < k->shares; i++) looplift_watch_ranks(k, LOOPLIFT_ON_BORROW, k->shared[i].range, k->shared[i].how);
 }
 /* Returns 0 outside a region. */
 LOOPLIFT_HELPER int looplift_on_ranks(int gathers) {
-  if (!looplift_kept2) return 0;
-  looplift_kept2->watch = looplift_watch_ranks;
+  if (!looplift_kept3) return 0;
+  looplift_kept3->watch = looplift_watch_ranks;
   looplift_renew_loans();
   if (gathers) looplift_borrow_all(LOOPLIFT_EVICT);
   return 1;
@@ -27,7 +27,7 @@ LOOPLIFT_HELPER void looplift_split_span(const char *name, looplift_span *s, int
   const looplift_need need = {s, s, how};
   const looplift_note *note;
   int kind = how & LOOPLIFT_ANY ? how & LOOPLIFT_ANY : LOOPLIFT_ANY;
-  for (note = looplift_kept2->notes; note && note->array; note++)
+  for (note = looplift_kept3->notes; note && note->array; note++)
     if (note->array == s->array) kind |= note->how & LOOPLIFT_CONFINED;
   looplift_split_array(name, s->array, &s->first, &s->length, s->size, kind, looplift_is_brief(&need) ? LOOPLIFT_IS_BRIEF : 0);
 }

@@ -1,3 +1,3 @@
-#undef looplift_kept2
-#define looplift_kept2 looplift_kept_by_ranks2
+#undef looplift_kept3
+#define looplift_kept3 looplift_kept_by_ranks3
 #include "../interface/Split.inc"

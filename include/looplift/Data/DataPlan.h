@@ -2,6 +2,7 @@
 #ifndef LOOPLIFT_DATA_DATAPLAN_H
 #define LOOPLIFT_DATA_DATAPLAN_H
 
+#include "looplift/Data/Chains.h"
 #include "looplift/Data/Decomposition.h"
 #include "looplift/Data/DynamicDataPlan.h"
 #include "looplift/Data/Existence.h"
@@ -209,6 +210,8 @@ struct KernelLaunch {
   std::map<size_t, std::vector<Capture>> OnHost = {};
   /// It shares a launch with its neighbour.
   bool JoinsNext = false, JoinsPrevious = false;
+  /// Set for all launches of a data region, or for none.
+  std::optional<QueuedLaunch> Queued = {};
 
   /// Whether its body needs nothing declared or mapped around its launch.
   bool standsAlone() const;
@@ -280,10 +283,13 @@ struct DataRegion {
   std::map<const Variable *, std::string, ById> NotContracted;
   /// Set for a kernel under --mpi.
   std::optional<Decomposition> OverRanks;
+  /// Why it ends a chain, where there may be one.
+  std::optional<Reason> WhyNotQueued;
   /// Why it does not extend over the loop around it, if there is one.
   std::optional<Reason> WhyRepeated;
 
   const Section *section(const Variable *Array) const;
+  bool mayBeQueued() const { return Launches.back().Queued.has_value(); }
   /// Under --mpi, the one loop that it launches.
   const Stmt &splitLoop() const { return Launches.back().Of->loop(); }
   /// Whether the guard tests that the two sections do not overlap at all.
@@ -356,6 +362,11 @@ bool canBranchOn(const Module &File, const Region &R);
 
 /// Whether \p Plan maps its data again where a data manager would not.
 bool remapsNeedlessly(const DataPlan &Plan);
+/// Whether it has a time loop that is not tiled, and that a chain might be.
+bool lacksTimeTiles(const DataPlan &Plan);
+/// Whether the launches of each such loop in \p Static form chains of several
+/// steps in \p Dynamic.
+bool chainsSteps(const DataPlan &Dynamic, const DataPlan &Static);
 /// Whether it has transfers around a whole host loop, which a data manager may
 /// divide.
 bool borrowsForLoops(const DataPlan &Plan);

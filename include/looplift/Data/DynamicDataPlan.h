@@ -6,6 +6,7 @@
 
 #include "looplift/Analysis/Footprint.h"
 #include "looplift/Data/Profitability.h"
+#include "looplift/Data/TimeTiling.h"
 
 namespace looplift {
 
@@ -87,6 +88,8 @@ struct ManagerStep {
   bool IsShared = false;
   /// It fills new memory, which a guess may have taken in.
   bool Allocates = false;
+  /// It reads a clock, which should not run ahead of queued launches.
+  bool EndsChain = false;
   Pause Pauses = Pause::None;
   /// Completes "the host ...", and is about PauseAt.
   Remark WhyPaused = {};
@@ -128,6 +131,12 @@ struct DynamicDataPlan {
   std::vector<ManagerStep> Steps;
   /// Statements with Declarations of memory that must be unmapped as it ends.
   std::vector<const Stmt *> Owners;
+  /// The variables that queued launches may have yet to reduce into.
+  std::vector<const Variable *> Awaited;
+  /// For the tuner, the chains of a region count as one kernel, whose Nest is
+  /// its first loop. Steps counts their passes over the data.
+  std::shared_ptr<Kernel> Chains;
+  TimeTileSizes ChainSizes;
   std::vector<ArrayHints> Known;
   std::vector<DeadOnExit> DeadOnExits;
   /// How often a kernel is expected to run, if each has to earn its place.

@@ -264,6 +264,24 @@ struct Algorithm {
   Span Start;
 };
 
+/// What it takes to repeat a loop of C in a function of its own.
+struct Outline {
+  /// A variable from outside that its text names.
+  struct Input {
+    std::string Name;
+    /// Of a scalar, or of the innermost elements.
+    std::string Type;
+    /// For a pointer or an array: the lengths of all dimensions but the
+    /// outermost, with 0 for one that is known only at run time.
+    std::optional<std::vector<int64_t>> RowShape = {};
+    bool IsGlobal = false;
+  };
+  std::vector<Input> Inputs;
+  /// The function around the loop, and its closing brace.
+  std::string Function;
+  Span Brace;
+};
+
 /// Children: the effects of initialisation and test, the body, and the
 /// effects of the increment.
 struct Loop {
@@ -312,6 +330,8 @@ struct Loop {
   LoopPragma Pragma;
   /// Identifies its code across edits elsewhere; see Module::HasFingerprints.
   uint64_t Fingerprint = 0;
+  /// In C: set if it means the same after the end of its function.
+  std::optional<Outline> Outlined;
 
   /// It is the `do ... while (0)` of a macro.
   bool runsOnce() const { return TestsLast && Condition.isFalse(); }
@@ -373,6 +393,7 @@ struct Effect {
   bool RunsExitHandlers = false;
   /// It writes to a file or a stream.
   bool Prints = false;
+  bool ReadsClock = false;
   /// It does not happen where this C condition holds, which restates Tested.
   std::string Unless = {};
   Span Tested = {};

@@ -47,6 +47,10 @@ struct ScheduleOptions {
     return For.Device != Target::Kind::Portable && !KeepsLoops &&
            !KeepsKernelsApart && !Splits;
   }
+  /// Whether a data manager may queue launches.
+  bool chains() const {
+    return For.Device == Target::Kind::Cpu && !RunsOnGpu && tilesTime();
+  }
   bool restructures() const {
     return File && !KeepsLoops && For.Device != Target::Kind::Portable;
   }

@@ -15,6 +15,10 @@ tuning::KernelInfo describeKernel(const Kernel &K, const Target &For);
 /// knobs are the steps in a block, and the kibibytes in a tile.
 tuning::KernelInfo describeBlocks(const Kernel &Whole);
 
+/// The same for the chains of a region, with their passes over the data in
+/// place of the steps.
+tuning::KernelInfo describeChains(const Kernel &Whole);
+
 /// The same on a GPU. The variants are single steps, and each of
 /// possibleTiles() with the rows of a tile as a knob.
 tuning::KernelInfo describePasses(const Kernel &Whole, const Stencil &Of);

@@ -180,6 +180,11 @@ Value libraryCall(Context &Cx, const CallExpr &Call, LibraryRole Role) {
   E.Prints = F.getOverloadedOperator() == OO_LessLess ||
              isListed(libraryName(F),
                       "printf fprintf puts fputs putchar fputc fwrite fflush");
+  E.ReadsClock = isListed(
+      libraryName(F),
+      "clock clock_gettime gettimeofday getrusage time times timespec_get now "
+      "omp_get_wtime MPI_Wtime looplift_push_range_at looplift_pop_range "
+      "looplift_fence_at");
   E.MayFree = Role == LibraryRole::Free;
   // Other threads hand memory over by these.
   E.IsOpaque = E.MayFree || libraryName(F).starts_with("__sync_") ||

@@ -1,5 +1,6 @@
 // Statements, and how the user wrote them.
 #include "Facts/Fingerprint.h"
+#include "Facts/Outlining.h"
 #include "Lowering.h"
 #include "OpenMP/Conversion.h"
 #include "clang/AST/Attr.h"
@@ -110,6 +111,8 @@ void statement(Context &Cx, const clang::Stmt *S, bool IsInBlock) {
     return;
   if (Cx.File.Text.HasFingerprints)
     L->Fingerprint = fingerprintOf(*Bare, *Cx.Site.Function, Cx.File);
+  if (!Cx.File.Text.IsCxx)
+    L->Outlined = outlineOf(*Bare, *Cx.Site.Function, Cx.File);
   const auto Range = Cx.File.tokensOf(S);
   if (!Range)
     return;

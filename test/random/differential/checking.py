@@ -161,6 +161,36 @@ class AddressChecker(Checker):
         self._environments = [{**strict_device.ENVIRONMENT, "ASAN_OPTIONS": "detect_leaks=0"}]
 
 
+class ChainChecker(Checker):
+    """Builds two files through 'looplift cc', with no copies. The sizes of tiles come from the environment."""
+
+    def __init__(self, looplift: str, folder: Path) -> None:
+        super().__init__(looplift, folder)
+        must("build parts.c", ["clang-19", "-O2", "-c", HARNESS / "parts.c", "-o", folder / "parts.o"])
+        self._device = [str(folder / "parts.o"), "-Wl,--wrap=__kmpc_dispatch_init_8,--wrap=__kmpc_dispatch_next_8",
+                        "-include", "stdlib.h", "-DLOOPLIFT_ALIGNED_ROW=6",
+                        *(f'-DLOOPLIFT_{name}_BYTES=atol(getenv("{name}"))' for name in ("CHAIN", "TILE", "STRIP"))]
+        self._environments = [{"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive", "CHAIN": str(chain),
+                               "TILE": str(tile), "STRIP": str(strip), **({"REVERSE_PARTS": "1"} if reverses else {})}
+                              for threads, chain, tile, strip, reverses in [
+                                  (2, 0, 30000, 64, False), (1, 0, 3000, 16, True), (3, 0, 10**6, 4096, True),
+                                  (1, 0, 100000, 256, False), (2, 50000, 10000, 32, True)]]
+
+    def check(self, program: Program, folder: Path) -> list[Verdict]:
+        source = folder / program.file_name
+        stages = source.with_stem(f"{source.stem}-stages")
+        source.write_text(program.source())
+        stages.write_text("#define STAGES\n" + program.source())
+        serial, = self._build_and_run(program, source, [str(stages), "-O0"], [{}])
+        executable = folder / "program"
+        must("translate and build", [self._looplift, "cc", "--target=cpu", "--no-copies", clang_for(source), "-w",
+                                     "-O1", *FLAGS, *self._device, source, stages, "-lm", "-o", executable])
+        runs = [_run([executable], program, each) for each in self._environments]
+        return [Verdict(index, program.launched(index, "", runs[0][index].log),
+                        next(filter(None, (_failure(serial[index], each[index], True) for each in runs)), None))
+                for index in program.indices]
+
+
 class Sanitizer:
     """Checks the generator itself: its serial programs must be free of undefined behaviour."""
 

@@ -19,19 +19,19 @@ from simulator import SKIPPED, Missing
 from strict_device import Failure
 
 from .adoption import AutoChecker
-from .checking import AddressChecker, Checker, Sanitizer, Verdict
+from .checking import AddressChecker, ChainChecker, Checker, Sanitizer, Verdict
 from .gpu import RotatingChecker, SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
 from .ranks import RanksChecker
-from .solvers import Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
+from .solvers import Chains, Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker,
-                                      "rotate": RotatingChecker}
+                                      "rotate": RotatingChecker, "chains": ChainChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
-                                   "hostile": Hostile, "idioms": Idioms, "stencils": Stencils}
+                                   "hostile": Hostile, "idioms": Idioms, "stencils": Stencils, "chains": Chains}
 
 
 class Campaign:
@@ -81,7 +81,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
-        mode += [f"--{name}" for name in (*CHECKERS, *KINDS) if getattr(self._args, name)]
+        mode += [f"--{name}" for name in {**CHECKERS, **KINDS} if getattr(self._args, name)]
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -110,6 +110,9 @@ def _parse_arguments() -> argparse.Namespace:
                        help="check time loops that are blocked; only those count as launching")
     kinds.add_argument("--stencils", action="store_true",
                        help="with --simulate, check passes of several steps on a GPU; only those count as launching")
+    kinds.add_argument("--chains", action="store_true",
+                       help="check launches that are queued across two files, with no copies; "
+                            "only those count as launching")
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",
@@ -138,6 +141,8 @@ def _parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.only is not None:
         args.first, args.count = args.only, 1
+    if args.chains and (args.sanitize or any(getattr(args, name) for name in CHECKERS if name != "chains")):
+        parser.error("--chains has its own way of checking")
     if args.count < 1 or args.jobs < 1 or args.first < 0:
         parser.error("--count and --jobs must be at least 1, and an index at least 0")
     if not args.sanitize and not shutil.which(args.looplift):

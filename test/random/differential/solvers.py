@@ -3,13 +3,14 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar
 
-from . import combined, hostile, idioms, restructured, stencils, steps, threads
+from . import chains, combined, hostile, idioms, restructured, stencils, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
 PRELUDE = """#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 static double *field(long count, int seed) {
   double *p = (double *)malloc(count * sizeof *p);
   for (long i = 0; i < count; i++) p[i] = (i * 7919 + seed * 104729L) % 1009 / 1024.0;
@@ -107,6 +108,18 @@ class Combined(TimeLoops):
         signs = "worked out where|" + ("looplift_grows" if "looplift_grows" in translation else "diagnostic push")
         return Solvers.launched(self, index, translation, log) and any(
             owner == index and re.search(signs, line) for owner, line in owners(translation))
+
+
+@dataclass(frozen=True)
+class Chains(TimeLoops):
+    def _solver(self, index: int) -> Lines:
+        return chains.solver(self.seed, index, self.cpp)
+
+    def source(self) -> str:
+        return super().source().replace("int main(", "#ifndef STAGES\nint main(") + "#endif\n"
+
+    def launched(self, index: int, translation: str, log: str) -> bool:
+        return "parts of a chain" in log
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,26 @@
+// A data manager on a CPU queues launches, and runs them in tiles when the host
+// needs a result. This is what it has to be told of one.
+#ifndef LOOPLIFT_DATA_CHAINS_H
+#define LOOPLIFT_DATA_CHAINS_H
+
+#include "looplift/Analysis/Extents.h"
+#include "looplift/Schedule/Kernel.h"
+
+namespace looplift {
+
+struct QueuedLaunch {
+  /// The shape of a tile. The queue gives the bounds of its first two loops.
+  KernelShape Shape;
+  Extents Touches;
+  /// The named variables from outside whose values it takes along, and those of
+  /// which each tile has its own.
+  std::set<const Variable *, ById> Inputs, Private;
+
+  llvm::ArrayRef<const Stmt *> tiledLoops() const {
+    return llvm::ArrayRef(Shape.Order).take_front(2);
+  }
+};
+
+} // namespace looplift
+
+#endif
