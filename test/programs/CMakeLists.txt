@@ -7,7 +7,7 @@ function(looplift_program_test name)
 endfunction()
 
 looplift_program_test(portable --gcc --simulate)
-looplift_program_test(cpu --target=cpu)
+looplift_program_test(cpu --target=cpu --queue)
 looplift_program_test(sm_90 --target=sm_90 --simulate --link=gcc-nvptx)
 looplift_program_test(amd --target=gfx90a --link=gfx90a --link=gfx942 --no-run)
 looplift_program_test(variants --target=sm_90 --variants ${CMAKE_CURRENT_SOURCE_DIR}/cases/variants)

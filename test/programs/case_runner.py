@@ -43,6 +43,7 @@ CASES = Path(__file__).resolve().parent / "cases"
 # For --link: the target, and whether GCC builds for it.
 LINKS = {"gfx90a": ("gfx90a", False), "gfx942": ("gfx942", False), "gcc-nvptx": ("sm_90", True)}
 SLACK_BYTES = 1024
+SMALL_CHAINS = ["-DLOOPLIFT_CHAIN_BYTES=0", "-DLOOPLIFT_TILE_BYTES=8000", "-DLOOPLIFT_STRIP_BYTES=64"]
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,10 @@ def check_variants(source: str, log: str) -> None:
             raise Failure(f"the variant at line {number} was never launched: {line.strip()}")
 
 
+def without_copies(compiler: str) -> list[str]:
+    return ["-fopenmp", *([] if "clang" in compiler else ["-foffload=disable"])]
+
+
 def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -> None:
     output = work / case.path.name
     target = [f"--target={args.target}"] if args.target else []
@@ -212,8 +217,14 @@ def check(case: Case, args: argparse.Namespace, device: list[str], work: Path) -
         strict_device.check_trace(work, got.stderr)
         must("check", [args.looplift, "check", *case.options, "--target=cpu", f"--rtol={case.tolerance}",
                        case.path, "--", *case.flags])
+    if args.queue and "looplift_may_queue" in source:
+        for compiler in (clang, gcc_for(case.path)):
+            stage = f"in chains with {compiler}"
+            program = build(stage, compiler, output, [*without_copies(compiler), *SMALL_CHAINS])
+            compare(stage, want, must(f"run {stage}", [*launcher, program], {"OMP_WAIT_POLICY": "passive"}).stdout,
+                    case.tolerance)
     if args.gcc:
-        program = build("with GCC", gcc_for(case.path), output, ["-fopenmp", "-foffload=disable"])
+        program = build("with GCC", gcc_for(case.path), output, without_copies(gcc_for(case.path)))
         compare("with GCC", want, must("run GCC's build", [*launcher, program]).stdout, case.tolerance)
 
 
@@ -226,6 +237,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--target", help="translate for this target, such as cpu or sm_90")
     parser.add_argument("--gcc", action="store_true",
                         help="also build and run each translation with GCC")
+    parser.add_argument("--queue", action="store_true",
+                        help="also build with no copies, and run what can be queued in chains of small tiles")
     parser.add_argument("--simulate", action="store_true",
                         help="also run each translation's sm_90 code on the GPU simulator")
     parser.add_argument("--variants", action="store_true",

@@ -11,6 +11,8 @@ void __real___kmpc_dispatch_init_8(void *, int32_t, int32_t, int64_t, int64_t,
 int __real___kmpc_dispatch_next_8(void *, int32_t, int32_t *, int64_t *,
                                   int64_t *, int64_t *);
 
+long bytes_named(const char *variable) { return atol(getenv(variable)); }
+
 static _Thread_local int64_t last_part;
 
 void __wrap___kmpc_dispatch_init_8(void *place, int32_t thread,

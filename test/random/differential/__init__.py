@@ -28,6 +28,7 @@ From the parts to the whole:
   hostile     regions of those, with early exits, tight allocations and host threads
   solvers     those kinds, many in one file
   tuning      the same checks for variants and the tuner
+  queueing    the same checks for chains
   checking    translates, builds, runs and compares
   cli         options and the report
 

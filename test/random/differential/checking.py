@@ -38,7 +38,7 @@ def _sections(stream: str) -> dict[int, str]:
     return dict(zip(map(int, parts[::2]), parts[1::2]))
 
 
-def _run(command: list[str | Path], program: Program, environment: dict[str, str]) -> dict[int, Run]:
+def run_regions(command: list[str | Path], program: Program, environment: dict[str, str]) -> dict[int, Run]:
     """Runs every region. After a crash, it starts again at the next one."""
     runs: dict[int, Run] = {}
     while remaining := [index for index in program.indices if index not in runs]:
@@ -65,7 +65,7 @@ def _difference(want: str, got: str) -> str | None:
     return None
 
 
-def _failure(serial: Run, device: Run, explained: bool) -> str | None:
+def failure_of(serial: Run, device: Run, explained: bool) -> str | None:
     activity = strict_device.activity(device.log)
     failure: str | None
     if serial.failure:
@@ -134,7 +134,7 @@ class Checker:
         if not self._needs_reasons:
             explained = set(program.indices)
         return [Verdict(index, program.launched(index, translated.read_text(), devices[0][index].log),
-                        next(filter(None, (_failure(serial[index], device[index], index in explained)
+                        next(filter(None, (failure_of(serial[index], device[index], index in explained)
                                            for device in devices)), None))
                 for index in program.indices]
 
@@ -144,7 +144,7 @@ class Checker:
             executable = Path(work) / "program"
             must(f"build {source.name}", [clang_for(source), "-w", *FLAGS, source, *self._objects(program),
                                           *flags, "-lm", "-o", executable])
-            return [_run([*self._launcher(each), executable], program, each) for each in environments]
+            return [run_regions([*self._launcher(each), executable], program, each) for each in environments]
 
 
 class AddressChecker(Checker):
@@ -159,36 +159,6 @@ class AddressChecker(Checker):
                         "-fsanitize=address", "-fno-sanitize-link-runtime"]
         # The offload runtime keeps memory to the end.
         self._environments = [{**strict_device.ENVIRONMENT, "ASAN_OPTIONS": "detect_leaks=0"}]
-
-
-class ChainChecker(Checker):
-    """Builds two files through 'looplift cc', with no copies. The sizes of tiles come from the environment."""
-
-    def __init__(self, looplift: str, folder: Path) -> None:
-        super().__init__(looplift, folder)
-        must("build parts.c", ["clang-19", "-O2", "-c", HARNESS / "parts.c", "-o", folder / "parts.o"])
-        self._device = [str(folder / "parts.o"), "-Wl,--wrap=__kmpc_dispatch_init_8,--wrap=__kmpc_dispatch_next_8",
-                        "-include", "stdlib.h", "-DLOOPLIFT_ALIGNED_ROW=6",
-                        *(f'-DLOOPLIFT_{name}_BYTES=atol(getenv("{name}"))' for name in ("CHAIN", "TILE", "STRIP"))]
-        self._environments = [{"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive", "CHAIN": str(chain),
-                               "TILE": str(tile), "STRIP": str(strip), **({"REVERSE_PARTS": "1"} if reverses else {})}
-                              for threads, chain, tile, strip, reverses in [
-                                  (2, 0, 30000, 64, False), (1, 0, 3000, 16, True), (3, 0, 10**6, 4096, True),
-                                  (1, 0, 100000, 256, False), (2, 50000, 10000, 32, True)]]
-
-    def check(self, program: Program, folder: Path) -> list[Verdict]:
-        source = folder / program.file_name
-        stages = source.with_stem(f"{source.stem}-stages")
-        source.write_text(program.source())
-        stages.write_text("#define STAGES\n" + program.source())
-        serial, = self._build_and_run(program, source, [str(stages), "-O0"], [{}])
-        executable = folder / "program"
-        must("translate and build", [self._looplift, "cc", "--target=cpu", "--no-copies", clang_for(source), "-w",
-                                     "-O1", *FLAGS, *self._device, source, stages, "-lm", "-o", executable])
-        runs = [_run([executable], program, each) for each in self._environments]
-        return [Verdict(index, program.launched(index, "", runs[0][index].log),
-                        next(filter(None, (_failure(serial[index], each[index], True) for each in runs)), None))
-                for index in program.indices]
 
 
 class Sanitizer:
@@ -206,5 +176,5 @@ class Sanitizer:
             executable = Path(work) / "program"
             must("build", [gcc_for(source), "-w", *FLAGS, *_SANITIZERS, source,
                            *([] if program.has_main else [self._harness]), "-lm", "-o", executable])
-            runs = _run([executable], program, {"ASAN_OPTIONS": "detect_leaks=0"})
+            runs = run_regions([executable], program, {"ASAN_OPTIONS": "detect_leaks=0"})
         return [Verdict(index, failure=run.failure) for index, run in runs.items()]

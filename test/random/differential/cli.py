@@ -19,17 +19,18 @@ from simulator import SKIPPED, Missing
 from strict_device import Failure
 
 from .adoption import AutoChecker
-from .checking import AddressChecker, ChainChecker, Checker, Sanitizer, Verdict
+from .checking import AddressChecker, Checker, Sanitizer, Verdict
 from .gpu import RotatingChecker, SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
+from .queueing import ChainChecker
 from .ranks import RanksChecker
 from .solvers import Chains, Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker,
-                                      "rotate": RotatingChecker, "chains": ChainChecker}
+                                      "rotate": RotatingChecker, "queue": ChainChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
                                    "hostile": Hostile, "idioms": Idioms, "stencils": Stencils, "chains": Chains}
 
@@ -81,7 +82,7 @@ class Campaign:
         self._kept.mkdir(parents=True, exist_ok=True)
         (self._kept / shown.file_name).write_text(shown.source())
         mode = ["--sanitize"] if self._args.sanitize else ["--looplift", self._args.looplift]
-        mode += [f"--{name}" for name in {**CHECKERS, **KINDS} if getattr(self._args, name)]
+        mode += [f"--{name}" for name in (*CHECKERS, *KINDS) if getattr(self._args, name)]
         selection = ([f"--only={verdict.index}"] if repeats else
                      [f"--first={program.indices[0]}", f"--count={len(program.indices)}"])
         command = shlex.join([sys.argv[0], *mode, f"--seed={program.seed}", *selection])
@@ -111,8 +112,7 @@ def _parse_arguments() -> argparse.Namespace:
     kinds.add_argument("--stencils", action="store_true",
                        help="with --simulate, check passes of several steps on a GPU; only those count as launching")
     kinds.add_argument("--chains", action="store_true",
-                       help="check launches that are queued across two files, with no copies; "
-                            "only those count as launching")
+                       help="with --queue, check steps of many kinds of loops, from functions in two files")
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",
@@ -133,6 +133,8 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--simulate", action="store_true",
                         help="run on the GPU simulator instead, with sm_90 in place of the target cpu")
     checks.add_argument("--rotate", action="store_true", help="the same, with another variant at each launch")
+    checks.add_argument("--queue", action="store_true",
+                        help="build with no copies, and run in chains; only those count as launching")
     checks.add_argument("--asan", action="store_true",
                         help="run under AddressSanitizer instead, which also sees what the copies touch")
     checks.add_argument("--sanitize", action="store_true",
@@ -141,8 +143,8 @@ def _parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.only is not None:
         args.first, args.count = args.only, 1
-    if args.chains and (args.sanitize or any(getattr(args, name) for name in CHECKERS if name != "chains")):
-        parser.error("--chains has its own way of checking")
+    if args.chains and not args.queue:
+        parser.error("--chains needs --queue")
     if args.count < 1 or args.jobs < 1 or args.first < 0:
         parser.error("--count and --jobs must be at least 1, and an index at least 0")
     if not args.sanitize and not shutil.which(args.looplift):

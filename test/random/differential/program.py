@@ -62,6 +62,10 @@ class Program:
         regions = f"region{first}" if first == last else f"regions{first}-{last}"
         return f"seed{self.seed}-{regions}.{'cpp' if self.cpp else 'c'}"
 
+    def files(self) -> dict[str, str]:
+        """The text of each source, by its name. The one with the regions comes first."""
+        return {self.file_name: self.source()}
+
     def only(self, indices: tuple[int, ...]) -> "Program":
         return replace(self, indices=indices)
 

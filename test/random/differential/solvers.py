@@ -118,8 +118,8 @@ class Chains(TimeLoops):
     def source(self) -> str:
         return super().source().replace("int main(", "#ifndef STAGES\nint main(") + "#endif\n"
 
-    def launched(self, index: int, translation: str, log: str) -> bool:
-        return "parts of a chain" in log
+    def files(self) -> dict[str, str]:
+        return {**super().files(), f"stages-{self.file_name}": "#define STAGES\n" + self.source()}
 
 
 @dataclass(frozen=True)
