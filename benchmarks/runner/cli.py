@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
+from .busy import measure_busy
 from .catalogue import ACROSS_FILES, BENCHMARKS, COPIES, PROGRAMS, RESULTS_PER_POINT, SPELLING_PROBLEMS
+from .chains import measure_chains
 from .chart import draw_chart
 from .cost import measure_cost, measure_scaling
 from .gpu import find_nvcc
@@ -41,7 +43,9 @@ INSPECTION = "inspection"
 SURVEY = "survey"
 AUTO = "auto"
 RANKS = "ranks"
-PARTS = [SPEED, REGISTERS, BYTES, CXX, INSTRUMENTS, INSPECTION, SCALING, SURVEY, AUTO, RANKS]
+CHAINS = "chains"
+BUSY = "busy"
+PARTS = [SPEED, CHAINS, BUSY, REGISTERS, BYTES, CXX, INSTRUMENTS, INSPECTION, SCALING, SURVEY, AUTO, RANKS]
 
 
 def main() -> int:
@@ -75,6 +79,8 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
     compiled = [b for b in chosen if REGISTERS in names and b.name in RESULTS_PER_POINT and b.scale is Scale.LARGE]
     counted = sized(b for b in (*BENCHMARKS, *ACROSS_FILES)
                     if BYTES in names and b.has(MAPPED) and (b.precision, b.scale) == (Precision.DOUBLE, Scale.LARGE))
+    chained = sized(b for b in BENCHMARKS if CHAINS in names and b.time_stepped and b.scale in options.size
+                    and b.precision is Precision.DOUBLE)
     spelt = sized(b for b in SPELLING_PROBLEMS if CXX in names and b.scale in options.size)
     sources = {b.name: b.annotated_source for b in timed}
     sources |= {v.solver: b.folder / v.solver for b in spelt for v in SPELLINGS}
@@ -89,6 +95,8 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
         rooflines={b.scale: measure_roofline(b, toolchain, rounds, scratch) for b in copies},
         speeds=[speed for _, sizes in groupby(timed, lambda b: (b.name, b.precision))
                 for speed in measure_speeds(list(sizes), toolchain, rounds, options.tune, scratch)],
+        chains=measure_chains(chained, toolchain, rounds, options.quick, scratch) if chained else None,
+        busy=measure_busy(toolchain, rounds, options.quick, scratch) if BUSY in names else {},
         kernels=[kernel for b in compiled for kernel in measure_registers(b, looplift, nvcc, scratch)] if nvcc else [],
         traffic=[measure_traffic(b, toolchain, scratch) for b in counted],
         spellings=measure_spellings(spelt, toolchain, rounds, scratch) if spelt else [],
@@ -106,7 +114,8 @@ def _measure(options: argparse.Namespace, scratch: Path) -> Results:
 def _parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=f"Time looplift's output against serial code, plain OpenMP and Polly ({SPEED}, or a program's"
-        f" name), compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
+        f" name), time stencils whose sweeps are in another file ({CHAINS}) and the demo beside other work ({BUSY}),"
+        f" compare its GPU kernels with plain CUDA ({REGISTERS}), count the bytes that it moves ({BYTES}),"
         f" time one stencil in three C++ forms ({CXX}), measure what --instrument costs ({INSTRUMENTS})"
         f" and what finding sections at run time does ({INSPECTION}),"
         f" translate generated regions ({SCALING}), survey a generated project ({SURVEY}), time --auto against"

@@ -27,6 +27,8 @@ def as_json(results: Results) -> str:
                   for each in results.traffic],
         "spellings": [_spellings_record(problem) for problem in results.spellings],
         "instruments": asdict(results.instruments) if results.instruments else None,
+        "chains": asdict(results.chains) if results.chains else None,
+        "busy": results.busy,
         "inspection": results.inspection,
         "translation": [_cost_record(cost) for cost in results.costs],
         "scaling": _scaling_record(scaling) if scaling else None,

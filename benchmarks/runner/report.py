@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from .chains import Chains
 from .cost import Cost, Scaling, Usage
 from .gpu import ARCHITECTURE
 from .inferred import Inferred
@@ -37,6 +38,10 @@ def as_text(results: Results) -> str:
         sections.append(_spellings(results.spellings))
     if results.instruments:
         sections.append(_instruments(results.instruments))
+    if results.chains:
+        sections.append(_chains(results.chains))
+    if results.busy:
+        sections.append(_busy(results.busy))
     if results.inspection:
         sections.append(_inspection(results.inspection))
     if results.costs:
@@ -201,6 +206,24 @@ def _instruments(found: Instruments) -> str:
          f"{TARGETS.profiling_ratio:g}"],
         [f"seconds for {ENTRIES} entries of a region over 100 MB, cached", f"{found.cached_seconds:.2f}", ""],
         ["the same, without the cache", f"{found.uncached_seconds:.2f}", ""]])
+
+
+def _chains(chains: Chains) -> str:
+    scales = list(next(iter(chains.ratios.values())))
+    table = _table(f"Sweeps in another file, over one file (target: {TARGETS.apart_ratio:g})", [
+        ["benchmark", *(scale.description for scale in scales)],
+        *([name, *(_marked(f"{ratio:.2f}", ratio >= TARGETS.apart_ratio) for ratio in ratios.values())]
+          for name, ratios in chains.ratios.items())])
+    cost = chains.nanoseconds_per_launch
+    return table if cost is None else (
+        f"{table}\nNanoseconds to queue a launch of one point and run it (target: {TARGETS.queue_nanoseconds:g}):"
+        f" {_marked(f'{cost:.0f}', cost < TARGETS.queue_nanoseconds)}")
+
+
+def _busy(ratios: dict[int, float]) -> str:
+    return _table("The demo beside processes that spin (target: 1)", [
+        ["processes", "speed over serial"],
+        *([str(others), _marked(f"{ratio:.2f}", ratio >= 1)] for others, ratio in ratios.items())])
 
 
 def _inspection(ratio: float) -> str:

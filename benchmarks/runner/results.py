@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .chains import Chains
 from .cost import Cost, Scaling
 from .inferred import Inferred
 from .instruments import Instruments
@@ -22,6 +23,9 @@ class Results:
     speeds: list[Speed]
     rooflines: dict[Scale, float]
     """Bytes per second of a threaded copy."""
+    chains: Chains | None
+    busy: dict[int, float]
+    """The speed of the demo over serial, by the number of other processes."""
     kernels: list[Kernel]
     traffic: list[Traffic]
     spellings: list[Spellings]

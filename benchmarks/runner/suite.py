@@ -14,8 +14,11 @@ SERIAL_CALL_INTERVAL = 16
 class Targets:
     speed_ratio: float = 0.95
     """Least speed of looplift without copies, relative to plain OpenMP."""
-    time_stepped_ratio: float = 1.7
+    time_stepped_ratio: float = 2.5
     """The same for the geometric mean of the time-stepped stencils beyond the cache."""
+    apart_ratio: float = 0.9
+    """Least speed of a stencil whose sweeps are in another file, relative to one file."""
+    queue_nanoseconds: float = 1000.0
     polly_ratio: float = 1.0
     """The geometric mean of the whole suite, relative to Polly, must be above this."""
     bytes_ratio: float = 1.05

@@ -29,15 +29,20 @@ class Toolchain:
             {Runtime.NONE: [], Runtime.THREADS: flags("--no-copies"), Runtime.DEVICE: flags()},
         )
 
-    def build(self, benchmark: Benchmark, variant: Variant, scratch: Path, tuning: Path | None = None) -> Path:
-        """Returns the program. The solver is compiled apart, knowing nothing of its arguments."""
+    def build(self, benchmark: Benchmark, variant: Variant, scratch: Path, tuning: Path | None = None,
+              solver: list[Path] | None = None) -> Path:
+        """Returns the program. The solver is compiled apart, knowing nothing of its arguments.
+
+        `solver` takes the place of the variant's own files.
+        """
         program = (tuning.with_suffix("") if tuning
                    else scratch / f"{benchmark.name}-{benchmark.precision}-{variant.key}")
         launcher: list[str | Path] = []
         if variant.translated:
             launcher = [self.looplift, "cc", *_options(variant, tuning)]
         libraries = ["-lm", *(["-lstdc++"] if variant.solver.endswith(".cpp") else [])]
-        execute([*launcher, COMPILER, *sources(benchmark, variant), *self._flags(benchmark, variant), *libraries,
+        main, *own = sources(benchmark, variant)
+        execute([*launcher, COMPILER, main, *(solver or own), *self._flags(benchmark, variant), *libraries,
                  "-o", program])
         return program
 

@@ -132,26 +132,17 @@ private:
       After += format("{0} = ({1}){2};", Share,
                       V.Type.isIntegral() ? "long" : "double", V.Name);
     }
-    Headers Given;
-    const bool Aligns = K.alignsRowsIn(Link.Shape);
-    Interval Row = Aligns ? positionsOf(*K.Aligned->Loop) : Interval{};
+    Tile Cut;
     for (const auto &[Level, Loop] : llvm::enumerate(Link.tiledLoops())) {
       const std::string First = format("looplift_from{0}", Level + 1);
       const std::string End = format("looplift_until{0}", Level + 1);
       Before += format(
           "const long {0} = looplift_bounds[{1}], {2} = looplift_bounds[{3}];",
           First, 2 * Level, End, 2 * Level + 1);
-      Given[Loop] = headerBetween(
-          *Loop, First, End, Loop->loop().DeclaresCounter, K.HasWideCounters);
-      if (Aligns && Loop == K.Aligned->Loop)
-        Row = {local(First), local(End) - 1};
+      Cut.Bounds[Loop] = {local(First), local(End) - 1};
     }
-    if (Aligns)
-      Given[K.Aligned->Loop] = alignedHeader(K, K.HasWideCounters);
     Edits Text = In.Base.inside(K.loop().spelling().Text);
-    Before += editBody(In, L, Link.Shape, Text, Given);
-    if (Aligns)
-      alignRows(K, Row, Text);
+    Before += editForTile(In, L, Cut, Text);
     return block({Before, Text.of(K.loop()), After});
   }
 
@@ -261,8 +252,7 @@ std::string queueTest(const DataRegion &R) {
   std::string Test;
   for (const Expr &Each : Conditions)
     Test += "(" + toC(Each) + ") && ";
-  const std::vector<const Stmt *> &Loops =
-      R.Launches.back().Queued->Shape.Order;
+  const std::vector<const Stmt *> &Loops = R.Launches.back().Queued->Order;
   std::string Points = "1.0";
   for (const Stmt *Loop : Loops)
     Points += " * (double)(" + toC(tripCount(*Loop->counting())) + ")";

@@ -91,7 +91,8 @@ static Code requests(const RegionContext &In, const ManagerStep &Step) {
                     nameAt(In.File, "has_run", *Step.At));
   Code Accesses;
   for (const HostAccess &L : Step.HostAccesses)
-    Accesses += acquireOnHost(In.File, L, Step.IsShared);
+    if (!L.IsDeferred)
+      Accesses += acquireOnHost(In.File, L, Step.IsShared);
   Code Resized;
   for (const Mirror &M : Step.Mirrors)
     if (!M.IsNew)
@@ -122,6 +123,49 @@ static Code mirrors(const RegionContext &In, const ManagerStep &Step) {
   return withSubobjects(In, Copies);
 }
 
+/// Leaves the statement of \p Step to a chain, if there is one.
+static Code deferred(const RegionContext &In, const ManagerStep &Step) {
+  static constexpr std::array Ops{"SET", "ADD", "SUBTRACT", "MULTIPLY"};
+  const Assignment &Own = *Step.At->spelling().Assigns;
+  const llvm::StringRef To = In.File.Source.slice(Own.Target);
+  const llvm::StringRef Value = In.File.Source.slice(Own.Value);
+  Code Requests;
+  for (const HostAccess &L : Step.HostAccesses)
+    if (L.IsDeferred)
+      Requests += acquireOnHost(In.File, L);
+  switch (Step.Defers->Is) {
+  case Deferral::Kind::Update:
+    return {
+        block(format("if (looplift_may_update(&({0}), (int)sizeof({0})))", To),
+              enclosed(format("looplift_update_later(&({0}), (int)sizeof({0}), "
+                              "LOOPLIFT_{1}, (double)({2})(",
+                              To, Ops[static_cast<size_t>(Own.Is)],
+                              Own.ValueType),
+                       In.Base.of(Own.Value), "));")),
+        orElse({Requests, hole()})};
+  case Deferral::Kind::Copy:
+    return block(format("if (!looplift_copy_later(&({0}), &({1}), "
+                        "(int)sizeof({0}), {2}, {3}))",
+                        To, Value, Own.IsReal ? 1 : 0,
+                        toC(Step.Defers->IsWatched)),
+                 {Requests, hole()});
+  case Deferral::Kind::Return:
+    return {
+        block(format("if (!looplift_is_wanted || !looplift_return_later(&{0}))",
+                     Value),
+              Requests),
+        hole()};
+  case Deferral::Kind::Receive:
+    break;
+  }
+  const Call &C = *Step.Defers->From;
+  return {format("looplift_want({0}, {1});", literal(C.Key),
+                 C.File.empty() ? "&looplift_this_file" : "0"),
+          hole(),
+          format("looplift_receive(&({0}), (int)sizeof({0}), {1}, {2});", To,
+                 Own.IsReal ? 1 : 0, toC(Step.Defers->IsWatched))};
+}
+
 static void wrapStep(const RegionContext &In, const ManagerStep &Step,
                      Edits &Text) {
   const Spelling &Own = Step.At->spelling();
@@ -130,8 +174,11 @@ static void wrapStep(const RegionContext &In, const ManagerStep &Step,
       nameAt(In.File, IsTest ? "test" : "scope", *Step.At);
   const Code Before{only(Step.hasEnd(), "LOOPLIFT_SCOPE(" + Scope + ");"),
                     requests(In, Step)};
+  const bool Receives =
+      Step.Defers && Step.Defers->Is == Deferral::Kind::Receive;
   const Code Whole{
-      Before, hole(), mirrors(In, Step),
+      Before, Step.Defers && !Receives ? deferred(In, Step) : hole(),
+      mirrors(In, Step),
       only(Step.PausesOnce, nameAt(In.File, "has_run", *Step.At) + " = 1;")};
   if (IsTest || Own.IsExpression)
     Text.wrap(
@@ -145,6 +192,9 @@ static void wrapStep(const RegionContext &In, const ManagerStep &Step,
   else
     Text.wrapStatement({*Step.At, Step.Last ? *Step.Last : *Step.At},
                        Step.hasEnd() ? block(Whole) : Whole);
+  // It is outside the scope, in which the host holds on to the target.
+  if (Receives)
+    Text.wrapStatement(*Step.At, deferred(In, Step));
 }
 
 /// Unmaps what the declaration \p At owns, when that ends.
@@ -241,6 +291,12 @@ void generateManagerCalls(const RegionContext &In, const DynamicDataPlan &Plan,
     else
       Before += format("LOOPLIFT_AWAITS({0}, {1});",
                        identifier("looplift_awaits_", V->Name), V->Name);
+  if (llvm::any_of(Plan.Steps, [](const ManagerStep &Step) {
+        return Step.Defers && Step.Defers->Is == Deferral::Kind::Return;
+      }))
+    Before +=
+        format("const int looplift_is_wanted = looplift_take_want({0}, {1});",
+               literal(Of.BodyOf->Key), literal(Of.BodyOf->Symbol));
   if (const auto [Below, Passes, Tile] = Plan.ChainSizes; Tile > 0)
     Before += format("if (looplift_opened) looplift_opened->passes = {0}, "
                      "looplift_opened->tile_bytes = {1};",

@@ -115,7 +115,11 @@ std::vector<GuardTest> guardTests(const DataContext &In) {
                                 At->as<Access>()->At.Var->Name)});
   }
   testMemory(R, Tests);
-  if (R.testsSize())
+  if (R.testsSize() && R.Worth->IsAsked)
+    Tests.push_back({format("{0} >= ({1}) * LOOPLIFT_SHORT_LAUNCH",
+                            toC(R.Worth->Accesses), toC(R.Worth->Launches)),
+                     TooSmallToGain, true});
+  else if (R.testsSize())
     Tests.push_back({format("looplift_{0}gains({1}, {2}, {3})",
                             R.Is == DataRegion::Kind::Own ? "" : "kept_",
                             toC(R.Worth->Accesses), toC(R.Worth->Launches),

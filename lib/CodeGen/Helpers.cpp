@@ -80,7 +80,7 @@ struct Needs {
 
   void add(const DataRegion &R) {
     HoldsOffsets |= !R.Enclosures.empty() || !R.Inspections.empty();
-    if (R.testsSize()) {
+    if (R.testsSize() && !R.Worth->IsAsked) {
       Costs = R.Worth->Costs;
       addIf(true, Costs->SharesCores ? GainsOnCores : Gains);
     }

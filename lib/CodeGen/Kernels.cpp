@@ -148,7 +148,8 @@ static Code loopsOf(const DataContext &In, const KernelLaunch &L,
   Order.editBody(In.File.Source, Text);
   Before += editBody(In, L, Shape, Text, Given, Elements, &Addresses);
   if (!Shape.IsFlat && K.alignsRowsIn(Shape))
-    alignRows(K, positionsOf(*K.Aligned->Loop), Text);
+    Text.wrap(K.Nest.back()->spelling().Text,
+              {alignedParts(K, positionsOf(*K.Aligned->Loop)), hole()});
   LoopFacts Facts = Order.facts();
   const LastValues Last = passLastValues(K, Shape, Facts, Text);
   Each.editBody(Text);

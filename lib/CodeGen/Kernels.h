@@ -82,7 +82,7 @@ void moveHeader(const SourceText &Source, Edits &Text, const Stmt &At,
 /// The header of the aligned loop of \p K, and the loop around that over the
 /// two parts of \p Row.
 std::string alignedHeader(const Kernel &K, bool IsWide);
-void alignRows(const Kernel &K, const Interval &Row, Edits &Text);
+std::string alignedParts(const Kernel &K, const Interval &Row);
 
 // Algorithms.cpp
 /// Makes a loop of the call \p L. Adds what it needs to \p Before.
@@ -114,6 +114,19 @@ Code generateLoopNests(const DataContext &In, const KernelLaunch &L,
 /// Under --mpi, makes passes of \p Launch and combines the ranks' results.
 Code overRanks(const DataContext &In, const KernelLaunch &L,
                const LoopFacts &Facts, const Code &Launch);
+
+// Tiles.cpp
+struct Tile {
+  /// Of the loops that it cuts.
+  std::map<const Stmt *, Interval> Bounds = {};
+  /// As in TiledStatement.
+  bool IsWide = false, Interleaves = false;
+  bool Aligns = true;
+};
+KernelShape shapeInTile(const Kernel &K);
+/// Like editBody(), for one thread's share of the nest.
+Code editForTile(const DataContext &In, const KernelLaunch &L, const Tile &Cut,
+                 Edits &Text);
 
 // Chains.cpp
 /// Whether the launches of a data region get code for a chain.

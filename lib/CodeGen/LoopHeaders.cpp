@@ -114,17 +114,14 @@ std::string alignedHeader(const Kernel &K, bool IsWide) {
                        Row.loop().DeclaresCounter, IsWide);
 }
 
-void alignRows(const Kernel &K, const Interval &Row, Edits &Text) {
+std::string alignedParts(const Kernel &K, const Interval &Row) {
   const auto [Along, Store] = *K.Aligned;
-  Text.wrap(
-      K.Nest.back()->spelling().Text,
-      {format("for (long looplift_left = {0}, looplift_right = "
-              "LOOPLIFT_ALIGNED({2}, looplift_left, {1}); looplift_left < "
-              "(long)({1}); looplift_left = looplift_right, looplift_right "
-              "= {1})",
-              toC(Row.First), toC(Row.Last + 1),
-              elementAt(*Store, {{Along, local("looplift_left")}})),
-       hole()});
+  return format(
+      "for (long looplift_left = {0}, looplift_right = "
+      "LOOPLIFT_ALIGNED({2}, looplift_left, {1}); looplift_left < "
+      "(long)({1}); looplift_left = looplift_right, looplift_right = {1})",
+      toC(Row.First), toC(Row.Last + 1),
+      elementAt(*Store, {{Along, local("looplift_left")}}));
 }
 
 } // namespace looplift

@@ -18,12 +18,6 @@ constexpr std::array ChunkLengths{
     "looplift_rows_end - looplift_rows_first",
     "looplift_columns_end - looplift_columns_first"};
 
-KernelShape shapeInTile(const Kernel &K) {
-  KernelShape Shape = K.Shape;
-  Shape.Collapse = K.Nest.size() - 1;
-  return Shape;
-}
-
 class TileWriter : TimeChunks {
 public:
   using TimeChunks::TimeChunks;
@@ -145,30 +139,13 @@ private:
 
   /// Gives the loops of the sweep \p S the bounds of its tile.
   void cutLoops(const TiledStatement &S, bool Aligns, Edits &Text) const {
-    const KernelLaunch &L = R.Launches[S.Launch];
-    const Kernel &K = *L.Of;
-    const KernelShape Shape = shapeInTile(K);
-    Aligns &= K.alignsRowsIn(Shape);
-    Interval Row = Aligns ? positionsOf(*K.Aligned->Loop) : Interval{};
-    Headers Cut;
+    Tile Cut{{}, S.IsWide, S.Interleaves, Aligns};
     for (const auto &[Name, Loop, Level] :
-         llvm::zip(AxisNames, S.Loops, B.Shifts.Levels)) {
-      const std::string First = format("looplift_own_{0}.first", Name);
-      const std::string End = format("looplift_own_{0}.end", Name);
+         llvm::zip(AxisNames, S.Loops, B.Shifts.Levels))
       if (Loop)
-        Cut[Loop] = headerBetween(*Loop, First, End,
-                                  Loop->loop().DeclaresCounter, S.IsWide);
-      if (Aligns && Loop == K.Aligned->Loop)
-        Row = {local(First), local(End) - 1};
-    }
-    if (Aligns)
-      Cut[K.Aligned->Loop] = alignedHeader(K, S.IsWide || K.HasWideCounters);
-    if (S.Interleaves && Shape.Simd)
-      Text.wrap(K.Nest.back()->spelling().Text,
-                {forClang("#pragma clang loop interleave_count(4)"), hole()});
-    editBody(In, L, Shape, Text, Cut);
-    if (Aligns)
-      alignRows(K, Row, Text);
+        Cut.Bounds[Loop] = {local(format("looplift_own_{0}.first", Name)),
+                            local(format("looplift_own_{0}.end", Name)) - 1};
+    editForTile(In, R.Launches[S.Launch], Cut, Text);
   }
 
   /// One of the nests that fission has made, with the bounds of its tile.

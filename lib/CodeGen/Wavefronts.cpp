@@ -7,13 +7,11 @@ namespace looplift {
 
 namespace {
 
-/// Enough to cover the latency of a store and a few sums after it.
-constexpr int BandRows = 12;
-
 class WaveWriter {
 public:
   explicit WaveWriter(const NestContext &In)
-      : In(In), W(*In.F.Waves), Rows(*In.F.Serial.front()) {}
+      : In(In), W(*In.F.Waves), Rows(*In.F.Serial.front()),
+        BandRows(W.Carried ? 10 : 12) {}
 
   Code write() const {
     const Code Tile{
@@ -105,7 +103,10 @@ private:
         const long looplift_down = looplift_pieces(looplift_rows_end - looplift_rows_first, looplift_height);
         const long looplift_across = looplift_down ? looplift_pieces({6}, looplift_width) : 0;)",
         toC(All.First), toC(All.Last + 1), reach(false), reach(true),
-        In.Shape.Height.empty() ? Height : In.Shape.Height,
+        In.Shape.Height.empty() ? Height
+        : W.Carried             ? format("looplift_max(({0}) / {1}, 1) * {1}",
+                                         In.Shape.Height, BandRows)
+                                : In.Shape.Height,
         In.Shape.Width.empty() ? Width : In.Shape.Width, AllColumns);
   }
 
@@ -154,18 +155,46 @@ private:
     const bool IsInt = !W.HasWideCounters &&
                        counterOf(*C.Loop).Type.Name == "int" &&
                        !C.Loop->counting()->Downward;
-    return block(
+    auto InEachRow = [&](const char *Step, const Code &Body) {
+      return Code{
+          format("#pragma GCC unroll {0}", BandRows),
+          block(format(
+                    "for (int looplift_r = {0}; looplift_r >= 0; --looplift_r)",
+                    BandRows - 1),
+                {counterFor(Rows, local("looplift_band") + local("looplift_r")),
+                 In.copy(In.F.Setup),
+                 counterFor(*C.Loop, local(format("({0} - {1} * looplift_r)",
+                                                  Step, W.Skew + 1))),
+                 Body})};
+    };
+    const std::string Header =
         format("for ({0} looplift_step = ({0})looplift_enter; looplift_step < "
                "({0})looplift_leave; ++looplift_step)",
-               IsInt ? "int" : "long"),
-        {format("#pragma GCC unroll {0}", BandRows),
-         block(
-             format("for (int looplift_r = {0}; looplift_r >= 0; --looplift_r)",
-                    BandRows - 1),
-             {counterFor(Rows, local("looplift_band") + local("looplift_r")),
-              In.copy(In.F.Setup),
-              point(C, local(format("(looplift_step - {0} * looplift_r)",
-                                    W.Skew + 1)))})});
+               IsInt ? "int" : "long");
+    if (!W.Carried)
+      return block(Header, InEachRow("looplift_step", In.copy(C.Body)));
+    auto Keep = [](const Access &A) {
+      return "looplift_last[looplift_r] = " + elementAt(A, {}) + ";";
+    };
+    return block(
+        "if (looplift_enter < looplift_leave)",
+        {format("{0} looplift_last[{1}];", W.Carried->Type.Name, BandRows),
+         InEachRow("looplift_enter", Keep(*W.FromLeft.front())),
+         block(Header, InEachRow("looplift_step",
+                                 {fromRegisters(C), Keep(*W.Carried)}))});
+  }
+
+  Code fromRegisters(const Wavefront::Cell &C) const {
+    Respellings Reads;
+    for (const Access *A : W.FromLeft)
+      Reads.emplace_back(A, "looplift_last[looplift_r]");
+    for (const Access *A : W.FromAbove)
+      Reads.emplace_back(
+          A, format("(looplift_r > 0 ? looplift_last[looplift_r - 1] : {0})",
+                    elementAt(*A, {})));
+    Edits Text = In.Text;
+    respell(Text, Reads);
+    return NestContext{In.F, In.Shape, Text}.copy(C.Body);
   }
 
   /// At one step, row r of the band is at the column step - lag(r). All its
@@ -211,6 +240,9 @@ private:
   const NestContext &In;
   const Wavefront &W;
   const Stmt &Rows;
+  /// Enough to cover the latency of a few sums, and of a store unless results
+  /// stay in registers.
+  const int BandRows;
 };
 
 } // namespace

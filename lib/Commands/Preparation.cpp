@@ -80,6 +80,7 @@ Expected<OffloadSetup> setupFor(const Invocation &Call, const Compiler &With,
 Expected<TranslateOptions>
 translateOptions(const Invocation &Call, const std::optional<Target> &Device) {
   TranslateOptions Options = Call.Translate;
+  Options.HasNoCopies = Call.NoCopies;
   if (Device) {
     Options.LineDirectives = true;
     Options.Tuning.Device = Device->Name;

@@ -1,5 +1,6 @@
 // Decides which launches a data manager may queue.
 #include "Draft.h"
+#include "HostAccesses.h"
 #include "looplift/Schedule/Rewriting.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,7 +9,7 @@ namespace looplift {
 /// A queued launch holds a copy of each object that it uses whole.
 constexpr int64_t MostCopiedBytes = 1024;
 
-/// Whether Chain.inc can combine the shares of \p Sum.
+/// Whether ChainRun.inc can combine the shares of \p Sum.
 static bool canCombine(const Reduction &Sum) {
   const ValueType &Type = Sum.At.Var->Type;
   return Sum.At.isVariable() && Sum.isPlain() && isPlainNumber(Type) &&
@@ -20,7 +21,8 @@ static bool canCombine(const Reduction &Sum) {
 
 /// Whether every use of \p V is in plain sight, and its end can be noted.
 static bool canAwait(const Variable &V, const RegionIndex &Index) {
-  if (V.Within || V.IsGlobal || V.IsExposed || V.IsReference || V.IsTemporary)
+  if (V.Within || V.IsGlobal || V.IsExposed || V.IsReference || V.IsTemporary ||
+      V.IsRegister)
     return false;
   if (!V.Scope)
     return !Index.R.Text.empty();
@@ -67,6 +69,10 @@ std::set<const Variable *, ById> findAwaited(const RegionIndex &Index) {
       for (const Reduction &Sum : K.Facts.Reductions)
         if (canAwait(*Sum.At.Var, Index))
           Result.insert(Sum.At.Var);
+  for (const Variable *V : findReceivers(Index))
+    if (Index.Plan.Options.chains() && Index.Plan.Options.File &&
+        canAwait(*V, Index))
+      Result.insert(V);
   return Result;
 }
 
@@ -125,6 +131,8 @@ static void addVariables(const Kernel &K, QueuedLaunch &Into) {
   });
   std::vector<Expr> Generated =
       K.Aligned ? K.Aligned->Store->At.Subscripts : std::vector<Expr>{};
+  if (K.Jammed)
+    llvm::append_range(Generated, K.Jammed->At.Subscripts);
   for (const Stmt *L : K.Nest) {
     const InductionInfo &C = *L->counting();
     Generated.insert(Generated.end(), {C.Start, C.Limit, C.Stride});
@@ -192,8 +200,7 @@ static std::optional<Extents> extentsOf(Draft &D, const KernelLaunch &L) {
 
 static std::variant<QueuedLaunch, Remark> queue(Draft &D,
                                                 const KernelLaunch &L) {
-  QueuedLaunch Result{L.Of->Shape, {}, {}, {}};
-  Result.Shape.Collapse = L.Of->Nest.size() - 1;
+  QueuedLaunch Result{L.Of->Shape.Order, {}, {}, {}};
   std::optional<Extents> Touches = extentsOf(D, L);
   if (!Touches || Touches->Each.empty())
     return "reaches an array in a way that a tile cannot";
@@ -266,6 +273,8 @@ static bool endsEachStep(const ManagerStep &Step, const Stmt &Time,
     if (Up->Parent->as<Branch>())
       return false;
   auto IsUsed = [&](const HostAccess &Each) {
+    if (Each.IsDeferred)
+      return false;
     return Each.Where == HostAccess::Form::Variable
                ? Each.Is == HostAccess::Use::Read && Each.Range.When.isTrue() &&
                      llvm::is_contained(Plan.Kept->Awaited, Each.Var) &&

@@ -13,7 +13,7 @@ using Pause = ManagerStep::Pause;
 
 bool isEmpty(const ManagerStep &Step) {
   return Step.HostAccesses.empty() && Step.Mirrors.empty() && !Step.hasEnd() &&
-         !Step.Allocates;
+         !Step.Allocates && !Step.Defers;
 }
 
 /// Whether code can go ahead of the user's statement \p At.
@@ -56,7 +56,6 @@ public:
         !Index.Plan.Options.Splits)
       Kept.Repeats = expectedRepeats(Index);
     llvm::append_range(Kept.Steps, Launches);
-
     Plan.Kept = std::move(Kept);
     return std::move(Plan);
   }
@@ -122,6 +121,8 @@ private:
         for (const Reduction &Sum : L.Of->Facts.Reductions)
           if (L.Queued)
             Index.Awaited.insert(Unwanted.extract(Sum.At.Var));
+    for (const Variable *V : findReceivers(Index))
+      Index.Awaited.insert(Unwanted.extract(V));
     Kept.Awaited.assign(Index.Awaited.begin(), Index.Awaited.end());
     for (ManagerStep &Step : Launches)
       llvm::erase_if(Step.HostAccesses, [&](const HostAccess &Each) {
@@ -198,8 +199,27 @@ private:
       Kept.Steps.resize(Steps);
       Kept.Owners.resize(Owners);
     }
-    return addStep(Whole ? std::move(*Whole) : needsOfHost(Index, At), At) &&
-           noteOwner(At);
+    for (const Kernel &K : Index.Plan.kernelsIn(At))
+      for (const Reduction &Sum : K.Facts.Reductions)
+        if (Index.Awaited.contains(Sum.At.Var))
+          return fail(At, "it has no place to wait for a result");
+    ManagerStep Step = Whole ? std::move(*Whole) : needsOfHost(Index, At);
+    findDeferral(Index, At, areOwnersNoted(At), Step);
+    return addStep(std::move(Step), At) && noteOwner(At);
+  }
+
+  bool areOwnersNoted(const Stmt &At) const {
+    for (const Stmt *Up = &At; Up->Parent; Up = Up->Parent)
+      for (const auto &Earlier : Up->Parent->Children)
+        if (Earlier->Id < Up->Id &&
+            !llvm::is_contained(Kept.Owners, Earlier.get()) &&
+            (Earlier->Source
+                 ? llvm::any_of(
+                       Earlier->Children,
+                       [](const auto &Child) { return owns(*Child); })
+                 : findIn(*Earlier, owns) != nullptr))
+          return false;
+    return true;
   }
 
   /// Plans the statements in \p At, and the code of its own between them.

@@ -13,6 +13,14 @@ ManagerStep needsOfHost(const RegionIndex &Index, const Stmt &Code);
 /// For what the host reads and writes to launch the kernels of \p R.
 ManagerStep needsOfLaunch(const RegionIndex &Index, const DataRegion &R);
 
+// Deferrals.cpp
+/// The variables that are given the results of calls with kernels.
+std::vector<const Variable *> findReceivers(const RegionIndex &Index);
+/// Sets the Deferral of \p Step, which is for \p At, if it can have one.
+/// \p AreOwnersNoted says that the data manager hears when local arrays end.
+void findDeferral(const RegionIndex &Index, const Stmt &At, bool AreOwnersNoted,
+                  ManagerStep &Step);
+
 } // namespace looplift
 
 #endif

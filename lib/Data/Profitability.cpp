@@ -55,7 +55,7 @@ bool SizeTest::passesAtLargeSizes() const {
 
 bool SizeTest::alwaysPasses() const {
   auto IsConstant = [](const auto &Product) { return Product.first.empty(); };
-  return !Costs.SharesCores && llvm::all_of(Accesses, IsConstant) &&
+  return !IsAsked && !Costs.SharesCores && llvm::all_of(Accesses, IsConstant) &&
          llvm::all_of(Launches, IsConstant) &&
          llvm::all_of(Bytes, IsConstant) && passesAtLargeSizes();
 }
@@ -82,6 +82,10 @@ public:
         Factors.push_back(Known);
     llvm::sort(Factors);
     Into[Factors] += Times;
+  }
+
+  bool canCount(const Stmt &L) const {
+    return L.counting() && named(tripCount(*L.counting()));
   }
 
 private:
@@ -129,12 +133,29 @@ static bool isParallel(const Kernel &K, const Prices &Costs) {
           }));
 }
 
+/// Whether the host repeats a launch of \p D, and counts of accesses miss
+/// little of the work.
+static bool mayHaveShortLaunches(const Draft &D) {
+  return D.Index.Plan.Options.SkipsShortLaunches &&
+         D.Result.Is == DataRegion::Kind::Own &&
+         llvm::any_of(D.Kernels,
+                      [&](const Kernel &K) {
+                        return D.Run.contains(repetitionOf(K.loop()).Loop);
+                      }) &&
+         !findIn(D.Run, [&](const Stmt &At) {
+           return At.as<Loop>() && (At.loop().CallsMathLibrary ||
+                                    !Counter(D.Index, D.Run).canCount(At));
+         });
+}
+
 bool findSizeTest(Draft &D) {
-  if (!D.Index.Plan.Options.TestsSizes ||
-      !(D.Index.R.Inferred || D.Index.R.BodyOf))
+  const bool IsAsked = !D.Index.Plan.Options.TestsSizes ||
+                       !(D.Index.R.Inferred || D.Index.R.BodyOf);
+  if (IsAsked && (D.Index.R.Inferred || !mayHaveShortLaunches(D)))
     return true;
   const Counter Count(D.Index, D.Run);
   SizeTest &Test = D.Result.Worth.emplace();
+  Test.IsAsked = IsAsked;
   Test.Costs =
       D.Index.Plan.Options.For.Device == Target::Kind::Cpu ? OnCores : OnGpu;
   for (const Kernel &K : D.Kernels) {

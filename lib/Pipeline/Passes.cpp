@@ -41,6 +41,7 @@ llvm::ArrayRef<Pass> passes() {
       {"linearize", linearizeLaunches},
       {"widen", widenCounters},
       {"align", alignStores},
+      {"jam-rows", jamRows},
       {"fuse", fuseProducers},
       {"share-launches", shareLaunches},
       {"tile-time", tileTimeLoops},

@@ -54,9 +54,10 @@ static bool report(const FilePlan &Plan, const TranslateOptions &Options,
 }
 
 static ScheduleOptions scheduleOptions(const TranslateOptions &Options) {
-  return {Options.For,           Options.StrictFP,    Options.KeepsLoops,
-          Options.ChecksKernels, Options.Adopts.Auto, Options.Splits,
-          Options.runsOnGpu()};
+  return {Options.For,         Options.StrictFP,
+          Options.KeepsLoops,  Options.ChecksKernels,
+          Options.Adopts.Auto, Options.Splits,
+          Options.runsOnGpu(), Options.HasNoCopies && !Options.callsRuntime()};
 }
 
 static std::vector<FilePlan> planFiles(std::vector<Module> &Files,

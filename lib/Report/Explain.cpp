@@ -179,7 +179,7 @@ private:
       if (Step.EndsChain)
         Add("reads a clock");
       for (const HostAccess &L : Step.HostAccesses)
-        if (!Step.Last && L.Is < HostAccess::Use::Overwrite &&
+        if (!Step.Last && !L.IsDeferred && L.Is < HostAccess::Use::Overwrite &&
             llvm::is_contained(Kept.Awaited, L.Var))
           Add("uses " + quote(L.Var->Name) +
               (L.Range.When.isTrue() ? "" : " if " + toFormula(L.Range.When)));

@@ -100,6 +100,9 @@ static Phrases describe(const SourceText &Source, const KernelLaunch &L) {
   if (K.alignsRowsIn(K.Shape))
     Result.push_back("long rows first align '" +
                      K.Aligned->Store->At.Var->Name + "' for the vector units");
+  if (K.Jammed && L.Fused.empty() && !K.Shape.IsRewritten)
+    Result.push_back("in tiles, " + std::to_string(JammedRows) +
+                     " rows at a time share their loads");
   if (K.Shape.IsFlat && K.Reused)
     describeReads(L, *K.Reused, Result);
   if (L.JoinsPrevious)

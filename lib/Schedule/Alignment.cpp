@@ -25,8 +25,8 @@ static std::optional<Alignment> findAlignment(const Kernel &K) {
       return false;
     const Variable &Array = *A->At.Var;
     const llvm::ArrayRef Subscripts(A->At.Subscripts);
-    return isOuter(Array, K.loop()) && !Array.Within && !Array.Rows &&
-           !Array.IsTemporary && !Array.IsIterator && !Array.HasClassRows &&
+    return isOuter(Array, K.loop()) && !Array.Rows && !Array.IsTemporary &&
+           !Array.IsIterator && !Array.HasClassRows &&
            !Array.mayBeContracted() && Subscripts.size() == Array.rank() &&
            llvm::all_of(Subscripts, IsKnown) &&
            stepOf(Subscripts.back(), Row) == 1 &&

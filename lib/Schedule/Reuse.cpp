@@ -55,6 +55,32 @@ bool canRespell(const Stmt &At, const Stmt &L) {
   return IsNamed && !IsEntangled;
 }
 
+std::vector<const Stmt *> readsThenStore(llvm::ArrayRef<const Stmt *> Code,
+                                         const Stmt &L) {
+  constexpr size_t MostAccesses = 128;
+  std::vector<const Stmt *> Result;
+  bool HasStored = false;
+  const bool IsUnusual =
+      Code.empty() ||
+      findIn({*Code.front(), *Code.back()}, [&](const Stmt &At) {
+        const Access *A = At.as<Access>();
+        if (!A || A->At.isVariable())
+          return At.as<Branch>() || At.as<Loop>() || At.as<Jump>() ||
+                 At.as<Effect>() ||
+                 (At.as<MemberRef>() && At.as<MemberRef>()->Named->Lambda);
+        Result.push_back(&At);
+        return std::exchange(HasStored, A->IsWrite) || !A->At.isElement() ||
+               Result.size() > MostAccesses;
+      });
+  if (IsUnusual || !HasStored || !hasClearNames(L) ||
+      !canRespell(*Result.back(), L) ||
+      Result.back()->as<Access>()->At.Var->mayBeContracted() ||
+      llvm::any_of(Result.back()->as<Access>()->At.Subscripts,
+                   [](const Expr &E) { return E != withoutAssumptions(E); }))
+    Result.clear();
+  return Result;
+}
+
 std::optional<std::vector<int64_t>>
 offsetsBetween(llvm::ArrayRef<Expr> From, llvm::ArrayRef<Expr> To,
                llvm::ArrayRef<const Stmt *> Loops) {

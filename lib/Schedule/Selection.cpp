@@ -420,7 +420,8 @@ private:
           !L.counting() || !L.loop().isPlain() || K.Facts.leavesToHost(L) ||
           !K.Facts.Atomics.empty() || L.loop().Range || L.loop().Library ||
           (!L.loop().IrregularTest.empty() && needsNewHeader(L)) ||
-          contiguity(L, L.body()) <= 0 || isTiny(L) || !suitsVectorUnits(L, {}))
+          contiguity(L, L.body()) <= 0 || gathers(L) || isTiny(L) ||
+          !suitsVectorUnits(L, {}))
         return;
       // A lambda would see the variables outside the loop, not each lane's
       // copies.

@@ -3,6 +3,18 @@
 
 namespace looplift {
 
+bool gathers(const Stmt &L) {
+  auto IsLoaded = [&](const Symbol &S) {
+    return S.DefinedAt && L.body().contains(*S.DefinedAt) &&
+           S.DefinedAt->as<Access>() &&
+           S.DefinedAt->as<Access>()->At.isElement();
+  };
+  return findIn<Access>(L.body(), [&](const Access &A) {
+    return llvm::any_of(A.At.Subscripts,
+                        [&](const Expr &E) { return E.anySymbol(IsLoaded); });
+  });
+}
+
 int contiguity(const Stmt &L, const Stmt &Body) {
   const Symbol &Counter = *L.counting()->Counter;
   int Score = 0;

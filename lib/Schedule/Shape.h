@@ -22,6 +22,10 @@ bool canReorder(llvm::ArrayRef<const Stmt *> Nest);
 bool suitsVectorUnits(const Stmt &L, const LoopFacts &Facts);
 bool suitsVectorUnits(const LoopFacts &Facts);
 
+/// Whether \p L takes a subscript from an array, as a sparse row does. Vector
+/// units load such elements more slowly than scalar code.
+bool gathers(const Stmt &L);
+
 /// Positive if the accesses under \p Body mostly move by single elements as
 /// \p L counts.
 int contiguity(const Stmt &L, const Stmt &Body);

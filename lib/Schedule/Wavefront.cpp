@@ -94,6 +94,31 @@ static std::optional<int64_t> leastSkew(const Subject &In,
   return Skew;
 }
 
+/// A point would otherwise wait for its neighbour's store to be loaded again.
+static void carryResults(const Stmt &Rows, Wavefront &W) {
+  const Cell &C = W.Cells.front();
+  const Statements All = readsThenStore(C.Body, Rows);
+  if (All.empty() || !countsUpByOne(Rows) || !countsUpByOne(*C.Loop))
+    return;
+  const Access &Store = *All.back()->as<Access>();
+  for (const Stmt *At : llvm::drop_end(All)) {
+    const Access &Read = *At->as<Access>();
+    if (Read.At.Var != Store.At.Var || !canRespell(*At, Rows) ||
+        llvm::any_of(Read.At.Subscripts,
+                     [](const Expr &E) { return E != withoutAssumptions(E); }))
+      continue;
+    const auto Offsets = offsetsBetween(Store.At.Subscripts, Read.At.Subscripts,
+                                        {&Rows, C.Loop});
+    if (Offsets == std::vector<int64_t>{0, -1})
+      W.FromLeft.push_back(&Read);
+    else if (Offsets == std::vector<int64_t>{-1, W.Skew})
+      W.FromAbove.push_back(&Read);
+  }
+  // Another store to one of these elements in between would need more skew.
+  if (!W.FromLeft.empty())
+    W.Carried = &Store;
+}
+
 std::optional<LoopNest> planWavefront(const Subject &In) {
   const Stmt &Rows = In.Whole;
   if (!canRebuild(Rows, Rows, {}) || !countsByOne(Rows))
@@ -131,6 +156,8 @@ std::optional<LoopNest> planWavefront(const Subject &In) {
                           llvm::all_of(Waves.Cells, [&](const Cell &C) {
                             return C.Loop && canWiden({&Rows, C.Loop}, C.Body);
                           });
+  if (!In.Options.For.isGpu() && Waves.Cells.size() == 1)
+    carryResults(Rows, Waves);
   F.Waves = std::move(Waves);
   return F;
 }

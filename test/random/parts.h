@@ -2,7 +2,8 @@
 #ifdef __cplusplus
 extern "C"
 #endif
-    long bytes_named(const char *variable);
+    long
+    bytes_named(const char *variable);
 
 #define LOOPLIFT_CHAIN_BYTES bytes_named("CHAIN")
 #define LOOPLIFT_TILE_BYTES bytes_named("TILE")

@@ -9,15 +9,15 @@
 namespace looplift {
 
 struct QueuedLaunch {
-  /// The shape of a tile. The queue gives the bounds of its first two loops.
-  KernelShape Shape;
+  /// Its loops as they run. The queue gives the bounds of the first two.
+  Statements Order;
   Extents Touches;
   /// The named variables from outside whose values it takes along, and those of
   /// which each tile has its own.
   std::set<const Variable *, ById> Inputs, Private;
 
   llvm::ArrayRef<const Stmt *> tiledLoops() const {
-    return llvm::ArrayRef(Shape.Order).take_front(2);
+    return llvm::ArrayRef(Order).take_front(2);
   }
 };
 

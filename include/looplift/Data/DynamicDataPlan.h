@@ -52,6 +52,8 @@ struct HostAccess {
   Expr Requires = 1;
   /// The access or the effect that needs it.
   const Stmt *For = nullptr;
+  /// It is needed only if the step's Deferral fails.
+  bool IsDeferred = false;
 };
 
 /// Completes "the host ...".
@@ -63,6 +65,23 @@ struct Mirror {
   const Variable *From = nullptr, *To = nullptr;
   /// To is declared by the code.
   bool IsNew = false;
+};
+
+/// How an Assignment may be left to a chain, so that it does not end one.
+struct Deferral {
+  enum class Kind : std::uint8_t {
+    /// An element changes by a value that the host works out.
+    Update,
+    Copy,
+    /// The two ends of a call, whose result a launch has yet to reduce.
+    Return,
+    Receive,
+  };
+  Kind Is = Kind::Update;
+  /// Where this holds, all that uses the target asks the data manager first.
+  Expr IsWatched = 0;
+  /// For Receive.
+  const Call *From = nullptr;
 };
 
 /// What the data manager is told around one piece of host code.
@@ -90,6 +109,7 @@ struct ManagerStep {
   bool Allocates = false;
   /// It reads a clock, which should not run ahead of queued launches.
   bool EndsChain = false;
+  std::optional<Deferral> Defers = {};
   Pause Pauses = Pause::None;
   /// Completes "the host ...", and is about PauseAt.
   Remark WhyPaused = {};

@@ -30,6 +30,8 @@ struct SizeTest {
   Prices Costs;
   /// A host loop launches its kernels.
   bool Repeats = false;
+  /// A pragma asks for it, so it fails only where threads are sure to lose.
+  bool IsAsked = false;
 
   bool passesAtLargeSizes() const;
   /// Whether it is known to pass without running the program.

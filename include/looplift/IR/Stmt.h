@@ -421,6 +421,22 @@ struct Effect {
   bool NeedsNewGcc = false, NeedsSplitDirective = false;
 };
 
+/// A statement that does nothing but store or return one number: an `int`, a
+/// `long`, a `float` or a `double`.
+struct Assignment {
+  enum class Op : std::uint8_t { Set, Add, Subtract, Multiply, Return };
+  Op Is = Op::Set;
+  /// An lvalue, or the name that it declares; and what is on the right.
+  Span Target, Value;
+  bool IsReal = false;
+  /// Value is an lvalue of the same type.
+  bool Copies = false;
+  /// Value is a call of this function, which returns the same type.
+  std::string Callee = {};
+  /// `float` or `double`, if Value is converted to that first.
+  std::string ValueType = {};
+};
+
 /// How a statement appears in the source.
 struct Spelling {
   Span Text;
@@ -445,6 +461,7 @@ struct Spelling {
   /// and its part of the text.
   std::shared_ptr<const Expansion> InMacro = {};
   Span InExpansion = {};
+  std::optional<Assignment> Assigns = {};
 };
 
 /// Marks the effects of a call whose function may be translated as well.

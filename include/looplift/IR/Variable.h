@@ -231,6 +231,7 @@ struct Variable {
   bool IsConstant = false;
   /// A C++ reference, so another name for some other object.
   bool IsReference = false;
+  bool IsRegister = false;
   bool IsRestrict = false;
   /// An array, or a pointer that always holds an allocation of its own.
   bool IsOwnObject = false;

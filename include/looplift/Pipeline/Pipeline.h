@@ -19,6 +19,8 @@ struct TranslateOptions {
   Target For;
   /// It is, whatever device For shapes the kernels for.
   bool IsBuiltForGpu = false;
+  /// It is built with no device, so kernels have only threads to gain.
+  bool HasNoCopies = false;
   bool StrictFP = false;
   bool RequireOffload = false;
   /// Loops are not restructured, whatever the target.

@@ -86,6 +86,8 @@ struct Alignment {
 /// the default of LOOPLIFT_ALIGNED_ROW.
 inline constexpr int64_t AlignedRow = 256;
 
+inline constexpr int64_t JammedRows = 3;
+
 /// What a kernel does with the arrays from outside it.
 struct KernelSummary {
   struct ArrayUse {
@@ -143,6 +145,9 @@ struct Kernel {
   /// compiler then need not test each row for overflow.
   bool HasWideCounters = false;
   std::optional<Alignment> Aligned;
+  /// Its one store, if a tile takes JammedRows rows at a time to share their
+  /// loads.
+  const Access *Jammed = nullptr;
   /// Set if a GPU can run it flat.
   std::optional<Reuse> Reused;
   /// Smallest first.

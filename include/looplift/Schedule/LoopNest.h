@@ -52,6 +52,10 @@ struct Wavefront {
   bool IsHeavy = false;
   /// As in Kernel.
   bool HasWideCounters = false;
+  /// If each row keeps its last result in a register: the store, and the reads
+  /// of the result in their own row and in the row above.
+  const Access *Carried = nullptr;
+  std::vector<const Access *> FromLeft = {}, FromAbove = {};
 };
 
 /// Part or all of a loop's statements. Fragments run one after the other.

@@ -46,6 +46,11 @@ struct Reuse {
 /// body of \p L, and other text can take its place.
 bool canRespell(const Stmt &At, const Stmt &L);
 
+/// The accesses to elements in \p Code, in \p L, if it has no branch, loop or
+/// jump, and only the last of them writes. Otherwise none.
+std::vector<const Stmt *> readsThenStore(llvm::ArrayRef<const Stmt *> Code,
+                                         const Stmt &L);
+
 /// How far each of \p Loops has to go for \p From to become \p To.
 std::optional<std::vector<int64_t>>
 offsetsBetween(llvm::ArrayRef<Expr> From, llvm::ArrayRef<Expr> To,

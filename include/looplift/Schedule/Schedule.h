@@ -40,6 +40,8 @@ struct ScheduleOptions {
   bool Splits = false;
   /// The translation is built for a GPU, which it may be for any target.
   bool RunsOnGpu = false;
+  /// A loop of launches that are too short for threads stays serial.
+  bool SkipsShortLaunches = false;
   /// The file of the region, if it can take loops of ours.
   const Module *File = nullptr;
 
@@ -154,6 +156,7 @@ void restructureNests(Schedule &Plan, Solver &S);
 void linearizeLaunches(Schedule &Plan, Solver &S);
 void widenCounters(Schedule &Plan, Solver &S);
 void alignStores(Schedule &Plan, Solver &S);
+void jamRows(Schedule &Plan, Solver &S);
 void fuseProducers(Schedule &Plan, Solver &S);
 void shareLaunches(Schedule &Plan, Solver &S);
 void tileTimeLoops(Schedule &Plan, Solver &S);

@@ -128,8 +128,8 @@ static void describe(Context &Cx, const VarDecl &D, Variable &V) {
   V.IsReference = D.getType()->isReferenceType();
   V.IsGlobal = D.hasGlobalStorage();
   V.IsConstant = neverChanges(Cx, D);
-  if (D.getStorageClass() == SC_Register && !Cx.Stack.inCallee() &&
-      !D.hasAttr<AsmLabelAttr>())
+  V.IsRegister = D.getStorageClass() == SC_Register;
+  if (V.IsRegister && !Cx.Stack.inCallee() && !D.hasAttr<AsmLabelAttr>())
     if (const Span Keyword =
             Cx.Tokens.registerBefore(D.getBeginLoc(), D.getLocation());
         !Keyword.empty())

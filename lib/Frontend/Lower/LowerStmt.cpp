@@ -1,4 +1,5 @@
 // Statements, and how the user wrote them.
+#include "Facts/Assignments.h"
 #include "Facts/Fingerprint.h"
 #include "Facts/Outlining.h"
 #include "Lowering.h"
@@ -77,6 +78,8 @@ static Spelling spellingOf(Context &Cx, const clang::Stmt *S, bool IsInBlock) {
   Own.IsBraced = Own.IsEditable && Tokens.is(First, l_brace) &&
                  Tokens.standAlone(First, First) &&
                  Tokens.standAlone(Last, Last);
+  if (Own.IsEditable)
+    Own.Assigns = assignmentOf(*Bare, Cx.File);
   return Own;
 }
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from .model import Dice, Lines, braced, indented, plus
-from .steps import COUNTERS, MARGIN, Form, at_element, calls, exchange, face, step_scalars, sweep
+from .steps import COUNTERS, Form, at_element, box, calls, exchange, face, step_scalars, sweep
 
 ARRAYS = "abcd"
 Stage = Callable[[Dice, Form, str, str], Lines]
@@ -44,6 +44,10 @@ def _distant(dice: Dice, form: Form, target: str, source: str) -> Lines:
                                                 "{c} * 7 % {n}"])
 
 
+def _box(dice: Dice, form: Form, target: str, source: str) -> Lines:
+    return _nest([("1", plus(size, -1)) for size in form.sizes], [box(dice, form, target, source)])
+
+
 def _upwind(dice: Dice, form: Form, target: str, source: str) -> Lines:
     counters = list(COUNTERS[:form.rank])
     axis = dice.randrange(form.rank)
@@ -79,14 +83,22 @@ def _flat(dice: Dice, form: Form, target: str, source: str) -> Lines:
                         [f"memmove(&{to}[0], &{from_}[0], {count} * sizeof(double));"]])
 
 
+def _point(dice: Dice, form: Form, target: str, source: str) -> str:
+    here, beside, other = (form.element(array, [dice.choice([f"{size} / 2", plus(size, -1), "0"]) for size in form.sizes])
+                           for array in (target, target, source))
+    return dice.choice(["", "if (t % 4 == 1) "]) + dice.choice(
+        [at_element(dice, here), at_element(dice, here), f"{here} = {beside};", f"{here} = {other};",
+         f"{here} -= 0.25 * {other};", f"{here} = trace[t / 2];", f"{here} += trace[t / 2];", "trace[t + 1] = trace[t];"])
+
+
 def _reduction(dice: Dice, form: Form, array: str) -> Lines:
     value = f"(int)(64 * {_here(form, array)})"
-    return _nest(_whole(form), [dice.choice([f"total += {value};", f"if ({value} > total) total = {value};"])])
+    return _nest(_whole(form), [dice.choice([f"total += {value};", f"total += {value} - 40;", f"if ({value} > total) total = {value};"])])
 
 
 def _use_of_total(dice: Dice) -> str:
     return dice.weighted([(3, "if (t % 4 == 3) history[t] = total;"), (1, "history[t] = total;"), (2, ""),
-                          (2, "if (t % 5 == 4 && total % 3 == 0) break;"), (1, "if (t % 3 == 2) carried += total;")])
+                          (2, "if (t % 5 == 4 && total > 20 * n) break;"), (1, "if (t % 3 == 2) carried += total;")])
 
 
 class Stages:
@@ -108,11 +120,12 @@ class Stages:
         parameters = ["int n", "int m", "int l", *(f"{type_} {name}" for name, type_ in scalars.items()),
                       *map(self._form.declaration, arrays)]
         name, sums = f"stage{self._index}_{len(self.here)}", "total" in words
-        head = f"{'long' if sums else 'void'} {name}({', '.join(parameters)})"
-        body = ["int i, j, k;", *["long total = 0;"] * sums, *nest, *["return total;"] * sums]
+        head = f"{'double' if sums else 'void'} {name}({', '.join(parameters)})"
+        body = ["int i, j, k;", *["double total = 0;"] * sums, *nest, *["return total;"] * sums]
         self.here += braced(f"static {head}", body) if place == "here" else [f"{head};"]
         self.apart += braced(head, body) if place == "apart" else []
-        return [f"{'total += ' * sums}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
+        takes = self._dice.choice(["total += ", "total = ", "total = ", "history[t] = "]) * sums
+        return [f"{takes}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
 
 
 def _step(dice: Dice, form: Form, placed: Stages) -> Lines:
@@ -120,14 +133,12 @@ def _step(dice: Dice, form: Form, placed: Stages) -> Lines:
     kinds: list[tuple[float, Stage]] = [
         (8, lambda dice, form, target, source: sweep(dice, form, target, [source], scalars, False)),
         (2 * (form.rank > 1), lambda dice, form, target, _: face(dice, form, target)),
-        (4, _halo), (2, _periodic), (0.5, _distant), (1, _upwind), (0.5, _coarse), (1, _flat)]
+        (2, _box), (4, _halo), (2, _periodic), (0.5, _distant), (1, _upwind), (0.5, _coarse), (1, _flat)]
     for _ in range(dice.randint(2, 6)):
         target, source = dice.sample("abc", 2)
         lines += placed(dice.weighted(kinds)(dice, form, target, dice.weighted([(6, source), (1, "d")])))
-        if dice.chance(0.1):
-            point = form.element(target, [dice.choice([f"{size} / 2", plus(size, -MARGIN)]) for size in form.sizes])
-            lines += [dice.choice(["", "if (t % 4 == 1) "]) + at_element(dice, point)]
-        if dice.chance(0.15):
+        lines += [_point(dice, form, target, source) for _ in range(dice.choice([0, 0, 0, 0, 1, 3]))]
+        if dice.chance(0.25):
             lines += [dice.choice(["total = t;", ""]), *placed(_reduction(dice, form, target)), _use_of_total(dice)]
     if dice.chance(0.15):
         lines += [f"if (t % 6 == 5) show(&{form.element(dice.choice('abc'), ['0'] * form.rank)}, n);"]
@@ -141,10 +152,14 @@ def solver(seed: int, index: int, cpp: bool) -> Lines:
                 ((), (), (), (), (16, 12))[index % 5])
     placed = Stages(dice, index, form)
     is_local = dice.chance(0.5)
-    step = [*["long total = 0;"] * is_local, *_step(dice, form, placed)]
+    step = [*["double total = 0;"] * is_local, *_step(dice, form, placed)]
     head = (f"static void solve{index}(int n, int m, int l, int steps, {', '.join(map(form.declaration, ARRAYS))},"
             " const double *source, double *trace, double *history)")
-    body = ["int t, i, j, k;", "long total = 0, carried = 0;", "double clock = 0;", "#pragma looplift offload",
-            *braced("for (t = 0; t < steps; t++)", step), 'printf("%d %ld %ld\\n", t, total, carried);']
-    return ["#ifdef STAGES", *placed.apart, "#else", *placed.here, *braced(head, body), *calls(dice, form, index),
-            "#endif"]
+    body = ["int t, i, j, k;", "double total = 0, carried = 0;", "double clock = 0;", "#pragma looplift offload",
+            *braced("for (t = 0; t < steps; t++)", step), 'printf("%d %.17g %.17g\\n", t, total, carried);']
+    lines = ["#ifdef STAGES", *placed.apart, "#else", *placed.here, *braced(head, body), *calls(dice, form, index),
+             "#endif"]
+    # The sums are of small integers, so each type holds them exactly.
+    type_ = dice.choice(["double", "double", "long", "int"])
+    return [re.sub(r"double (?=total|stage)", f"{type_} ", line).replace("t, total, carried", "t, 1.0 * total, 1.0 * carried")
+            for line in lines]

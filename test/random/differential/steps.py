@@ -3,6 +3,7 @@
 They have the forms that looplift blocks, at sizes from below one tile to many, and step counts that
 no block divides.
 """
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -68,6 +69,14 @@ class Outliner:
         return [f"{'total += ' * sums}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
 
 
+def box(dice: Dice, form: Form, target: str, source: str) -> str:
+    """Reads most of its neighbours, so that rows share their loads."""
+    counters = list(COUNTERS[:form.rank])
+    reads = [form.element(source, list(map(plus, counters, offsets)))
+             for offsets in itertools.product((-1, 0, 1), repeat=form.rank) if not any(offsets) or dice.chance(0.9)]
+    return f"{form.element(target, counters)} = ({' + '.join(reads)}) / {len(reads)};"
+
+
 def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list[str], sums: bool) -> Lines:
     counters = list(COUNTERS[:form.rank])
     radius = dice.choice([0, 1, 1, 1, 2, MARGIN])
@@ -76,6 +85,8 @@ def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list
     written = form.element(target, [plus(c, dice.choice([0, 0, 0, 1, -1])) for c in counters])
     terms = [*reads, *([written] if dice.chance(0.4) else []), *([dice.choice(scalars)] if dice.chance(0.5) else [])]
     body = [f"{written} = ({' + '.join(terms)}) / {len(terms)};"]
+    if len(reads) == 4 and radius == 1:
+        body = [box(dice, form, target, sources[0])]
     if sums:
         body.append(f"total += (int)(64 * {written});")
     if dice.chance(0.15):
