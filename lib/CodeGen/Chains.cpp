@@ -3,7 +3,7 @@
 // struct, and a function after the user's own.
 #include "Helpers.h"
 #include "Kernels.h"
-#include "llvm/ADT/MapVector.h"
+#include "looplift/Schedule/Rewriting.h"
 
 namespace looplift {
 namespace {
@@ -132,7 +132,8 @@ private:
       After += format("{0} = ({1}){2};", Share,
                       V.Type.isIntegral() ? "long" : "double", V.Name);
     }
-    Tile Cut;
+    Tile Cut{.IsWide =
+                 K.Nest.size() > 1 && canWiden(K.Nest, &K.Nest.back()->body())};
     for (const auto &[Level, Loop] : llvm::enumerate(Link.tiledLoops())) {
       const std::string First = format("looplift_from{0}", Level + 1);
       const std::string End = format("looplift_until{0}", Level + 1);
@@ -143,7 +144,7 @@ private:
     }
     Edits Text = In.Base.inside(K.loop().spelling().Text);
     Before += editForTile(In, L, Cut, Text);
-    return block({Before, Text.of(K.loop()), After});
+    return block({Before, block(Text.of(K.loop())), After});
   }
 
   /// A lambda would copy a local array, and would not copy a global.
@@ -265,6 +266,13 @@ Code queueLaunches(const DataContext &In) {
   for (const KernelLaunch &L : In.R.Launches)
     if (L.Queued)
       Result += LinkWriter(In, L).queue();
+  return Result;
+}
+
+Code awaitResults(const DataRegion &R) {
+  Code Result;
+  for (const Reduction &Sum : R.Launches.front().Of->Facts.Reductions)
+    Result += "LOOPLIFT_BORROW(" + Sum.At.Var->Name + ", LOOPLIFT_READ);";
   return Result;
 }
 

@@ -178,9 +178,10 @@ static Code guarded(const DataContext &In) {
                 ";",
             block("if (looplift_may_launch && " + queueTest(R) + ")",
                   queueLaunches(In)),
-            orElse(mapped(In),
-                   "else if (looplift_may_launch && " + managerCall(R) + ")"),
-            onHost(In, Tests)};
+            orElse({awaitResults(R),
+                    block("if (looplift_may_launch && " + managerCall(R) + ")",
+                          mapped(In)),
+                    onHost(In, Tests)})};
   if (IsKept)
     Test += (Test.empty() ? "" : " && ") + managerCall(R);
   if (R.Rows.empty() && Test.empty())

@@ -328,8 +328,12 @@ Narrowing narrowSpans(const DataRegion &R) {
                             : "if (" + toC(sizesPass(R)) + ")",
                     Slices)};
   Result.Declarations +=
-      {only(R.inspectsRows(), "LOOPLIFT_ROW_LIST(looplift_listed);"),
-       only(R.keepsTables(), "LOOPLIFT_ROW_LIST(looplift_loaded);")};
+      {only(R.inspectsRows(),
+            format("LOOPLIFT_ROW_LIST(looplift_listed, {0});",
+                   llvm::any_of(R.Rows, std::mem_fn(&RowSection::IsWritten))
+                       ? 0
+                       : 1)),
+       only(R.keepsTables(), "LOOPLIFT_ROW_LIST(looplift_loaded, 1);")};
   if (Recalls)
     Result.Declarations += {
         declareKey(R, Slices),

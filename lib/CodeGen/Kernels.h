@@ -134,6 +134,8 @@ bool isQueued(const DataContext &In);
 /// The test that has the data manager decide.
 std::string queueTest(const DataRegion &R);
 Code queueLaunches(const DataContext &In);
+/// What they wait for if they are not queued.
+Code awaitResults(const DataRegion &R);
 /// In C, adds the functions that run their tiles.
 void outlineLaunches(const DataContext &In, Edits &Text);
 

@@ -126,9 +126,21 @@ private:
     Kept.Awaited.assign(Index.Awaited.begin(), Index.Awaited.end());
     for (ManagerStep &Step : Launches)
       llvm::erase_if(Step.HostAccesses, [&](const HostAccess &Each) {
-        return Unwanted.contains(Each.Var);
+        return Unwanted.contains(Each.Var) ||
+               isReducedInChain(Each.Var, *Step.At);
       });
     llvm::erase_if(Launches, isEmpty);
+  }
+
+  /// Such a launch goes on from what earlier ones have yet to reduce.
+  bool isReducedInChain(const Variable *V, const Stmt &First) const {
+    return llvm::any_of(Plan.DataRegions, [&](const DataRegion &R) {
+      return R.Code.First == &First && R.Launches.size() == 1 &&
+             R.mayBeQueued() &&
+             llvm::any_of(
+                 R.Launches.front().Of->Facts.Reductions,
+                 [&](const Reduction &Sum) { return Sum.At.Var == V; });
+    });
   }
 
   bool isActive(const Stmt &At) const {

@@ -21,7 +21,7 @@ __attribute__((unused)) static looplift_sizes looplift_choose(looplift_axis rows
     const long live = looplift_reach(rows, s.steps + 1) + rows.slope + 1;
     const long wanted = looplift_min(all_columns, looplift_max(least, looplift_reach(columns, s.steps)));
     s.width = looplift_max(cells / live, wanted);
-    s.height = looplift_max(1, (cells / looplift_min(s.width, all_columns) - live) / 8);
+    s.height = looplift_max(LOOPLIFT_LEAST_HEIGHT, (cells / looplift_min(s.width, all_columns) - live) / 8);
     if (share != 2) s.width = all_columns, s.height = looplift_min(s.height, 32);
     if (s.width >= all_columns) s.width = all_columns + looplift_reach(columns, s.steps);
     if ((s.steps == 1 ? 2 : share) * looplift_reach(rows, s.steps) < all_rows / s.parts &&

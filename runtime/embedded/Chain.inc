@@ -1,7 +1,7 @@
 /* Added by looplift. Where kernels use the host's own memory, the keeper queues them in a chain. That runs in tiles once the
    host needs something of it. */
 #ifndef LOOPLIFT_CHAIN_BYTES
-#define LOOPLIFT_CHAIN_BYTES (LOOPLIFT_TILE_BYTES * looplift_threads())
+#define LOOPLIFT_CHAIN_BYTES ((1L << 20) * looplift_threads()) /* About what the cores' own caches hold. */
 #endif
 #ifndef LOOPLIFT_CHAIN_PASSES
 #define LOOPLIFT_CHAIN_PASSES 48

@@ -242,12 +242,13 @@ LOOPLIFT_PLANNER looplift_segment looplift_next_segment(looplift_planner *w, lon
     next.lead = looplift_max(next.lead, s->lead), reach = 2 * looplift_max(next.lag[0], next.lead) + 1;
     next.strips = 1 + (long)(load.live / (double)plan->room);
     widest = looplift_max(1, columns / looplift_max(narrowest, 2 * next.lag[1]));
-    if (done.end && (reach > rows / plan->threads || next.strips > widest ||
-                     load.moved > load.fields * (double)(plan->passes ? plan->passes : next.strips > 1 ? 16 : 64)))
+    /* Data that is in the cache anyway only saves barriers, so little of it may change threads. */
+    if (done.end && (reach * (load.fields > (double)(plan->room * plan->threads) ? 1 : 3) > rows / plan->threads ||
+                     next.strips > widest || load.moved > load.fields * (double)(plan->passes ? plan->passes : next.strips > 1 ? 16 : 64)))
       break;
     next.strips = looplift_min(next.strips, widest);
     next.parts = plan->threads * looplift_max(1, looplift_min(LOOPLIFT_PARTS_A_THREAD, rows / plan->threads / (8 * reach)));
-    next.height = w->unit[0] * looplift_max(1, (long)((double)(plan->room * next.strips) / (8 * load.density * (double)w->unit[0] + 1)));
+    next.height = w->unit[0] * looplift_max(LOOPLIFT_LEAST_HEIGHT, (long)((double)(plan->room * next.strips) / (8 * load.density * (double)w->unit[0] + 1)));
   }
   return done;
 }

@@ -150,7 +150,7 @@ LOOPLIFT_ENTRY int looplift_keep(const looplift_need *needs) {
     looplift_drop_guesses(k, looplift_range_of(n->span), n->how & LOOPLIFT_APART ? 0 : n->span->array);
   }
   looplift_drop_guesses(k, looplift_from_to((__UINTPTR_TYPE__)looplift_stack_end(), (__UINTPTR_TYPE__)k->frame), 0);
-  if (((care | n->how) & (LOOPLIFT_TWIN | LOOPLIFT_CLAIM_ALL)) && !looplift_take_turn(k, needs)) return 0;
+  if (((care | n->how) & ((int)LOOPLIFT_TWIN | LOOPLIFT_CLAIM_ALL)) && !looplift_take_turn(k, needs)) return 0;
   for (; k->loans > 0; k->loans--) looplift_move(k, k->lent[k->loans - 1].range, 1);
   for (i = 0; i < k->shares; i++)
     if (k->shared[i].how & LOOPLIFT_WRITE) looplift_move(k, k->shared[i].range, 1);

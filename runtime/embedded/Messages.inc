@@ -68,7 +68,7 @@ LOOPLIFT_HELPER looplift_messages *looplift_under_way(void) {
   looplift_keeper *k = looplift_kept3;
   if (k && !k->watched) {
     if (!(k->watched = __builtin_calloc(1, sizeof(looplift_messages)))) __builtin_abort();
-    k->watch = looplift_watch_messages;
+    looplift_end_chain(), k->watch = looplift_watch_messages;
   }
   return k ? (looplift_messages *)k->watched : 0;
 }
@@ -127,7 +127,8 @@ LOOPLIFT_HELPER void *looplift_direct(const void *buffer, long count, MPI_Dataty
   looplift_keeper *k = looplift_kept3;
   const looplift_range r = looplift_spanned(buffer, 0, peer == MPI_PROC_NULL ? 0 : count, type);
   const long i = k ? looplift_find(k, r.begin) : 0;
-  const int is_direct = LOOPLIFT_GPU_AWARE_MPI && buffer && r.begin < r.end && i < k->blocks && looplift_holds(k->block[i].all, r);
+  const int is_direct = LOOPLIFT_GPU_AWARE_MPI && buffer && r.begin < r.end && !k->chain && i < k->blocks &&
+                        looplift_holds(k->block[i].all, r);
   char *first = (char *)r.begin, *there = first;
   if (is_direct) {
     for (; k->loans > 0; k->loans--) looplift_move(k, k->lent[k->loans - 1].range, 1);

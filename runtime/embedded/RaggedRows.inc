@@ -1,8 +1,8 @@
 /* An inspection lists the rows whose lengths no formula gives. */
 __attribute__((unused)) static void looplift_free_rows(const looplift_rows *r) { __builtin_free(r->row); }
-/* In the host's own memory no pointer has to be attached, so rows that touch, and are only read, can be listed as one. */
-#define LOOPLIFT_ROW_LIST(name) \
-  looplift_rows name __attribute__((cleanup(looplift_free_rows))) = {0, 0, 0, 0, !looplift_has_own_memory()}
+/* In the host's own memory no pointer has to be attached. If no row is written, those that touch can then be listed as one. */
+#define LOOPLIFT_ROW_LIST(name, only_reads) \
+  looplift_rows name __attribute__((cleanup(looplift_free_rows))) = {0, 0, 0, 0, only_reads && !looplift_has_own_memory()}
 __attribute__((unused)) static void looplift_widen_row(looplift_row *row, char *begin, char *end) {
   row->begin = begin < row->begin ? begin : row->begin, row->end = end > row->end ? end : row->end;
 }
@@ -11,8 +11,8 @@ __attribute__((unused)) static void looplift_see_row(looplift_rows *r, const cha
   long i;
   s.array = looplift_follow(slot), s.first = subscript, s.length = 1, s.size = size, s.written = written;
   for (i = r->count; i-- > 0 && r->count - i < 8;)
-    if (r->row[i].slot == slot || (r->is_attached && !written && !r->row[i].written &&
-                                   r->row[i].begin <= (char *)looplift_end(s) && (char *)looplift_begin(s) <= r->row[i].end)) {
+    if (r->row[i].slot == slot ||
+        (r->is_attached && r->row[i].begin <= (char *)looplift_end(s) && (char *)looplift_begin(s) <= r->row[i].end)) {
       looplift_widen_row(&r->row[i], (char *)looplift_begin(s), (char *)looplift_end(s));
       r->row[i].written |= written;
       return;

@@ -27,3 +27,5 @@ __attribute__((unused)) static long looplift_tile_bytes(void) {
   return bytes = looplift_min(looplift_max(bytes, 1L << 20), 4L << 20);
 }
 #endif
+/* With fewer rows in a tile, each sweep would find little of what the one before wrote in the core's own cache. */
+#define LOOPLIFT_LEAST_HEIGHT 4
