@@ -43,6 +43,17 @@ static std::vector<Expr> quotients(Expr Rest, llvm::ArrayRef<Expr> Strides,
   return Result;
 }
 
+/// Whether \p Stride is within a constant of the length of a loop that
+/// \p Subscript follows. That tells `high - low` from `low - high`.
+static bool isLengthOfLoop(const Expr &Stride, const Expr &Subscript) {
+  return Subscript.anySymbol([&](const Symbol &S) {
+    const InductionInfo *C = S.isCounter() ? S.DefinedAt->counting() : nullptr;
+    return C && withoutAssumptions(Stride - (C->Limit - C->Start) *
+                                                (C->Downward ? -1 : 1))
+                    .constant();
+  });
+}
+
 Delinearization Delinearization::of(llvm::ArrayRef<Expr> Subscripts,
                                     const Model &M) {
   struct Candidate {
@@ -62,6 +73,8 @@ Delinearization Delinearization::of(llvm::ArrayRef<Expr> Subscripts,
       const int64_t Content = contentOf(Multiplier);
       Candidate New{divide(Multiplier, Content).Quotient, std::abs(Content),
                     Parts.size(), 0};
+      if (isLengthOfLoop(-New.Primitive, Subscript))
+        New.Primitive = -New.Primitive;
       Varying.anySymbol([&](const Symbol &S) {
         New.LoopId = std::max(New.LoopId, S.DefinedAt ? S.DefinedAt->Id : 0);
         return false;

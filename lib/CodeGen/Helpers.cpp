@@ -121,6 +121,7 @@ struct Needs {
       if (HasMpi && At->Calls->IsOfMpi)
         MpiCalls.insert(At->Calls->Name);
     addIf(!MpiCalls.empty(), Launch);
+    addIf(!MpiCalls.empty(), Values);
   }
 
   /// These have to come ahead of every header.
@@ -184,7 +185,24 @@ std::string wrapper(const MpiCall &Call) {
                    "{2}  result = {0}({3});\n{4}  return result;\n}\n"
                    "#undef {0}\n#define {0} looplift_{0}\n",
                    Name, Call.Parameters, Statements(Call.Before),
-                   llvm::join(Arguments, ", "), Statements(Call.After)));
+                   llvm::join(Arguments, ", "),
+                   Statements(Call.After.empty() ? "looplift_arrived(0);"
+                                                 : Call.After)));
+}
+
+/// Unless the user has said, MPI is asked whether it takes the addresses of the
+/// GPU that the file is translated for.
+std::string mpiSettings(const FileCode &File) {
+  Target::Kind Device = Target::Kind::Portable;
+  for (const RegionPlan &Plan : File.Plan.Regions)
+    Device = Plan.Kernels.Options.For.Device;
+  const char *Query =
+      Device == Target::Kind::Nvidia ? "\"MPIX_Query_cuda_support\""
+      : Device == Target::Kind::Amd  ? "\"MPIX_Query_rocm_support\""
+                                     : nullptr;
+  return byDefault("LOOPLIFT_GPU_AWARE_MPI",
+                   File.Options.HasGpuAwareMpi ? 1 : -1) +
+         (Query ? byDefault("LOOPLIFT_MPI_QUERY", Query) : "");
 }
 
 /// Gives the source \p Main its own copies of the `static` names of headers.
@@ -262,9 +280,12 @@ Definitions definitionsFor(llvm::ArrayRef<const FileCode *> Users,
     std::string &Text = *File.MpiDeclaredAt <= File.PreambleEnd
                             ? Result.InScope
                             : Result.AfterMpi;
-    Text += byDefault("LOOPLIFT_GPU_AWARE_MPI",
-                      Users.front()->Options.HasGpuAwareMpi ? 1 : 0) +
+    Text += mpiSettings(*Users.front()) +
+            guarded("DATATYPES", fileOf(Datatypes).Text) +
             guarded("MESSAGES", fileOf(Messages).Text);
+    if (All.MpiCalls.contains("MPI_Start") ||
+        All.MpiCalls.contains("MPI_Startall"))
+      Text += guarded("PERSISTENT", fileOf(Persistent).Text);
     for (const std::string &Name : All.MpiCalls)
       Text += wrapper(*findMpiCall(Name));
   }

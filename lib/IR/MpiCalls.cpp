@@ -23,6 +23,9 @@ namespace looplift {
 #define SENDS "in = looplift_direct(in, count, type, to, LOOPLIFT_READ, 0);"
 #define RECEIVES                                                               \
   "out = looplift_direct(out, room, kind, from, LOOPLIFT_WRITE, 0);"
+#define OWN_STATUS                                                             \
+  "MPI_Status own;if (status == MPI_STATUS_IGNORE) status = &own;"
+#define RECEIVED "looplift_arrived(status);"
 #define STARTS_SEND                                                            \
   "in = looplift_direct(in, count, type, to, LOOPLIFT_READ, 1);"
 #define POSTED "looplift_posted(*request);"
@@ -34,9 +37,20 @@ namespace looplift {
 #define WRITES_ALL                                                             \
   "looplift_use(out, room * looplift_peers(comm), kind, LOOPLIFT_WRITE);"
 #define READS_PARTS                                                            \
-  "looplift_use_parts(in, counts, starts, type, comm, LOOPLIFT_READ);"
+  "looplift_use_parts(in, counts, starts, type, looplift_peers(comm), "        \
+  "LOOPLIFT_READ);"
 #define WRITES_PARTS                                                           \
-  "looplift_use_parts(out, rooms, places, kind, comm, LOOPLIFT_WRITE);"
+  "looplift_use_parts(out, rooms, places, kind, looplift_peers(comm), "        \
+  "LOOPLIFT_WRITE);"
+#define TARGETS "looplift_neighbours(comm, LOOPLIFT_READ)"
+#define SOURCES "looplift_neighbours(comm, LOOPLIFT_WRITE)"
+#define READS_NEAR "looplift_use(in, count * " TARGETS ", type, LOOPLIFT_READ);"
+#define WRITES_NEAR                                                            \
+  "looplift_use(out, room * " SOURCES ", kind, LOOPLIFT_WRITE);"
+#define STARTS_NEAR                                                            \
+  "looplift_start(out, room * " SOURCES ", kind, LOOPLIFT_WRITE);"
+#define WRITES_NEAR_PARTS                                                      \
+  "looplift_use_parts(out, rooms, places, kind, " SOURCES ", LOOPLIFT_WRITE);"
 #define AT_ROOT "if (looplift_is_root(root, comm)) "
 #define WAITS "looplift_waits(count, requests);", "looplift_waited();"
 #define WAITS_FOR_ONE "looplift_waits(1, request);", "looplift_waited();"
@@ -48,8 +62,9 @@ static constexpr MpiCall Calls[] = {
     {"Ssend", IN TO COMM, SENDS},
     {"Bsend", IN TO COMM, SENDS},
     {"Rsend", IN TO COMM, SENDS},
-    {"Recv", OUT FROM COMM STATUS, RECEIVES},
-    {"Sendrecv", IN TO OUT FROM COMM STATUS, SENDS RECEIVES},
+    {"Recv", OUT FROM COMM STATUS, OWN_STATUS RECEIVES, RECEIVED},
+    {"Sendrecv", IN TO OUT FROM COMM STATUS, OWN_STATUS SENDS RECEIVES,
+     RECEIVED},
     {"Sendrecv_replace", OUT TO FROM COMM STATUS, WRITES},
     {"Isend", IN TO COMM REQUEST, STARTS_SEND, POSTED},
     {"Issend", IN TO COMM REQUEST, STARTS_SEND, POSTED},
@@ -84,15 +99,36 @@ static constexpr MpiCall Calls[] = {
     {"Allgatherv", IN OUT_PARTS COMM, READS WRITES_PARTS},
     {"Scatterv", IN_PARTS OUT ROOT COMM, AT_ROOT READS_PARTS WRITES},
     {"Alltoallv", IN_PARTS OUT_PARTS COMM, READS_PARTS WRITES_PARTS},
-    {"Ibarrier", COMM REQUEST, "looplift_starts(0, 0, MPI_BYTE);", POSTED},
-    {"Ibcast", OUT ROOT COMM REQUEST, "looplift_starts(out, room, kind);",
-     POSTED},
+    {"Neighbor_allgather", IN OUT COMM, READS WRITES_NEAR},
+    {"Neighbor_alltoall", IN OUT COMM, READS_NEAR WRITES_NEAR},
+    {"Neighbor_allgatherv", IN OUT_PARTS COMM, READS WRITES_NEAR_PARTS},
+    {"Neighbor_alltoallv", IN_PARTS OUT_PARTS COMM,
+     "looplift_use_parts(in, counts, starts, type, " TARGETS
+     ", LOOPLIFT_READ);" WRITES_NEAR_PARTS},
+    {"Neighbor_alltoallw",
+     "const void *in, const int *counts, const MPI_Aint *starts, const "
+     "MPI_Datatype *types, "
+     "void *out, const int *rooms, const MPI_Aint *places, const MPI_Datatype "
+     "*kinds, " COMM,
+     "looplift_use_typed_parts(in, counts, starts, types, " TARGETS
+     ", LOOPLIFT_READ);"
+     "looplift_use_typed_parts(out, rooms, places, kinds, " SOURCES
+     ", LOOPLIFT_WRITE);"},
+    {"Ineighbor_allgather", IN OUT COMM REQUEST, READS STARTS_NEAR, POSTED},
+    {"Ineighbor_alltoall", IN OUT COMM REQUEST, READS_NEAR STARTS_NEAR, POSTED},
+    {"Start", "MPI_Request *request", "looplift_restart(1, request);"},
+    {"Startall", "int count, MPI_Request *requests",
+     "looplift_restart(count, requests);"},
+    {"Ibarrier", COMM REQUEST,
+     "looplift_start(0, 0, MPI_BYTE, LOOPLIFT_WRITE);", POSTED},
+    {"Ibcast", OUT ROOT COMM REQUEST,
+     "looplift_start(out, room, kind, LOOPLIFT_WRITE);", POSTED},
     {"Ireduce", REDUCE ROOT COMM REQUEST,
-     READS
-     "looplift_starts(out, looplift_is_root(root, comm) ? count : 0, type);",
+     READS "looplift_start(out, looplift_is_root(root, comm) ? count : 0, "
+           "type, LOOPLIFT_WRITE);",
      POSTED},
     {"Iallreduce", REDUCE COMM REQUEST,
-     READS "looplift_starts(out, count, type);", POSTED},
+     READS "looplift_start(out, count, type, LOOPLIFT_WRITE);", POSTED},
     {"Pack", IN "void *out, int room, int *position, " COMM,
      READS "looplift_use(out, room, MPI_BYTE, LOOPLIFT_WRITE);"},
     {"Unpack", "const void *in, int count, int *position, " OUT COMM,

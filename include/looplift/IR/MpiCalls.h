@@ -13,7 +13,7 @@ struct MpiCall {
   /// As C declares them.
   llvm::StringRef Parameters;
   /// C statements for before and after the call, with the helpers of
-  /// lib/CodeGen/Messages.cpp. They may assign the parameters.
+  /// runtime/embedded/Messages.inc. They may assign the parameters.
   llvm::StringRef Before, After = {};
 
   /// Whether it starts or ends an operation that goes on in between.

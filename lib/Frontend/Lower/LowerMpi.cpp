@@ -25,16 +25,6 @@ Value mpiCall(Context &Cx, const CallExpr &Call) {
        llvm::zip(F.parameters(), Call.arguments())) {
     const std::string Type = P->getType().getAsString();
     const clang::Expr *Typed = Argument->IgnoreParenCasts();
-    if (Type == "MPI_Datatype" && !Cx.Stack.inCallee() &&
-        !isDenseDatatype(Argument, Cx.Uses) && Typed->getType()->isScalarType())
-      Cx.Result.Warnings.push_back(
-          {Diagnostic::Level::Warning,
-           Cx.Code.position(Argument),
-           "the datatype " + quote(Cx.File.spell(Argument)) +
-               " may have gaps: all of the array that it spans crosses "
-               "between host and device",
-           {{Cx.Code.position(Argument),
-             "a loop that packs a buffer would become a kernel"}}});
     if (StringRef(Type).starts_with("MPI_") &&
         !StringRef(Type).ends_with("*")) {
       // A handle is the address of an object of MPI's own, or a number.

@@ -17,38 +17,10 @@ MpiRole mpiRole(const clang::FunctionDecl &F) {
   return Name.starts_with("MPI_Type_") || Name.starts_with("MPI_Cart_") ||
                  isListed(Name.drop_front(4),
                           "Wtime Wtick Barrier Comm_rank Comm_size Get_count "
-                          "Probe Iprobe Abort Error_string Pack_size")
+                          "Probe Iprobe Abort Error_string Pack_size Topo_test "
+                          "Cartdim_get")
              ? MpiRole::Plain
              : MpiRole::None;
-}
-
-bool isDenseDatatype(const clang::Expr *E, const Usage &Uses) {
-  const clang::Expr *Bare = E->IgnoreParenCasts();
-  if (const auto *Choice = dyn_cast<clang::ConditionalOperator>(Bare))
-    return isDenseDatatype(Choice->getTrueExpr(), Uses) &&
-           isDenseDatatype(Choice->getFalseExpr(), Uses);
-  // Those of MPI itself are numbers, or the addresses of its own objects.
-  const clang::VarDecl *V = namedVariable(Bare);
-  if (!V)
-    return llvm::isa<clang::IntegerLiteral, clang::UnaryOperator>(Bare);
-  if (V->hasInit() && !Uses.of(*V).IsAssigned)
-    return isDenseDatatype(V->getInit(), Uses);
-  bool IsMade = false;
-  bool HasGaps = false;
-  for (const clang::FunctionDecl *In : Uses.AllFunctions)
-    descendInto(In->getBody(), [&](const clang::Stmt *S) {
-      const auto *Call = dyn_cast<clang::CallExpr>(S);
-      const clang::FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
-      if (F && Call->getNumArgs() > 1 &&
-          libraryName(*F).starts_with("MPI_Type_") &&
-          names(Call->getArg(Call->getNumArgs() - 1), *V)) {
-        IsMade = true;
-        HasGaps |= libraryName(*F) != "MPI_Type_contiguous" ||
-                   namedVariable(Call->getArg(1)->IgnoreParenCasts());
-      }
-      return true;
-    });
-  return IsMade && !HasGaps;
 }
 
 std::optional<unsigned> whereMpiIsDeclared(const ParsedFile &File) {

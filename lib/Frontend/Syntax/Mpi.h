@@ -5,7 +5,6 @@
 #include "looplift/IR/Region.h"
 
 namespace clang {
-class Expr;
 class FunctionDecl;
 } // namespace clang
 
@@ -23,9 +22,6 @@ enum class MpiRole : std::uint8_t {
   Wrapped,
 };
 MpiRole mpiRole(const clang::FunctionDecl &F);
-
-/// Whether the datatype \p E is known to have no gaps.
-bool isDenseDatatype(const clang::Expr *E, const Usage &Uses);
 
 /// See Module::MpiDeclaredAt.
 std::optional<unsigned> whereMpiIsDeclared(const ParsedFile &File);

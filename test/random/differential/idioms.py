@@ -27,7 +27,8 @@ def _running_index(dice: Dice, cpp: bool) -> Lines:
                          f"{to}[i * m + j] = 0.25 * {source}[at++];", f"{to}[++at] = {source}[i * m + j] + 1;",
                          f"if (flag || j > 2) {to}[at++] = {source}[i * m + j];",
                          f"{{ if (j == 3) continue; {to}[at++] = 0.5 * {source}[i * m + j]; }}"])
-    return [f"{kind} at = {start};", "for (int i = 1; i < n; i++)", f"  for (int j = {margin}; j < m; j++)",
+    first = f"t % 2 + {margin}" if kind == "int" else margin
+    return [f"{kind} at = {start};", "for (int i = 1; i < n; i++)", f"  for (int j = {first}; j < m; j++)",
             f"    {store}", 'printf("%ld\\n", (long)at);']
 
 

@@ -19,7 +19,7 @@ def compile_alone(name: str, compiler: str, has_mpi: bool) -> None:
     used = closure(name) | ({"Gains"} if name == "KeptGains" else set())
     source = "".join(f'#include "{each}.inc"\n' for each in NEEDS if each in used)
     flags = FLAGS
-    if name == "Messages":
+    if "Datatypes" in used:
         if not has_mpi:
             return
         source = "#define OMPI_SKIP_MPICXX\n#include <mpi.h>\n" + source

@@ -1,7 +1,6 @@
 // A column is received into an array while a kernel writes the columns beside it.
 // ranks: 2
-// expect: warning launches>=24
-// warns: the datatype 'column' may have gaps
+// expect: launches>=24
 #include "case.h"
 #include <mpi.h>
 enum { N = 40 };
