@@ -30,10 +30,13 @@ Code bareLaunch(const OmpDirective &Standard, const Code &Item) {
       nullptr, false, Standard.Line};
   ListItems Sums;
   for (const OmpClause &Each : Standard.With)
-    if (Each.Reduces)
-      llvm::append_range(Sums, Each.Items);
-    else
+    if (Each.Name != "reduction")
       Teams.With.push_back(Each);
+    // The kernel may have been given reductions of ours, as for an early exit.
+    else if (Each.Reduces != ReductionOp::Add || !llvm::all_of(Each.Items, std::mem_fn(&ListItem::Of)))
+      return {};
+    else
+      llvm::append_range(Sums, Each.Items);
   Teams.With = Teams.With + clause("map", Sums, "tofrom");
   // The loop runs at most once, and is there for the user's `continue`.
   const Code Work =

@@ -302,8 +302,10 @@ void generateManagerCalls(const RegionContext &In, const DynamicDataPlan &Plan,
                      "looplift_opened->tile_bytes = {1};",
                      Passes, 1024 * Tile);
   if (Plan.Chains && Plan.Chains->Tried)
-    Before += "if (looplift_opened) looplift_opened->described = " +
-              literal(Plan.Chains->Tried->Description) + ";";
+    Before +=
+        "if (looplift_opened) looplift_opened->tries = looplift_try_chain, "
+        "looplift_opened->described = " +
+        literal(Plan.Chains->Tried->Description) + ";";
   if (Plan.Repeats)
     Before +=
         withSubobjects(In, "if (looplift_opened) looplift_opened->repeats = " +

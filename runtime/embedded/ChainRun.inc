@@ -135,33 +135,6 @@ LOOPLIFT_PLANNER void looplift_run_tiles(looplift_chain *c, long room, long pass
       }
   }
 }
-#ifdef LOOPLIFT_TRIES_VARIANTS
-/* Returns 0 if the tuner cannot put back what the chain writes. */
-LOOPLIFT_PLANNER int looplift_begin_trial(const looplift_keeper *k, const looplift_chain *c, looplift_trial *trial) {
-  const looplift_loan *const first = (const looplift_loan *)c->used.each, *const end = first + c->used.count, *used;
-  long lengths[2];
-  for (used = first; used < end; used++)
-    if (!k->described || ((used->how & LOOPLIFT_GUESS) && (used->how & LOOPLIFT_WRITE))) return 0;
-  lengths[0] = c->links.count, lengths[1] = 1 + (long)(c->bytes / 1024);
-  for (used = looplift_trial_begin(trial, &looplift_calls, k->described, lengths) ? first : end; used < end; used++) {
-    const int size = used->how / LOOPLIFT_GRAIN, is_written = used->how & LOOPLIFT_WRITE;
-    looplift_memory m = {"an array", 0, 0, 0, 1, 0, 0, 0, 0, 0};
-    m.array = (const void *)used->range.begin, m.length = (long)(used->range.end - used->range.begin);
-    m.real = (used->how & LOOPLIFT_ANY) == LOOPLIFT_FLOATS ? size : 0, m.written = is_written, m.passes = 1 + is_written;
-    if (!(used->how & LOOPLIFT_GUESS)) looplift_trial_add(trial, &m);
-  }
-  return 1;
-}
-LOOPLIFT_PLANNER void looplift_run_in_order(const looplift_chain *c, looplift_partial *partials) {
-  const looplift_link *link = (const looplift_link *)c->links.each;
-  const looplift_domain *d = (const looplift_domain *)c->domains.each;
-  long k, box[4];
-  for (k = 0; k < c->links.count; k++, link++, d++) {
-    box[0] = link->first[0], box[1] = box[0] + d->count[0], box[2] = link->first[1], box[3] = box[2] + d->count[1];
-    link->body((const char *)c->closures.each + link->closure, box, partials + link->result);
-  }
-}
-#endif
 LOOPLIFT_PLANNER void looplift_start_shares(const looplift_chain *c, looplift_partial *partials, long parts, long stride) {
   const looplift_result *results = (const looplift_result *)c->results.each;
   long i;
@@ -177,9 +150,6 @@ LOOPLIFT_PLANNER void looplift_run_chain(looplift_keeper *k, const char *why) {
   const long parts = LOOPLIFT_PARTS_A_THREAD * looplift_threads(), stride = (c->results.count + 7) / 8 * 8;
   looplift_partial *partials = (looplift_partial *)looplift_cleared(parts * stride, sizeof *partials);
   long i;
-#ifdef LOOPLIFT_TRIES_VARIANTS
-  looplift_trial trial;
-#endif
 #ifdef LOOPLIFT_REPORTS_EVENTS
   const looplift_link *links = (const looplift_link *)c->links.each;
   char name[256];
@@ -187,15 +157,7 @@ LOOPLIFT_PLANNER void looplift_run_chain(looplift_keeper *k, const char *why) {
                      links[c->links.count - 1].name, why);
   looplift_begin_kernel(name, 0, 0, looplift_run, c->results.count > 0, c->moved);
 #endif
-#ifdef LOOPLIFT_TRIES_VARIANTS
-  if (looplift_begin_trial(k, c, &trial))
-    while (looplift_trial_next(&trial)) {
-      looplift_start_shares(c, partials, parts, stride);
-      if (trial.variant < 0) looplift_run_in_order(c, partials);
-      else looplift_run_tiles(c, trial.variant ? 1024 * trial.knob[1] : k->tile_bytes, trial.variant ? trial.knob[0] : k->passes, partials, stride);
-    }
-  else
-#endif
+  if (!k->tries || !k->tries(k, partials, parts, stride))
     looplift_start_shares(c, partials, parts, stride), looplift_run_tiles(c, k->tile_bytes, k->passes, partials, stride);
   LOOPLIFT_END_KERNEL;
   for (i = 0; i < c->results.count; i++) {

@@ -73,7 +73,7 @@ LOOPLIFT_HELPER looplift_typemap *looplift_typemap_of(const void *buffer, long c
   return 0;
 }
 /* Copies the first words of a message between `packed` on the host, and their places in the device's copy of the buffer. */
-LOOPLIFT_HELPER void looplift_copy_words(const looplift_typemap *map, long words, char *buffer, unsigned *packed, int to_device) {
+LOOPLIFT_HELPER void looplift_pack_words(const looplift_typemap *map, long words, char *buffer, unsigned *packed, int to_device) {
 #ifdef _OPENMP
   unsigned *const staged = (unsigned *)(void *)looplift_values(words / 2 + 1), *const there = (unsigned *)(void *)looplift_on_device(buffer);
   const unsigned *const places = map->on_device;
@@ -107,7 +107,7 @@ LOOPLIFT_HELPER void looplift_move_words(looplift_keeper *k, const looplift_bloc
   long i;
   if (words == 0 || (!to_device && (!looplift_meet(b->stale, r) || looplift_holds(b->fetched, r)))) return;
   if (!(packed = (unsigned *)__builtin_malloc(4 * (__SIZE_TYPE__)words))) __builtin_abort();
-  if (!to_device) looplift_send_loans(k), looplift_copy_words(map, words, (char *)r.begin, packed, 0);
+  if (!to_device) looplift_send_loans(k), looplift_pack_words(map, words, (char *)r.begin, packed, 0);
   for (i = 0; i < words; i++) {
     char *const host = (char *)r.begin + 4 * (__SIZE_TYPE__)map->in_order[i];
     const looplift_range word = looplift_from_to((__UINTPTR_TYPE__)host, (__UINTPTR_TYPE__)host + 4);
@@ -119,7 +119,7 @@ LOOPLIFT_HELPER void looplift_move_words(looplift_keeper *k, const looplift_bloc
       __builtin_memcpy(host, &packed[i], 4);
     looplift_set_twins(word, (const char *)&packed[i]);
   }
-  if (to_device) looplift_copy_words(map, words, (char *)r.begin, packed, 1), looplift_outdate(k, r), k->filled = looplift_hull(k->filled, r);
+  if (to_device) looplift_pack_words(map, words, (char *)r.begin, packed, 1), looplift_outdate(k, r), k->filled = looplift_hull(k->filled, r);
   __builtin_free(packed);
 }
 /* Fetches the parts of `r` between the words of a message that starts at `first`. Returns 0 if `r` has none of those words. */

@@ -47,6 +47,7 @@ typedef struct looplift_keeper {
   /* What tuning has chosen for chains, or 0; and how the tuner knows them, if it may try others. */
   long tile_bytes, passes;
   const char *described;
+  int (*tries)(struct looplift_keeper *, void *partials, long parts, long stride);
   const char *wanted, *wanted_in; /* The function whose caller can wait for its result. */
   int lacks_room; /* A kernel's data has not fitted on the device. */
   looplift_finding *findings;

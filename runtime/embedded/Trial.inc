@@ -1,5 +1,4 @@
 #include "../interface/Trial.inc"
-#define LOOPLIFT_TRIES_VARIANTS
 __attribute__((unused)) static void *looplift_locate(const void *address) { return looplift_on_device((const char *)address); }
 __attribute__((unused)) static void looplift_fill_words(long *to, long count) {
   long i;

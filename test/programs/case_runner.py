@@ -143,13 +143,14 @@ def check_activity(limits: list[Limit], source: str, log: str) -> None:
 
 
 def check_variants(source: str, log: str) -> None:
-    """Each kernel that the tuner could choose has to have run. Only a GPU runs the bare ones."""
+    """Each kernel that the tuner could choose has to have run. A GPU runs a bare one in place of its standard twin."""
     launched = set(map(int, re.findall(r"Launching kernel \S+_l(\d+)", log)))
     lines = source.split("\n")
     first = next(number for number, line in enumerate(lines, 1) if "= looplift_try.teams" in line)
     for number, line in enumerate(lines[first:], first + 1):
         is_kernel = re.match(r"\s*#pragma omp target(?! (enter|exit|update|data|teams ompx_bare)\b)", line)
-        if is_kernel and number not in launched:
+        is_beside_bare = [each.strip() for each in lines[number - 4:number - 1]] == ["else", "#endif", "{"]
+        if is_kernel and not is_beside_bare and number not in launched:
             raise Failure(f"the variant at line {number} was never launched: {line.strip()}")
 
 

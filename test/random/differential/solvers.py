@@ -65,9 +65,12 @@ class TimeLoops(Solvers):
         return steps.time_loop(self.seed, index, self.cpp)
 
     def launched(self, index: int, translation: str, log: str) -> bool:
-        """Only a launch of blocks counts, since one step at a time gives the right answer too. Ranks do not block."""
+        """Only a launch of blocks counts, since one step at a time gives the right answer too.
+
+        Ranks do not block, and nor does an inferred region whose sweeps are in functions.
+        """
         lines = owners(translation)
-        if "looplift_split_begin" in translation:
+        if "looplift_split_begin" in translation or ("looplift_gains(" in translation and f"stage{index}_" in translation):
             return super().launched(index, translation, log)
         return any(lines[int(number) - 1][0] == index
                    and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])

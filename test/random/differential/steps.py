@@ -85,8 +85,8 @@ def sweep(dice: Dice, form: Form, target: str, sources: list[str], scalars: list
     written = form.element(target, [plus(c, dice.choice([0, 0, 0, 1, -1])) for c in counters])
     terms = [*reads, *([written] if dice.chance(0.4) else []), *([dice.choice(scalars)] if dice.chance(0.5) else [])]
     body = [f"{written} = ({' + '.join(terms)}) / {len(terms)};"]
-    if len(reads) == 4 and radius == 1:
-        body = [box(dice, form, target, sources[0])]
+    if len(reads) == 4 and radius == 1 and not sums:
+        body = [box(Dice(body[0]), form, target, sources[0])]
     if sums:
         body.append(f"total += (int)(64 * {written});")
     if dice.chance(0.15):
