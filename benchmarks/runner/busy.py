@@ -35,6 +35,7 @@ def measure_busy(toolchain: Toolchain, rounds: int, quick: bool, scratch: Path) 
         progress(f"busy: beside {others} other processes")
         with ExitStack() as running:
             for _ in range(others):
-                running.callback(running.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"])).kill)
+                spinner = running.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+                running.callback(spinner.kill)
             ratios[others] = median(ratio() for _ in range(rounds))
     return ratios

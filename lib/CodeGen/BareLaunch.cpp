@@ -33,7 +33,8 @@ Code bareLaunch(const OmpDirective &Standard, const Code &Item) {
     if (Each.Name != "reduction")
       Teams.With.push_back(Each);
     // The kernel may have been given reductions of ours, as for an early exit.
-    else if (Each.Reduces != ReductionOp::Add || !llvm::all_of(Each.Items, std::mem_fn(&ListItem::Of)))
+    else if (Each.Reduces != ReductionOp::Add ||
+             !llvm::all_of(Each.Items, std::mem_fn(&ListItem::Of)))
       return {};
     else
       llvm::append_range(Sums, Each.Items);

@@ -39,10 +39,10 @@ public:
                               return withFields(isWorthIt(*Shape.Tiles, 2),
                                                 passes(Shape, catchUp()));
                             })};
+    const char *IfTiled = "#if defined(LOOPLIFT_HAS_BARE_KERNELS) && "
+                          "!defined(LOOPLIFT_NO_TIME_TILES)";
     const Code Whole{stepsAndSides(), "long looplift_epoch = looplift_from;",
-                     "#if defined(LOOPLIFT_HAS_BARE_KERNELS) && "
-                     "!defined(LOOPLIFT_NO_TIME_TILES)",
-                     block(quietly(Passes)), "#endif"};
+                     IfTiled, block(quietly(Passes)), "#endif"};
     return block({changingSubobjectsFor(In, Whole), Whole, hole()});
   }
 
@@ -213,14 +213,13 @@ private:
         Kept += format("{0} *const {1}_kept = {1};", Sum->Type.Name, Steps);
     Edits Text;
     addLaunches(In, B.loop().body().spelling().Text, /*HasTrials=*/false, Text);
-    return onCopies(
-        {"const long looplift_start = looplift_epoch, looplift_until = "
-         "looplift_epoch_end;",
-         "long looplift_rest;", Kept,
-         block({"long looplift_epoch = looplift_start;", Branches,
-                "looplift_rest = looplift_epoch;"}),
-         withoutHost(Text, "looplift_rest", "looplift_epoch_end")},
-        /*InTile=*/false);
+    return onCopies({"const long looplift_start = looplift_epoch;",
+                     "const long looplift_until = looplift_epoch_end;",
+                     "long looplift_rest;", Kept,
+                     block({"long looplift_epoch = looplift_start;", Branches,
+                            "looplift_rest = looplift_epoch;"}),
+                     withoutHost(Text, "looplift_rest", "looplift_epoch_end")},
+                    /*InTile=*/false);
   }
 
   /// A trial has whole periods, and all its steps but those that refill can be

@@ -212,11 +212,11 @@ private:
       if (!D->Var || D->Var->IsReference)
         return fail(Code,
                     "it declares " + quote(D->Name) + " between its nests");
-      if (D->Var->IsConstant && isPlain(Code) && !hasElements(Code) &&
-          llvm::all_of(variablesOf(Code, /*Written=*/false),
-                       std::mem_fn(&Variable::IsConstant)))
-        Needed.insert(D->Var);
-      else if (HasDeadArm && !shareDeclaration(*D->Var))
+      const bool IsConstant = D->Var->IsConstant && isPlain(Code) &&
+                              !hasElements(Code) &&
+                              llvm::all_of(variablesOf(Code, /*Written=*/false),
+                                           std::mem_fn(&Variable::IsConstant));
+      if (IsConstant || (HasDeadArm && !shareDeclaration(*D->Var)))
         Needed.insert(D->Var);
     }
     return true;

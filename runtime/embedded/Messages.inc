@@ -217,13 +217,18 @@ LOOPLIFT_HELPER void looplift_end_message(looplift_messages *all, long i, long w
   __builtin_free(m->seen), looplift_release_typemap(m->map);
   for (all->count--; i < all->count; i++) all->each[i] = all->each[i + 1];
 }
-/* A blocking call has returned. A receive may be shorter than its room. */
+/* A blocking call has returned. A receive may be shorter than its room, and end within a word. */
 LOOPLIFT_HELPER void looplift_arrived(MPI_Status *status) {
   looplift_messages *all = looplift_kept3 ? (looplift_messages *)looplift_kept3->watched : 0;
   int bytes = __INT_MAX__;
   while (all && all->count > 0 && all->each[all->count - 1].is_blocking) {
+    const looplift_message *m = &all->each[all->count - 1];
     if (status) MPI_Get_count(status, MPI_BYTE, &bytes);
-    looplift_end_message(all, all->count - 1, bytes < 0 ? 0 : (bytes + 3L) / 4);
+    if (bytes > 0 && bytes / 4 < m->map->words) {
+      const __UINTPTR_TYPE__ last = m->range.begin + 4 * (__UINTPTR_TYPE__)m->map->in_order[bytes / 4];
+      looplift_move(looplift_kept3, looplift_from_to(last, last + (unsigned)bytes % 4), 1);
+    }
+    looplift_end_message(all, all->count - 1, bytes < 0 ? 0 : bytes / 4);
   }
 }
 /* What has arrived goes to the device with the next launch. */

@@ -15,7 +15,7 @@ bool isLocal(const clang::Decl &D) {
 
 /// Finds the variables that a loop takes from outside, and stops at any other
 /// name that only its function knows.
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming,*-shadowing-base-method)
 class NameFinder : public clang::RecursiveASTVisitor<NameFinder> {
 public:
   bool VisitDecl(clang::Decl *D) {
@@ -52,7 +52,7 @@ private:
 
   llvm::DenseSet<const void *> Own, Decayed;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,*-shadowing-base-method)
 
 bool hasNameAtFileScope(clang::QualType T) {
   if (const clang::TagDecl *Tag = T->getAsTagDecl())

@@ -84,16 +84,19 @@ def _flat(dice: Dice, form: Form, target: str, source: str) -> Lines:
 
 
 def _point(dice: Dice, form: Form, target: str, source: str) -> str:
-    here, beside, other = (form.element(array, [dice.choice([f"{size} / 2", plus(size, -1), "0"]) for size in form.sizes])
+    places = [[f"{size} / 2", plus(size, -1), "0"] for size in form.sizes]
+    here, beside, other = (form.element(array, list(map(dice.choice, places)))
                            for array in (target, target, source))
     return dice.choice(["", "if (t % 4 == 1) "]) + dice.choice(
         [at_element(dice, here), at_element(dice, here), f"{here} = {beside};", f"{here} = {other};",
-         f"{here} -= 0.25 * {other};", f"{here} = trace[t / 2];", f"{here} += trace[t / 2];", "trace[t + 1] = trace[t];"])
+         f"{here} -= 0.25 * {other};", f"{here} = trace[t / 2];", f"{here} += trace[t / 2];",
+         "trace[t + 1] = trace[t];"])
 
 
 def _reduction(dice: Dice, form: Form, array: str) -> Lines:
     value = f"(int)(64 * {_here(form, array)})"
-    return _nest(_whole(form), [dice.choice([f"total += {value};", f"total += {value} - 40;", f"if ({value} > total) total = {value};"])])
+    return _nest(_whole(form), [dice.choice([f"total += {value};", f"total += {value} - 40;",
+                                             f"if ({value} > total) total = {value};"])])
 
 
 def _use_of_total(dice: Dice) -> str:
@@ -148,18 +151,18 @@ def _step(dice: Dice, form: Form, placed: Stages) -> Lines:
 def solver(seed: int, index: int, cpp: bool) -> Lines:
     """Defines run<index>(), which calls a solver at several sizes."""
     dice = Dice(f"chains {seed} {index}")
-    form = Form(dice.weighted([(1, 1), (4, 2), (2, 3)]), dice.choice(["flat", "vector" if cpp else "nested"]), "swapped",
-                ((), (), (), (), (16, 12))[index % 5])
+    form = Form(dice.weighted([(1, 1), (4, 2), (2, 3)]), dice.choice(["flat", "vector" if cpp else "nested"]),
+                "swapped", ((), (), (), (), (16, 12))[index % 5])
     placed = Stages(dice, index, form)
     is_local = dice.chance(0.5)
     step = [*["double total = 0;"] * is_local, *_step(dice, form, placed)]
     head = (f"static void solve{index}(int n, int m, int l, int steps, {', '.join(map(form.declaration, ARRAYS))},"
             " const double *source, double *trace, double *history)")
     body = ["int t, i, j, k;", "double total = 0, carried = 0;", "double clock = 0;", "#pragma looplift offload",
-            *braced("for (t = 0; t < steps; t++)", step), 'printf("%d %.17g %.17g\\n", t, total, carried);']
+            *braced("for (t = 0; t < steps; t++)", step),
+            'printf("%d %.17g %.17g\\n", t, 1.0 * total, 1.0 * carried);']
     lines = ["#ifdef STAGES", *placed.apart, "#else", *placed.here, *braced(head, body), *calls(dice, form, index),
              "#endif"]
     # The sums are of small integers, so each type holds them exactly.
     type_ = dice.choice(["double", "double", "long", "int"])
-    return [re.sub(r"double (?=total|stage)", f"{type_} ", line).replace("t, total, carried", "t, 1.0 * total, 1.0 * carried")
-            for line in lines]
+    return [re.sub(r"double (?=total|stage)", f"{type_} ", line) for line in lines]

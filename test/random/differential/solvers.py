@@ -70,7 +70,8 @@ class TimeLoops(Solvers):
         Ranks do not block, and nor does an inferred region whose sweeps are in functions.
         """
         lines = owners(translation)
-        if "looplift_split_begin" in translation or ("looplift_gains(" in translation and f"stage{index}_" in translation):
+        is_inferred = "looplift_gains(" in translation
+        if "looplift_split_begin" in translation or (is_inferred and f"stage{index}_" in translation):
             return super().launched(index, translation, log)
         return any(lines[int(number) - 1][0] == index
                    and "looplift_grows" in " ".join(line for _, line in lines[int(number):int(number) + 12])

@@ -62,7 +62,7 @@ class Outliner:
                                                    ("clock", "double "), ("source", "const double *")] if name in words}
         parameters = ["int n", "int m", "int l", *(type_ + name for name, type_ in scalars.items()),
                       *map(self._form.declaration, names.values())]
-        body = [re.sub(r"\w+", lambda word: names.get(word[0], word[0]), line) for line in nest]
+        body = ["".join(names.get(part, part) for part in re.split(r"(\w+)", line)) for line in nest]
         name, sums = f"stage{self._index}_{len(self.functions)}", "total" in words
         self.functions += braced(f"static {'long' if sums else 'void'} {name}({', '.join(parameters)})",
                                  ["int i, j, k;", *["long total = 0;"] * sums, *body, *["return total;"] * sums])
