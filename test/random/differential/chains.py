@@ -85,7 +85,7 @@ def _flat(dice: Dice, form: Form, target: str, source: str) -> Lines:
 
 def _point(dice: Dice, form: Form, target: str, source: str) -> str:
     places = [[f"{size} / 2", plus(size, -1), "0"] for size in form.sizes]
-    here, beside, other = (form.element(array, list(map(dice.choice, places)))
+    here, beside, other = (form.element(array, [dice.choice(each) for each in places])
                            for array in (target, target, source))
     return dice.choice(["", "if (t % 4 == 1) "]) + dice.choice(
         [at_element(dice, here), at_element(dice, here), f"{here} = {beside};", f"{here} = {other};",
