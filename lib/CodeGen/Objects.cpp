@@ -1,5 +1,6 @@
 // Gives a kernel locals in place of the objects and members that it names.
 #include "Kernels.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace looplift {
 
@@ -123,8 +124,39 @@ static StandIn standInFor(const Module &File, const KernelLaunch &L,
                                       : proxyName(V))};
 }
 
-Code replaceObjects(const Module &File, const KernelLaunch &L, Edits &Text) {
+/// Clang rejects a generic lambda in a kernel if it names a global pointer or
+/// number. Such a lambda finds a copy instead.
+static Code copyGlobalsOfLambdas(const Module &File, const KernelLaunch &L) {
+  llvm::StringSet<> Named;
+  for (const LocalUse &Each : L.LocalUses) {
+    llvm::StringSet<> Words;
+    if (const std::optional<LambdaText> &Lambda = Each.Use.Of->Lambda)
+      forEachWord(File.Source.slice(Lambda->Whole),
+                  [&](llvm::StringRef Word) { Words.insert(Word); });
+    if (Words.contains("auto") || Words.contains("typename") ||
+        Words.contains("class"))
+      Named.insert(Words.keys().begin(), Words.keys().end());
+  }
+  std::set<const Variable *, ById> Read, Written;
+  forEach<Access>(L.Of->loop(), [&](const Stmt &, const Access &A) {
+    if (A.At.isVariable())
+      (A.IsWrite ? Written : Read).insert(A.At.Var);
+  });
   Code Result;
+  for (const Variable *V : Read)
+    if (V->IsGlobal && isOuter(*V, L.Of->loop()) && !V->IsConstant &&
+        !V->Within && !V->IsUsedQualified && V->Parts.empty() &&
+        !Written.contains(V) &&
+        (V->Is == Variable::Kind::Pointer ||
+         (V->Is == Variable::Kind::Scalar && isPlainNumber(V->Type))) &&
+        Named.erase(V->Name))
+      Result += format("auto {0} = {1}, {1} = {0};",
+                       identifier("looplift_global_", V->Name), V->Name);
+  return Result;
+}
+
+Code replaceObjects(const Module &File, const KernelLaunch &L, Edits &Text) {
+  Code Result = copyGlobalsOfLambdas(File, L);
   for (const ProxyObject &Object : L.ProxyObjects)
     Result += declareProxy(File, L, Object);
   // A lambda from outside is declared again, so that it captures the kernel's
