@@ -69,14 +69,15 @@ public:
   }
 
   Code function() const {
-    const Closure Own = closure();
+    const Code Nest = tile();
+    const Closure Own = closure(Nest);
     return quietly(
         block(format("static void {0}(const void *looplift_closure, {1})",
                      functionName(), TileParameters),
               {Own.type() + " looplift_in;",
                "__builtin_memcpy(&looplift_in, looplift_closure, sizeof "
                "looplift_in);",
-               Own.Declarations, tile()}));
+               Own.Declarations, Nest}));
   }
 
 private:
@@ -168,7 +169,7 @@ private:
   }
 
   Code values() const {
-    const Closure Own = closure();
+    const Closure Own = closure(tile());
     return format("const {0} looplift_closure = {{{1}};", Own.type(),
                   llvm::join(Own.Values, ", "));
   }
@@ -202,7 +203,7 @@ private:
                  IsPrivate ? "" : Into.addPointer(Input.Name));
   }
 
-  Closure closure() const {
+  Closure closure(const Code &Nest) const {
     Closure Result;
     llvm::StringSet<> Done;
     for (const KernelLaunch &Each : In.R.Launches)
@@ -212,7 +213,7 @@ private:
           if (Done.insert(Input.Name).second)
             addInput(Input, Result);
     // Generated code may name what the user's text does not.
-    const llvm::StringSet<> Names = freeNames(tile());
+    const llvm::StringSet<> Names = freeNames(Nest);
     for (const Variable &V : In.Of.variables()) {
       if (!Names.contains(V.Name) || V.IsObject || V.IsTemporary ||
           !(V.Within || (Link.Inputs.contains(&V) && isPlainNumber(V.Type) &&

@@ -137,6 +137,8 @@ static Code copyGlobalsOfLambdas(const Module &File, const KernelLaunch &L) {
         Words.contains("class"))
       Named.insert(Words.keys().begin(), Words.keys().end());
   }
+  if (Named.empty())
+    return {};
   std::set<const Variable *, ById> Read, Written;
   forEach<Access>(L.Of->loop(), [&](const Stmt &, const Access &A) {
     if (A.At.isVariable())

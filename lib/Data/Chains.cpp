@@ -6,9 +6,6 @@
 
 namespace looplift {
 
-/// A queued launch holds a copy of each object that it uses whole.
-constexpr int64_t MostCopiedBytes = 1024;
-
 /// Whether ChainRun.inc can combine the shares of \p Sum.
 static bool canCombine(const Reduction &Sum) {
   const ValueType &Type = Sum.At.Var->Type;
@@ -42,7 +39,7 @@ static const char *whyNotQueued(const Kernel &K, const RegionIndex &Index) {
     return "is more than a parallel nest over arrays";
   if (isPinned(K.Pinned))
     return "has its shape pinned";
-  if (!K.Facts.LastPrivate.empty() || !K.LiveCounters.empty())
+  if (K.leavesValue())
     return "leaves a value that is read after it";
   if (!K.Facts.Atomics.empty() || !K.Facts.ArrayReductions.empty() ||
       !llvm::all_of(K.Facts.Reductions, canCombine))
@@ -64,14 +61,15 @@ static const char *whyNotQueued(const Kernel &K, const RegionIndex &Index) {
 
 std::set<const Variable *, ById> findAwaited(const RegionIndex &Index) {
   std::set<const Variable *, ById> Result;
+  if (!Index.Plan.Options.chains() || !Index.Plan.Options.File)
+    return Result;
   for (const Kernel &K : Index.Plan.Kernels)
-    if (Index.Plan.Options.chains() && !whyNotQueued(K, Index))
+    if (!whyNotQueued(K, Index))
       for (const Reduction &Sum : K.Facts.Reductions)
         if (canAwait(*Sum.At.Var, Index))
           Result.insert(Sum.At.Var);
   for (const Variable *V : findReceivers(Index))
-    if (Index.Plan.Options.chains() && Index.Plan.Options.File &&
-        canAwait(*V, Index))
+    if (canAwait(*V, Index))
       Result.insert(V);
   return Result;
 }

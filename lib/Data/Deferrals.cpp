@@ -176,14 +176,15 @@ private:
 
 } // namespace
 
-void findDeferral(const RegionIndex &Index, const Stmt &At, bool AreOwnersNoted,
+void findDeferral(const RegionIndex &Index, const Stmt &At,
+                  llvm::function_ref<bool()> AreOwnersNoted,
                   ManagerStep &Step) {
   if (Index.Plan.Options.chains() && Index.Plan.Options.File && At.Source &&
       At.Source->Assigns && Step.Pauses == ManagerStep::Pause::None &&
       Step.PausesUnless.empty() && !Step.PausesOnce && Step.Mirrors.empty() &&
       Index.Plan.kernelsIn(At).empty() &&
       !Index.File.Source.slice(At.Source->Text).contains('#'))
-    Deferrer(Index, At, Step).run(AreOwnersNoted);
+    Deferrer(Index, At, Step).run(AreOwnersNoted());
 }
 
 } // namespace looplift

@@ -216,7 +216,7 @@ private:
         if (Index.Awaited.contains(Sum.At.Var))
           return fail(At, "it has no place to wait for a result");
     ManagerStep Step = Whole ? std::move(*Whole) : needsOfHost(Index, At);
-    findDeferral(Index, At, areOwnersNoted(At), Step);
+    findDeferral(Index, At, [&] { return areOwnersNoted(At); }, Step);
     return addStep(std::move(Step), At) && noteOwner(At);
   }
 
@@ -355,6 +355,8 @@ private:
   }
 
   void noteChains() {
+    if (!Index.Plan.Options.chains())
+      return;
     const Stmt *First = findIn(*Index.R.Body, [&](const Stmt &At) {
       return At.as<Loop>() && At.Source && !Index.Plan.isInKernel(At) &&
              (launchesByCall(At) ||
@@ -362,7 +364,7 @@ private:
                 return At.contains(*R.Code.First) && R.mayBeQueued();
               }));
     });
-    if (!First || !Index.Plan.Options.chains())
+    if (!First)
       return;
     Kept.Chains = std::make_shared<Kernel>();
     Kept.Chains->Name = Index.R.Name + " chains";

@@ -18,8 +18,8 @@ ManagerStep needsOfLaunch(const RegionIndex &Index, const DataRegion &R);
 std::vector<const Variable *> findReceivers(const RegionIndex &Index);
 /// Sets the Deferral of \p Step, which is for \p At, if it can have one.
 /// \p AreOwnersNoted says that the data manager hears when local arrays end.
-void findDeferral(const RegionIndex &Index, const Stmt &At, bool AreOwnersNoted,
-                  ManagerStep &Step);
+void findDeferral(const RegionIndex &Index, const Stmt &At,
+                  llvm::function_ref<bool()> AreOwnersNoted, ManagerStep &Step);
 
 } // namespace looplift
 

@@ -69,7 +69,7 @@ const char *whyNoSweep(const Kernel &K) {
     return "needs more than OpenMP's clauses";
   if (isPinned(K.Pinned))
     return "has its shape pinned";
-  if (!K.Facts.LastPrivate.empty() || !K.LiveCounters.empty())
+  if (K.leavesValue())
     return "leaves a value that is read after it";
   if (!K.Facts.Atomics.empty() || !K.Facts.ArrayReductions.empty() ||
       !K.Facts.LaunchIf.isTrue() ||

@@ -264,6 +264,9 @@ struct Algorithm {
   Span Start;
 };
 
+/// A queued launch, and each of its tiles, copies the objects it uses whole.
+constexpr int64_t MostCopiedBytes = 1024;
+
 /// What it takes to repeat a loop of C in a function of its own.
 struct Outline {
   /// A variable from outside that its text names.

@@ -165,6 +165,10 @@ struct Kernel {
   bool canBeShaped() const {
     return Shape.Collapse > 0 && !isOwn() && isPlain();
   }
+  /// Whether later code reads what its last iteration leaves in a scalar.
+  bool leavesValue() const {
+    return !Facts.LastPrivate.empty() || !LiveCounters.empty();
+  }
   /// Whether it is one loop, whose macro is written out to get at its body.
   bool bodyStartsInMacro() const;
   /// Whether a check or the tuner can put back all that a launch changes.

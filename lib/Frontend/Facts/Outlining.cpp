@@ -6,9 +6,6 @@
 namespace looplift {
 namespace {
 
-/// A struct is copied for each tile.
-constexpr int64_t MostCopiedBytes = 1024;
-
 bool isLocal(const clang::Decl &D) {
   return D.getParentFunctionOrMethod(/*LexicalParent=*/true) != nullptr;
 }

@@ -5,18 +5,11 @@ The second file is the same text, with STAGES defined.
 import re
 from collections.abc import Callable
 
-from .model import Dice, Lines, braced, indented, plus
-from .steps import COUNTERS, Form, at_element, box, calls, exchange, face, step_scalars, sweep
+from .model import Dice, Lines, braced, plus
+from .steps import COUNTERS, Form, at_element, box, calls, exchange, face, loop_nest, step_scalars, sweep
 
 ARRAYS = "abcd"
 Stage = Callable[[Dice, Form, str, str], Lines]
-
-
-def _nest(bounds: list[tuple[str, str]], body: Lines) -> Lines:
-    lines = braced("", body)
-    for counter, (first, end) in reversed(list(zip(COUNTERS, bounds))):
-        lines = [f"for (int {counter} = {first}; {counter} < {end}; {counter}++)", *indented(lines)]
-    return lines
 
 
 def _whole(form: Form) -> list[tuple[str, str]]:
@@ -31,7 +24,7 @@ def _gather(dice: Dice, form: Form, target: str, source: str, places: list[str])
     """Reads at one of the places in each dimension, which name the counter {c} and the size {n}."""
     reads = [form.element(source, [f"({dice.choice(places).format(c=c, n=n)})" for c, n in zip(COUNTERS, form.sizes)])
              for _ in range(2)]
-    return _nest(_whole(form), [f"{_here(form, target)} = 0.5 * ({' + '.join(reads)});"])
+    return loop_nest(_whole(form), [f"{_here(form, target)} = 0.5 * ({' + '.join(reads)});"])
 
 
 def _periodic(dice: Dice, form: Form, target: str, source: str) -> Lines:
@@ -45,23 +38,23 @@ def _distant(dice: Dice, form: Form, target: str, source: str) -> Lines:
 
 
 def _box(dice: Dice, form: Form, target: str, source: str) -> Lines:
-    return _nest([("1", plus(size, -1)) for size in form.sizes], [box(dice, form, target, source)])
+    return loop_nest([("1", plus(size, -1)) for size in form.sizes], [box(dice, form, target, source)])
 
 
 def _upwind(dice: Dice, form: Form, target: str, source: str) -> Lines:
     counters = list(COUNTERS[:form.rank])
     axis = dice.randrange(form.rank)
     donor = form.element(source, [*counters[:axis], "donor", *counters[axis + 1:]])
-    return _nest([("2", plus(size, -2)) for size in form.sizes],
-                 [f"const int donor = {_here(form, source)} > 0.5 ? {counters[axis]} - 2 : {counters[axis]} + 1;",
-                  f"{_here(form, target)} = 0.5 * ({_here(form, target)} + {donor});"])
+    return loop_nest([("2", plus(size, -2)) for size in form.sizes],
+                     [f"const int donor = {_here(form, source)} > 0.5 ? {counters[axis]} - 2 : {counters[axis]} + 1;",
+                      f"{_here(form, target)} = 0.5 * ({_here(form, target)} + {donor});"])
 
 
 def _coarse(dice: Dice, form: Form, target: str, source: str) -> Lines:
     fine = [plus(f"2 * {counter}", dice.randint(0, 1)) for counter in COUNTERS[:form.rank]]
     places = dice.choice([(list(COUNTERS[:form.rank]), fine), (fine, list(COUNTERS[:form.rank]))])
-    return _nest([("0", f"{size} / 2") for size in form.sizes],
-                 [f"{form.element(target, places[0])} = 0.75 * {form.element(source, places[1])};"])
+    return loop_nest([("0", f"{size} / 2") for size in form.sizes],
+                     [f"{form.element(target, places[0])} = 0.75 * {form.element(source, places[1])};"])
 
 
 def _halo(dice: Dice, form: Form, target: str, _: str) -> Lines:
@@ -73,13 +66,13 @@ def _halo(dice: Dice, form: Form, target: str, _: str) -> Lines:
     outer, inner = (form.element(target, [*COUNTERS[:axis], place, *COUNTERS[axis + 1:form.rank]]) for place in places)
     bounds = _whole(form)
     bounds[axis] = ("0", str(depth))
-    return _nest(bounds, [f"{outer} = {inner};"])
+    return loop_nest(bounds, [f"{outer} = {inner};"])
 
 
 def _flat(dice: Dice, form: Form, target: str, source: str) -> Lines:
     count = " * ".join(form.sizes)
     to, from_ = ((f"((double *){name})" if form.layout == "nested" else name) for name in (target, source))
-    return dice.choice([_nest([("0", count)], [f"{to}[i] = 0.5 * {to}[i] + 0.25 * {from_}[i];"]),
+    return dice.choice([loop_nest([("0", count)], [f"{to}[i] = 0.5 * {to}[i] + 0.25 * {from_}[i];"]),
                         [f"memmove(&{to}[0], &{from_}[0], {count} * sizeof(double));"]])
 
 
@@ -95,8 +88,8 @@ def _point(dice: Dice, form: Form, target: str, source: str) -> str:
 
 def _reduction(dice: Dice, form: Form, array: str) -> Lines:
     value = f"(int)(64 * {_here(form, array)})"
-    return _nest(_whole(form), [dice.choice([f"total += {value};", f"total += {value} - 40;",
-                                             f"if ({value} > total) total = {value};"])])
+    return loop_nest(_whole(form), [dice.choice([f"total += {value};", f"total += {value} - 40;",
+                                                 f"if ({value} > total) total = {value};"])])
 
 
 def _use_of_total(dice: Dice) -> str:

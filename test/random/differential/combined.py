@@ -1,15 +1,12 @@
 """Time loops in which transformations meet each other, calls, and arrays that are passed twice."""
-from .model import Dice, Lines, braced, indented, plus
-from .steps import COUNTERS, Form, calls, exchange, face
+from .model import Dice, Lines, braced, plus
+from .steps import COUNTERS, Form, calls, exchange, face, loop_nest
 
 ARRAYS = "abcd"
 
 
 def _nest(form: Form, margin: int, body: Lines) -> Lines:
-    lines = braced("", body)
-    for counter, size in reversed(list(zip(COUNTERS, form.sizes))):
-        lines = [f"for (int {counter} = {margin}; {counter} < {plus(size, -margin)}; {counter}++)", *indented(lines)]
-    return lines
+    return loop_nest([(str(margin), plus(size, -margin)) for size in form.sizes], body)
 
 
 def _near(dice: Dice, form: Form, array: str, radius: int) -> str:

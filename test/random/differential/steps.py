@@ -69,6 +69,13 @@ class Outliner:
         return [f"{'total += ' * sums}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
 
 
+def loop_nest(bounds: list[tuple[str, str]], body: Lines) -> Lines:
+    lines = braced("", body)
+    for counter, (first, end) in reversed(list(zip(COUNTERS, bounds))):
+        lines = [f"for (int {counter} = {first}; {counter} < {end}; {counter}++)", *indented(lines)]
+    return lines
+
+
 def box(dice: Dice, form: Form, target: str, source: str) -> str:
     """Reads most of its neighbours, so that rows share their loads."""
     counters = list(COUNTERS[:form.rank])
