@@ -25,6 +25,8 @@ if(MPI_C_FOUND)
   add_library(loopliftMpi STATIC ${sources})
   target_include_directories(loopliftMpi PUBLIC .)
   target_compile_options(loopliftMpi PRIVATE ${LOOPLIFT_WARNINGS} -fno-sanitize=all)
+  # Its tail calls are needed in any build.
+  set_source_files_properties(mpi/Heap.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-builtin")
   target_compile_definitions(loopliftMpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_include_directories(loopliftMpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
   set_target_properties(loopliftMpi PROPERTIES

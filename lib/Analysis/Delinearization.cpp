@@ -194,4 +194,32 @@ Expr Delinearization::join(llvm::ArrayRef<Expr> Indices) const {
   return Sum;
 }
 
+std::vector<std::pair<Expr, Expr>> dimensionsOf(const Stmt &At, Model &M) {
+  const Access &A = *At.as<Access>();
+  const Variable &V = *A.At.Var;
+  std::vector<std::pair<Expr, Expr>> Result;
+  if (A.LeavesRow || A.At.IsVague || A.At.Subscripts.size() != V.rank())
+    return Result;
+  for (const auto &[Depth, Subscript] : llvm::enumerate(M.subscripts(At))) {
+    Expr Unit = 1;
+    for (const Expr &Length : llvm::drop_begin(V.RowShape, Depth))
+      Unit = Unit * Length;
+    Delinearization Shape = Delinearization::of(Subscript, M);
+    if (Shape.Strides.size() == 1)
+      Shape = Delinearization::ofConstants(Subscript, M).value_or(Shape);
+    for (const auto &[Stride, Index] :
+         llvm::zip(Shape.Strides, Shape.split(Subscript, M)))
+      Result.emplace_back(Stride * Unit, Index);
+  }
+  return Result;
+}
+
+bool follows(const Expr &E, const Symbol &Counter) {
+  return E.anySymbol([&](const Symbol &Sym) {
+    return &Sym == &Counter ||
+           (Sym.Between && (follows(Sym.Between->First, Counter) ||
+                            follows(Sym.Between->Last, Counter)));
+  });
+}
+
 } // namespace looplift

@@ -24,6 +24,18 @@ struct Delinearization {
   std::optional<Expr> ratio(unsigned D) const;
 };
 
+/// The stride and the index of each dimension of the access \p At, in innermost
+/// elements and outermost first. None if its subscripts say nothing.
+std::vector<std::pair<Expr, Expr>> dimensionsOf(const Stmt &At, Model &M);
+
+/// Whether \p E, or a bound of a value in it, depends on \p Counter.
+bool follows(const Expr &E, const Symbol &Counter);
+
+/// An index that wraps around a periodic edge has up to so many intervals, and
+/// other ones in a loop that is shorter than this.
+inline constexpr unsigned MostIntervals = 3;
+inline constexpr int64_t ShortLoop = 8;
+
 /// The terms of \p E that stay the same throughout the run.
 Expr fixedPart(const Expr &E, const Model &M);
 

@@ -6,12 +6,10 @@
 namespace looplift {
 namespace {
 
-/// Past these, an interval takes in all of an index's values.
-constexpr unsigned MostIntervals = 3, MostPlanes = 32;
+/// Past this, an interval takes in all of an index's values.
+constexpr unsigned MostPlanes = 32;
 /// Accesses that are this close are of one stencil.
 constexpr int64_t MostGap = 16;
-/// A periodic edge has other cases in a loop that is shorter.
-constexpr int64_t ShortLoop = 8;
 
 /// One dimension of an access. Its index is the sum of each counter times its
 /// slope, and an offset.
@@ -78,14 +76,6 @@ struct Pattern {
   }
 };
 
-bool follows(const Expr &E, const Symbol &Counter) {
-  return E.anySymbol([&](const Symbol &Sym) {
-    return &Sym == &Counter ||
-           (Sym.Between && (follows(Sym.Between->First, Counter) ||
-                            follows(Sym.Between->Last, Counter)));
-  });
-}
-
 class Finder {
 public:
   Finder(const Stmt &Whole, llvm::ArrayRef<const Stmt *> Loops, Solver &S)
@@ -93,31 +83,19 @@ public:
 
   std::vector<Pattern> patternsOf(const Stmt &At) {
     const Access &A = *At.as<Access>();
-    const Variable &V = *A.At.Var;
-    const Pattern Anywhere{&V, A.IsWrite};
-    if (A.LeavesRow || A.At.IsVague || A.At.Subscripts.size() != V.rank())
-      return {Anywhere};
+    const Pattern Anywhere{A.At.Var, A.IsWrite};
     std::vector<Pattern> Result{Anywhere};
-    for (const auto &[Depth, Subscript] : llvm::enumerate(M.subscripts(At))) {
-      Expr Unit = 1;
-      for (const Expr &Length : llvm::drop_begin(V.RowShape, Depth))
-        Unit = Unit * Length;
-      Delinearization Shape = Delinearization::of(Subscript, M);
-      if (Shape.Strides.size() == 1)
-        Shape = Delinearization::ofConstants(Subscript, M).value_or(Shape);
-      for (const auto &[Stride, Index] :
-           llvm::zip(Shape.Strides, Shape.split(Subscript, M))) {
-        const bool IsOuter = llvm::none_of(Result.front().Dimensions,
-                                           std::mem_fn(&Dimension::moves));
-        const std::vector<Dimension> Cases =
-            casesOf(Index, Stride * Unit, M.domain(At).Points, IsOuter);
-        if (Cases.empty() || Cases.size() * Result.size() > MostPlanes)
-          return {Anywhere};
-        require(Requires, atLeast(Stride * Unit, 1));
-        for (const Pattern &Start : std::exchange(Result, {}))
-          for (const Dimension &Case : Cases)
-            Result.emplace_back(Start).Dimensions.push_back(Case);
-      }
+    for (const auto &[Stride, Index] : dimensionsOf(At, M)) {
+      const bool IsOuter = llvm::none_of(Result.front().Dimensions,
+                                         std::mem_fn(&Dimension::moves));
+      const std::vector<Dimension> Cases =
+          casesOf(Index, Stride, M.domain(At).Points, IsOuter);
+      if (Cases.empty() || Cases.size() * Result.size() > MostPlanes)
+        return {Anywhere};
+      require(Requires, atLeast(Stride, 1));
+      for (const Pattern &Start : std::exchange(Result, {}))
+        for (const Dimension &Case : Cases)
+          Result.emplace_back(Start).Dimensions.push_back(Case);
     }
     return Result;
   }

@@ -66,6 +66,7 @@ static Code fusedValues(const DataContext &In, const KernelLaunch &L,
   }
   if (Addresses)
     Addresses->respell(*L.Of, Here, Into);
+  useViews(In.R, *L.Of, Into);
   return Result;
 }
 
@@ -85,9 +86,6 @@ static Code editHeaders(const DataContext &In, const Kernel &K,
                         const KernelShape &Shape, const Headers &Given,
                         const Code &Declarations, Edits &Text) {
   MacroEdits InMacros;
-  const std::optional<Decomposition> &OverRanks = In.R.OverRanks;
-  const bool IsNarrowed =
-      OverRanks && OverRanks->Is == Decomposition::Kind::Slabs;
   Code Before;
   for (const auto &[At, As] : llvm::zip(K.Nest, Shape.Order))
     if (At->loop().Library)
@@ -97,7 +95,7 @@ static Code editHeaders(const DataContext &In, const Kernel &K,
     else if (At->loop().Header.empty() && needsNewHeader(*At))
       writeOutHeader(*At, newHeader(*At, Before), Declarations, InMacros, Text);
     else if (K.HasWideCounters || needsNewHeader(*As) ||
-             (IsNarrowed && As == &K.loop()))
+             (In.R.OverRanks && llvm::is_contained(In.R.OverRanks->Divided, As)))
       replaceHeader(Text, *At, newHeader(*As, Before, K.HasWideCounters));
     else
       moveHeader(In.File.Source, Text, *At, *As);

@@ -57,14 +57,21 @@ public:
     const Code Body{
         format("const long looplift_all[] = {{{0}, {1}};",
                llvm::join(Bounds, ", "), K.Nest.size()),
-        touches(), results(), In.File.IsCxx ? lambda() : values(),
-        format("looplift_queue({0}, {1}, &looplift_closure, sizeof "
-               "looplift_closure, "
-               "looplift_all, looplift_needs, looplift_touches, {2});",
+        only(!In.R.OverRanks, touches()), results(),
+        In.File.IsCxx ? lambda() : values(),
+        format("{0}({1}, {2}, &looplift_closure, sizeof looplift_closure, "
+               "looplift_all, {3});",
+               In.R.OverRanks ? "looplift_split_queue" : "looplift_queue",
                literal(K.Name),
                In.File.IsCxx ? "looplift_call<decltype(looplift_closure)>"
                              : functionName(),
-               K.Facts.Reductions.empty() ? "0" : "looplift_results")};
+               In.R.OverRanks ? "&looplift_now"
+               : K.Facts.Reductions.empty()
+                   ? "looplift_needs, looplift_touches, 0"
+                   : "looplift_needs, looplift_touches, looplift_results")};
+    // A pass has its own locals for the arrays among the subobjects.
+    if (In.R.OverRanks)
+      return Body;
     return block(quietly({changingSubobjectsFor(In, Body), Body}));
   }
 
@@ -228,6 +235,9 @@ private:
             format("__typeof__(&*({0})) {1}", V.Within->Value, V.Name),
             Result.addPointer(V.Name));
     }
+    for (const PassLocal &Each : passLocals(In.R))
+      Result.declare(Each.Type + " " + Each.Name,
+                     Result.add(Each.Type, Each.Name));
     if (Result.Values.empty())
       Result.add("char", "0");
     return Result;

@@ -49,20 +49,22 @@ Clauses captureClauses(const DataRegion &R, const KernelLaunch &L,
             .push_back(V.Within && IsArray && V.Bounds
                            ? sectionItem(Name, V, *V.Bounds)
                            : Name);
+    } else if (R.runsInPasses()) {
+      continue;
     } else if (C.Base) {
       // An empty section at any address inside the mapping finds it.
       Present.emplace_back(Name).Dimensions = {
           {format("(__typeof__(&*{0}))&{1}[{2}] - {0}", Name, C.Base->Name,
-                  firstIndex(R, *Part)),
+                  firstIndex(*Part)),
            "0"}};
     } else if (C.IsExplicit) {
-      Present.push_back(C.IsShadowed && Part->Bounds && !R.runsInPasses()
+      Present.push_back(C.IsShadowed && Part->Bounds
                             ? sectionItem(Name, *Part->Array, *Part->Bounds)
-                            : sectionItem(R, *Part, Name));
+                            : sectionItem(*Part, Name));
     }
   }
   return clause("firstprivate", ByValue) + clause("map", To, "to") +
-         clause("map", ToFrom, "tofrom") + clause("map", Present, "alloc");
+         clause("map", ToFrom, "tofrom") + clause("map", Present, "alloc") + viewClauses(R, L);
 }
 
 Clauses launchSizes(const KernelShape &Shape) {

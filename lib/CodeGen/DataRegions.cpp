@@ -172,7 +172,7 @@ static Code guarded(const DataContext &In) {
   const std::vector<GuardTest> Tests = guardTests(In);
   std::string Test = allOf(Tests);
   const Code Labels = only(IsKept, labelSections(In));
-  if (isQueued(In))
+  if (isQueued(In) && !R.OverRanks)
     return {Labels,
             "const int looplift_may_launch = " + (Test.empty() ? "1" : Test) +
                 ";",

@@ -19,11 +19,11 @@ const char *kindFlag(const ValueType &T);
 
 // Mapping.cpp
 /// The mapped part of \p Part, as seen through the pointer \p Name.
-ListItem sectionItem(const DataRegion &R, const Section &Part,
+ListItem sectionItem(const Section &Part,
                      const std::string &Name);
 /// The name by which the directives of a data region know the array of \p Part.
 std::string savedName(const Section &Part);
-std::string firstIndex(const DataRegion &R, const Section &Part);
+std::string firstIndex(const Section &Part);
 /// With \p Pause, these resume and suspend.
 Code enterData(const DataContext &In, const Transfer *Pause);
 Code exitData(const DataContext &In, const Transfer *Pause);

@@ -270,7 +270,9 @@ Definitions definitionsFor(llvm::ArrayRef<const FileCode *> Users,
                        Plan.Of->HeaderStatics.end());
       }
   Definitions Result;
-  Result.InScope = helpersText(All, Guarded);
+  if (All.Helpers.contains(SplitDevice))
+    Result.InScope = mpiSettings(*Users.front());
+  Result.InScope += helpersText(All, Guarded);
   for (const auto &[Name, Directive] : Reductions)
     Result.InScope += Guarded ? guarded(Name, Directive) : Directive;
   Result.InScope += markers(All);

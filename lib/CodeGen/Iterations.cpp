@@ -18,7 +18,7 @@ IterationWriter::IterationWriter(const DataContext &In, const KernelLaunch &L)
   const LoopFacts &Facts = K.Facts;
   if (!Facts.Inductions.empty() || !Facts.Selections.empty() ||
       !Facts.Exits.empty() || Facts.needsChunks())
-    Before += Numbered.emplace(K, *Outer.Count).Declarations;
+    Before += Numbered.emplace(In.R, K).Declarations;
   for (const Induction &Each : Facts.Inductions)
     induction(Each);
   for (const Variable *V : Facts.FirstPrivate) {

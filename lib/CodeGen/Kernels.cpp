@@ -51,11 +51,11 @@ static OmpDirective directiveOf(const KernelLaunch &L, const KernelShape &Shape,
 }
 
 /// OpenMP leaves the counters undefined, so work out where they would end.
-static Code setCounters(const Kernel &K, const InductionInfo &Outer) {
+static Code setCounters(const DataRegion &R, const Kernel &K) {
   Code Result;
   Expr Reached = 1;
   for (const Stmt *Level : K.Nest) {
-    const InductionInfo &C = Level == &K.loop() ? Outer : *Level->counting();
+    const InductionInfo &C = R.counting(*Level);
     if (llvm::is_contained(K.LiveCounters, Level))
       Result += when(Reached, format("{0} = {1};", C.Counter->Var->Name,
                                      toC(finalCounter(C))));
@@ -197,9 +197,7 @@ Code launch(const DataContext &In, const KernelLaunch &L,
             const KernelShape &Shape, bool Reverses) {
   const Kernel &K = *L.Of;
   const LoopFacts Facts = withWholeObjects(L);
-  const InductionInfo &Outer =
-      In.R.OverRanks ? In.R.OverRanks->Whole : *K.loop().counting();
-  const OrderWriter Order(In.R, K, Shape, Outer, Facts);
+  const OrderWriter Order(In.R, K, Shape, Facts);
   const IterationWriter Each(In, L);
   Code Before;
   for (const auto &[Name, Value] : Shape.SetAtLaunch)
@@ -221,7 +219,7 @@ Code launch(const DataContext &In, const KernelLaunch &L,
                                    only(In.Of.KeepsErrno && !K.SetsErrno,
                                         "LOOPLIFT_ERRNO = looplift_earlier;"),
                                    keepingErrno(In, unlinkGlobals(L))}),
-      {storeMembers(Facts), setCounters(K, Outer)});
+      {storeMembers(Facts), setCounters(In.R, K)});
   Body = scope(
       only(In.Of.KeepsErrno, "const int looplift_earlier = LOOPLIFT_ERRNO;"),
       Body);

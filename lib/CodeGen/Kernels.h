@@ -114,6 +114,16 @@ Code generateLoopNests(const DataContext &In, const KernelLaunch &L,
 /// Under --mpi, makes passes of \p Launch and combines the ranks' results.
 Code overRanks(const DataContext &In, const KernelLaunch &L,
                const LoopFacts &Facts, const Code &Launch);
+/// A bound, a view's pointer or a stride that each pass declares.
+struct PassLocal {
+  std::string Type, Name, Value;
+};
+std::vector<PassLocal> passLocals(const DataRegion &R);
+/// Whether a pass has a local of the name of \p C, with a device's address.
+bool leadsToBlock(const DataRegion &R, const Capture &C);
+Clauses viewClauses(const DataRegion &R, const KernelLaunch &L);
+/// Adds the accesses of \p K that go through views, and are not yet in \p Into.
+void useViews(const DataRegion &R, const Kernel &K, Respellings &Into);
 
 // Tiles.cpp
 struct Tile {

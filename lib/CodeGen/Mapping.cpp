@@ -8,21 +8,19 @@ std::string savedName(const Section &Part) {
                        : Part.Array->Name;
 }
 
-std::string firstIndex(const DataRegion &R, const Section &Part) {
-  if (R.runsInPasses())
-    return span(*Part.Array) + ".first";
+std::string firstIndex(const Section &Part) {
   if (const std::optional<int64_t> First = Part.constantFirst())
     return std::to_string(*First);
   return Part.Bounds ? toC(Part.Bounds->First) : span(*Part.Array) + ".first";
 }
 
-ListItem sectionItem(const DataRegion &R, const Section &Part,
+ListItem sectionItem(const Section &Part,
                      const std::string &Name) {
-  if (Part.isWholeArray() && Name == Part.Array->Name && !R.runsInPasses())
+  if (Part.isWholeArray() && Name == Part.Array->Name)
     return Part.Array;
-  if (Part.Bounds && !R.runsInPasses())
+  if (Part.Bounds)
     return sectionItem(Name, *Part.Array, *Part.Bounds);
-  const Expr First = local(firstIndex(R, Part));
+  const Expr First = local(firstIndex(Part));
   return sectionItem(Name, *Part.Array,
                      {First, First + local(span(*Part.Array) + ".length") - 1});
 }
@@ -66,7 +64,7 @@ mapSections(const DataRegion &R, const char *Directive, const Transfer *Pause,
     const char *Type = TypeOf(Part);
     if (!Type)
       continue;
-    const ListItem Item = sectionItem(R, Part, savedName(Part));
+    const ListItem Item = sectionItem(Part, savedName(Part));
     // An empty section that points into another would upset its reference
     // count, and so decide whether it is copied back.
     if (Part.Doubt || llvm::none_of(Part.Mapped.Pieces, [](const Piece &P) {
@@ -190,7 +188,7 @@ static Code exitUnlessDead(const DataContext &In, const Section &Part) {
         ExitData,
         clause("if", format("{0}.length > 0 && {1}looplift_is_dead",
                             span(*Part.Array), Not)) +
-            clause("map", {sectionItem(In.R, Part, savedName(Part))}, Type)};
+            clause("map", {sectionItem(Part, savedName(Part))}, Type)};
   };
   const Code Body{"const int looplift_is_dead = " + isDeadOnExit(In.R, Part) +
                       ";",

@@ -210,7 +210,7 @@ Code linkGlobals(const DataRegion &R, const KernelLaunch &L) {
         Copies += format("__typeof__(&*{0}) {1} = {0};", V.Name, Value);
       for (const Capture &C : L.Captures)
         if (C.Var == &V)
-          Sections.push_back(sectionItem(R, *R.section(C.Section), Value));
+          Sections.push_back(sectionItem(*R.section(C.Section), Value));
       if (V.Within && V.Within->CountsFrom)
         Value = V.Within->CountsFrom->Name + " + " + Value;
       Patches += format("looplift_point((void *)&{0}, {1}, {2});",

@@ -24,12 +24,12 @@ static const char *beats(const Reduction &Sum) {
 }
 
 OrderWriter::OrderWriter(const DataRegion &R, const Kernel &K,
-                         const KernelShape &Shape, const InductionInfo &Outer,
+                         const KernelShape &Shape, 
                          LoopFacts Facts)
     : R(R), K(K), Facts(std::move(Facts)),
       IsShared(Shape.Collapse > 0 && !Shape.IsRewritten && !K.isOwn()) {
   if (K.SetsErrno || (IsShared && K.isOrdered())) {
-    const Positions Own(K, Outer);
+    const Positions Own(R, K);
     Before += Own.Declarations;
     Entry += "const long looplift_position = " + Own.Overall + ";";
   }
@@ -66,10 +66,10 @@ Code OrderWriter::move(const Reduction &Sum, bool ToDevice) const {
              : Code();
 }
 
-Positions::Positions(const Kernel &K, const InductionInfo &Outer) {
+Positions::Positions(const DataRegion &R, const Kernel &K) {
   std::vector<std::string> Counts;
   for (const auto &[Index, L] : llvm::enumerate(K.Nest)) {
-    const InductionInfo &C = Index == 0 ? Outer : *L->counting();
+    const InductionInfo &C = R.counting(*L);
     const std::string Count = format("looplift_count{0}", Index + 1);
     Declarations += format("const long looplift_from{0} = (long)({1}), {2} "
                            "__attribute__((unused)) = (long)({3});",

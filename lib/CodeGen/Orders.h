@@ -13,8 +13,7 @@ std::string firstOf(const Variable &V);
 
 /// Numbers the iterations of a kernel in their serial order.
 struct Positions {
-  /// \p Outer is the outermost loop as the user wrote it.
-  Positions(const Kernel &K, const InductionInfo &Outer);
+  Positions(const DataRegion &R, const Kernel &K);
 
   /// These go ahead of the launch, and end with `looplift_positions`.
   Code Declarations;
@@ -31,9 +30,8 @@ inline Code once(const Code &Body) {
 
 class OrderWriter {
 public:
-  /// \p Outer is the outermost loop as the user wrote it.
   OrderWriter(const DataRegion &R, const Kernel &K, const KernelShape &Shape,
-              const InductionInfo &Outer, LoopFacts Facts);
+              LoopFacts Facts);
 
   /// Those that it was given, with the locals that the kernel reduces besides.
   const LoopFacts &facts() const { return Facts; }

@@ -58,8 +58,7 @@ static Code declareSpan(const DataRegion &R, const Variable &V) {
                  : Interval{0, -1};
   else if (V.Bounds && (V.isInLibraryClass() || R.MappedVariables.contains(&V)))
     Bounds = *V.Bounds;
-  const bool Changes = R.runsInPasses() ||
-                       (Part && (Part->Doubt || !laterPieces(*Part).empty()));
+  const bool Changes = Part && (Part->Doubt || !laterPieces(*Part).empty());
   return declaration(
       span(V),
       format("{0}looplift_span {1} = {{{2}, {3}, {4}, {5}, {6}};",

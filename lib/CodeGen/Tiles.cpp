@@ -53,7 +53,9 @@ private:
   Code jammed(const Stmt &Rows, Edits Text) const {
     const Stmt &Columns = *K.Nest.back();
     const Code Objects = replaceObjects(In.File, L, Text);
-    respell(Text, {{K.Jammed, "looplift_held"}});
+    Respellings Elements{{K.Jammed, "looplift_held"}};
+    useViews(In.R, K, Elements);
+    respell(Text, Elements);
     auto InRow = [&](int64_t Row, const Code &Body) {
       return block(
           {counterAt(Rows, toC(local("looplift_row") + Row), isWide()), Body});

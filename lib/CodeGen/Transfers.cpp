@@ -65,7 +65,7 @@ Code updateSections(const DataRegion &R, llvm::ArrayRef<Capture> Whole,
   ListItems Items;
   for (const Capture &C : Whole) {
     Calls += copyCall(R, C.Var->Name, boundsOf(span(*C.Section)), ToDevice);
-    Items.push_back(sectionItem(R, *R.section(C.Section), C.Var->Name));
+    Items.push_back(sectionItem(*R.section(C.Section), C.Var->Name));
   }
   return mayMeetTwins(R) ? Calls : update(Items, ToDevice);
 }
@@ -116,7 +116,7 @@ static std::string transferCall(const DataRegion &R, const Transfer &T) {
 
 static ListItem itemOf(const DataRegion &R, const Transfer &T) {
   const Section *Part = R.section(T.Array);
-  return !T.Range ? sectionItem(R, *Part, savedName(*Part))
+  return !T.Range ? sectionItem(*Part, savedName(*Part))
          : T.Element.empty()
              ? sectionItem(T.Array->Name, *T.Array, T.Range->Touched)
              : elementItem(T.Array->Name, *T.Array, subscriptsOf(T));

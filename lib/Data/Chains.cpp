@@ -61,7 +61,7 @@ static const char *whyNotQueued(const Kernel &K, const RegionIndex &Index) {
 
 std::set<const Variable *, ById> findAwaited(const RegionIndex &Index) {
   std::set<const Variable *, ById> Result;
-  if (!Index.Plan.Options.chains() || !Index.Plan.Options.File)
+  if (!Index.Plan.Options.defers() || !Index.Plan.Options.File)
     return Result;
   for (const Kernel &K : Index.Plan.Kernels)
     if (!whyNotQueued(K, Index))
@@ -97,6 +97,8 @@ static const char *whyNotQueued(const Draft &D, const KernelLaunch &L) {
     if (!D.Index.Awaited.contains(Sum.At.Var))
       return "reduces into a variable that other code may see";
   const DataRegion &R = D.Result;
+  if (R.OverRanks && R.OverRanks->Divided.size() < L.Of->Nest.size() && !L.Produces)
+    return "is not split over the ranks";
   if (!R.Rows.empty() || !R.Enclosures.empty())
     return "uses tables of rows, or objects that are mapped whole";
   if (!R.Globals.empty() || !L.Globals.empty())

@@ -179,7 +179,7 @@ private:
 void findDeferral(const RegionIndex &Index, const Stmt &At,
                   llvm::function_ref<bool()> AreOwnersNoted,
                   ManagerStep &Step) {
-  if (Index.Plan.Options.chains() && Index.Plan.Options.File && At.Source &&
+  if (Index.Plan.Options.defers() && Index.Plan.Options.File && At.Source &&
       At.Source->Assigns && Step.Pauses == ManagerStep::Pause::None &&
       Step.PausesUnless.empty() && !Step.PausesOnce && Step.Mirrors.empty() &&
       Index.Plan.kernelsIn(At).empty() &&

@@ -152,6 +152,11 @@ void settleSharing(Draft &D);
 // TimeTiling.cpp
 bool mapTimeTiles(Draft &D);
 
+// Views.cpp
+/// Sets Decomposition::Views, and returns what it has found of each access.
+std::vector<std::pair<const Stmt *, BlockView::Use>>
+findViews(Draft &D, Decomposition &Into);
+
 /// How often the kernels under the inferred region of \p Index may each run.
 Amount expectedRepeats(const RegionIndex &Index);
 

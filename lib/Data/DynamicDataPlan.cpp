@@ -355,7 +355,7 @@ private:
   }
 
   void noteChains() {
-    if (!Index.Plan.Options.chains())
+    if (!Index.Plan.Options.defers())
       return;
     const Stmt *First = findIn(*Index.R.Body, [&](const Stmt &At) {
       return At.as<Loop>() && At.Source && !Index.Plan.isInKernel(At) &&

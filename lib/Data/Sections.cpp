@@ -313,7 +313,7 @@ bool settleCaptures(Draft &D) {
           llvm::any_of(L.Of->Facts.Reductions, [&](const Reduction &Sum) {
             return Sum.At.Var == C.Var;
           });
-      C.IsExplicit = !LeadsInside || IsReduced || D.Result.runsInPasses() ||
+      C.IsExplicit = !LeadsInside || IsReduced ||
                      (IsPointer && (C.Var->IsLinked || C.Var->IsFolded));
       // Clang cannot link a reduction into a global array.
       C.IsShadowed = IsPointer ? C.IsExplicit &&

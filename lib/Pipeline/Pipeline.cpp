@@ -101,7 +101,7 @@ static void narrowAll(std::vector<Module> &Files,
     for (RegionPlan &Plan : Planned.Regions)
       for (const std::unique_ptr<Region> &R : File.Regions)
         if (R.get() == Plan.Of)
-          narrowToSlabs(*R, Plan.Kernels, Plan.Data);
+          narrowToBlocks(*R, Plan.Kernels, Plan.Data);
 }
 
 static std::string realPathOf(const Module &File, const SourceJob &Job) {
@@ -165,6 +165,9 @@ static std::optional<Translation> runStages(const SourceJob &Job,
   if (!Succeeded)
     return std::nullopt;
 
+  llvm::json::Object Explanation = explain(Plans);
+  Result.Explanation = explanationText(Explanation);
+  Result.ExplanationJSON = std::move(Explanation);
   if (Options.Splits)
     narrowAll(Files, Plans);
   std::vector<FileCode> Trees;
@@ -200,9 +203,6 @@ static std::optional<Translation> runStages(const SourceJob &Job,
     Dormant.erase(Each.Path);
   for (auto &[Path, Text] : Dormant)
     Result.Headers.push_back({Path, std::move(Text)});
-  llvm::json::Object Explanation = explain(Plans);
-  Result.Explanation = explanationText(Explanation);
-  Result.ExplanationJSON = std::move(Explanation);
   return Result;
 }
 

@@ -268,11 +268,12 @@ private:
       Result["not_contracted"] = std::move(Stored);
     if (const std::optional<Decomposition> &Own = R.OverRanks)
       Result["ranks"] =
-          text(!Own->WhyNotSlabs ? "each rank runs a part of the outer loop"
-                                 : (Own->Is == Decomposition::Kind::OneRank
-                                        ? "one rank runs it: "
-                                        : "every rank runs all of it: ") +
-                                       Own->WhyNotSlabs->Message);
+          text(!Own->WhyNotBlocks
+                   ? "each rank runs a block of its iterations"
+                   : (Own->Is == Decomposition::Kind::Whole
+                          ? "the ranks that hold its output run all of it: "
+                          : "every rank runs all of it: ") +
+                         Own->WhyNotBlocks->Message);
     if (R.mayBeQueued())
       Result["queued"] = true;
     if (R.WhyNotQueued)

@@ -49,6 +49,10 @@ LOOPLIFT_HELPER void looplift_follow_chain(looplift_keeper *k, int event, loopli
     looplift_run_chain(k, event == LOOPLIFT_ON_LAUNCH ? "a launch that is not queued" : "a clock or a container's copy");
   }
 }
+LOOPLIFT_HELPER looplift_chain *looplift_chain_of(looplift_keeper *k) {
+  if (!k->chain) k->chain = looplift_cleared(0, sizeof(looplift_chain)), k->follow = looplift_follow_chain;
+  return (looplift_chain *)k->chain;
+}
 /* The host uses what it shares without asking again. */
 LOOPLIFT_HELPER int looplift_is_shared(const looplift_keeper *k, looplift_range r) {
   long i;
@@ -134,8 +138,7 @@ LOOPLIFT_ENTRY void looplift_queue(const char *name, looplift_body *body, const 
   looplift_domain *d;
   const looplift_span *last = 0;
   if (box[0] >= box[1] || box[2] >= box[3]) return;
-  if (!k->chain) k->chain = looplift_cleared(0, sizeof *c), k->follow = looplift_follow_chain;
-  c = (looplift_chain *)k->chain;
+  c = looplift_chain_of(k);
   if (looplift_is_full(c) || c->moved > (LOOPLIFT_CHAIN_PASSES - 0.5) * c->bytes) looplift_run_chain(k, "its length");
   else if (looplift_needs_result(c, needs, result)) looplift_run_chain(k, "a launch that needs its result");
   d = looplift_add_link(c, name, body, closure, size, box);

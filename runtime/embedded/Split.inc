@@ -20,14 +20,18 @@ LOOPLIFT_HELPER int looplift_on_ranks(int gathers) {
   if (!looplift_kept3) return 0;
   looplift_kept3->watch = looplift_watch_ranks;
   looplift_renew_loans();
-  if (gathers) looplift_borrow_all(LOOPLIFT_EVICT);
+  if (gathers) looplift_borrow_all(LOOPLIFT_EVICT), looplift_split_gather_all();
   return 1;
 }
-LOOPLIFT_HELPER void looplift_split_span(const char *name, looplift_span *s, int how) {
+LOOPLIFT_HELPER void looplift_split_span(const char *name, const looplift_span *s, int how, int stays) {
   const looplift_need need = {s, s, how};
   const looplift_note *note;
   int kind = how & LOOPLIFT_ANY ? how & LOOPLIFT_ANY : LOOPLIFT_ANY;
   for (note = looplift_kept3->notes; note && note->array; note++)
     if (note->array == s->array) kind |= note->how & LOOPLIFT_CONFINED;
-  looplift_split_array(name, s->array, &s->first, &s->length, s->size, kind, looplift_is_brief(&need) ? LOOPLIFT_IS_BRIEF : 0);
+  looplift_split_array(name, s->array, s->first, s->length, s->size, kind, stays | (looplift_is_brief(&need) ? LOOPLIFT_IS_BRIEF : 0));
+}
+/* The system cannot tell for memory that is paged. */
+LOOPLIFT_HELPER int looplift_split_is_writable(looplift_span s) {
+  return looplift_split_is_paged((const void *)looplift_begin(s)) || looplift_is_writable(s);
 }

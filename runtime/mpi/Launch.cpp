@@ -1,108 +1,218 @@
 #include "mpi/Launch.h"
-#include "core/DeviceMemory.h"
-#include "core/OpenMP.h"
-#include <utility>
 
 namespace looplift::mpi {
 
-/// A share of fewer bytes takes less time than the launches that divide it.
-constexpr intptr_t WorthOverlapping = 1 << 18;
-
-Launch::Launch(Directory &Data, const Plan &Shares,
-               const std::vector<Operand> &Operands, bool IsInOrder)
-    : Data(Data), Shares(Shares), Operands(Operands),
-      Device(tuning::currentDevice()),
-      Overlaps(!IsInOrder && Shares.Bytes >= WorthOverlapping),
-      IsDone(Shares.Pieces.size()) {
-  Data.exchange(Shares, Operands);
-  for (size_t A = 0; A < Operands.size(); ++A)
-    Data.Memory.reserve(rowsOf(Shares.Pieces, A, true) + Operands[A].Base,
-                        rowsOf({&Shares.Typical, 1}, A, false).size(),
-                        Operands[A].Name);
+void Launcher::reserve(const Extension &Reach) const {
+  for (const Need &Each : Reach.Room)
+    Each.Of->reserve(Each.Part, Each.Halo,
+                     std::max(Current->Depth - 1, 0L) +
+                         std::max(Current->Radius, 1L));
 }
 
-bool Launch::runsOnHost(const Share &Piece) const {
-  return Device == runtime::Host || Piece.IsScattered;
+/// A launch works out as much of its halos as its inputs allow. When they allow
+/// not even its block, they are exchanged deep enough for several launches.
+long Launcher::chooseExtension(bool Repeats) {
+  auto IsMet = [](const Need &Each) {
+    return Each.Of->lacking(Each.Part, Each.Halo).empty();
+  };
+  if (Current->Depth <= 1)
+    return 0;
+  for (long Most = std::min(Cells, Current->Depth - 1); Most >= 0; --Most)
+    if (std::ranges::all_of(Current->extendedBy(Most).Needs, IsMet))
+      return Most;
+  return Repeats ? Current->Depth - 1 : 0;
 }
 
-Range Launch::rowsOf(Pass Pieces, size_t Index, bool OnlyOnDevice) const {
-  Range All;
-  for (const Share &Piece : Pieces)
-    if (!OnlyOnDevice || !runsOnHost(Piece))
-      for (const Range R : Piece.Touches[Index].Needs)
-        All = hull(All, R);
-  if (All.empty())
-    return {};
-  const Operand &Array = Operands[Index];
-  const intptr_t Row = Array.RowBytes, Start = Array.Whole.Begin;
-  return Range{(All.Begin - Start) / Row * Row,
-               (All.End - Start + Row - 1) / Row * Row} +
-         Start;
+void Launcher::start(Plan &Shares, bool Repeats) {
+  Current = &Shares;
+  reserve(Shares.extendedBy(0));
+  for (size_t I = 0; I < Shares.Placements.size(); ++I)
+    if (Field *F = Shares.Placements[I].In)
+      Fields::load(*F, Shares.Of.Views[I].Bytes);
+  Cells = chooseExtension(Repeats);
+  Extended = &Shares.extendedBy(Cells);
+  if (Cells > 0)
+    reserve(*Extended);
+  Messages.start(Shares, Extended->Needs);
+  listPasses();
+
+  // A share of fewer bytes takes less time than the launches that divide it.
+  constexpr long WorthOverlapping = 1 << 18;
+  long Bytes = 0;
+  for (const Footprint &Own : Shares.Footprints)
+    Bytes += Messages.isOver() ? 0 : Own.of(Extended->Runs).volume();
+  MayQueue = (Shares.Of.How & LOOPLIFT_MAY_QUEUE) && Device::get().IsDirect &&
+             Shares.Depth > 0;
+  Overlaps = Bytes >= WorthOverlapping && !(Shares.Of.How & LOOPLIFT_IN_ORDER) &&
+             !(MayQueue && Cells > 0);
+  Interior = Box::none();
 }
 
-bool Launch::canStartEarly(const Share &Piece) const {
-  for (size_t A = 0; A < Operands.size(); ++A)
-    for (const Range R : Piece.Touches[A].Needs)
-      if (Data.isOnItsWay(R + Operands[A].Base))
-        return false;
-  return Piece.Runs.Count > 1;
-}
-
-Launch::Pass Launch::choose() {
-  const Pass All = Shares.Pieces;
-  if (Overlaps && !Data.arrive(/*Waits=*/false))
-    for (size_t I = 0; I < All.size(); ++I)
-      if (!IsDone[I] && canStartEarly(All[I])) {
-        IsDone[I] = true;
-        return All.subspan(I, 1);
-      }
-  Overlaps = false;
-  Data.arrive(/*Waits=*/true);
-  const size_t First = std::ranges::find(IsDone, false) - IsDone.begin();
-  size_t End = First;
-  while (End < All.size() && !IsDone[End] &&
-         runsOnHost(All[End]) == runsOnHost(All[First]))
-    IsDone[End++] = true;
-  return All.subspan(First, End - First);
-}
-
-void Launch::prepare(Pass Pieces) {
-  const bool OnHost = runsOnHost(Pieces.front());
-  RangeMap Needs;
-  RangeMap Writes;
-  for (size_t A = 0; A < Operands.size(); ++A) {
-    const Operand &Array = Operands[A];
-    for (const Share &Piece : Pieces) {
-      for (const Range R : Piece.Touches[A].Needs)
-        Needs.assign(R + Array.Base);
-      for (const Range R : Piece.Touches[A].Writes)
-        Writes.assign(R + Array.Base);
-    }
-    const Range Rows = rowsOf(Pieces, A, false);
-    *Array.First = Rows.Begin / Array.RowBytes;
-    *Array.Length = Rows.size() / Array.RowBytes;
+/// Splits the passes where \p Part begins and ends.
+template <typename Pass>
+static void cutAt(std::vector<Pass> &All, const Box &Part) {
+  Boxes Rest;
+  for (size_t I = All.size(); I-- > 0;) {
+    if (!meet(All[I].Runs, Part))
+      continue;
+    Rest.clear();
+    addOutside(All[I].Runs, Part, Rest);
+    All[I].Runs = common(All[I].Runs, Part);
+    for (const Box &Each : Rest)
+      All.push_back({Each, All[I].Counts});
   }
-  for (const Range R : Needs.all())
-    OnHost ? Data.Memory.fetch(R) : Data.Memory.load(R);
-  for (const Range R : Writes.all())
-    OnHost ? Data.Memory.changedOnHost(R) : Data.Memory.changedOnDevice(R);
-  IsOnHost = OnHost && Device != runtime::Host;
-  if (IsOnHost)
-    omp_set_default_device(omp_get_initial_device());
 }
 
-std::optional<Iterations> Launch::next() {
-  if (std::exchange(IsOnHost, false))
-    omp_set_default_device(Device);
-  const Pass Pieces = choose();
-  if (Pieces.empty()) {
-    Data.launched(Shares, Operands);
+void Launcher::listPasses() {
+  Passes.clear();
+  if (!Extended->Runs.empty())
+    Passes.push_back({Extended->Runs});
+  if (Current->Of.How & LOOPLIFT_HAS_RESULTS) {
+    cutAt(Passes, Current->Counted);
+    for (Pass &Each : Passes)
+      Each.Counts = meet(Each.Runs, Current->Counted);
+  }
+  // A view has one pointer in a pass, for one side of a periodic edge.
+  for (const Footprint &Own : Current->Footprints)
+    if (Own.IsFar && std::ranges::count(Current->Footprints, Own.View,
+                                        &Footprint::View) > 1)
+      cutAt(Passes, Own.iterations());
+  std::ranges::sort(Passes, std::greater(), [](const Pass &Each) {
+    return std::pair(Each.Counts, Each.Runs.High);
+  });
+}
+
+/// Messages mostly arrive soon, and need MPI's help to. So a thin slice comes
+/// first.
+std::optional<Launcher::Pass> Launcher::takeInterior() {
+  const bool IsFirst = Interior.empty();
+  if (IsFirst && !Passes.empty()) {
+    Interior = std::ranges::max(Passes, {}, [](const Pass &Each) {
+                 return Each.Runs.volume();
+               }).Runs;
+    for (const Footprint &Own : Current->Footprints)
+      for (const Image &Each : Own.Images)
+        if (Own.IsFar && meet(Each.Iterations, Interior))
+          Interior = Box::none();
+        else if (Messages.awaits(*Own.In))
+          Interior = Each.staying(Interior, Own.In->Block);
+  }
+  constexpr long Slices = 8;
+  Box Slice = Interior;
+  if (IsFirst && Slice.length(0) >= Slices)
+    Slice.High[0] = Slice.Low[0] + (Slice.length(0) / Slices);
+  Interior.Low[0] = Slice.High[0];
+  Overlaps = !Interior.empty();
+  if (Slice.empty())
     return std::nullopt;
+  cutAt(Passes, Slice);
+  const auto Found = std::ranges::find_if(
+      Passes, [&](const Pass &Each) { return meet(Each.Runs, Slice); });
+  const Pass Result = *Found;
+  Passes.erase(Found);
+  return Result;
+}
+
+bool Launcher::next(looplift_split_share &Now) {
+  if (Overlaps && !Messages.arrive(/*Waits=*/false))
+    if (const std::optional<Pass> Inner = takeInterior()) {
+      MayQueue = false;
+      describe(*Inner, Now);
+      return true;
+    }
+  Overlaps = false;
+  Messages.arrive(/*Waits=*/true);
+  if (Passes.empty()) {
+    finish();
+    return false;
   }
-  prepare(Pieces);
-  Iterations Runs = Pieces.front().Runs;
-  Runs.Count = ((Pieces.back().Runs.high() - Runs.Low) / Runs.Stride) + 1;
-  return Runs;
+  describe(Passes.back(), Now);
+  Passes.pop_back();
+  return true;
+}
+
+void Launcher::addExtent(const Footprint &Own, const Box &Runs, bool Writes) {
+  const Layout In = Own.In->place().In;
+  Box First = Runs;
+  for (const size_t L : {0, 1})
+    First.High[L] = First.Low[L] + 1;
+  std::vector<std::pair<const Image *, Box>> Stencils;
+  for (const Image &Each : Own.Images) {
+    if (Each.Writes != Writes || Each.of(Runs).empty())
+      continue;
+    if (Stencils.empty() || Stencils.back().first->Steps != Each.Steps)
+      Stencils.emplace_back(&Each, Box::none());
+    Stencils.back().second = hull(Stencils.back().second, Each.unclipped(First));
+  }
+  const Range All = In.bytesOf(Own.of(Runs));
+  for (const auto &[Seen, Around] : Stencils) {
+    Extent &E = Extents.emplace_back(Extent{
+        In.address(Around.Low), 1, {}, {}, All.Begin, All.End, Writes ? 1 : 0});
+    for (const size_t L : {0, 1})
+      E.Step[L] = In.address(Seen->Steps[L]) - In.Origin;
+    for (size_t D = 0; D < In.Rank; ++D) {
+      const size_t L = std::ranges::find(E.Step, In.Strides[D]) - E.Step.begin();
+      if (L < E.Step.size())
+        E.Extra[L] += Around.length(D) - 1;
+      else
+        E.Length += (Around.length(D) - 1) * In.Strides[D];
+    }
+  }
+}
+
+void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
+  const Kernel &K = Current->Of;
+  Now = {};
+  for (size_t L = 0; L < K.Loops.size(); ++L) {
+    const Loop &Own = K.Loops[L];
+    Now.low[L] = Own.Low + (Each.Runs.Low[L] * Own.Stride);
+    Now.high[L] = Own.Low + ((Each.Runs.High[L] - 1) * Own.Stride);
+  }
+  Pointers.clear();
+  for (const View &V : K.Views) {
+    const Plan::Placement &Own = Current->Placements[Pointers.size()];
+    Pointers.push_back(
+        Own.In ? V.pointer(Own.By, Own.In->OnHost, Own.In->place().In)
+               : looplift_split_pointer{Range{V.Base}.bytes(), {}});
+  }
+  Extents.clear();
+  for (const Footprint &Own : Current->Footprints) {
+    if (Own.IsFar && meet(Own.iterations(), Each.Runs))
+      Pointers[Own.View] = K.Views[Own.View].pointer(
+          Current->Placements[Own.View].By, Own.In->OnHost, Own.patchPlace().In);
+    for (const bool Writes : {false, true})
+      if (MayQueue)
+        addExtent(Own, Each.Runs, Writes);
+    Now.moved += MayQueue ? Own.of(Each.Runs).volume() : 0;
+  }
+  Now.views = Pointers.data();
+  Now.counts = Each.Counts;
+  Now.may_queue = MayQueue;
+  Now.bytes = MayQueue ? static_cast<long>(Data.bytes()) : 0;
+  Now.extents = Extents.data();
+  Now.extent_count = std::ssize(Extents);
+  ++World::get().Counted.Passes;
+}
+
+void Launcher::finish() const {
+  Copies Batch;
+  for (const Footprint &Own : Current->Footprints) {
+    Field &F = *Own.In;
+    if (Own.IsFar)
+      Batch.add(F.place(), Own.patchPlace(),
+                common(Own.of(Extended->Runs, true), F.Block), F.Name);
+    for (const Image &Each : Own.Images)
+      if (Each.Writes) {
+        F.noteWritten(Each.Bounds);
+        F.Newer.assign(common(F.OnHost.bytesOf(Each.Bounds),
+                              Current->Of.Views[Own.View].Bytes));
+      }
+  }
+  Batch.finish();
+  for (const Footprint &Own : Current->Footprints)
+    for (const Image &Each : Own.Images)
+      if (Each.Writes)
+        Own.In->noteRight(Each.Bounds, Own.In->halo(Cells));
 }
 
 } // namespace looplift::mpi

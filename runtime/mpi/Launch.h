@@ -3,40 +3,52 @@
 #ifndef LOOPLIFT_RUNTIME_MPI_LAUNCH_H
 #define LOOPLIFT_RUNTIME_MPI_LAUNCH_H
 
-#include "mpi/Directory.h"
-#include <optional>
-#include <span>
+#include "mpi/Exchange.h"
 
 namespace looplift::mpi {
 
-class Launch {
+class Launcher {
 public:
-  /// Starts the exchange. With \p IsInOrder, the last pass has the last
-  /// iteration.
-  Launch(Directory &Data, const Plan &Shares,
-         const std::vector<Operand> &Operands, bool IsInOrder);
+  /// Starts the exchange. \p Repeats says that the kernel has run before, with
+  /// nothing since that would cut deep halos short.
+  void start(Plan &Shares, bool Repeats);
+  /// Gets the next pass ready. Returns false once the launch is over.
+  bool next(looplift_split_share &Now);
 
-  /// Gets the next pass ready, and sets the operands' sections to its own.
-  /// Nothing once the launch is over.
-  std::optional<Iterations> next();
+  Fields Data;
+  Exchange Messages;
 
 private:
-  using Pass = std::span<const Share>;
+  struct Pass {
+    Box Runs;
+    bool Counts = true;
+  };
+  /// A looplift_extent of ChainPlan.inc.
+  struct Extent {
+    long At, Length;
+    std::array<long, 2> Step, Extra;
+    long Begin, End, IsWritten;
+  };
 
-  bool runsOnHost(const Share &Piece) const;
-  bool canStartEarly(const Share &Piece) const;
-  /// The rows of one operand around what \p Pieces need of it.
-  Range rowsOf(Pass Pieces, size_t Index, bool OnlyOnDevice) const;
-  Pass choose();
-  void prepare(Pass Pieces);
+  void reserve(const Extension &Reach) const;
+  long chooseExtension(bool Repeats);
+  void listPasses();
+  std::optional<Pass> takeInterior();
+  void describe(const Pass &Each, looplift_split_share &Now);
+  void addExtent(const Footprint &Own, const Box &Runs, bool Writes);
+  void finish() const;
 
-  Directory &Data;
-  const Plan &Shares;
-  const std::vector<Operand> &Operands;
-  const int Device;
-  bool Overlaps;
-  std::vector<bool> IsDone;
-  bool IsOnHost = false;
+  Plan *Current = nullptr;
+  const Extension *Extended = nullptr;
+  /// What the last launch was extended by.
+  long Cells = 0;
+  /// The last runs first.
+  std::vector<Pass> Passes;
+  bool Overlaps = false, MayQueue = false;
+  /// Where the rest of the interior is, once a slice of it has run.
+  Box Interior;
+  std::vector<looplift_split_pointer> Pointers;
+  std::vector<Extent> Extents;
 };
 
 } // namespace looplift::mpi

@@ -1,86 +1,98 @@
-// How the iterations of one kernel are shared out, and what each share touches.
+// Which iterations of a kernel each rank runs, and what it needs for them. A
+// plan is made once, and serves all launches with the same key.
 #ifndef LOOPLIFT_RUNTIME_MPI_PLAN_H
 #define LOOPLIFT_RUNTIME_MPI_PLAN_H
 
-#include "core/Ranges.h"
+#include "mpi/Fields.h"
+#include <deque>
 
 namespace looplift::mpi {
 
-using runtime::Range, runtime::RangeMap, runtime::Ranges;
-
-/// The iterations at Low, Low + Stride and so on.
-struct Iterations {
-  long Low = 0, Count = 0, Stride = 1;
-
-  long high() const { return Low + ((Count - 1) * Stride); }
-  /// Those with the indices [First, End).
-  Iterations part(long First, long End) const {
-    return {Low + (First * Stride), std::max(End - First, 0L), Stride};
-  }
+/// Each rank needs right copies of Part, as far as Halo goes beyond its block.
+struct Need {
+  Field *Of = nullptr;
+  Box Part;
+  Reach Halo;
 };
 
-/// An array of the launch at hand.
-struct Operand {
-  const char *Name = nullptr;
-  intptr_t Base = 0;
-  /// The bytes that the whole kernel may touch, from Base.
-  Range Whole;
-  long RowBytes = 1;
-  long *First = nullptr, *Length = nullptr;
-  int Kind = 0;
-  bool IsBrief = false;
+/// The images of a view that belong together: all of a stencil, or one side of
+/// a periodic edge.
+struct Footprint {
+  size_t View = 0;
+  Field *In = nullptr;
+  std::vector<Image> Images = {};
+  /// Its iterations lie far from its elements. A rank then gets those for each
+  /// launch, in a patch, where a halo would take in all that lies between.
+  bool IsFar = false;
+  Box Patch = Box::none();
+  Buffer Memory = {};
+
+  Box of(const Box &Some, bool OnlyWrites = false) const;
+  Box iterations() const;
+  Place patchPlace() const;
 };
 
-/// In offsets from an operand's base, in order. What is written is also needed,
-/// as it may have gaps.
-struct Touch {
-  Ranges Needs, Writes;
+/// A box that goes to or comes from a rank, and for the latter its patch.
+struct Transfer {
+  int Peer = 0;
+  Field *Of = nullptr;
+  Box Part;
+  const Footprint *Patch = nullptr;
 };
 
-struct Share {
-  Iterations Runs;
-  /// One for each operand.
-  std::vector<Touch> Touches;
-  /// Its bytes lie so far apart that a slab around them would be wasted.
-  bool IsScattered = false;
+/// A launch in which each rank also works out so many cells of its halos.
+struct Extension {
+  long Cells = 0;
+  /// This rank's iterations.
+  Box Runs;
+  std::vector<Need> Needs;
+  /// What the blocks must have room for.
+  std::vector<Need> Room;
 };
 
-/// Where the ranks' shares begin. Kernels whose bounds differ by little get the
-/// same cuts, so that no row changes its owner between them.
-class Cuts {
+class Plan {
 public:
-  std::vector<Iterations> divide(Iterations All, int Ranks);
+  Plan(Kernel Described, Fields &Data);
+
+  /// Whether its fields are still those of the region.
+  bool isCurrent() const;
+  const Extension &extendedBy(long Cells);
+
+  struct Placement {
+    Field *In = nullptr;
+    View::Mapping By = {};
+    std::weak_ptr<Field> Exists = {};
+    unsigned Generation = 0;
+  };
+
+  Kernel Of;
+  /// One for each view.
+  std::vector<Placement> Placements;
+  std::deque<Footprint> Footprints;
+  /// The iterations that count on this rank, and on no other.
+  Box Counted;
+  /// The rank on which the last iteration counts.
+  int LastRank = 0;
+  /// Those for the patches.
+  std::vector<Transfer> Sends, Receives;
+  /// How deep its halos should be, if it is launched again and again; 0 if it
+  /// cannot be extended.
+  long Depth = 0;
+  /// The cells that its stencils reach.
+  long Radius = 0;
 
 private:
-  struct Known {
-    long Low, High;
-    /// The counter's value at the start of each rank's share but the first.
-    std::vector<long> Starts;
-  };
-  std::vector<Known> Recent;
-};
+  void chooseDriver();
+  Box countedOn(int Rank) const;
+  std::vector<Box> runsOfAll(long Cells) const;
+  bool isFar(const Footprint &Own, const std::vector<Box> &Runs) const;
+  void planPatches(const std::vector<Box> &Runs);
+  long chooseDepth() const;
 
-struct Plan {
-  /// With the iterations chosen, and nothing touched yet.
-  Plan(Iterations All, const std::vector<Iterations> &Parts, int Rank,
-       size_t Operands);
-
-  /// The shares whose touches have to be filled in, one after the other.
-  Share *asked(size_t Index);
-  /// Comes after that. Returns false if two ranks would write the same bytes.
-  bool settle(const std::vector<Operand> &Operands);
-
-  std::vector<Share> OfRanks;
-  /// This rank's share again: single iterations at each end, and slices
-  /// between.
-  std::vector<Share> Pieces;
-  /// An iteration that is far from both ends.
-  Share Typical;
-  /// What all ranks together write, for each operand.
-  std::vector<Ranges> Written;
-  /// The bytes that this rank needs.
-  intptr_t Bytes = 0;
-  int Rank = 0;
+  /// Its elements say on which rank an iteration counts.
+  const Image *Driver = nullptr;
+  const Field *Driven = nullptr;
+  std::map<long, Extension> Extensions;
 };
 
 } // namespace looplift::mpi

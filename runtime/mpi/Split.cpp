@@ -1,162 +1,128 @@
 // The calls of Split.inc, and the plans that they keep for each kernel.
-#include "interface/Split.inc"
 #include "core/Process.h"
 #include "mpi/Launch.h"
+#include "mpi/Pager.h"
 #include <list>
-#include <set>
+#include <span>
+#include <unordered_map>
 
 namespace looplift::mpi {
-namespace {
 
 class Splitter {
 public:
   Splitter() {
-    World::get().AtEnd = [this] { Data.finishSending(); };
+    World::get().AtEnd = [this] { Running.Messages.finishSending(); };
   }
 
-  void begin(const void *At, const runtime::Site &Where, Iterations Runs,
-             int Flags, std::span<const long> Values) {
+  void begin(const void *At, const runtime::Site &Where, size_t Loops, int How,
+             std::span<const long> Values) {
+    Own = &Sites[At];
+    Key.assign(Values.begin(), Values.end());
+    Described.How = How;
+    Described.Loops.clear();
+    Described.Operands.clear();
+    for (size_t L = 0; L < Loops; ++L)
+      Described.Loops.push_back(
+          {Key[3 * L], std::max(Key[(3 * L) + 1], 0L), Key[(3 * L) + 2]});
     World &Ranks = World::get();
     Ranks.Where = Where;
-    Ranks.step(Where.Line, Runs.Count);
+    Ranks.step(Where.Line, Described.iterations().High[0]);
     ++Ranks.Counted.Launches;
-    Site = At;
-    All = Runs;
-    How = Flags;
-    Key.assign(Values.begin(), Values.end());
-    Key.insert(Key.end(), {All.Low, All.Count, All.Stride});
-    // Ranks may differ in which plans they still have, but not in their cuts.
-    Parts = Starts.divide(All, Ranks.size());
-    for (const Iterations Each : Parts)
-      Key.push_back(Each.Count);
-    Operands.clear();
-    Current = nullptr;
-    Asked = nullptr;
   }
 
   void add(const Operand &New) {
-    Key.insert(Key.end(), {New.Whole.Begin, New.Whole.End});
-    // Whether two ranks' writes collide depends on where the arrays overlap.
-    for (const Operand &Old : Operands)
-      Key.push_back(meet(Old.Whole + Old.Base, New.Whole + New.Base)
-                        ? New.Base - Old.Base
-                        : INTPTR_MIN);
-    Operands.push_back(New);
+    Key.insert(Key.end(), {New.Base, New.Whole.Begin, New.Whole.End});
+    Described.Operands.push_back(New);
+    if (!(New.How & LOOPLIFT_STAYS_ON_HOST))
+      return;
+    take(New.Whole);
+    if (Pager::get().isPaged(New.Whole))
+      Pager::get().stop();
   }
 
-  const Share *ask() {
-    if (!Current && findPlan())
-      return nullptr;
-    while (true) {
-      while ((Asked = Current->asked(Answers++)))
-        if (Asked->Runs.Count > 0)
-          return Asked;
-      if (Current->settle(Operands))
-        return nullptr;
-      if (World::get().rank() == 0 && Warned.insert(Site).second)
-        runtime::warn("the kernel '" + std::string(World::get().Where.Name) +
-                      "' runs on one rank, which gets all of its data: what "
-                      "its iterations write is interleaved");
-      How |= LOOPLIFT_ON_ONE_RANK;
-      *Current = blankPlan();
-    }
+  /// Ranks may differ in which plans they still have. To make one again changes
+  /// no field.
+  bool hasPlan() {
+    std::list<KeyedPlan> &Known = Own->Plans;
+    const auto Found = std::ranges::find(Known, Key, &KeyedPlan::first);
+    Current = nullptr;
+    if (Found == Known.end())
+      return false;
+    Known.splice(Known.begin(), Known, Found);
+    if (Found->second->isCurrent())
+      Current = Found->second.get();
+    else
+      Known.pop_front();
+    return Current != nullptr;
   }
 
-  void reach(size_t Index, Range R, int Flags) {
-    Touch &Own = Asked->Touches[Index];
-    for (Ranges *List : {&Own.Needs, &Own.Writes}) {
-      if (List == &Own.Writes && !(Flags & LOOPLIFT_WRITES))
-        return;
-      // The gap between two rows is not worth a message or a copy of its own.
-      const bool Extends =
-          !List->empty() && Flags & (LOOPLIFT_JOINS | LOOPLIFT_FOLLOWS) &&
-          (Flags & LOOPLIFT_JOINS || hull(List->back(), R).size() <=
-                                         List->back().size() + (2 * R.size()));
-      if (Extends)
-        List->back() = hull(List->back(), R);
-      else
-        List->push_back(R);
-    }
+  bool pass(looplift_split_share &Now) {
+    if (!std::exchange(IsRunning, true))
+      start();
+    if (Running.next(Now))
+      return true;
+    IsRunning = false;
+    for (const Operand &Each : Described.Operands)
+      if (Each.How & LOOPLIFT_IS_BRIEF)
+        take(Each.Whole);
+    return false;
   }
 
-  std::optional<Iterations> pass() {
-    if (!Running)
-      Running.emplace(Data, *Current, Operands, How & LOOPLIFT_IN_ORDER);
-    if (const std::optional<Iterations> Next = Running->next())
-      return Next;
-    Running.reset();
-    for (const Operand &Each : Operands)
-      if (Each.IsBrief)
-        Data.lend(Each.Whole + Each.Base, ~0, 0,
-                  LOOPLIFT_HOST_READS | LOOPLIFT_HOST_TAKES);
-    for (int Rank = 0; Rank < World::get().size(); ++Rank)
-      if (Current->OfRanks[Rank].Runs.Count > 0)
-        LastRank = Rank;
-    return std::nullopt;
+  void lend(Range R, int Kinds, int Spared, int How) {
+    Interruptions += Running.Data.lend(R, Kinds, Spared, How) ? 1 : 0;
   }
 
-  Directory Data;
-  /// The one that has run the last iteration of the last kernel.
-  int LastRank = 0;
-  std::vector<std::max_align_t> Shares;
+  /// The one on which the last iteration of the last kernel has counted.
+  int lastRank() const { return Current ? Current->LastRank : 0; }
+
+  Launcher Running;
+  Kernel Described;
+  /// How far apart the ranks are that a reduction combines next; 0 outside one.
+  int Distance = 0;
 
 private:
-  Plan blankPlan() {
-    const World &Ranks = World::get();
-    if (How & LOOPLIFT_ON_ONE_RANK) {
-      std::ranges::fill(Parts, Iterations{});
-      Parts.front() = All;
+  void take(Range R) {
+    Running.Data.lend(R, ~0, 0, LOOPLIFT_HOST_READS | LOOPLIFT_HOST_TAKES);
+  }
+
+  void start() {
+    constexpr size_t MostPlans = 32;
+    if (!Current) {
+      if (Own->Plans.size() == MostPlans)
+        Own->Plans.pop_back();
+      Own->Plans.emplace_front(Key,
+                               std::make_unique<Plan>(Described, Running.Data));
+      Current = Own->Plans.front().second.get();
+      Described.Views.clear();
     }
-    Answers = 0;
-    return {All, Parts, Ranks.rank(), Operands.size()};
+    Interruptions += Current->Depth == 0 ? 1 : 0;
+    Running.start(*Current, std::exchange(Own->LastRun, Interruptions) ==
+                                Interruptions);
   }
 
-  /// Returns whether Current is complete.
-  bool findPlan() {
-    constexpr size_t MostPlans = 8;
-    auto &Known = Plans[Site];
-    const auto Found = std::ranges::find(Known, Key, &KeyedPlan::first);
-    const bool IsKnown = Found != Known.end();
-    if (IsKnown)
-      Known.splice(Known.begin(), Known, Found);
-    else
-      Known.emplace_front(Key, blankPlan());
-    if (Known.size() > MostPlans)
-      Known.pop_back();
-    Current = &Known.front().second;
-    return IsKnown;
-  }
+  using KeyedPlan = std::pair<std::vector<long>, std::unique_ptr<Plan>>;
+  struct Site {
+    std::list<KeyedPlan> Plans;
+    uint64_t LastRun = 0;
+  };
+  std::unordered_map<const void *, Site> Sites;
+  /// Counts what makes all ranks wait for each other.
+  uint64_t Interruptions = 1;
 
-  using KeyedPlan = std::pair<std::vector<long>, Plan>;
-  std::map<const void *, std::list<KeyedPlan>> Plans;
-  std::set<const void *> Warned;
-  Cuts Starts;
-
-  const void *Site = nullptr;
-  Iterations All;
-  std::vector<Iterations> Parts;
-  int How = 0;
+  Site *Own = nullptr;
   std::vector<long> Key;
-  std::vector<Operand> Operands;
   Plan *Current = nullptr;
-  size_t Answers = 0;
-  Share *Asked = nullptr;
-  std::optional<Launch> Running;
+  bool IsRunning = false;
 };
 
-/// The serial program would not have changed errno here.
-struct Call : runtime::KeepErrno {
+namespace {
+/// The serial program would not have changed errno here. What the runtime
+/// allocates is this rank's own.
+struct Call : runtime::KeepErrno, runtime::OwnFiles {
   Splitter *operator->() const { return &runtime::perProcess<Splitter>(); }
 };
 
-bool give(const Iterations *Runs, long *Low, long *High) {
-  if (Runs) {
-    *Low = Runs->Low;
-    *High = Runs->high();
-  }
-  return Runs != nullptr;
-}
-
+Access &lastAccess() { return Call()->Described.Views.back().Accesses.back(); }
 } // namespace
 } // namespace looplift::mpi
 
@@ -164,47 +130,79 @@ using namespace looplift::mpi;
 
 // NOLINTBEGIN(readability-identifier-naming)
 
-void looplift_split_begin(const void *site, const char *name, const char *file,
-                          int line, long low, long count, long stride, int how,
-                          const long *key, int keys) {
-  Call()->begin(site, {name, file, line}, {low, std::max(count, 0L), stride},
-                how, {key, static_cast<size_t>(keys)});
+void looplift_split_begin(const void *site, const looplift_split_device *device,
+                          const char *name, const char *file, int line,
+                          int loops, int how, const long *key, int keys) {
+  const Call State;
+  Device::get().use(*device, (how & LOOPLIFT_MAY_QUEUE) != 0);
+  State->begin(site, {name, file, line}, loops, how,
+               {key, static_cast<size_t>(keys)});
 }
 
 void looplift_split_array(const char *name, const volatile void *array,
-                          long *first, long *length, long size, int kind,
+                          long first, long length, long size, int kind,
                           int how) {
+  const auto Base = reinterpret_cast<intptr_t>(array);
   Call()->add(
-      {name, reinterpret_cast<intptr_t>(array),
-       *length > 0 ? Range{*first * size, (*first + *length) * size} : Range{},
-       std::max(size, 1L), first, length, kind,
-       (how & LOOPLIFT_IS_BRIEF) != 0});
+      {name, Base,
+       length > 0 ? Range{first * size, (first + length) * size} + Base : Range{},
+       kind, how});
 }
 
-int looplift_split_asks(long *low, long *high) {
-  const Share *Next = Call()->ask();
-  return give(Next ? &Next->Runs : nullptr, low, high);
+int looplift_split_asks() { return Call()->hasPlan() ? 0 : 1; }
+
+void looplift_split_view(int array, long element_size, int how) {
+  Call()->Described.Views.push_back({static_cast<size_t>(array),
+                                     std::max(element_size, 1L),
+                                     (how & LOOPLIFT_AS_WRITTEN) != 0});
 }
 
-void looplift_split_reach(int array, long first, long last, long unit,
-                          int how) {
-  Call()->reach(array, {first * unit, (last + 1) * unit}, how);
+void looplift_split_access(int how) {
+  Call()->Described.Views.back().Accesses.push_back({how});
 }
 
-int looplift_split_pass(long *low, long *high) {
-  const std::optional<Iterations> Next = Call()->pass();
-  return give(Next ? &*Next : nullptr, low, high);
+void looplift_split_dimension(long stride, int is_fixed, long least,
+                              long greatest) {
+  lastAccess().Dimensions.push_back({stride, is_fixed != 0, least, greatest});
 }
 
-const void *looplift_split_shares(const void *value, long size) {
+void looplift_split_index(int loop, long slope, long first, long last) {
+  const Loop Own = slope != 0 ? Call()->Described.Loops[loop] : Loop();
+  lastAccess().Dimensions.back().Cases.push_back(
+      {static_cast<size_t>(loop), slope * Own.Stride, first + (slope * Own.Low),
+       last + (slope * Own.Low)});
+}
+
+int looplift_split_pass(looplift_split_share *now) {
+  return Call()->pass(*now) ? 1 : 0;
+}
+
+/// Along a binomial tree to rank 0, and back from there.
+int looplift_split_reduce(void *value, void *other, long size) {
   const Call State;
   World &Ranks = World::get();
-  Ranks.step('s', size);
-  State->Shares.resize((size * Ranks.size() / sizeof(std::max_align_t)) + 1);
+  int &Distance = State->Distance;
   Requests Pending;
-  Ranks.gatherAll(value, State->Shares.data(), static_cast<int>(size), Pending);
+  if (Distance == 0) {
+    Ranks.step('s', size);
+    Distance = 1;
+  }
+  for (; Distance < Ranks.size() && !(Ranks.rank() & Distance); Distance *= 2)
+    if (Ranks.rank() + Distance < Ranks.size()) {
+      Ranks.receive(static_cast<char *>(other), size, Ranks.rank() + Distance,
+                    Pending);
+      Ranks.wait(Pending, "reduction");
+      Distance *= 2;
+      return 1;
+    }
+  if (Ranks.rank() != 0)
+    Ranks.send(static_cast<char *>(value), size, Ranks.rank() - Distance,
+               Pending);
   Ranks.wait(Pending, "reduction");
-  return State->Shares.data();
+  Ranks.broadcast(static_cast<char *>(value), size, 0, Pending);
+  Ranks.wait(Pending, "reduction");
+  Distance = 0;
+  return 0;
 }
 
 void looplift_split_result(void *value, long size) {
@@ -212,7 +210,8 @@ void looplift_split_result(void *value, long size) {
   World &Ranks = World::get();
   Ranks.step('r', size);
   Requests Pending;
-  Ranks.broadcast(static_cast<char *>(value), size, State->LastRank, Pending);
+  Ranks.broadcast(static_cast<char *>(value), std::max(size, 0L),
+                  State->lastRank(), Pending);
   Ranks.wait(Pending, "result");
 }
 
@@ -221,14 +220,22 @@ void looplift_split_lend(uintptr_t begin, uintptr_t end, int kinds, int spared,
   auto Address = [](uintptr_t At) {
     return static_cast<intptr_t>(std::min<uintptr_t>(At, INTPTR_MAX));
   };
-  Call()->Data.lend({Address(begin), Address(end)}, kinds, spared, how);
+  Call()->lend({Address(begin), Address(end)}, kinds, spared, how);
 }
 
 void looplift_split_discard(const void *array) {
-  Call()->Data.discard(reinterpret_cast<intptr_t>(array));
+  Call()->Running.Data.discard(reinterpret_cast<intptr_t>(array));
 }
 
 int looplift_rank() { return World::get().rank(); }
-int looplift_ranks() { return World::get().size(); }
+
+int looplift_split_is_paged(const void *address) {
+  return Pager::get().isPaged(looplift::runtime::rangeAt(address)) ? 1 : 0;
+}
+
+void looplift_split_gather_all() {
+  const Call State;
+  Pager::get().stop();
+}
 
 // NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,6 @@
 // The standard streams, and pipes to commands, are rank 0's.
 #undef _FORTIFY_SOURCE
 #include "mpi/Callers.h"
-#include <csignal>
 #include <cstdio>
 #include <ext/stdio_sync_filebuf.h>
 #include <fcntl.h>
@@ -110,11 +109,6 @@ void silence() {
   auto *Buffer = new __gnu_cxx::stdio_sync_filebuf<char>(stderr);
   std::cerr.rdbuf(Buffer);
   std::clog.rdbuf(Buffer);
-  // The launcher may end rank 0 before that has said why.
-  struct sigaction OnAbort = {};
-  OnAbort.sa_handler = [](int) { showWithheldErrors(); };
-  OnAbort.sa_flags = SA_RESETHAND;
-  sigaction(SIGABRT, &OnAbort, nullptr);
 }
 
 } // namespace
@@ -126,6 +120,11 @@ void showWithheldErrors() {
     std::ignore =
         write(STDERR_FILENO, &Withheld[Newest], Withheld.size() - Newest);
   std::ignore = write(STDERR_FILENO, Withheld.data(), Newest);
+}
+
+ssize_t readShared(int File, void *Into, size_t Room) {
+  return isInput(File) ? readTogether(Input, Into, Room)
+                       : LOOPLIFT_REAL(read)(File, Into, Room);
 }
 
 FILE *sharedIfInput(FILE *Stream) {
@@ -160,17 +159,6 @@ using namespace looplift::mpi;
 
 // NOLINTBEGIN(readability-*,bugprone-reserved-identifier)
 extern "C" {
-
-ssize_t read(int File, void *Into, size_t Room) {
-  return isInput(File) ? readTogether(Input, Into, Room)
-                       : LOOPLIFT_REAL(read)(File, Into, Room);
-}
-
-ssize_t __read_chk(int File, void *Into, size_t Room, size_t Size) {
-  if (Room > Size)
-    std::abort();
-  return read(File, Into, Room);
-}
 
 FILE *fdopen(int File, const char *Mode) noexcept {
   return sharedIfInput(LOOPLIFT_REAL(fdopen)(File, Mode));

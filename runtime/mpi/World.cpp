@@ -2,6 +2,8 @@
 #include "core/DeviceMemory.h"
 #include "core/OpenMP.h"
 #include "mpi/Callers.h"
+#include "mpi/Pager.h"
+#include "mpi/Settings.h"
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
@@ -38,7 +40,7 @@ static void chooseDevice(MPI_Comm Ranks) {
 
 World::World() : Thread(pthread_self()), Process(getpid()) {
   int Provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &Provided);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &Provided);
   MPI_Comm_dup(MPI_COMM_WORLD, &Ranks);
   MPI_Comm_dup(MPI_COMM_WORLD, &Ending);
   MPI_Comm_rank(Ranks, &Rank);
@@ -66,6 +68,8 @@ void World::abort(const std::string &Message, int Status) const {
 }
 
 void World::step(uint64_t What, uint64_t Amount) {
+  if (IsAside)
+    return;
   if (!pthread_equal(Thread, pthread_self()))
     abort("with --mpi, only the program's first thread can run regions");
   constexpr uint64_t Prime = 0x100000001b3;
@@ -75,14 +79,13 @@ void World::step(uint64_t What, uint64_t Amount) {
 
 template <typename F>
 static void inParts(size_t Count, Requests &Into, F Post) {
+  const std::lock_guard Guard(World::Turn);
   for (size_t Done = 0; Done < Count; Done += LargestPart)
     Post(Done, static_cast<int>(std::min(Count - Done, LargestPart)),
          &Into.emplace_back());
 }
 
 void World::send(const char *Bytes, size_t Count, int To, Requests &Into) {
-  ++Counted.Messages;
-  Counted.SentBytes += Count;
   inParts(Count, Into, [&](size_t At, int Part, MPI_Request *Request) {
     MPI_Isend(Bytes + At, Part, MPI_BYTE, To, DataTag, Ranks, Request);
   });
@@ -101,15 +104,35 @@ void World::broadcast(char *Bytes, size_t Count, int From, Requests &Into) {
           });
 }
 
-void World::gatherAll(const void *Own, void *All, int Count, Requests &Into) {
-  MPI_Iallgather(Own, Count, MPI_BYTE, All, Count, MPI_BYTE, Ranks,
-                 &Into.emplace_back());
+void World::takeLeast(std::span<long> Values) {
+  const std::lock_guard Guard(Turn);
+  MPI_Allreduce(MPI_IN_PLACE, Values.data(), static_cast<int>(Values.size()),
+                MPI_LONG, MPI_MIN, IsAside ? Ranks : Ending);
+}
+
+MPI_Comm World::newCommunicator() {
+  MPI_Comm New = MPI_COMM_NULL;
+  MPI_Comm_dup(Ranks, &New);
+  return New;
+}
+
+World::Aside::Aside(MPI_Comm Through)
+    : Usual(std::exchange(get().Ranks, Through)) {
+  IsAside = true;
+}
+
+World::Aside::~Aside() {
+  get().Ranks = Usual;
+  IsAside = false;
 }
 
 void World::meet(std::string_view Purpose) {
   step('m', 0);
   Requests Pending(1);
-  MPI_Ibarrier(Ranks, Pending.data());
+  {
+    const std::lock_guard Guard(Turn);
+    MPI_Ibarrier(Ranks, Pending.data());
+  }
   wait(Pending, Purpose);
 }
 
@@ -127,9 +150,11 @@ bool World::canMeetHere() const {
 bool World::isInChild() const { return getpid() != Process; }
 
 bool World::test(Requests &Pending) {
-  int IsDone = 1;
-  if (!Pending.empty())
-    MPI_Testall(static_cast<int>(Pending.size()), Pending.data(), &IsDone,
+  if (Pending.empty())
+    return true;
+  const std::lock_guard Guard(Turn);
+  int IsDone = 0;
+  MPI_Testall(static_cast<int>(Pending.size()), Pending.data(), &IsDone,
                 MPI_STATUSES_IGNORE);
   if (IsDone)
     Pending.clear();
@@ -137,6 +162,7 @@ bool World::test(Requests &Pending) {
 }
 
 void World::tellNeighbours(bool HasEnded) {
+  const std::lock_guard Guard(Turn);
   Own.HasEnded = HasEnded;
   // MPI need not buffer a message, however small, and a neighbour may not
   // listen until it ends.
@@ -149,6 +175,7 @@ void World::tellNeighbours(bool HasEnded) {
 }
 
 void World::hearNeighbours() {
+  const std::lock_guard Guard(Turn);
   for (const int Side : {0, 1}) {
     const int From = (Rank + (Side ? Size - 1 : 1)) % Size;
     Progress &Other = Heard[Side];
@@ -173,13 +200,19 @@ void World::hearNeighbours() {
 }
 
 void World::wait(Requests &Pending, std::string_view Purpose) {
+  while (IsAside && !test(Pending))
+    continue;
   if (test(Pending))
     return;
   IsWaiting = true;
   runtime::fence(Purpose, Where, runtime::Host, [&] {
-    int64_t Due = runtime::nanoseconds() + Second;
+    const int64_t Start = runtime::nanoseconds();
+    int64_t Due = Start + Second;
     for (bool HasTold = false; !test(Pending);) {
-      if (runtime::nanoseconds() < Due)
+      const int64_t Now = runtime::nanoseconds();
+      if (WhileWaiting && Now > Start + (Second / 1000))
+        WhileWaiting();
+      if (Now < Due)
         continue;
       if (!std::exchange(HasTold, true))
         tellNeighbours(false);
@@ -197,9 +230,10 @@ void World::printCounts() const {
     dprintf(STDERR_FILENO,
             "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
             ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64
+            ", passes %" PRIu64 ", packing kernels %" PRIu64
             ", most device bytes %" PRIu64 "\n",
             Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
-            Counted.GatheredBytes, Counted.MostDeviceBytes);
+            Counted.GatheredBytes, Counted.Passes, Counted.Packs, Counted.MostDeviceBytes);
 }
 
 void World::end(int Status) {
@@ -217,6 +251,7 @@ void World::end(int Status) {
   const runtime::OwnFiles OfThisRank;
   Requests Barrier;
   if (Size > 1) {
+    const std::lock_guard Guard(Turn);
     tellNeighbours(true);
     MPI_Ibarrier(Ending, &Barrier.emplace_back());
   }
@@ -230,8 +265,12 @@ void World::end(int Status) {
             Status);
     hearNeighbours();
     Told.remove_if([](auto &Each) { return test(Each.second); });
+    if (WhileWaiting)
+      WhileWaiting();
     usleep(200);
   }
+  if (AfterAllWork)
+    AfterAllWork();
   if (AtEnd)
     AtEnd();
   printCounts();
@@ -244,8 +283,11 @@ static bool HasStarted = false;
 [[gnu::constructor(102)]] static void start() {
   const World &All = World::get();
   HasStarted = true;
+  settings();
   if (All.size() == 1)
     return;
+  watchSignals();
+  Pager::get().start();
   shareStreams(All);
   shareFiles(All);
 }

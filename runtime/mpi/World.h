@@ -7,13 +7,16 @@
 #include <array>
 #include <list>
 #include <mpi.h>
+#include <mutex>
+#include <span>
 #include <vector>
 
 namespace looplift::mpi {
 
 /// What LOOPLIFT_MPI_COUNTS prints.
 struct Counts {
-  uint64_t Launches = 0, Messages = 0, SentBytes = 0, GatheredBytes = 0;
+  uint64_t Launches = 0, Passes = 0, Packs = 0;
+  uint64_t Messages = 0, SentBytes = 0, GatheredBytes = 0;
   uint64_t DeviceBytes = 0, MostDeviceBytes = 0;
 };
 
@@ -34,7 +37,24 @@ public:
   void send(const char *Bytes, size_t Count, int To, Requests &Into);
   void receive(char *Bytes, size_t Count, int From, Requests &Into);
   void broadcast(char *Bytes, size_t Count, int From, Requests &Into);
-  void gatherAll(const void *Own, void *All, int Count, Requests &Into);
+  /// Gives all ranks the least of each value. It serves no pager meanwhile.
+  void takeLeast(std::span<long> Values);
+  MPI_Comm newCommunicator();
+
+  /// Any thread may fault, and they take turns at MPI.
+  static inline std::recursive_mutex Turn;
+  /// While one exists, its thread has MPI to itself, and all messages go through
+  /// another communicator. They are no steps, and waits serve nothing else.
+  class Aside {
+  public:
+    explicit Aside(MPI_Comm Through);
+    Aside(const Aside &) = delete;
+    ~Aside();
+
+  private:
+    std::lock_guard<std::recursive_mutex> Guard{Turn};
+    MPI_Comm Usual;
+  };
 
   /// Each is a step of its own. The first returns once all ranks have come to
   /// it, and the second gives all the bytes of rank 0.
@@ -57,8 +77,10 @@ public:
   Counts Counted;
   /// The kernel at hand, or the last one.
   runtime::Site Where;
-  /// Runs before MPI ends.
-  std::function<void()> AtEnd;
+  /// These run before MPI ends, in this order.
+  std::function<void()> AfterAllWork, AtEnd;
+  /// Runs again and again in a wait that is not short.
+  std::function<void()> WhileWaiting;
 
 private:
   /// What a rank tells its two neighbours when it has waited long, or exits.
@@ -77,6 +99,7 @@ private:
   std::list<std::pair<Progress, Requests>> Told;
   /// A signal's handler may exit in the middle of a wait.
   bool IsWaiting = false;
+  static inline thread_local bool IsAside = false;
   int Rank = 0, Size = 1;
   pthread_t Thread;
   pid_t Process;

@@ -290,6 +290,10 @@ struct DataRegion {
 
   const Section *section(const Variable *Array) const;
   bool mayBeQueued() const { return Launches.back().Queued.has_value(); }
+  /// How \p L counts in the user's text, whatever bounds a rank gives it.
+  const InductionInfo &counting(const Stmt &L) const {
+    return OverRanks ? OverRanks->Written.at(&L) : *L.counting();
+  }
   /// Under --mpi, the one loop that it launches.
   const Stmt &splitLoop() const { return Launches.back().Of->loop(); }
   /// Whether the guard tests that the two sections do not overlap at all.
@@ -353,9 +357,9 @@ std::optional<Reason> whyNoGain(const DataPlan &Plan);
 
 /// A warning for each kernel of \p Plan that gains less from more ranks.
 std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan);
-/// Makes the outer loop of each split kernel count from SlabLow to SlabHigh. It
-/// comes after all analysis of \p R.
-void narrowToSlabs(Region &R, Schedule &Kernels, const DataPlan &Plan);
+/// Gives each split kernel the bounds of a pass, and subscripts into a rank's
+/// blocks. It comes after all analysis of \p R.
+void narrowToBlocks(Region &R, Schedule &Kernels, DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);

@@ -3,42 +3,77 @@
 #define LOOPLIFT_DATA_DECOMPOSITION_H
 
 #include "looplift/Analysis/Footprint.h"
+#include "looplift/Analysis/Subscripts.h"
 
 namespace looplift {
 
-/// Part of what one iteration of a kernel's outer loop touches.
-struct RankAccessRegion {
+/// A rank's block of an array has shorter rows than the array. A view is a
+/// pointer into it with strides of its own, for the accesses of one stencil.
+struct BlockView {
+  struct Use {
+    bool IsWrite = false;
+    /// Each iteration writes the whole of one element.
+    bool IsCertain = false;
+    /// None if it may be anywhere.
+    std::vector<Subscript> Dimensions;
+  };
   /// Section::Array.
   const Variable *Array = nullptr;
-  /// Nothing for the whole section.
-  std::optional<Piece> Touches;
-  /// The bytes that Touches counts in.
-  Expr Unit;
-  bool IsWrite = false;
-  /// The first and the last of some iterations bound what all of them touch.
-  bool IsLinear = true;
+  std::vector<Use> Uses = {};
+  /// The accesses that get new subscripts, with their indices. Without any,
+  /// the kernel's text stays as it is, and so needs whole rows.
+  std::map<const Stmt *, std::vector<Expr>, ById> Indices = {};
+  /// What they go through, once narrowToBlocks() has run.
+  std::shared_ptr<Variable> Pointer = {};
+
+  bool isAsWritten() const { return Indices.empty(); }
 };
 
 struct Decomposition {
   enum class Kind : std::uint8_t {
-    /// Each rank runs a part of the outer loop.
-    Slabs,
-    OneRank,
-    /// Every rank gets all arrays, and runs all of it.
+    /// Each rank runs the iterations that write its blocks.
+    Blocks,
+    /// A rank that holds any of its output runs all of it.
+    Whole,
+    /// Every rank gathers all arrays on its host, and runs all of it.
     Repeated,
   };
-  Kind Is = Kind::Slabs;
-  std::optional<Reason> WhyNotSlabs;
-  /// That of the outer loop, which narrowToSlab() then changes.
-  InductionInfo Whole;
-  std::vector<RankAccessRegion> Reaches;
+  Kind Is = Kind::Blocks;
+  std::optional<Reason> WhyNotBlocks;
+  /// The loops whose bounds the runtime gives.
+  std::vector<const Stmt *> Divided;
+  /// It is planned for Kernel::LoopNests, which keep their subscripts.
+  bool IsRewritten = false;
+  /// How the loops of the nest count, until narrowToBlocks() changes that.
+  std::map<const Stmt *, InductionInfo> Written;
+  std::vector<BlockView> Views;
+  /// The sections that it reduces into, which stay on the hosts.
+  std::set<const Variable *, ById> OnHost;
   /// The reads that make every rank need all of their array.
   std::vector<const Stmt *> ReadsAll;
 };
 
-/// The locals that hold the least and the greatest counter of a pass.
-inline constexpr const char *SlabLow = "looplift_low";
-inline constexpr const char *SlabHigh = "looplift_high";
+/// The most loops and dimensions that the runtime knows of.
+inline constexpr size_t MostSplitDimensions = 5;
+
+/// Whether a view keeps \p Stride, so that compilers can vectorise along it.
+inline bool isFixedStride(const Expr &Stride) {
+  constexpr int64_t MostFixed = 16;
+  return Stride.constant() && *Stride.constant() <= MostFixed;
+}
+
+/// The locals that hold the least and the greatest counter of a pass, and the
+/// strides of its views.
+inline std::string passLow(size_t Loop) {
+  return "looplift_low" + std::to_string(Loop + 1);
+}
+inline std::string passHigh(size_t Loop) {
+  return "looplift_high" + std::to_string(Loop + 1);
+}
+inline std::string viewStride(size_t View, size_t Dimension) {
+  return "looplift_pitch" + std::to_string(View + 1) + "_" +
+         std::to_string(Dimension + 1);
+}
 
 } // namespace looplift
 

@@ -51,8 +51,11 @@ struct ScheduleOptions {
   }
   /// Whether a data manager may queue launches.
   bool chains() const {
-    return For.Device == Target::Kind::Cpu && !RunsOnGpu && tilesTime();
+    return For.Device == Target::Kind::Cpu && !RunsOnGpu && !KeepsLoops &&
+           !KeepsKernelsApart;
   }
+  /// Whether results and host statements may wait in a chain too.
+  bool defers() const { return chains() && !Splits; }
   bool restructures() const {
     return File && !KeepsLoops && For.Device != Target::Kind::Portable;
   }

@@ -69,7 +69,9 @@ std::vector<Diagnostic> findRepeatedCalls(const ParsedFile &File,
       const auto *Ref = dyn_cast<clang::DeclRefExpr>(S);
       const std::string Name = Ref ? Ref->getDecl()->getNameAsString() : "";
       const Remark What = whatRepeats(S);
-      if (isListed(Name, "MPI_Init MPI_Init_thread"))
+      // A serial program may have stubs of these names.
+      const auto *F = Ref ? dyn_cast<clang::FunctionDecl>(Ref->getDecl()) : nullptr;
+      if (F && F->isExternC() && isListed(Name, "MPI_Init MPI_Init_thread"))
         Found[At] = {
             Diagnostic::Level::Error, At,
             "the program starts MPI itself; translate it without --mpi"};

@@ -1,0 +1,233 @@
+// Sorts the accesses of a split kernel into views, and later rewrites them.
+#include "Draft.h"
+#include "looplift/Schedule/Rewriting.h"
+
+namespace looplift {
+namespace {
+
+struct Sighting {
+  const Touch *Of = nullptr;
+  const Variable *Array = nullptr;
+  BlockView::Use Use;
+};
+
+} // namespace
+
+static bool isKnown(const Draft &D, const Expr &E) {
+  return D.Index.isKnownBefore(E, D.Run);
+}
+
+static bool isKnown(const Draft &D, const Subscript &S) {
+  auto AreKnown = [&](const Interval &I) {
+    return isKnown(D, I.First) && isKnown(D, I.Last);
+  };
+  return isKnown(D, S.Stride) && (!S.Values || AreKnown(*S.Values)) &&
+         llvm::all_of(S.Cases, [&](const IndexCase &C) {
+           return isKnown(D, C.When) && AreKnown(C.Offsets);
+         });
+}
+
+/// Adds \p Group, which are of one kernel at one distance from that of \p Own.
+static void addSightings(Draft &D, const Decomposition &Own,
+                         llvm::ArrayRef<const Touch *> Group,
+                         std::vector<Sighting> &Into) {
+  const Kernel &In = *Group.front()->In;
+  Statements Loops = Own.Divided;
+  if (&In.loop() != &D.Result.splitLoop())
+    Loops = llvm::ArrayRef(In.Shape.Order).take_front(Loops.size());
+  Statements Accesses;
+  for (const Touch *T : Group)
+    Accesses.push_back(T->At);
+  NestSubscripts Found = findSubscripts(In.loop(), Loops, Accesses, D.S);
+  const bool Holds = llvm::all_of(
+      Found.Requires, [&](const Expr &E) { return isKnown(D, E); });
+  for (const Expr &Condition : Holds ? Found.Requires : std::vector<Expr>{})
+    require(D.Requires, Condition);
+  for (auto [T, Dimensions] : llvm::zip_equal(Group, Found.Each)) {
+    const Access &A = T->access();
+    for (Subscript &S : Dimensions)
+      for (IndexCase &C : S.Cases)
+        if (C.Slope != 0) {
+          const Expr Shift = T->moved(positionIn(*Loops[C.Loop])) -
+                             positionIn(*Own.Divided[C.Loop]);
+          C.Offsets = {C.Offsets.First + Shift * C.Slope,
+                       C.Offsets.Last + Shift * C.Slope};
+        }
+    if (!Holds || Dimensions.size() > MostSplitDimensions ||
+        !llvm::all_of(Dimensions,
+                      [&](const Subscript &S) { return isKnown(D, S); }))
+      Dimensions.clear();
+    const bool IsCertain =
+        A.IsWrite && A.At.isWhole() && A.Type.Name == A.At.Var->Type.Name &&
+        runsInEachIteration(*T->At, In.loop(), Loops) &&
+        llvm::none_of(Dimensions,
+                      [](const Subscript &S) { return S.Values.has_value(); });
+    Into.push_back({T,
+                    D.Pointers.of(*A.At.Var, D.Result.splitLoop()).front(),
+                    {A.IsWrite, IsCertain, std::move(Dimensions)}});
+  }
+}
+
+static std::vector<Sighting> sightingsOf(Draft &D, const Decomposition &Own,
+                                         llvm::ArrayRef<Touch> Touches) {
+  std::vector<std::vector<const Touch *>> Groups;
+  for (const Touch &T : Touches) {
+    const std::vector<const Variable *> From =
+        D.Pointers.of(*T.access().At.Var, D.Result.splitLoop());
+    if (From.empty() || !D.Result.section(From.front()) ||
+        Own.OnHost.contains(From.front()))
+      continue;
+    const auto Old = llvm::find_if(Groups, [&](const auto &Group) {
+      return Group.front()->In == T.In && Group.front()->Counters == T.Counters;
+    });
+    (Old == Groups.end() ? Groups.emplace_back() : *Old).push_back(&T);
+  }
+  std::vector<Sighting> Result;
+  for (const auto &Group : Groups)
+    addSightings(D, Own, Group, Result);
+  return Result;
+}
+
+static bool canRewrite(const Sighting &S) {
+  const Kernel &In = *S.Of->In;
+  const Access &A = S.Of->access();
+  // The declaration of a range's element names the array itself.
+  return !S.Use.Dimensions.empty() && !In.Shape.IsRewritten &&
+         A.Type.Bits == S.Array->Type.Bits &&
+         !findIn<Loop>(In.loop(),
+                       [](const Loop &L) { return L.Range.has_value(); }) &&
+         canRespell(*S.Of->At, In.loop());
+}
+
+/// Whether the two stay close together in every iteration.
+static bool areOfOneStencil(const BlockView::Use &A, const BlockView::Use &B) {
+  constexpr int64_t MostGap = 16;
+  bool IsInner = false;
+  return std::ranges::equal(
+      A.Dimensions, B.Dimensions, [&](const Subscript &P, const Subscript &Q) {
+        IsInner |= P.moves();
+        if (P.Stride != Q.Stride || P.Cases.size() != 1 || Q.Cases.size() != 1)
+          return false;
+        const IndexCase &C = P.Cases.front(), &E = Q.Cases.front();
+        const std::optional<int64_t> Gap =
+            (C.Offsets.First - E.Offsets.First).constant();
+        return C.Slope == E.Slope && C.Loop == E.Loop && Gap &&
+               std::abs(*Gap) <= (IsInner ? MostGap : 0);
+      });
+}
+
+static void addUse(BlockView &View, const BlockView::Use &New) {
+  auto AreSame = [](const Subscript &P, const Subscript &Q) {
+    return P.Stride == Q.Stride && P.Cases == Q.Cases && P.Values == Q.Values;
+  };
+  if (llvm::none_of(View.Uses, [&](const BlockView::Use &Old) {
+        return Old.IsWrite == New.IsWrite && Old.IsCertain == New.IsCertain &&
+               std::ranges::equal(Old.Dimensions, New.Dimensions, AreSame);
+      }))
+    View.Uses.push_back(New);
+}
+
+std::vector<std::pair<const Stmt *, BlockView::Use>>
+findViews(Draft &D, Decomposition &Into) {
+  const KernelLaunch &L = D.Result.Launches.back();
+  const std::vector<Touch> Touches =
+      touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty());
+  const std::vector<Sighting> All = sightingsOf(D, Into, Touches);
+  std::set<const Variable *> AsWritten;
+  for (const Sighting &S : All)
+    if (!canRewrite(S))
+      AsWritten.insert(S.Array);
+  std::vector<std::pair<const Stmt *, BlockView::Use>> Result;
+  Into.Views.clear();
+  for (const Sighting &S : All) {
+    auto Find = [&](auto Test) {
+      return llvm::find_if(Into.Views, [&](const BlockView &V) {
+        return V.Array == S.Array && Test(V);
+      });
+    };
+    // One text has one view.
+    auto View = Find([&](const BlockView &V) {
+      return AsWritten.contains(S.Array) ||
+             llvm::any_of(llvm::make_first_range(V.Indices),
+                          [&](const Stmt *At) {
+                            return At->as<Access>()->At == S.Of->access().At;
+                          });
+    });
+    if (View == Into.Views.end())
+      View = Find([&](const BlockView &V) {
+        return areOfOneStencil(V.Uses.front(), S.Use);
+      });
+    if (View == Into.Views.end())
+      View = Into.Views.insert(View, {S.Array});
+    addUse(*View, S.Use);
+    Result.emplace_back(S.Of->At, S.Use);
+    if (AsWritten.contains(S.Array) || View->Indices.contains(S.Of->At))
+      continue;
+    for (const Subscript &Each : S.Use.Dimensions)
+      View->Indices[S.Of->At].push_back(Each.Index);
+  }
+  return Result;
+}
+
+static void narrow(Stmt &At, const Decomposition &Own) {
+  const size_t Level = llvm::find(Own.Divided, &At) - Own.Divided.begin();
+  if (Level < Own.Divided.size()) {
+    InductionInfo &C = *At.as<Loop>()->Count;
+    C.Start = Expr::opaque(C.Downward ? passHigh(Level) : passLow(Level), {});
+    C.Limit = Expr::opaque(C.Downward ? passLow(Level) : passHigh(Level), {});
+  }
+  for (const auto &[Number, View] : llvm::enumerate(Own.Views)) {
+    if (!View.Indices.contains(&At))
+      continue;
+    Expr Element;
+    for (const auto &[Dimension, S, Index] : llvm::enumerate(
+             View.Uses.front().Dimensions, View.Indices.at(&At)))
+      Element = Element +
+                Index * (isFixedStride(S.Stride)
+                             ? S.Stride
+                             : Expr::opaque(viewStride(Number, Dimension), {}));
+    At.as<Access>()->At = {View.Pointer.get(), {Element}};
+  }
+  for (const auto &Child : At.Children)
+    narrow(*Child, Own);
+}
+
+/// Narrows the statements of \p R, which are somewhere under \p At.
+static void narrowUnder(Stmt &At, const DataRegion &R) {
+  if (R.Code.contains(&At))
+    return narrow(At, *R.OverRanks);
+  for (const auto &Child : At.Children)
+    if (Child->contains(*R.Code.First) || R.Code.contains(Child.get()))
+      narrowUnder(*Child, R);
+}
+
+void narrowToBlocks(Region &R, Schedule &Kernels, DataPlan &Plan) {
+  for (DataRegion &Each : Plan.DataRegions) {
+    if (!Each.runsInPasses())
+      continue;
+    for (auto [Number, View] : llvm::enumerate(Each.OverRanks->Views))
+      if (!View.isAsWritten()) {
+        View.Pointer = std::make_shared<Variable>();
+        View.Pointer->Name = "looplift_block" + std::to_string(Number + 1);
+        View.Pointer->Is = Variable::Kind::Pointer;
+        View.Pointer->Type = View.Indices.begin()->first->as<Access>()->Type;
+      }
+    narrowUnder(*R.Body, Each);
+    // Tuning may have chosen loop nests, which the plan knows nothing of.
+    Kernel &K = Kernels.Kernels[Kernels.indexOf(*Each.Launches.back().Of)];
+    if (K.Shape.IsRewritten && !Each.OverRanks->IsRewritten)
+      K.Shape = {K.Nest, static_cast<unsigned>(K.Nest.size()), false, "", ""};
+  }
+  for (Kernel &K : Kernels.Kernels) {
+    // A rank's share has another size than the kernel that was tuned.
+    K.Smaller.clear();
+    for (LoopNest &F : K.LoopNests)
+      if (F.Tiled) {
+        const Interval Own = positionsOf(*F.Shared[F.Shared.size() - 2]);
+        Interval &Rows = F.Tiled->Rows;
+        Rows = {maximum(Rows.First, Own.First), minimum(Rows.Last, Own.Last)};
+      }
+  }
+}
+
+} // namespace looplift
