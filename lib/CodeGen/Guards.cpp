@@ -82,7 +82,7 @@ static void testMemory(const DataRegion &R, std::vector<GuardTest> &Tests) {
                   "say where",
                   Name)});
     else if (Part.hasTwins() && R.runsInPasses())
-      Tests.push_back({"looplift_split_is_writable(" + span(*Part.Array) + ")",
+      Tests.push_back({"looplift_is_writable(" + span(*Part.Array) + ")",
                        format("'{0}' is read-only", Name)});
   }
 }

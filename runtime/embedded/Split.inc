@@ -31,7 +31,3 @@ LOOPLIFT_HELPER void looplift_split_span(const char *name, const looplift_span *
     if (note->array == s->array) kind |= note->how & LOOPLIFT_CONFINED;
   looplift_split_array(name, s->array, s->first, s->length, s->size, kind, stays | (looplift_is_brief(&need) ? LOOPLIFT_IS_BRIEF : 0));
 }
-/* The system cannot tell for memory that is paged. */
-LOOPLIFT_HELPER int looplift_split_is_writable(looplift_span s) {
-  return looplift_split_is_paged((const void *)looplift_begin(s)) || looplift_is_writable(s);
-}

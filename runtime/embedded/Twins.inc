@@ -25,6 +25,10 @@ extern long looplift_system_write(int, const looplift_iovec *, unsigned long, co
                                   unsigned long) __asm__("process_vm_writev");
 extern int *looplift_errno(void) __asm__("__errno_location");
 
+/* The system cannot reach what --mpi has paged out. */
+#ifndef LOOPLIFT_IS_PAGED
+#define LOOPLIFT_IS_PAGED(address) 0
+#endif
 /* The system copies these bytes, and skips the pages that are not there. Returns how many it has copied. */
 LOOPLIFT_HELPER __SIZE_TYPE__ looplift_try_to_read(void *to, looplift_range r) {
   const int saved = *looplift_errno();
@@ -44,14 +48,14 @@ LOOPLIFT_HELPER __SIZE_TYPE__ looplift_try_to_read(void *to, looplift_range r) {
 }
 LOOPLIFT_HELPER int looplift_is_readable(__UINTPTR_TYPE__ at) {
   char byte;
-  return looplift_try_to_read(&byte, looplift_from_to(at, at + 1)) > 0;
+  return LOOPLIFT_IS_PAGED(at) || looplift_try_to_read(&byte, looplift_from_to(at, at + 1)) > 0;
 }
 LOOPLIFT_HELPER int looplift_is_writable(looplift_span s) {
   const int saved = *looplift_errno();
   looplift_iovec byte;
   int is_writable;
   byte.begin = (void *)looplift_begin(s), byte.size = 1;
-  is_writable = s.length <= 0 || looplift_system_write(looplift_process(), &byte, 1, &byte, 1, 0) > 0;
+  is_writable = s.length <= 0 || LOOPLIFT_IS_PAGED(byte.begin) || looplift_system_write(looplift_process(), &byte, 1, &byte, 1, 0) > 0;
   *looplift_errno() = saved;
   return is_writable;
 }

@@ -161,9 +161,10 @@ bool Exchange::arrive(bool Waits) {
   return true;
 }
 
-void Exchange::finishSending() {
+void Exchange::finish() {
   for (; !Sent.empty(); Sent.pop_front())
     World::get().wait(Sent.front().Pending, "halo");
+  Spare.clear();
 }
 
 } // namespace looplift::mpi

@@ -17,7 +17,8 @@ public:
   bool isOver() const { return Incoming.empty(); }
   /// Whether all has arrived. With \p Waits, it has afterwards.
   bool arrive(bool Waits);
-  void finishSending();
+  /// Waits until all has been sent, and frees the buffers.
+  void finish();
 
 private:
   struct Message {

@@ -42,6 +42,12 @@ Field *Fields::find(const View &V) {
              : nullptr;
 }
 
+void Fields::limitAxes(size_t Most) {
+  MostAxes = Most;
+  for (const auto &Each : All)
+    ++Each->Generation;
+}
+
 Field *Fields::place(const View &V, const Operand &Of, size_t Axes) {
   std::vector<Field *> Old = meeting(V.Bytes);
   if (Field *Near = Old.empty() ? find(V) : nullptr)
@@ -56,16 +62,17 @@ Field *Fields::place(const View &V, const Operand &Of, size_t Axes) {
   if (Old.size() > 1 || V.Weight > 2 * F.Weight || F.axes() > MostAxes) {
     Better = V.shape(Cuts, MostAxes);
   } else if (const std::optional<View::Mapping> Seen = V.map(F); !Seen) {
-    MostAxes = F.axes() > 1 ? 1 : MostAxes;
+    if (F.axes() > 1)
+      limitAxes(1);
     Better = linearized(F, Used, Cuts);
   } else if (const size_t Allowed = V.IsAsWritten ? 1 : Axes;
              V.Weight > 0 && F.axes() > Allowed &&
              (V.IsAsWritten ||
               2 * Seen->Images.front().Bounds.volume() > Used.size())) {
-    MostAxes = Allowed;
+    limitAxes(Allowed);
     Better = V.shape(Cuts, MostAxes);
   } else {
-    F.Used = Used;
+    F.Generation += std::exchange(F.Used, Used) == Used ? 0 : 1;
     F.Kind |= Of.Kind;
     F.HasOtherNames |= F.Base != Of.Base;
     return &F;
@@ -100,7 +107,8 @@ std::vector<Field *> Fields::place(const Kernel &K) {
 /// Takes \p R from the hosts, where it is right.
 static void copyIn(Field &F, Range R) {
   Device::get().endChain();
-  Pager::get().handOver(R, F);
+  if (!F.Pinned.outside(R).empty())
+    Pager::get().handOver(R, F);
   Copies Batch;
   for (const Range Ordinary : F.Paged.outside(R))
     F.copyIn(Ordinary, Ordinary.bytes(), Batch);
@@ -133,16 +141,22 @@ static void gather(Field &F, Range R) {
     }
 }
 
+/// No rank may fault on a page until all have run the kernels that write it.
+static void lendAllPages(Field &F) {
+  if (!std::exchange(F.IsLent, true) && !F.Paged.empty())
+    World::get().meet("pages");
+}
+
 void Fields::retire(Field &F) {
   Device::get().endChain();
   gather(F, F.Used);
   Pager::get().unpin(F);
   F.Loaded = F.Paged;
-  F.IsLent = true;
   ++F.Generation;
   // Unknown code may fault on a page from within the device's driver.
   if (!F.Paged.empty() && !Device::get().isCpu())
     F.moveTo(runtime::Host);
+  lendAllPages(F);
   std::erase_if(All, [&](const auto &Each) { return Each.get() == &F; });
 }
 
@@ -152,7 +166,8 @@ static void lendPages(Field &F, Range Part) {
   if (F.IsLent || F.Paged.within(Part).empty())
     return;
   Device::get().endChain();
-  F.IsLent = !Pager::get().pinFew(Part, F);
+  if (!Pager::get().pinFew(Part, F))
+    lendAllPages(F);
 }
 
 bool Fields::lend(Range R, int Kinds, int Spared, int How) {

@@ -19,6 +19,7 @@ public:
   /// See looplift_split_lend. Returns whether any field was meant.
   bool lend(Range R, int Kinds, int Spared, int How);
   void discard(intptr_t Base);
+  bool empty() const { return All.empty(); }
   /// What this rank's blocks take.
   size_t bytes() const;
 
@@ -28,6 +29,7 @@ private:
   Field *place(const View &V, const Operand &Of, size_t Axes);
   Field *find(const View &V);
   Field *add(Shape Form, const Operand &Of, Range Used);
+  void limitAxes(size_t Most);
   void retire(Field &F);
 
   std::vector<std::shared_ptr<Field>> All;

@@ -15,7 +15,7 @@ constexpr size_t PageAlignment = 4096;
 
 bool isForPager(size_t Size, size_t Alignment = 1) {
   return Size >= Pager::LeastBytes.load(std::memory_order_relaxed) &&
-         Size < PTRDIFF_MAX / 2 && Alignment <= PageAlignment && isProgram();
+         Size < PTRDIFF_MAX / 2 && Alignment <= PageAlignment && Pager::TakesMore && isProgram();
 }
 
 /// 0 unless the pager has given \p Block.

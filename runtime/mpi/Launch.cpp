@@ -162,6 +162,8 @@ void Launcher::addExtent(const Footprint &Own, const Box &Runs, bool Writes) {
 
 void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
   const Kernel &K = Current->Of;
+  if (!MayQueue)
+    Device::get().endChain();
   Now = {};
   for (size_t L = 0; L < K.Loops.size(); ++L) {
     const Loop &Own = K.Loops[L];

@@ -198,7 +198,7 @@ static void copyOnDevice(int On, std::vector<looplift_split_copy> All) {
   ++World::get().Counted.Packs;
 }
 
-constexpr long MostStagedBytes = 1 << 23;
+constexpr long MostStagedBytes = 1 << 22;
 
 /// The addresses in the staging buffers are offsets until finish().
 void Copies::stage(const Place &To, const Place &From, const Box &Part) {

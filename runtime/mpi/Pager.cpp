@@ -160,7 +160,7 @@ void Pager::forget(PageRef P) { std::erase(Window, P.id()); }
 
 /// A loop may use a page or two of each array.
 long Pager::victim() {
-  constexpr size_t LeastWindow = 8;
+  constexpr size_t LeastWindow = 4;
   const size_t Room = LeastWindow + (2 * Arrays.size());
   for (; !IsStopped && Window.size() >= Room; Window.pop_front())
     if (const PageRef P = pageWithId(Window.front());
@@ -245,12 +245,11 @@ void Pager::restoreAll() {
 }
 
 void Pager::erase(Array &Old) {
-  std::unique_ptr<Array> Gone;
-  {
-    const std::lock_guard Guard(ListLock);
-    Gone = std::move(Arrays.extract(Old.Bytes.End).mapped());
-  }
-  munmap(Gone->Bytes.bytes(), Gone->Bytes.size());
+  std::unique_lock Guard(ListLock);
+  // To free anything is to look in the list.
+  const auto Gone = Arrays.extract(Old.Bytes.End);
+  Guard.unlock();
+  munmap(Old.Bytes.bytes(), Old.Bytes.size());
 }
 
 /// The C library hands a long string straight to the kernel, which takes no

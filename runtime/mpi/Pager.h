@@ -24,6 +24,7 @@ public:
   void start();
   /// The least size of an array that is paged.
   static inline std::atomic<size_t> LeastBytes = SIZE_MAX;
+  static inline std::atomic<bool> TakesMore = true;
 
   /// Zeroed and aligned to a page, or null.
   void *allocate(size_t Size);
@@ -37,7 +38,7 @@ public:
   bool fault(const void *Address);
   /// The kernel or the C library uses \p R at any time, so it has to stay.
   void keep(Range R);
-  /// Brings all pages back, and lets none leave because of the window.
+  /// Brings all pages back, and pages no further array.
   void stop();
 
   /// All ranks call these together. The first moves the pages within \p R into

@@ -82,6 +82,7 @@ void Pager::together(const std::function<void()> &Act) {
 }
 
 void Pager::stop() {
+  TakesMore = false;
   if (!isPaged(runtime::Everywhere) || World::get().isInChild())
     return;
   const runtime::OwnFiles NotPaged;

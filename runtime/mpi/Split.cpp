@@ -11,7 +11,7 @@ namespace looplift::mpi {
 class Splitter {
 public:
   Splitter() {
-    World::get().AtEnd = [this] { Running.Messages.finishSending(); };
+    World::get().AtEnd = [this] { Running.Messages.finish(); };
   }
 
   void begin(const void *At, const runtime::Site &Where, size_t Loops, int How,
@@ -69,7 +69,11 @@ public:
   }
 
   void lend(Range R, int Kinds, int Spared, int How) {
-    Interruptions += Running.Data.lend(R, Kinds, Spared, How) ? 1 : 0;
+    if (!Running.Data.lend(R, Kinds, Spared, How))
+      return;
+    ++Interruptions;
+    if (Running.Data.empty())
+      Running.Messages.finish();
   }
 
   /// The one on which the last iteration of the last kernel has counted.

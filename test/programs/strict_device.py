@@ -126,7 +126,7 @@ def activity(log: str) -> Activity:
         return sum(map(int, re.findall(rf"Copying data from {way},.*?Size=(\d+)", log)))
 
     return Activity(
-        launches=len(re.findall(r"Launching kernel (?!\S+_looplift_(?:bare_threads|fits_bare))", log)),
+        launches=len(re.findall(r"Launching kernel (?!\S+_looplift_(?:bare_threads|fits_bare|copy_boxes|device_is_cpu))", log)),
         to_device=moved("host to device"),
         from_device=moved("device to host"),
         left_mapped=log.count("Creating new map entry") - log.count("Removing map entry"))

@@ -106,6 +106,10 @@ class Checker:
     def _launcher(self, environment: dict[str, str]) -> list[str]:
         return []
 
+    def _note(self, environment: dict[str, str]) -> str:
+        """Tells the run in that environment from the others."""
+        return ""
+
     def _objects(self, program: Program) -> list[Path]:
         return [] if program.has_main else [self._harness]
 
@@ -134,8 +138,9 @@ class Checker:
         if not self._needs_reasons:
             explained = set(program.indices)
         return [Verdict(index, program.launched(index, translated.read_text(), devices[0][index].log),
-                        next(filter(None, (failure_of(serial[index], device[index], index in explained)
-                                           for device in devices)), None))
+                        next((failure + self._note(environment)
+                              for device, environment in zip(devices, self._environments_for(program))
+                              if (failure := failure_of(serial[index], device[index], index in explained))), None))
                 for index in program.indices]
 
     def _build_and_run(self, program: Program, source: Path, flags: list[str],

@@ -25,14 +25,15 @@ from .instruments import InstrumentChecker
 from .program import Program, programs
 from .queueing import ChainChecker
 from .ranks import RanksChecker
-from .solvers import Chains, Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
+from .solvers import Blocks, Chains, Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker,
                                       "rotate": RotatingChecker, "queue": ChainChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
-                                   "hostile": Hostile, "idioms": Idioms, "stencils": Stencils, "chains": Chains}
+                                   "hostile": Hostile, "idioms": Idioms, "stencils": Stencils, "chains": Chains,
+                                   "blocks": Blocks}
 
 
 class Campaign:
@@ -113,6 +114,7 @@ def _parse_arguments() -> argparse.Namespace:
                        help="with --simulate, check passes of several steps on a GPU; only those count as launching")
     kinds.add_argument("--chains", action="store_true",
                        help="with --queue, check steps of many kinds of loops, from functions in two files")
+    kinds.add_argument("--blocks", action="store_true", help="with --mpi, check those steps from one file")
     kinds.add_argument("--nests", action="store_true",
                        help="check nests that are restructured; only those count as launching")
     kinds.add_argument("--combined", action="store_true",
@@ -129,7 +131,7 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--instrument", action="store_true",
                         help="check instrumented translations, with filling on, and 'looplift check'")
     checks.add_argument("--auto", action="store_true", help="take the regions' pragmas out, and check --auto")
-    checks.add_argument("--mpi", action="store_true", help="split the kernels over 1, 2, 3 and 5 ranks")
+    checks.add_argument("--mpi", action="store_true", help="split the kernels over grids of up to 8 ranks")
     checks.add_argument("--simulate", action="store_true",
                         help="run on the GPU simulator instead, with sm_90 in place of the target cpu")
     checks.add_argument("--rotate", action="store_true", help="the same, with another variant at each launch")

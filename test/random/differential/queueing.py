@@ -11,14 +11,19 @@ SETTINGS = [(2, 0, 30000, 64, False), (1, 0, 3000, 16, True), (3, 0, 10**6, 4096
             (2, 50000, 10000, 32, True)]
 
 
+def chain_flags(folder: Path) -> list[str]:
+    """Those of a program that takes the sizes of its chains from CHAIN, TILE and STRIP."""
+    must("build parts.c", ["clang-19", "-O2", "-c", HARNESS / "parts.c", "-o", folder / "parts.o"])
+    return [str(folder / "parts.o"), "-Wl,--wrap=__kmpc_dispatch_init_8,--wrap=__kmpc_dispatch_next_8",
+            "-include", str(HARNESS / "parts.h")]
+
+
 class ChainChecker(Checker):
     """Builds through 'looplift cc', which follows calls into a second file."""
 
     def __init__(self, looplift: str, folder: Path) -> None:
         super().__init__(looplift, folder)
-        must("build parts.c", ["clang-19", "-O2", "-c", HARNESS / "parts.c", "-o", folder / "parts.o"])
-        self._device = [str(folder / "parts.o"), "-Wl,--wrap=__kmpc_dispatch_init_8,--wrap=__kmpc_dispatch_next_8",
-                        "-include", str(HARNESS / "parts.h")]
+        self._device = chain_flags(folder)
         self._environments = [{"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive", "CHAIN": str(chain),
                                "TILE": str(tile), "STRIP": str(strip), **({"REVERSE_PARTS": "1"} if reverses else {})}
                               for threads, chain, tile, strip, reverses in SETTINGS]

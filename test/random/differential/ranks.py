@@ -1,22 +1,48 @@
-"""Checks translations with --mpi, on several numbers of ranks."""
+"""Checks translations with --mpi, on several grids of ranks."""
+from dataclasses import dataclass
 from pathlib import Path
 
 import strict_device
 
 from .checking import Checker
+from .queueing import chain_flags
 
-RANKS = (1, 2, 3, 5)
+NEVER = 10**9
+
+
+@dataclass(frozen=True)
+class Job:
+    ranks: int
+    grid: str = ""
+    depth: str = ""
+    page: str = ""
+    """With 4096, arrays of 64 KiB are paged."""
+    queued_past: int = NEVER
+
+    def environment(self) -> dict[str, str]:
+        # The logs of several ranks would be mixed, so only the run on one has any.
+        quiet = {"LIBOMPTARGET_INFO": "0", "KMP_TEAMS_THREAD_LIMIT": "1", "OMP_NUM_TEAMS": "1",
+                 "OMP_TEAMS_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1"}
+        return {**strict_device.ENVIRONMENT, **(quiet if self.ranks > 1 else {}), "RANKS": str(self.ranks),
+                "LOOPLIFT_MPI_GRID": self.grid, "LOOPLIFT_MPI_DEPTH": self.depth, "LOOPLIFT_MPI_PAGE": self.page,
+                "CHAIN": str(self.queued_past), "TILE": "10000", "STRIP": "64"}
+
+
+# Inner dimensions have from 8 points on, and stencils reach up to 4, so some blocks are thinner than a halo.
+JOBS = [Job(1), Job(2, depth="4", page="4096", queued_past=0), Job(3), Job(4, "2x2", page="4096"),
+        Job(5, "1x5", depth="2"), Job(6, "2x1x3", depth="5", queued_past=0), Job(8, "2x2x2", depth="3")]
 
 
 class RanksChecker(Checker):
     def __init__(self, looplift: str, folder: Path) -> None:
         super().__init__(looplift, folder)
         self._options = ["--mpi"]
-        self._device += strict_device.runtime_flags(looplift, "--mpi")
+        self._device += [*chain_flags(folder), *strict_device.runtime_flags(looplift, "--mpi")]
         self._needs_reasons = False
-        # The logs of several ranks would be mixed, so only the run on one has any.
-        self._environments = [{**strict_device.ENVIRONMENT, "RANKS": str(ranks),
-                               **({"LIBOMPTARGET_INFO": "0"} if ranks > 1 else {})} for ranks in RANKS]
+        self._environments = [job.environment() for job in JOBS]
 
     def _launcher(self, environment: dict[str, str]) -> list[str]:
         return strict_device.mpirun(int(environment["RANKS"])) if "RANKS" in environment else []
+
+    def _note(self, environment: dict[str, str]) -> str:
+        return f" ({JOBS[self._environments.index(environment)]})"

@@ -92,7 +92,9 @@ class Stencils(Solvers):
         return stencils.time_loop(self.seed, index, self.cpp)
 
     def launched(self, index: int, translation: str, log: str) -> bool:
-        """Only a pass of several steps counts."""
+        """Only a pass of several steps counts, but ranks have none."""
+        if "looplift_split_begin" in translation:
+            return super().launched(index, translation, log)
         lines = owners(translation)
         return any(lines[int(number) - 1][0] == index and "num_teams(looplift_tiles)" in lines[int(number) - 1][1]
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
@@ -124,6 +126,14 @@ class Chains(TimeLoops):
 
     def files(self) -> dict[str, str]:
         return {**super().files(), f"stages-{self.file_name}": "#define STAGES\n" + self.source()}
+
+
+@dataclass(frozen=True)
+class Blocks(Solvers):
+    """The steps of chains, in one file: periodic edges, faces, flat loops, far reads, probes and sums."""
+
+    def _solver(self, index: int) -> Lines:
+        return [line for line in chains.solver(self.seed, index, self.cpp) if not re.match("#(if|else|endif)", line)]
 
 
 @dataclass(frozen=True)
