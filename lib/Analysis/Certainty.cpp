@@ -83,6 +83,32 @@ static const Stmt &alwaysTouching(const Stmt &At, size_t Rank, StmtRun Run) {
   return *Result;
 }
 
+/// The values of \p Subscript on each side of its periodic edges, with the
+/// condition for each. \p Given holds for all.
+static std::vector<std::pair<Expr, Expr>>
+unwrapped(const Expr &Subscript, const Expr &Given, const Model &M,
+          unsigned MostEdges = 3) {
+  std::optional<Atom> Edge;
+  Subscript.any([&](const Atom &A) {
+    if (A.Is == Atom::Kind::Rem && !M.isFixed(A) && M.isAffine(A.Args[0]) &&
+        M.isFixed(A.Args[1]) && !A.Args[1].constant())
+      Edge = A;
+    return Edge.has_value();
+  });
+  if (!Edge || MostEdges == 0)
+    return {{Subscript, Given}};
+  std::vector<std::pair<Expr, Expr>> Result;
+  for (const Expr &Value : {Edge->Args[0], Edge->Args[0] - Edge->Args[1]})
+    llvm::append_range(
+        Result,
+        unwrapped(Subscript.rewrite([&](const Atom &A) {
+          return compare(A, *Edge) == 0 ? std::optional(Value) : std::nullopt;
+        }),
+                  both(Given, both(atLeast(Value, 0), below(Value, Edge->Args[1]))),
+                  M, MostEdges - 1));
+  return Result;
+}
+
 Footprint RunAnalysis::certainFootprint(llvm::ArrayRef<Occasion> Accesses,
                                         llvm::ArrayRef<Expr> Row) {
   using Shape = std::tuple<Model *, const Domain *, Expr, Expr>;
@@ -95,16 +121,20 @@ Footprint RunAnalysis::certainFootprint(llvm::ArrayRef<Occasion> Accesses,
       Expr Given = Each.Given;
       for (const auto &[Subscript, Wanted] : llvm::zip(Subscripts, Row))
         Given = both(Given, equal(Subscript, Wanted));
-      if (Row.size() >= Subscripts.size() || !Own.isAffine(Given) ||
-          !isAffineInRows(Subscripts[Row.size()], Own))
+      if (Row.size() >= Subscripts.size())
         return;
       const Stmt &Whole =
           IsExact ? *Each.At : alwaysTouching(*Each.At, Row.size() + 1, Run);
-      const Expr Offset = fixedPart(Subscripts[Row.size()], Own);
-      std::vector<Expr> &Offsets = Groups[{
-          &Own, &Own.domain(Whole), Subscripts[Row.size()] - Offset, Given}];
-      if (!llvm::is_contained(Offsets, Offset))
-        Offsets.push_back(Offset);
+      for (const auto &[Subscript, When] :
+           unwrapped(Subscripts[Row.size()], Given, Own)) {
+        if (!Own.isAffine(When) || !isAffineInRows(Subscript, Own))
+          continue;
+        const Expr Offset = fixedPart(Subscript, Own);
+        std::vector<Expr> &Offsets =
+            Groups[{&Own, &Own.domain(Whole), Subscript - Offset, When}];
+        if (!llvm::is_contained(Offsets, Offset))
+          Offsets.push_back(Offset);
+      }
     });
   Footprint Result;
   for (const auto &Group : Groups) {

@@ -235,9 +235,9 @@ private:
             format("__typeof__(&*({0})) {1}", V.Within->Value, V.Name),
             Result.addPointer(V.Name));
     }
-    for (const PassLocal &Each : passLocals(In.R))
+    for (const PassLocal &Each : passLocals(In.R, /*InScope=*/false))
       Result.declare(Each.Type + " " + Each.Name,
-                     Result.add(Each.Type, Each.Name));
+                     Result.add(Each.Type, Each.Type == "long" ? Each.Name : Each.Value));
     if (Result.Values.empty())
       Result.add("char", "0");
     return Result;

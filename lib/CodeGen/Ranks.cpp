@@ -63,7 +63,7 @@ struct Description {
 };
 } // namespace
 
-std::vector<PassLocal> passLocals(const DataRegion &R) {
+std::vector<PassLocal> passLocals(const DataRegion &R, bool InScope) {
   std::vector<PassLocal> Result;
   if (!R.runsInPasses())
     return Result;
@@ -76,9 +76,14 @@ std::vector<PassLocal> passLocals(const DataRegion &R) {
     if (View.isAsWritten())
       continue;
     const std::string Own = format("looplift_now.views[{0}]", Number);
-    const std::string Type = View.Pointer->Type.Name + " *";
+    // The instantiations of a template may share this text.
+    const std::string Type =
+        InScope ? format("__typeof__(&{0})",
+                         firstElement(View.Array->Name, *View.Array))
+                : View.Pointer.Type.Name + " *";
     Result.push_back(
-        {Type, View.Pointer->Name, format("({0}){1}.at", Type, Own)});
+        {Type, View.Pointer.Name,
+ InScope ? format("({0}){1}.at", Type, Own) : format("({0}){1}", Type, View.Pointer.Name)});
     for (const auto &[Index, S] : llvm::enumerate(View.Uses.front().Dimensions))
       if (!isFixedStride(S.Stride))
         Result.push_back({"long", viewStride(Number, Index),

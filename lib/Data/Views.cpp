@@ -165,6 +165,10 @@ findViews(Draft &D, Decomposition &Into) {
       continue;
     for (const Subscript &Each : S.Use.Dimensions)
       View->Indices[S.Of->At].push_back(Each.Index);
+    View->Pointer.Name =
+        "looplift_block" + std::to_string(View - Into.Views.begin() + 1);
+    View->Pointer.Is = Variable::Kind::Pointer;
+    View->Pointer.Type = S.Of->access().Type;
   }
   return Result;
 }
@@ -186,7 +190,7 @@ static void narrow(Stmt &At, const Decomposition &Own) {
                 Index * (isFixedStride(S.Stride)
                              ? S.Stride
                              : Expr::opaque(viewStride(Number, Dimension), {}));
-    At.as<Access>()->At = {View.Pointer.get(), {Element}};
+    At.as<Access>()->At = {&View.Pointer, {Element}};
   }
   for (const auto &Child : At.Children)
     narrow(*Child, Own);
@@ -201,17 +205,10 @@ static void narrowUnder(Stmt &At, const DataRegion &R) {
       narrowUnder(*Child, R);
 }
 
-void narrowToBlocks(Region &R, Schedule &Kernels, DataPlan &Plan) {
-  for (DataRegion &Each : Plan.DataRegions) {
+void narrowToBlocks(Region &R, Schedule &Kernels, const DataPlan &Plan) {
+  for (const DataRegion &Each : Plan.DataRegions) {
     if (!Each.runsInPasses())
       continue;
-    for (auto [Number, View] : llvm::enumerate(Each.OverRanks->Views))
-      if (!View.isAsWritten()) {
-        View.Pointer = std::make_shared<Variable>();
-        View.Pointer->Name = "looplift_block" + std::to_string(Number + 1);
-        View.Pointer->Is = Variable::Kind::Pointer;
-        View.Pointer->Type = View.Indices.begin()->first->as<Access>()->Type;
-      }
     narrowUnder(*R.Body, Each);
     // Tuning may have chosen loop nests, which the plan knows nothing of.
     Kernel &K = Kernels.Kernels[Kernels.indexOf(*Each.Launches.back().Of)];

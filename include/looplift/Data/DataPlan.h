@@ -359,7 +359,7 @@ std::optional<Reason> whyNoGain(const DataPlan &Plan);
 std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan);
 /// Gives each split kernel the bounds of a pass, and subscripts into a rank's
 /// blocks. It comes after all analysis of \p R.
-void narrowToBlocks(Region &R, Schedule &Kernels, DataPlan &Plan);
+void narrowToBlocks(Region &R, Schedule &Kernels, const DataPlan &Plan);
 
 /// Whether the instantiation \p R can have a branch, and so a text, of its own.
 bool canBranchOn(const Module &File, const Region &R);

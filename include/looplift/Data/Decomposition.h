@@ -24,7 +24,7 @@ struct BlockView {
   /// the kernel's text stays as it is, and so needs whole rows.
   std::map<const Stmt *, std::vector<Expr>, ById> Indices = {};
   /// What they go through, once narrowToBlocks() has run.
-  std::shared_ptr<Variable> Pointer = {};
+  Variable Pointer = {};
 
   bool isAsWritten() const { return Indices.empty(); }
 };
