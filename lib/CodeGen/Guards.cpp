@@ -74,7 +74,12 @@ static void testMemory(const DataRegion &R, std::vector<GuardTest> &Tests) {
                                  both(atMost(Mapped.First, P.Touched.First),
                                       atMost(P.Touched.Last, Mapped.Last)))),
            format("'{0}' ends before a loop that may stop early does", Name)});
-    if (Part.hasTwins() && Part.isGuessed())
+    if (Part.hasTwins() && Part.isGuessed() && R.runsInPasses())
+      Tests.push_back(
+          {format("{0}.length <= {1}.length", span(*Part.Array), knownSpan(Part)),
+           format("where '{0}' ends is not known; an 'extent' would say",
+                  Name)});
+    else if (Part.hasTwins() && Part.isGuessed())
       Tests.push_back(
           {format("looplift_may_guess({0}, {1}, {2})", span(*Part.Array),
                   knownSpan(Part), guessLimits(R)),

@@ -344,8 +344,12 @@ Narrowing narrowSpans(const DataRegion &R) {
                    ? 1
                    : 0)};
   for (const Section &Part : R.Sections)
-    if (Part.Doubt)
+    if (Part.Doubt) {
       narrow(R, Part, Result);
+      if (R.runsInPasses())
+        Result.Statements += format("looplift_split_clip(&{0}, &{1});",
+                                    span(*Part.Array), knownSpan(Part));
+    }
   if (Recalls && R.Remembers)
     Result.Statements += format(
         "if (looplift_inspects == 2) looplift_remember({0}, looplift_read){1};",

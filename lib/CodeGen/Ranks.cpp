@@ -242,7 +242,8 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
                       literal(In.Of.inUserTerms(Part.Array->Name)),
                       span(*Part.Array), needOf(In, Part),
                       flags({{Own.OnHost.contains(Part.Array),
-                              "LOOPLIFT_STAYS_ON_HOST"}}));
+                              "LOOPLIFT_STAYS_ON_HOST"},
+ {Part.isGuessed(), "LOOPLIFT_IS_GUESSED"}}));
   const Code Run =
       MayQueue ? Code{block("if (looplift_split_queues(&looplift_now))",
                             queueLaunches(In)),

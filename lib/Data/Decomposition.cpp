@@ -45,7 +45,8 @@ static std::optional<Reason> whyRepeated(const Draft &D) {
   if (!D.Result.Enclosures.empty())
     return Reason{"it uses an object that holds its arrays"};
   for (const Section &Part : D.Result.Sections)
-    if (Part.Doubt)
+    if (Part.Doubt && (Part.IsWritten || !Part.isGuessed() || Part.mayShrink() ||
+                       Part.Array->Type.HoldsAddress))
       return Reason{"a test of data decides how much of " +
                     quote(Part.Array->Name) +
                     " it uses; an 'extent' would say how much there is"};

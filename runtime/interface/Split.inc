@@ -3,8 +3,8 @@ enum {
   LOOPLIFT_MOST_DIMENSIONS = 5,
   /* Of a kernel: it leaves values; its passes must keep their order; it has code for a chain. */
   LOOPLIFT_HAS_RESULTS = 1, LOOPLIFT_IN_ORDER = 2, LOOPLIFT_MAY_QUEUE = 4,
-  /* Of an array. Its kind is the keeper's. */
-  LOOPLIFT_IS_BRIEF = 1, LOOPLIFT_STAYS_ON_HOST = 2,
+  /* Of an array. Its kind is the keeper's. One that is guessed may take in its neighbours in a pool. */
+  LOOPLIFT_IS_BRIEF = 1, LOOPLIFT_STAYS_ON_HOST = 2, LOOPLIFT_IS_GUESSED = 4,
   /* Of a view: the kernel has the user's own subscripts for it. */
   LOOPLIFT_AS_WRITTEN = 1,
   /* Of an access. One that is certain happens in each iteration, at the one element that its indices give. */
@@ -65,6 +65,9 @@ void looplift_split_result(void *value, long size);
 /* Host code uses the arrays in [begin, end) that have one of these kinds and none of the spared. */
 void looplift_split_lend(__UINTPTR_TYPE__ begin, __UINTPTR_TYPE__ end, int kinds, int spared, int how);
 void looplift_split_discard(const void *array);
+/* Keeps the rows of array[*first:*length] that are in the allocation or the static variable around `inside`. Returns 0 if it
+   knows of none. */
+int looplift_split_clip_to_object(const void *inside, const void *array, long size, long *first, long *length);
 int looplift_rank(void);
 int looplift_split_is_paged(const void *address);
 /* From here on, each host holds all of its memory. */

@@ -13,6 +13,7 @@ using runtime::Range, runtime::Ranges;
 
 /// The code that the program is linked with, apart from the runtimes.
 std::atomic<const Ranges *> ProgramCode;
+std::atomic<bool> IsWatching;
 
 bool isRuntime(std::string_view Path) {
   const std::string_view Name = Path.substr(Path.rfind('/') + 1);
@@ -42,7 +43,7 @@ const Ranges &linkedCode() {
   return *Code;
 }
 
-[[gnu::constructor(101)]] void noteLinkedCode() { linkedCode(); }
+[[gnu::constructor(101)]] void noteLinkedCode() { ProgramCode = &linkedCode(); }
 
 } // namespace
 
@@ -50,22 +51,24 @@ void watchCallers() {
   // Its first call loads a library.
   std::array<void *, 1> Frame;
   backtrace(Frame.data(), 1);
-  ProgramCode = &linkedCode();
+  IsWatching = true;
+}
+
+bool isProgramCode(const void *Code) {
+  const Ranges *All = ProgramCode;
+  // A return address may be the very end of its part.
+  return All && std::ranges::any_of(*All, [&](Range Part) {
+           return Part.holds(runtime::rangeAt(Code, 0));
+         });
 }
 
 Caller caller() {
-  const Ranges *Code = ProgramCode;
-  if (!Code || runtime::OwnFiles::areInUse() || World::get().isInChild())
+  if (!IsWatching || runtime::OwnFiles::areInUse() || World::get().isInChild())
     return Caller::Runtime;
   std::array<void *, 64> Frames;
   const int Count = backtrace(Frames.data(), Frames.size());
   const bool IsProgram =
-      std::ranges::all_of(std::span(Frames).first(Count), [&](void *Frame) {
-        // A return address may be the very end of its part.
-        return std::ranges::any_of(*Code, [&](Range Part) {
-          return Part.holds(runtime::rangeAt(Frame, 0));
-        });
-      });
+      std::ranges::all_of(std::span(Frames).first(Count), isProgramCode);
   return !IsProgram                   ? Caller::Runtime
          : World::get().canMeetHere() ? Caller::AllRanks
                                       : Caller::ThisRank;

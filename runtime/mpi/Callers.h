@@ -21,6 +21,9 @@ enum class Caller : std::uint8_t {
 };
 /// Who has made the call that is under way.
 Caller caller();
+/// Whether \p Code is in the program or a library that it is linked with, but
+/// not in MPI, OpenMP or a driver. It is not before the program has started.
+bool isProgramCode(const void *Code);
 /// Until this is called, that is always the runtime.
 void watchCallers();
 

@@ -20,6 +20,15 @@ size_t Shape::axes() const {
   return Count;
 }
 
+void Users::include(const Users &Others) {
+  for (const intptr_t Base : Others.Bases)
+    if (!has(Base))
+      Bases.push_back(Base);
+  AnyKind |= Others.AnyKind;
+  EachKind &= Others.EachKind;
+  HasGuess |= Others.HasGuess;
+}
+
 Field::Field(Shape Form, std::string Name)
     : Shape(std::move(Form)), Name(std::move(Name)),
       Block(blockOf(World::get().rank())) {}

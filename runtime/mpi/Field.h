@@ -27,6 +27,20 @@ struct Shape {
   Reach halo(long Cells) const;
 };
 
+/// The arrays through which kernels reach a field.
+struct Users {
+  std::vector<intptr_t> Bases;
+  /// The keeper's flags that any has, and that all have.
+  int AnyKind = 0, EachKind = ~0;
+  /// It may have loaded another array, and not heard of changes to that.
+  bool HasGuess = false;
+
+  bool has(intptr_t Base) const {
+    return std::ranges::find(Bases, Base) != Bases.end();
+  }
+  void include(const Users &Others);
+};
+
 /// The owner of an element always has its right value, since a rank runs every
 /// iteration that writes its block. What a field knows of the copies in halos
 /// holds for all ranks alike, so each can tell what its neighbours lack.
@@ -63,13 +77,9 @@ public:
 
   const std::string Name;
   const Box Block;
-  /// The pointer that it was first reached through, and the hull of its bytes.
-  intptr_t Base = 0;
+  Users UsedBy;
+  /// The hull of its bytes.
   Range Used;
-  /// Another pointer leads into it too.
-  bool HasOtherNames = false;
-  /// The keeper's flags for it.
-  int Kind = 0;
   /// The bytes that the blocks have right, and those of them that the hosts do
   /// not.
   RangeMap Loaded, Newer;

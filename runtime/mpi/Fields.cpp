@@ -20,10 +20,14 @@ size_t Fields::bytes() const {
   return Sum;
 }
 
+static Users usersOf(const Operand &Of) {
+  return {{Of.Base}, Of.Kind, Of.Kind, (Of.How & LOOPLIFT_IS_GUESSED) != 0};
+}
+
 Field *Fields::add(Shape Form, const Operand &Of, Range Used) {
   Field &New =
       *All.emplace_back(std::make_shared<Field>(std::move(Form), Of.Name));
-  New.Base = Of.Base;
+  New.UsedBy = usersOf(Of);
   New.Used = Used;
   return &New;
 }
@@ -33,7 +37,7 @@ Field *Fields::add(Shape Form, const Operand &Of, Range Used) {
 Field *Fields::find(const View &V) {
   for (const auto &Each : All)
     if (const Range Both = hull(Each->Used, V.Bytes);
-        Each->Base == V.Base && 2 * V.Weight < Each->Weight &&
+        Each->UsedBy.has(V.Base) && 2 * V.Weight < Each->Weight &&
         2 * Both.size() < 3 * Each->Used.size() && meeting(Both).size() == 1)
       return Each.get();
   std::shared_ptr<Field> Old = Pager::get().fieldBehind(V.Bytes);
@@ -59,7 +63,8 @@ Field *Fields::place(const View &V, const Operand &Of, size_t Axes) {
   for (const Field *Each : Old)
     Used = hull(Used, Each->Used);
   std::optional<Shape> Better;
-  if (Old.size() > 1 || V.Weight > 2 * F.Weight || F.axes() > MostAxes) {
+  if (Old.size() > 1 || V.Weight > 2 * F.Weight || F.axes() > MostAxes ||
+ (F.UsedBy.HasGuess && !F.UsedBy.has(Of.Base))) {
     Better = V.shape(Cuts, MostAxes);
   } else if (const std::optional<View::Mapping> Seen = V.map(F); !Seen) {
     if (F.axes() > 1)
@@ -73,16 +78,15 @@ Field *Fields::place(const View &V, const Operand &Of, size_t Axes) {
     Better = V.shape(Cuts, MostAxes);
   } else {
     F.Generation += std::exchange(F.Used, Used) == Used ? 0 : 1;
-    F.Kind |= Of.Kind;
-    F.HasOtherNames |= F.Base != Of.Base;
+    F.UsedBy.include(usersOf(Of));
     return &F;
   }
-  bool HasOtherNames = false;
+  Users Earlier;
   for (Field *Each : Old) {
-    HasOtherNames |= Each->HasOtherNames || Each->Base != Of.Base;
+    Earlier.include(Each->UsedBy);
     retire(*Each);
   }
-  add(std::move(*Better), Of, Used)->HasOtherNames = HasOtherNames;
+  add(std::move(*Better), Of, Used)->UsedBy.include(Earlier);
   return nullptr;
 }
 
@@ -175,7 +179,7 @@ bool Fields::lend(Range R, int Kinds, int Spared, int How) {
   constexpr unsigned MostVisits = 256;
   bool IsMeant = false;
   for (Field *F : meeting(R)) {
-    if (!(F->Kind & Kinds) || (F->Kind & Spared))
+    if (!(F->UsedBy.AnyKind & Kinds) || (F->UsedBy.EachKind & Spared))
       continue;
     IsMeant = true;
     const Range Part = common(F->Used, R);
@@ -196,8 +200,9 @@ bool Fields::lend(Range R, int Kinds, int Spared, int How) {
 }
 
 void Fields::discard(intptr_t Base) {
+  // Another name may lead to a part that is still needed.
   for (const auto &Each : All)
-    if (Each->Base == Base && !Each->HasOtherNames)
+    if (Each->UsedBy.Bases == std::vector{Base})
       Each->Newer = {};
 }
 

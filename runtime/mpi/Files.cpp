@@ -95,7 +95,9 @@ int openFile(int Folder, const char *Path, int Flags, va_list Rest) {
   const mode_t Mode =
       (Flags & O_CREAT) || IsNameless ? va_arg(Rest, mode_t) : 0;
   if (IsNameless || !(Flags & (O_ACCMODE | O_CREAT))) {
-    beforeReading();
+    // Each rank asks for the size of its cache when it first needs that.
+    if (!std::string_view(Path).starts_with("/sys/"))
+      beforeReading();
     return LOOPLIFT_REAL(openat)(Folder, Path, Flags, Mode);
   }
   const std::string Whole =

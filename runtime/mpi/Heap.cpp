@@ -1,7 +1,10 @@
-// Gives the program's large allocations to the pager. All others go on to the
-// allocator that it would have had, by tail calls: that may look at its caller.
+// Gives the program's large allocations to the pager, and lists them all if a
+// kernel needs that. The rest go on to the allocator that they would have had, by
+// tail calls: that may look at its caller.
 #include "mpi/Callers.h"
+#include "mpi/Objects.h"
 #include "mpi/Pager.h"
+#include <bit>
 #include <cstring>
 #include <malloc.h>
 
@@ -11,11 +14,26 @@ namespace {
 /// No page of any system is smaller.
 constexpr size_t PageAlignment = 4096;
 
-[[gnu::noinline]] bool isProgram() { return caller() == Caller::AllRanks; }
-
-bool isForPager(size_t Size, size_t Alignment = 1) {
+bool isLarge(size_t Size) {
   return Size >= Pager::LeastBytes.load(std::memory_order_relaxed) &&
-         Size < PTRDIFF_MAX / 2 && Alignment <= PageAlignment && Pager::TakesMore && isProgram();
+         Size < PTRDIFF_MAX / 2 && Pager::TakesMore;
+}
+
+bool isOurs(size_t Size, const void *Caller) {
+  return (isLarge(Size) || (Size >= LeastListedBytes && listsAllocations())) &&
+         isProgramCode(Caller);
+}
+
+/// The pager meets no \p Alignment beyond that of a page.
+template <typename F>
+[[gnu::noinline]] void *allocate(size_t Size, size_t Alignment, F Otherwise) {
+  void *Block = isLarge(Size) && Alignment <= PageAlignment &&
+                        caller() == Caller::AllRanks
+                    ? Pager::get().allocate(Size)
+                    : Otherwise();
+  if (Block && listsAllocations())
+    listAllocation(Block, Size);
+  return Block;
 }
 
 /// 0 unless the pager has given \p Block.
@@ -35,9 +53,13 @@ using namespace looplift::mpi;
 // NOLINTBEGIN(readability-*,misc-use-anonymous-namespace)
 extern "C" {
 
+#define LOOPLIFT_ALLOCATE(size, alignment, call)                               \
+  (isOurs(size, __builtin_return_address(0))                                   \
+       ? allocate(size, alignment, [=] { return call; })                       \
+       : call)
+
 [[gnu::weak]] void *malloc(size_t Size) noexcept {
-  return isForPager(Size) ? Pager::get().allocate(Size)
-                          : LOOPLIFT_REAL(malloc)(Size);
+  return LOOPLIFT_ALLOCATE(Size, 1, LOOPLIFT_REAL(malloc)(Size));
 }
 
 [[gnu::weak]] void *calloc(size_t Count, size_t Size) noexcept {
@@ -46,34 +68,38 @@ extern "C" {
   static bool IsLookingUp = false;
   if (!Real && !std::exchange(IsLookingUp, true))
     Real = LOOPLIFT_REAL(calloc);
-  if (!Real)
+  if (!Real || Count > PTRDIFF_MAX / std::max<size_t>(Size, 1)) {
+    errno = ENOMEM;
     return nullptr;
-  return Count <= PTRDIFF_MAX / std::max<size_t>(Size, 1) &&
-                 isForPager(Count * Size)
-             ? Pager::get().allocate(Count * Size)
-             : Real(Count, Size);
+  }
+  return LOOPLIFT_ALLOCATE(Count * Size, 1, Real(Count, Size));
 }
 
 [[gnu::weak]] void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
-  return isForPager(Size, Alignment)
-             ? Pager::get().allocate(Size)
-             : LOOPLIFT_REAL(aligned_alloc)(Alignment, Size);
+  return LOOPLIFT_ALLOCATE(Size, Alignment,
+                           LOOPLIFT_REAL(aligned_alloc)(Alignment, Size));
 }
 
 [[gnu::weak]] void *memalign(size_t Alignment, size_t Size) noexcept {
-  return isForPager(Size, Alignment) ? Pager::get().allocate(Size)
-                                     : LOOPLIFT_REAL(memalign)(Alignment, Size);
+  return LOOPLIFT_ALLOCATE(Size, Alignment,
+                           LOOPLIFT_REAL(memalign)(Alignment, Size));
 }
 
 [[gnu::weak]] int posix_memalign(void **Into, size_t Alignment,
                                  size_t Size) noexcept {
-  if (!isForPager(Size, Alignment))
+  if (!isOurs(Size, __builtin_return_address(0)) ||
+      !std::has_single_bit(Alignment) || Alignment < sizeof(void *))
     return LOOPLIFT_REAL(posix_memalign)(Into, Alignment, Size);
-  *Into = Pager::get().allocate(Size);
-  return *Into ? 0 : ENOMEM;
+  void *Block = allocate(Size, Alignment, [=] {
+    return LOOPLIFT_REAL(memalign)(Alignment, Size);
+  });
+  *Into = Block ? Block : *Into;
+  return Block ? 0 : ENOMEM;
 }
 
 static void ownFree(void *Block) noexcept {
+  if (Block && listsAllocations())
+    unlistAllocation(Block);
   if (pagedSize(Block) > 0)
     Pager::get().release(Block);
   else
@@ -82,13 +108,23 @@ static void ownFree(void *Block) noexcept {
 [[gnu::weak, gnu::alias("ownFree")]] void free(void *Block) noexcept;
 
 [[gnu::weak]] void *realloc(void *Old, size_t Size) noexcept {
-  const size_t Had = pagedSize(Old);
-  if (Had == 0)
-    return Old ? LOOPLIFT_REAL(realloc)(Old, Size) : malloc(Size);
-  void *New = malloc(Size);
+  const size_t Paged = pagedSize(Old);
+  const bool IsOurs = isOurs(Size, __builtin_return_address(0));
+  // One that has grown by steps stays whole, as it may well grow again.
+  if (Paged == 0 && Old && listsAllocations())
+    unlistAllocation(Old);
+  if (Paged == 0 && !IsOurs)
+    return LOOPLIFT_REAL(realloc)(Old, Size);
+  if (Paged == 0)
+    return allocate(Size, Old ? SIZE_MAX : 1,
+                    [=] { return LOOPLIFT_REAL(realloc)(Old, Size); });
+  if (Size <= Paged && 2 * Size > Paged)
+    return allocate(Size, SIZE_MAX, [=] { return Old; });
+  void *New = allocate(Size, Size > Paged ? SIZE_MAX : 1,
+                       [=] { return LOOPLIFT_REAL(malloc)(Size); });
   if (New) {
-    std::memcpy(New, Old, std::min(Had, Size));
-    Pager::get().release(Old);
+    std::memcpy(New, Old, std::min(Paged, Size));
+    ownFree(Old);
   }
   return New;
 }

@@ -1,5 +1,6 @@
 #include "mpi/Pager.h"
 #include "core/Process.h"
+#include "mpi/Objects.h"
 #include "mpi/Settings.h"
 #include <cstring>
 #include <sys/mman.h>

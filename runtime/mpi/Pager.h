@@ -127,8 +127,6 @@ private:
 
 /// Heap.cpp. Whether the program's calls of free() come to the pager.
 bool watchesHeap();
-/// Statics.cpp. The program's zeroed arrays of at least \p LeastBytes.
-Ranges largeStatics(size_t LeastBytes);
 /// Signals.cpp. Gives faults to the pager, and has a rank say why it dies.
 void watchSignals();
 

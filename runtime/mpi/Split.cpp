@@ -1,6 +1,7 @@
 // The calls of Split.inc, and the plans that they keep for each kernel.
 #include "core/Process.h"
 #include "mpi/Launch.h"
+#include "mpi/Objects.h"
 #include "mpi/Pager.h"
 #include <list>
 #include <span>
@@ -229,6 +230,19 @@ void looplift_split_lend(uintptr_t begin, uintptr_t end, int kinds, int spared,
 
 void looplift_split_discard(const void *array) {
   Call()->Running.Data.discard(reinterpret_cast<intptr_t>(array));
+}
+
+int looplift_split_clip_to_object(const void *inside, const void *array,
+                                  long size, long *first, long *length) {
+  const Call State;
+  const std::optional<Range> Object = objectAround(inside);
+  if (!Object || size <= 0)
+    return 0;
+  const Range Own = *Object + -looplift::runtime::rangeAt(array).Begin;
+  const long End = std::min(*first + *length, floorDiv(Own.End, size));
+  *first = std::max(*first, ceilDiv(Own.Begin, size));
+  *length = std::max(End - *first, 0L);
+  return 1;
 }
 
 int looplift_rank() { return World::get().rank(); }
