@@ -1,4 +1,4 @@
-"""The options that benchmarks/run and benchmarks/pack share."""
+"""The options that the scripts in benchmarks/ share."""
 
 import argparse
 from collections.abc import Callable, Iterable
@@ -10,9 +10,13 @@ from .suite import Precision
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def add_shared_options(parser: argparse.ArgumentParser, names: list[str]) -> None:
+def add_looplift_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--looplift", type=Path, default=ROOT / "build" / "bin" / "looplift", metavar="PATH",
                         help="the translator (default: build/bin/looplift)")
+
+
+def add_shared_options(parser: argparse.ArgumentParser, names: list[str]) -> None:
+    add_looplift_option(parser)
     parser.add_argument("--only", type=some_of(names), action="extend", metavar="NAME,...",
                         help=f"only these programs and parts: {', '.join(names)}")
     parser.add_argument("--precision", type=some_of(Precision), default=list(Precision), metavar="float,double",

@@ -10,11 +10,10 @@ from .catalogue import BENCHMARKS
 from .process import execute, progress
 from .program import Program
 from .speed import verify
-from .suite import LOOPLIFT, SERIAL, TARGETS, Benchmark, Precision, Runtime, Variant
+from .suite import LOOPLIFT, SERIAL, TARGETS, Benchmark, Precision, Runtime, Scale, Variant
 from .toolchain import Toolchain
 
 RANKS = 2
-LAUNCHER = ("mpirun", "--oversubscribe", "--mca", "btl", "self,vader", "-n", str(RANKS))
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1", "OMPI_ALLOW_RUN_AS_ROOT": "1",
                "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 SPLIT = replace(LOOPLIFT, key="split", title="looplift --mpi", options=("--mpi",))
@@ -29,7 +28,11 @@ class OnRanks:
 
     @property
     def meets_target(self) -> bool:
-        return self.ratio >= TARGETS.mpi_ratio
+        return self.ratio >= (TARGETS.mpi_large_ratio if self.benchmark.scale is Scale.LARGE else TARGETS.mpi_ratio)
+
+
+def launcher(ranks: int) -> tuple[str, ...]:
+    return ("mpirun", "--oversubscribe", "--mca", "btl", "self,vader", "-n", str(ranks))
 
 
 def has_mpi() -> bool:
@@ -45,7 +48,7 @@ def _plain() -> Variant:
 def measure_ranks(toolchain: Toolchain, rounds: int, quick: bool, scratch: Path) -> list[OnRanks]:
     problems = [b.tiny() if quick else b for b in BENCHMARKS if (b.name, b.precision) == ("heat3d", Precision.DOUBLE)]
     serial = Program(toolchain.build(problems[0], SERIAL, scratch), SERIAL)
-    pair = [Program(toolchain.build(problems[0], variant, scratch), variant, ENVIRONMENT, LAUNCHER)
+    pair = [Program(toolchain.build(problems[0], variant, scratch), variant, ENVIRONMENT, launcher(RANKS))
             for variant in (_plain(), SPLIT)]
     found = []
     for b in problems:

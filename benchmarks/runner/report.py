@@ -269,7 +269,8 @@ def _ranks(problems: list[OnRanks]) -> str:
     rows += [[*_problem_cells(each.benchmark), f"{1000 * each.plain_seconds_per_step:.3f}",
               f"{1000 * each.seconds_per_step:.3f}", _marked(f"{each.ratio:.3f}", each.meets_target)]
              for each in problems]
-    return _table(f"Milliseconds per step on {RANKS} ranks of one thread (target: {TARGETS.mpi_ratio:g})", rows, 3)
+    return _table(f"Milliseconds per step on {RANKS} ranks of one thread (target: {TARGETS.mpi_large_ratio:g} if large,"
+                  f" else {TARGETS.mpi_ratio:g})", rows, 3)
 
 
 def _scaling(scaling: Scaling) -> str:

@@ -41,6 +41,8 @@ class Targets:
     inferred_ratio: float = 0.95
     """Least speed under --auto, relative to serial: the same, within the noise."""
     mpi_ratio: float = 0.9
+    mpi_large_ratio: float = 1.5
+    """Least speed of --mpi relative to plain MPI, in the cache and beyond it."""
 
 
 TARGETS = Targets()

@@ -150,9 +150,21 @@ private:
           First, 2 * Level, End, 2 * Level + 1);
       Cut.Bounds[Loop] = {local(First), local(End) - 1};
     }
-    Edits Text = In.Base.inside(K.loop().spelling().Text);
-    Before += editForTile(In, L, Cut, Text);
-    return block({Before, block(Text.of(K.loop())), After});
+    auto Nest = [&](bool Aligns) {
+      Edits Text = In.Base.inside(K.loop().spelling().Text);
+      Cut.Aligns = Aligns;
+      const Code Declarations = editForTile(In, L, Cut, Text);
+      return Code{Declarations, Text.of(K.loop())};
+    };
+    // The test in each row costs a fifth of the short rows of a 3-D grid.
+    if (K.Nest.size() < 3 || !K.alignsRowsIn(shapeInTile(K)))
+      return block({Before, block(Nest(true)), After});
+    return block(
+        {Before,
+         block(format("if ((long)({0}) < LOOPLIFT_ALIGNED_ROW)",
+                      toC(positionsOf(*K.Aligned->Loop).length())),
+               Nest(false)),
+         orElse(Nest(true)), After});
   }
 
   /// A lambda would copy a local array, and would not copy a global.

@@ -24,7 +24,8 @@ static std::optional<Reason> findAccesses(Draft &D, Decomposition &Into) {
     const bool IsSmall =
         !Use.Dimensions.empty() &&
         llvm::all_of(Use.Dimensions, [](const Subscript &S) {
-          return S.Cases.front().Offsets.length().constant().has_value();
+          constexpr int64_t Few = 16;
+ return atMost(S.Cases.front().Offsets.length(), Few).isTrue();
         });
     if (A.IsWrite && !Why)
       Why = {"what its iterations write of " + quote(A.At.Var->Name) +

@@ -96,7 +96,7 @@ static bool canRewrite(const Sighting &S) {
          A.Type.Bits == S.Array->Type.Bits &&
          !findIn<Loop>(In.loop(),
                        [](const Loop &L) { return L.Range.has_value(); }) &&
-         canRespell(*S.Of->At, In.loop());
+         canRespell(*S.Of->At, In.loop(), /*InPlace=*/true);
 }
 
 /// Whether the two stay close together in every iteration.
@@ -133,9 +133,11 @@ findViews(Draft &D, Decomposition &Into) {
   const std::vector<Touch> Touches =
       touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty());
   const std::vector<Sighting> All = sightingsOf(D, Into, Touches);
+  const bool AreNamesClear =
+      llvm::all_of(D.Kernels, [](const Kernel &K) { return hasClearNames(K.loop()); });
   std::set<const Variable *> AsWritten;
   for (const Sighting &S : All)
-    if (!canRewrite(S))
+    if (!AreNamesClear || !canRewrite(S))
       AsWritten.insert(S.Array);
   std::vector<std::pair<const Stmt *, BlockView::Use>> Result;
   Into.Views.clear();

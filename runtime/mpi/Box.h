@@ -23,6 +23,12 @@ inline long ceilDiv(long A, long B) { return -floorDiv(-A, B); }
 struct Reach {
   Point Below = {}, Above = {};
 
+  static Reach endless() {
+    Reach All;
+    All.Below.fill(Endless);
+    All.Above.fill(Endless);
+    return All;
+  }
   bool covers(const Reach &Other) const {
     for (size_t D = 0; D < MostDimensions; ++D)
       if (Below[D] < Other.Below[D] || Above[D] < Other.Above[D])
@@ -88,6 +94,7 @@ struct Layout {
   Range bytesOf(const Box &Part) const;
   /// Exactly the bytes of \p R.
   Boxes boxesOf(Range R) const;
+  friend bool operator==(const Layout &, const Layout &) = default;
 };
 
 } // namespace looplift::mpi

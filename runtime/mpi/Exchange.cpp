@@ -42,7 +42,7 @@ static void forEachMessage(std::span<const Transfer> All, F Visit) {
     size_t Count = 0, Bytes = 0;
     while (Count < All.size() && All[Count].Peer == All.front().Peer)
       Bytes += roomFor(All[Count++]);
-    Visit(All.first(Count), Bytes);
+    Visit(All.first(Count), Count == 1 ? All.front().Part.volume() : Bytes);
     All = All.subspan(Count);
   }
 }
@@ -58,8 +58,19 @@ static void forEachBox(std::span<const Transfer> All, const Buffer &Packed,
                    Packed.device()});
 }
 
+static int deviceForMessages() {
+  return Device::get().IsDirect ? runtime::Host : Device::get().ForMessages;
+}
+
+/// Where a message is in its block, if it needs no packing.
+static char *inPlace(std::span<const Transfer> All) {
+  const Transfer &T = All.front();
+  return All.size() == 1 && !T.Patch
+             ? T.Of->place().runOf(T.Part, deviceForMessages())
+             : nullptr;
+}
+
 Buffer Exchange::takeBuffer(size_t Size) {
-  const Device &Own = Device::get();
   Buffer Result;
   if (!Spare.empty()) {
     // The smallest that will do, or else the largest.
@@ -69,32 +80,40 @@ Buffer Exchange::takeBuffer(size_t Size) {
     Result = std::move(*Best);
     Spare.erase(Best);
   }
-  Result.reserve(Own.IsDirect ? runtime::Host : Own.ForMessages, Size, "halos");
+  Result.reserve(deviceForMessages(), Size, "halos");
   return Result;
 }
 
 void Exchange::receive() {
   forEachMessage(Incoming, [&](std::span<const Transfer> All, size_t Bytes) {
-    World::get().receive(Received.emplace_back(takeBuffer(Bytes)).bytes(),
-                         Bytes, All.front().Peer, Receives);
+    char *Start = inPlace(All);
+    Received.push_back(Start ? Buffer() : takeBuffer(Bytes));
+    World::get().receive(Start ? Start : Received.back().bytes(), Bytes,
+                         All.front().Peer, Pending);
   });
 }
 
-void Exchange::send() {
+/// A block is sent as it is only if \p For leaves it alone.
+void Exchange::send(const Plan &For) {
   World &Ranks = World::get();
-  const size_t First = Sent.size();
+  auto InPlace = [&](std::span<const Transfer> All) {
+    return For.writes(*All.front().Of) ? nullptr : inPlace(All);
+  };
+  size_t Next = Sent.size();
   Copies Batch;
   forEachMessage(Outgoing, [&](std::span<const Transfer> All, size_t Bytes) {
-    forEachBox(All, Sent.emplace_back(Message{takeBuffer(Bytes), {}}).Packed,
-               [&](const Transfer &T, const Place &Packed) {
-                 Batch.add(Packed, T.Of->place(), T.Part, T.Of->Name);
-               });
+    if (!InPlace(All))
+      forEachBox(All, Sent.emplace_back(Message{takeBuffer(Bytes), {}}).Packed,
+                 [&](const Transfer &T, const Place &Packed) {
+                   Batch.add(Packed, T.Of->place(), T.Part, T.Of->Name);
+                 });
   });
   Batch.finish();
-  size_t Next = First;
   forEachMessage(Outgoing, [&](std::span<const Transfer> All, size_t Bytes) {
-    Message &Own = Sent[Next++];
-    Ranks.send(Own.Packed.bytes(), Bytes, All.front().Peer, Own.Pending);
+    const char *Start = InPlace(All);
+    Message *Own = Start ? nullptr : &Sent[Next++];
+    Ranks.send(Own ? Own->Packed.bytes() : Start, Bytes, All.front().Peer,
+               Own ? Own->Pending : Pending);
     ++Ranks.Counted.Messages;
     Ranks.Counted.SentBytes += Bytes;
   });
@@ -129,7 +148,7 @@ void Exchange::start(const Plan &For, const std::vector<Need> &Needs) {
   std::ranges::stable_sort(Incoming, {}, &Transfer::Peer);
   std::ranges::stable_sort(Outgoing, {}, &Transfer::Peer);
   receive();
-  send();
+  send(For);
   Batch.finish();
 }
 
@@ -139,21 +158,22 @@ bool Exchange::awaits(const Field &F) const {
 }
 
 bool Exchange::arrive(bool Waits) {
-  if (Incoming.empty())
+  if (isOver())
     return true;
   if (Waits)
-    World::get().wait(Receives, "halo");
-  if (!World::test(Receives))
+    World::get().wait(Pending, "halo");
+  if (!World::test(Pending))
     return false;
   Copies Batch;
   size_t Next = 0;
   forEachMessage(Incoming, [&](std::span<const Transfer> All, size_t) {
-    forEachBox(All, Received[Next++],
-               [&](const Transfer &T, const Place &Packed) {
-                 Batch.add(T.Patch ? T.Patch->patchPlace() : T.Of->place(),
-                           Packed, T.Part, T.Of->Name);
-               });
+    if (const Buffer &Own = Received[Next++]; Own.bytes())
+      forEachBox(All, Own, [&](const Transfer &T, const Place &Packed) {
+        Batch.add(T.Patch ? T.Patch->patchPlace() : T.Of->place(), Packed,
+                  T.Part, T.Of->Name);
+      });
   });
+  std::erase_if(Received, [](const Buffer &Each) { return !Each.bytes(); });
   Batch.finish();
   std::ranges::move(Received, std::back_inserter(Spare));
   Received.clear();

@@ -14,7 +14,7 @@ public:
   /// to receive the like.
   void start(const Plan &For, const std::vector<Need> &Needs);
   bool awaits(const Field &F) const;
-  bool isOver() const { return Incoming.empty(); }
+  bool isOver() const { return Incoming.empty() && Pending.empty(); }
   /// Whether all has arrived. With \p Waits, it has afterwards.
   bool arrive(bool Waits);
   /// Waits until all has been sent, and frees the buffers.
@@ -28,12 +28,13 @@ private:
   void addHalo(const Need &Each, const Box &Part);
   Buffer takeBuffer(size_t Size);
   void receive();
-  void send();
+  void send(const Plan &For);
 
   /// In the order of the peers.
   std::vector<Transfer> Incoming, Outgoing;
   std::vector<Buffer> Received, Spare;
-  Requests Receives;
+  /// All that must be complete by the end of the launch.
+  Requests Pending;
   std::deque<Message> Sent;
 };
 

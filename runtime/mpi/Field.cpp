@@ -1,5 +1,7 @@
 #include "mpi/Field.h"
 #include "mpi/World.h"
+#include <ranges>
+#include <sys/mman.h>
 
 namespace looplift::mpi {
 
@@ -31,7 +33,10 @@ void Users::include(const Users &Others) {
 
 Field::Field(Shape Form, std::string Name)
     : Shape(std::move(Form)), Name(std::move(Name)),
-      Block(blockOf(World::get().rank())) {}
+      Block(blockOf(World::get().rank())) {
+  // A box may take in elements that no kernel uses. Junk will do for those.
+  noteRight(OnHost.bounds(), Reach::endless());
+}
 
 Place Field::place() const {
   return {Layout::packed(Held, OnHost.Rank, Storage.bytes()),
@@ -86,8 +91,9 @@ void Field::reserve(const Box &Part, const Reach &Halo, long Spare) {
 
 Boxes Field::lacking(const Box &Part, const Reach &Halo) const {
   Boxes Result{Part};
-  for (const RightCopies &Each : Right)
-    if (Each.Within.covers(Halo))
+  // The newest mostly leaves just the edges.
+  for (const RightCopies &Each : std::views::reverse(Right))
+    if (!Result.empty() && Each.Within.covers(Halo))
       subtract(Result, Each.Part);
   return Result;
 }
@@ -106,15 +112,17 @@ void Field::noteRight(const Box &Part, const Reach &Halo) {
 }
 
 void Field::noteLoaded(Range R) {
-  for (const Box &Each : OnHost.boxesOf(R))
+  for (const Box &Each : OnHost.boxesOf(R)) {
+    forget(Each, Widest);
     noteRight(Each, Widest);
+  }
 }
 
-void Field::noteWritten(const Box &Part) {
+void Field::forget(const Box &Part, const Reach &Beyond) {
   Boxes Rest;
   for (size_t I = Right.size(); I-- > 0;) {
     const RightCopies Old = Right[I];
-    if (!meet(Old.Part, Part))
+    if (!meet(Old.Part, Part) || Beyond.covers(Old.Within))
       continue;
     Right.erase(Right.begin() + static_cast<long>(I));
     Rest.clear();
@@ -136,31 +144,48 @@ void Field::copyIn(Range R, const char *Bytes, Copies &Batch) const {
               common(Each, heldBy(World::get().rank())), Name);
 }
 
-void Field::scatter(Range R, int Holder) const {
+/// A slab on the host can take the pages themselves.
+void Field::moveIn(Range Pages) const {
+  const Place Own = place();
+  const Range To = Pages + (Own.In.Origin - OnHost.Origin);
+  if (Own.Device == runtime::Host && Own.In.Strides == OnHost.Strides &&
+      OnHost.bytesOf(Held).holds(Pages) &&
+      mremap(Pages.bytes(), Pages.size(), Pages.size(),
+             MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+             To.bytes()) != MAP_FAILED)
+    return;
+  Copies Batch;
+  copyIn(Pages, Pages.bytes(), Batch);
+  Batch.finish();
+}
+
+void Field::scatter(Range Pages, int Holder) const {
   World &Ranks = World::get();
   const bool Holds = Holder == Ranks.rank();
   std::vector<std::pair<Box, Buffer>> Packed;
   Requests Pending;
   Copies Batch;
-  for (const Box &Each : OnHost.boxesOf(R))
+  for (const Box &Each : OnHost.boxesOf(Pages))
     for (const int Peer : Owners.near(Each, Widest)) {
       const Box Part = common(Each, heldBy(Peer));
       if (Part.empty() || Holds == (Peer == Ranks.rank()))
         continue;
-      char *Start =
-          Packed.emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
-              .second.bytes();
-      if (Holds) {
-        Batch.add({Layout::packed(Part, OnHost.Rank, Start)}, {OnHost}, Part,
-                  Name);
-        Ranks.send(Start, Part.volume(), Peer, Pending);
-      } else {
-        Ranks.receive(Start, Part.volume(), Holder, Pending);
+      char *Start = (Holds ? Place{OnHost} : place()).runOf(Part);
+      if (!Start) {
+        Start = Packed.emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
+                    .second.bytes();
+        if (Holds)
+          Batch.add({Layout::packed(Part, OnHost.Rank, Start)}, {OnHost}, Part,
+                    Name);
       }
+      if (Holds)
+        Ranks.send(Start, Part.volume(), Peer, Pending);
+      else
+        Ranks.receive(Start, Part.volume(), Holder, Pending);
     }
-  if (Holds)
-    copyIn(R, R.bytes(), Batch);
   Ranks.wait(Pending, "pages");
+  if (Holds)
+    moveIn(Pages);
   for (const auto &[Part, Own] : Packed)
     if (!Holds)
       Batch.add(place(), {Layout::packed(Part, OnHost.Rank, Own.bytes())}, Part,
@@ -179,8 +204,8 @@ void Field::gather(Range R, char *Bytes) const {
       const Box Part = common(Each, blockOf(Owner));
       if (Part.empty())
         continue;
-      char *Start = Whole.In.bytesOf(Part).bytes();
-      if (Whole.In.bytesOf(Part).size() != Part.volume())
+      char *Start = Whole.runOf(Part);
+      if (!Start)
         Start = Packed
                     .emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
                     .second.bytes();

@@ -66,12 +66,14 @@ public:
   /// All ranks have taken \p R from their hosts.
   void noteLoaded(Range R);
   /// Afterwards, only the owners have \p Part right.
-  void noteWritten(const Box &Part);
+  void noteWritten(const Box &Part) { forget(Part, {}); }
 
   /// Takes the rank's part of \p R from \p Bytes, which stand for all of it.
   void copyIn(Range R, const char *Bytes, Copies &Batch) const;
+  /// The same for whole pages of the host, which may be empty afterwards.
+  void moveIn(Range Pages) const;
   /// The same for all ranks, from the host of \p Holder alone.
-  void scatter(Range R, int Holder) const;
+  void scatter(Range Pages, int Holder) const;
   /// All ranks get \p R from its owners, into \p Bytes.
   void gather(Range R, char *Bytes) const;
 
@@ -97,6 +99,8 @@ public:
 
 private:
   void moveTo(int Device, const Box &Room);
+  /// Drops what it knows of the copies of \p Part that reach \p Beyond.
+  void forget(const Box &Part, const Reach &Beyond);
 
   struct RightCopies {
     Box Part;

@@ -229,11 +229,13 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
   const Case &Main = *std::ranges::max_element(Cases, {}, weightOf);
   Shape Result{layoutOf(Main, Base, ElementSize), {}, {}, {}, ElementSize, Weight};
   View Alone = *this;
-  Alone.Cases = {Main};
+  std::erase_if(Alone.Cases, [&](const Case &C) { return weightOf(C) < Weight; });
   const std::optional<Mapping> Own = Alone.map(Result);
   if (!Own)
     return linear(Base, Bytes, std::max(Main.Dimensions.front().Stride, 1L) * ElementSize, Weight, Cuts);
-  const Image &Seen = Own->Images.front();
+  Image Seen = Own->Images.front();
+  for (const Image &Each : Own->Images)
+    Seen.Bounds = hull(Seen.Bounds, Each.Bounds);
   std::vector<size_t> Along;
   std::vector<Axis> Axes;
   for (size_t D = 0; D < Result.OnHost.Rank; ++D) {

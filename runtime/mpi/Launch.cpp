@@ -17,15 +17,26 @@ long Launcher::chooseExtension(bool Repeats) {
   };
   if (Current->Depth <= 1)
     return 0;
-  for (long Most = std::min(Cells, Current->Depth - 1); Most >= 0; --Most)
-    if (std::ranges::all_of(Current->extendedBy(Most).Needs, IsMet))
-      return Most;
-  return Repeats ? Current->Depth - 1 : 0;
+  const long Most = std::min(Cells, Current->Depth - 1);
+  // One input with a thin halo must not hold back the others for good.
+  const long Least = Repeats ? std::max(Most - Current->Radius, 0L) : 0;
+  for (long Each = Most; Each >= Least; --Each)
+    if (std::ranges::all_of(Current->extendedBy(Each).Needs, IsMet))
+      return Each;
+  return Least > 0 ? Least : Repeats ? Current->Depth - 1 : 0;
 }
 
 void Launcher::start(Plan &Shares, bool Repeats) {
   Current = &Shares;
-  reserve(Shares.extendedBy(0));
+  // Deep halos that come from the hosts need no messages.
+  const bool StartsDeep =
+      Shares.Depth > 1 && (Shares.Of.How & LOOPLIFT_MAY_QUEUE) &&
+      std::ranges::all_of(Shares.Footprints, [](const Footprint &Own) {
+        return Own.In->Loaded.empty();
+      });
+  if (StartsDeep)
+    Cells = Shares.Depth - 1;
+  reserve(Shares.extendedBy(StartsDeep ? Cells : 0));
   for (size_t I = 0; I < Shares.Placements.size(); ++I)
     if (Field *F = Shares.Placements[I].In)
       Fields::load(*F, Shares.Of.Views[I].Bytes);
@@ -38,12 +49,9 @@ void Launcher::start(Plan &Shares, bool Repeats) {
 
   // A share of fewer bytes takes less time than the launches that divide it.
   constexpr long WorthOverlapping = 1 << 18;
-  long Bytes = 0;
-  for (const Footprint &Own : Shares.Footprints)
-    Bytes += Messages.isOver() ? 0 : Own.of(Extended->Runs).volume();
   MayQueue = (Shares.Of.How & LOOPLIFT_MAY_QUEUE) && Device::get().IsDirect &&
              Shares.Depth > 0;
-  Overlaps = Bytes >= WorthOverlapping && !(Shares.Of.How & LOOPLIFT_IN_ORDER) &&
+  Overlaps = !Messages.isOver() && Extended->Bytes >= WorthOverlapping && !(Shares.Of.How & LOOPLIFT_IN_ORDER) &&
              !(MayQueue && Cells > 0);
   Interior = Box::none();
 }
@@ -131,40 +139,31 @@ bool Launcher::next(looplift_split_share &Now) {
   return true;
 }
 
-void Launcher::addExtent(const Footprint &Own, const Box &Runs, bool Writes) {
-  const Layout In = Own.In->place().In;
-  Box First = Runs;
-  for (const size_t L : {0, 1})
-    First.High[L] = First.Low[L] + 1;
-  std::vector<std::pair<const Image *, Box>> Stencils;
-  for (const Image &Each : Own.Images) {
-    if (Each.Writes != Writes || Each.of(Runs).empty())
-      continue;
-    if (Stencils.empty() || Stencils.back().first->Steps != Each.Steps)
-      Stencils.emplace_back(&Each, Box::none());
-    Stencils.back().second = hull(Stencils.back().second, Each.unclipped(First));
+/// Such a launch has one pass.
+void Launcher::describeForChain(looplift_split_share &Now) const {
+  auto LayoutOf = [](const Footprint &Own) { return Own.In->place().In; };
+  if (!std::ranges::equal(Extended->Layouts, Current->Footprints, {}, {},
+                          LayoutOf)) {
+    Extended->Layouts.clear();
+    Extended->Extents.clear();
+    for (const Footprint &Own : Current->Footprints)
+      addExtents(Own.Images, Extended->Layouts.emplace_back(LayoutOf(Own)),
+                 Extended->Runs, Extended->Extents);
   }
-  const Range All = In.bytesOf(Own.of(Runs));
-  for (const auto &[Seen, Around] : Stencils) {
-    Extent &E = Extents.emplace_back(Extent{
-        In.address(Around.Low), 1, {}, {}, All.Begin, All.End, Writes ? 1 : 0});
-    for (const size_t L : {0, 1})
-      E.Step[L] = In.address(Seen->Steps[L]) - In.Origin;
-    for (size_t D = 0; D < In.Rank; ++D) {
-      const size_t L = std::ranges::find(E.Step, In.Strides[D]) - E.Step.begin();
-      if (L < E.Step.size())
-        E.Extra[L] += Around.length(D) - 1;
-      else
-        E.Length += (Around.length(D) - 1) * In.Strides[D];
-    }
-  }
+  Now.may_queue = 1;
+  Now.bytes = static_cast<long>(Data.bytes());
+  Now.moved = Extended->Bytes;
+  Now.extents = Extended->Extents.data();
+  Now.extent_count = std::ssize(Extended->Extents);
 }
 
 void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
   const Kernel &K = Current->Of;
-  if (!MayQueue)
-    Device::get().endChain();
   Now = {};
+  if (MayQueue)
+    describeForChain(Now);
+  else
+    Device::get().endChain();
   for (size_t L = 0; L < K.Loops.size(); ++L) {
     const Loop &Own = K.Loops[L];
     Now.low[L] = Own.Low + (Each.Runs.Low[L] * Own.Stride);
@@ -177,22 +176,12 @@ void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
         Own.In ? V.pointer(Own.By, Own.In->OnHost, Own.In->place().In)
                : looplift_split_pointer{Range{V.Base}.bytes(), {}});
   }
-  Extents.clear();
-  for (const Footprint &Own : Current->Footprints) {
+  for (const Footprint &Own : Current->Footprints)
     if (Own.IsFar && meet(Own.iterations(), Each.Runs))
       Pointers[Own.View] = K.Views[Own.View].pointer(
           Current->Placements[Own.View].By, Own.In->OnHost, Own.patchPlace().In);
-    for (const bool Writes : {false, true})
-      if (MayQueue)
-        addExtent(Own, Each.Runs, Writes);
-    Now.moved += MayQueue ? Own.of(Each.Runs).volume() : 0;
-  }
   Now.views = Pointers.data();
   Now.counts = Each.Counts;
-  Now.may_queue = MayQueue;
-  Now.bytes = MayQueue ? static_cast<long>(Data.bytes()) : 0;
-  Now.extents = Extents.data();
-  Now.extent_count = std::ssize(Extents);
   ++World::get().Counted.Passes;
 }
 

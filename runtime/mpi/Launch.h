@@ -23,23 +23,17 @@ private:
     Box Runs;
     bool Counts = true;
   };
-  /// A looplift_extent of ChainPlan.inc.
-  struct Extent {
-    long At, Length;
-    std::array<long, 2> Step, Extra;
-    long Begin, End, IsWritten;
-  };
 
   void reserve(const Extension &Reach) const;
   long chooseExtension(bool Repeats);
   void listPasses();
   std::optional<Pass> takeInterior();
   void describe(const Pass &Each, looplift_split_share &Now);
-  void addExtent(const Footprint &Own, const Box &Runs, bool Writes);
+  void describeForChain(looplift_split_share &Now) const;
   void finish() const;
 
   Plan *Current = nullptr;
-  const Extension *Extended = nullptr;
+  Extension *Extended = nullptr;
   /// What the last launch was extended by.
   long Cells = 0;
   /// The last runs first.
@@ -48,7 +42,6 @@ private:
   /// Where the rest of the interior is, once a slice of it has run.
   Box Interior;
   std::vector<looplift_split_pointer> Pointers;
-  std::vector<Extent> Extents;
 };
 
 } // namespace looplift::mpi

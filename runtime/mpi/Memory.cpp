@@ -4,7 +4,7 @@
 #include "mpi/World.h"
 #include <cstring>
 #include <list>
-#include <sys/mman.h>
+#include <unistd.h>
 
 namespace looplift::mpi {
 
@@ -39,44 +39,37 @@ void Device::endChain() const {
     Helpers->end_chain();
 }
 
-/// A block is filled once, and each small page would cost a fault.
-static void useHugePages(Range R) {
-  constexpr intptr_t Huge = 1 << 21;
-  const Range Whole{ceilDiv(R.Begin, Huge) * Huge, R.End / Huge * Huge};
-  if (!Whole.empty())
-    madvise(Whole.bytes(), Whole.size(), MADV_HUGEPAGE);
-}
-
-static std::optional<runtime::Block> allocateOnHost(size_t Size,
-                                                    intptr_t Like) {
+static std::optional<runtime::Block> allocateOnHost(size_t Size) {
   const runtime::OwnFiles NotPaged;
-  auto *Base = static_cast<char *>(std::malloc(Size + runtime::BlockAlignment));
-  if (!Base)
-    return std::nullopt;
-  return runtime::Block{.Begin = Base + ((Like - runtime::rangeAt(Base).Begin) %
-                                         runtime::BlockAlignment),
-                        .Size = Size,
-                        .Name = {},
-                        .Base = Base};
+  auto *Base = static_cast<char *>(std::malloc(Size));
+  return Base ? std::optional(runtime::Block{
+                    .Begin = Base, .Size = Size, .Name = {}, .Base = Base})
+              : std::nullopt;
 }
 
 Buffer::Buffer(int On, size_t Size, std::string_view Name, intptr_t Like) {
   if (Size == 0)
     return;
   World &Ranks = World::get();
+  constexpr size_t LeastPages = 16;
+  const size_t Page = sysconf(_SC_PAGESIZE);
+  const size_t Period =
+      Device::get().IsDirect && Size >= LeastPages * Page ? Page
+      : On == Host                                        ? runtime::BlockAlignment
+                                                          : 1;
   const std::optional<runtime::Block> New =
-      On == Host ? allocateOnHost(Size, Like)
+      On == Host ? allocateOnHost(Size + Period)
                  : runtime::allocate({Name, Ranks.Where.File, Ranks.Where.Line},
-                                     On, Size, Range{Like}.bytes());
+                                     On, Size + Period - 1, Range{Like}.bytes());
   if (!New)
     Ranks.abort("its part of '" + std::string(Name) + "' does not fit on its " +
                 (On == Host ? "host" : "device") +
                 "; more ranks would each have less");
   Memory.reset(new runtime::Block(*New));
-  if (On == Host || Device::get().IsDirect)
-    useHugePages(Memory->bytes());
+  Bytes = runtime::rangeAt(
+ New->Begin + ((Like - New->bytes().Begin) % Period), static_cast<intptr_t>(Size));
   Counts &Own = Ranks.Counted;
-  Own.DeviceBytes += On == Host ? 0 : Size;
+  Own.DeviceBytes += On == Host ? 0 : New->Size;
   Own.MostDeviceBytes = std::max(Own.MostDeviceBytes, Own.DeviceBytes);
 }
 

@@ -33,12 +33,13 @@ private:
 class Buffer {
 public:
   Buffer() = default;
-  /// Its address equals \p Like modulo the width of a vector. Ends the job if
+  /// Its address equals \p Like modulo the width of a vector, or of a page if it
+  /// is large and the host's threads work on it. Ends the job if
   /// there is no room.
   Buffer(int Device, size_t Size, std::string_view Name, intptr_t Like = 0);
 
-  char *bytes() const { return Memory ? Memory->Begin : nullptr; }
-  size_t size() const { return Memory ? Memory->Size : 0; }
+  char *bytes() const { return Memory ? Bytes.bytes() : nullptr; }
+  size_t size() const { return Memory ? Bytes.size() : 0; }
   int device() const { return Memory ? Memory->Device : runtime::Host; }
   /// Has it hold \p Size bytes on \p Device, at the cost of its contents.
   void reserve(int Device, size_t Size, std::string_view Name);
@@ -48,12 +49,20 @@ private:
     void operator()(runtime::Block *Old) const;
   };
   std::unique_ptr<runtime::Block, Release> Memory;
+  Range Bytes;
 };
 
 /// Memory with a layout, on a device or the Host.
 struct Place {
   Layout In;
   int Device = runtime::Host;
+
+  /// Where \p Part starts, if it is one run of bytes on \p On. Otherwise null.
+  char *runOf(const Box &Part, int On = runtime::Host) const {
+    const Range Bytes = In.bytesOf(Part);
+    return Device == On && Bytes.size() == Part.volume() ? Bytes.bytes()
+                                                         : nullptr;
+  }
 };
 
 /// Boxes that are scattered on a device are packed there by one kernel, and

@@ -367,16 +367,12 @@ void Pager::handOver(Range R, Field &F) {
       P.In->Returns = 0;
       if (P->Is == Page::State::InField && P->Source.get() == &F)
         continue;
-      if (P->Is == Page::State::WithOneRank) {
-        protect(Own, PROT_READ);
-        F.scatter(Own, P.holder());
-      } else {
+      const bool IsScattered = P->Is == Page::State::WithOneRank;
+      if (!IsScattered)
         restore(P);
-        protect(Own, PROT_READ);
-        Copies Batch;
-        F.copyIn(Own, Own.bytes(), Batch);
-        Batch.finish();
-      }
+      if (!IsScattered || P.holder() == World::get().rank())
+        protect(Own, PROT_READ | PROT_WRITE);
+      IsScattered ? F.scatter(Own, P.holder()) : F.moveIn(Own);
       forget(P);
       drop(Own);
       P->Is = Page::State::InField;

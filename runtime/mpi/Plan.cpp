@@ -68,6 +68,12 @@ bool Plan::isCurrent() const {
   });
 }
 
+bool Plan::writes(const Field &F) const {
+  return std::ranges::any_of(Footprints, [&](const Footprint &Own) {
+    return Own.In == &F && std::ranges::any_of(Own.Images, &Image::Writes);
+  });
+}
+
 void Plan::chooseDriver() {
   std::tuple<bool, long, long> Best{false, 0, Endless};
   for (const Footprint &Own : Footprints)
@@ -84,9 +90,7 @@ void Plan::chooseDriver() {
 Box Plan::countedOn(int Rank) const {
   Box All = Of.iterations();
   if (Driver) {
-    Box Everything;
-    Everything.Low.fill(-Endless);
-    Everything.High.fill(Endless);
+    const Box Everything = Box::none().grown(Reach::endless());
     return Driver->startingIn(Driven->Owners.of(Rank, Everything),
                               Driven->Owners, All);
   }
@@ -194,9 +198,9 @@ long Plan::chooseDepth() const {
   if (Axes == 0 || settings().Depth > 0)
     return Axes == 0 ? 1 : settings().Depth;
   const long Share = Driven->Used.size() / World::get().size();
-  constexpr long TiledDepth = 16, UntiledDepth = 8;
+  constexpr long TiledDepth = 12, UntiledDepth = 8;
   if ((Of.How & LOOPLIFT_MAY_QUEUE) && 2 * Share > CachedBytes)
-    return std::clamp(Side / (8 * Axes), 1L, TiledDepth);
+    return std::clamp(Side / (10 * Axes), 1L, TiledDepth);
   return Share > ShortMessage * Side
              ? 1
              : std::clamp(Side / (16 * Axes), 1L, UntiledDepth);
@@ -216,7 +220,7 @@ static void addNeed(std::vector<Need> &All, const Need &New, bool Merges) {
   All.push_back(New);
 }
 
-const Extension &Plan::extendedBy(long Cells) {
+Extension &Plan::extendedBy(long Cells) {
   const auto [Found, IsNew] = Extensions.try_emplace(Cells);
   Extension &Result = Found->second;
   if (!IsNew)
@@ -225,6 +229,7 @@ const Extension &Plan::extendedBy(long Cells) {
   Result.Cells = Cells;
   Result.Runs = Runs[World::get().rank()];
   for (const Footprint &Own : Footprints) {
+    Result.Bytes += Own.of(Result.Runs).volume();
     std::vector<Need> Needs;
     for (const Image &Each : Own.Images) {
       Need New{Own.In, Each.Bounds,

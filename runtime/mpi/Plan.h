@@ -3,6 +3,7 @@
 #ifndef LOOPLIFT_RUNTIME_MPI_PLAN_H
 #define LOOPLIFT_RUNTIME_MPI_PLAN_H
 
+#include "mpi/Extents.h"
 #include "mpi/Fields.h"
 #include <deque>
 
@@ -48,6 +49,11 @@ struct Extension {
   std::vector<Need> Needs;
   /// What the blocks must have room for.
   std::vector<Need> Room;
+  /// What Runs touch.
+  long Bytes = 0;
+  /// The same for a chain, and the blocks' layouts that it is right for.
+  std::vector<Extent> Extents;
+  std::vector<Layout> Layouts;
 };
 
 class Plan {
@@ -56,7 +62,8 @@ public:
 
   /// Whether its fields are still those of the region.
   bool isCurrent() const;
-  const Extension &extendedBy(long Cells);
+  bool writes(const Field &F) const;
+  Extension &extendedBy(long Cells);
 
   struct Placement {
     Field *In = nullptr;

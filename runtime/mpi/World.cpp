@@ -7,6 +7,7 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace looplift::mpi {
@@ -226,14 +227,16 @@ void World::wait(Requests &Pending, std::string_view Purpose) {
 void World::printCounts() const {
   const std::string Setting =
       runtime::environmentVariable("LOOPLIFT_MPI_COUNTS");
+  rusage Usage = {};
+  getrusage(RUSAGE_SELF, &Usage);
   if (!Setting.empty() && Setting != "0")
     dprintf(STDERR_FILENO,
             "looplift: rank %d of %d: launches %" PRIu64 ", messages %" PRIu64
             ", bytes sent %" PRIu64 ", bytes gathered %" PRIu64
             ", passes %" PRIu64 ", packing kernels %" PRIu64
-            ", most device bytes %" PRIu64 "\n",
+            ", most host bytes %ld, most device bytes %" PRIu64 "\n",
             Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
-            Counted.GatheredBytes, Counted.Passes, Counted.Packs, Counted.MostDeviceBytes);
+            Counted.GatheredBytes, Counted.Passes, Counted.Packs, 1024 * Usage.ru_maxrss, Counted.MostDeviceBytes);
 }
 
 void World::end(int Status) {

@@ -9,6 +9,8 @@ int main(int argc, char **argv) {
   double start = start_clock();
   solve(p.n, p.steps, 0.125, u, next);
   stop_clock(start);
+  if (collect)
+    collect(p.n, u, next);
 
   finish_reals("u", u, p.points);
   finish_reals("next", next, p.points);

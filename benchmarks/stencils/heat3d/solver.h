@@ -9,4 +9,7 @@
 // that trade places after each step.
 void solve(int n, int steps, real r, real *u, real *next);
 
+// A version on several ranks has this, to give each all of both grids.
+__attribute__((weak)) void collect(int n, real *u, real *next);
+
 #endif

@@ -2,10 +2,9 @@
 // options: --mpi
 // ranks: 3
 // expect: warning launches>=20
-// warns: what its iterations write of 'b' is not in slabs
 // warns: any of its iterations may update any element
 // warns: through pointers to rows
-// warns: one rank receives all that it uses
+// warns: each rank that holds any of its output receives all that it uses
 // warns: every rank receives and holds all of 'b'
 #include "case.h"
 #include <vector>
@@ -22,7 +21,7 @@ int main() {
         b[i][j] = 0.5 * b[i - 1][j] + a[i][j];
     for (int i = 0; i < N; i++)
       for (int j = 0; j < N; j++)
-        a[i][j] = 0.25 * b[j][i];
+        a[i][j] = 0.25 * b[j][i] + 0.125 * b[(int)(100 * a[i][j]) % N][1];
     for (int i = 0; i < N; i++)
       for (int j = 0; j < N; j++)
         bins[(int)(100 * a[i][j]) % 2000] += 1;
