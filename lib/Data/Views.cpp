@@ -96,7 +96,7 @@ static bool canRewrite(const Sighting &S) {
          A.Type.Bits == S.Array->Type.Bits &&
          !findIn<Loop>(In.loop(),
                        [](const Loop &L) { return L.Range.has_value(); }) &&
-         canRespell(*S.Of->At, In.loop(), /*InPlace=*/true);
+         canRespell(*S.Of->At, In.loop());
 }
 
 /// Whether the two stay close together in every iteration.

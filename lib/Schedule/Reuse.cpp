@@ -16,7 +16,7 @@ static Span textOf(const Access &A) {
   return A.InMacro ? A.InMacro->Use : A.Lvalue;
 }
 
-bool canRespell(const Stmt &At, const Stmt &L, bool InPlace) {
+bool canRespell(const Stmt &At, const Stmt &L) {
   const Access &A = *At.as<Access>();
   const Variable &V = *A.At.Var;
   const Span Text = textOf(A);
@@ -29,9 +29,7 @@ bool canRespell(const Stmt &At, const Stmt &L, bool InPlace) {
       !isOuter(V, L) || !isPlainNumber(A.Type) || A.Type.Name != V.Type.Name ||
       A.At.Subscripts.size() != V.rank() ||
       !llvm::all_of(A.At.Subscripts,
-                    [&](const Expr &E) {
-        return InPlace ? isNameable(E) && !isLoaded(E) : isKnownInside(E, L, Around);
-      }))
+                    [&](const Expr &E) { return isKnownInside(E, L, Around); }))
     return false;
   bool IsNamed = false;
   const bool IsEntangled = findIn(L, [&](const Stmt &Other) {

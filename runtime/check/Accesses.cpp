@@ -62,7 +62,7 @@ void noteStray(Watch &W, const Mapping &Near, const char *At, bool Writes) {
   const std::scoped_lock Guard(W.Lock);
   if (!W.Seen.Outside || At < W.Seen.Outside->OnDevice)
     W.Seen.Outside = {Near.OnHost.bytes(),
-                      Near.Room.bytes() + (At - Near.OnDevice.Begin), At,
+                      Near.OnHost.bytes() + (At - Near.OnDevice.Begin), At,
                       Writes};
 }
 

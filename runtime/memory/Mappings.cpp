@@ -83,18 +83,6 @@ static bool disassociate(const Mapping &Old) {
   return IsFree;
 }
 
-bool pin(Mapping New) {
-  MappingTable &Blocks = perProcess<MappingTable>();
-  const std::lock_guard Guard(Blocks.Lock);
-  if (Blocks.find(New.OnDevice.Device, New.OnHost) || !associate(New))
-    return false;
-  New.IsPinned = true;
-  Blocks.add(New.OnDevice.Device, New).IsChanging = false;
-  return true;
-}
-
-void unpin(const Mapping &Old) { disassociate(Old); }
-
 std::vector<Mapping> mappingsIn(Range OnHost) {
   MappingTable &Blocks = perProcess<MappingTable>();
   const std::lock_guard Guard(Blocks.Lock);
@@ -111,7 +99,7 @@ std::vector<Mapping> mappingsIn(Range OnHost) {
 static std::optional<Mapping> findByHostAddress(int Device,
                                                 const void *Address) {
   for (Mapping &Each : mappingsIn(rangeAt(Address)))
-    if (Each.OnDevice.Device == Device && !Each.IsPinned)
+    if (Each.OnDevice.Device == Device)
       return std::move(Each);
   return std::nullopt;
 }
@@ -228,7 +216,7 @@ static void mapBlock(MappingTable::Entry &Reserved, const DataItem &Item,
   MappingTable &Blocks = perProcess<MappingTable>();
   const std::optional<Block> New =
       allocate(Item.Where, Device, Item.Size, Item.Begin);
-  if (!New || !associate({Item.bytes(), Item.bytes(), *New})) {
+  if (!New || !associate({Item.bytes(), *New})) {
     // What runs at exit must not wait for it.
     Blocks.erase(Device, Item.bytes());
     if (New)
@@ -262,7 +250,7 @@ static DataStep stepFor(const DataItem &Item, int Device,
                    !omp_target_is_present(Item.Begin + Item.Size - 1, Device)
                ? DataStep::Map
                : DataStep::LeaveToOpenMP;
-  if (Found->IsPinned || !Found->OnHost.holds(Item.bytes()))
+  if (!Found->OnHost.holds(Item.bytes()))
     return DataStep::LeaveToOpenMP;
   return actionOf(Item) == LOOPLIFT_DO_EXIT && Found->References == 1
              ? DataStep::Unmap
@@ -300,7 +288,7 @@ void moveData(DataItem Item) {
     Guard.unlock();
     return leaveToOpenMP(Item);
   case DataStep::Map:
-    Found = &Blocks.add(Device, {Item.bytes(), Item.bytes()});
+    Found = &Blocks.add(Device, {Item.bytes()});
     Guard.unlock();
     return mapBlock(*Found, Item, Device);
   case DataStep::Unmap:

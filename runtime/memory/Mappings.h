@@ -1,5 +1,4 @@
-// The one table of the host memory that the runtime has put on devices, for
-// data directives and for the slabs of --mpi.
+// The table of the host memory that the runtime has put on devices.
 #ifndef LOOPLIFT_RUNTIME_MEMORY_MAPPINGS_H
 #define LOOPLIFT_RUNTIME_MEMORY_MAPPINGS_H
 
@@ -9,15 +8,11 @@
 namespace looplift::runtime {
 
 struct Mapping {
-  /// The host's bytes that OpenMP knows of, and those that the block stands
-  /// for.
-  Range OnHost, Room;
+  Range OnHost;
   Block OnDevice = {};
-  /// Data directives leave it to OpenMP, which never unmaps it.
-  bool IsPinned = false;
 
   char *deviceAddress(const char *At) const {
-    return OnDevice.Begin + (At - Room.bytes());
+    return OnDevice.Begin + (At - OnHost.bytes());
   }
 };
 
@@ -25,11 +20,6 @@ struct Mapping {
 /// so a signal handler cannot call it. A directive's block is among them from
 /// after its first copy until before its last.
 std::vector<Mapping> mappingsIn(Range OnHost);
-
-/// Maps a block that stays the caller's. Returns false if it meets another
-/// mapping, or if OpenMP refuses.
-bool pin(Mapping New);
-void unpin(const Mapping &Old);
 
 /// One item of a data directive.
 struct DataItem {

@@ -233,9 +233,11 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
   const std::optional<Mapping> Own = Alone.map(Result);
   if (!Own)
     return linear(Base, Bytes, std::max(Main.Dimensions.front().Stride, 1L) * ElementSize, Weight, Cuts);
-  Image Seen = Own->Images.front();
+  // The middle of a stencil is where the iterations are.
+  Box All = Box::none();
   for (const Image &Each : Own->Images)
-    Seen.Bounds = hull(Seen.Bounds, Each.Bounds);
+    All = hull(All, Each.Bounds);
+  const Image &Seen = Own->Images.front();
   std::vector<size_t> Along;
   std::vector<Axis> Axes;
   for (size_t D = 0; D < Result.OnHost.Rank; ++D) {
@@ -246,9 +248,10 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
     const long Cell = D + 1 == Result.OnHost.Rank ? std::abs(Seen.Steps[*L][D]) : 1;
     Result.Cell[D] = Cell;
     Along.push_back(D);
-    Axes.push_back({floorDiv(Seen.Bounds.Low[D], Cell),
-                    ceilDiv(Seen.Bounds.High[D], Cell)});
-    Result.Extent[D] = Axes.back().High - Axes.back().Low;
+    const long Length = ceilDiv(Seen.Bounds.length(D), Cell);
+    const long Low = floorDiv(All.Low[D] + All.High[D] - (Length * Cell), 2 * Cell);
+    Axes.push_back({Low, Low + Length});
+    Result.Extent[D] = Length;
   }
   if (Axes.empty())
     return linear(Base, Bytes, ElementSize, Weight, Cuts);

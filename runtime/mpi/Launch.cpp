@@ -51,9 +51,12 @@ void Launcher::start(Plan &Shares, bool Repeats) {
   constexpr long WorthOverlapping = 1 << 18;
   MayQueue = (Shares.Of.How & LOOPLIFT_MAY_QUEUE) && Device::get().IsDirect &&
              Shares.Depth > 0;
-  Overlaps = !Messages.isOver() && Extended->Bytes >= WorthOverlapping && !(Shares.Of.How & LOOPLIFT_IN_ORDER) &&
-             !(MayQueue && Cells > 0);
-  Interior = Box::none();
+  if (Passes.empty() || Messages.isOver() || Extended->Bytes < WorthOverlapping ||
+      (Shares.Of.How & LOOPLIFT_IN_ORDER) || (MayQueue && Cells > 0))
+    return;
+  Interior = std::ranges::max(Passes, {},
+                              [](const Pass &Each) { return Each.Runs.volume(); });
+  Interior.Runs = interiorOf(Interior.Runs);
 }
 
 /// Splits the passes where \p Part begins and ends.
@@ -90,45 +93,41 @@ void Launcher::listPasses() {
   });
 }
 
+/// The iterations of \p Runs that need nothing which is on its way.
+Box Launcher::interiorOf(Box Runs) const {
+  for (const Footprint &Own : Current->Footprints)
+    for (const Image &Each : Own.Images)
+      if (Own.IsFar && meet(Each.Iterations, Runs))
+        return Box::none();
+      else if (Messages.awaits(*Own.In))
+        Runs = Each.staying(Runs, Own.In->Block);
+  return Runs;
+}
+
 /// Messages mostly arrive soon, and need MPI's help to. So a thin slice comes
 /// first.
-std::optional<Launcher::Pass> Launcher::takeInterior() {
-  const bool IsFirst = Interior.empty();
-  if (IsFirst && !Passes.empty()) {
-    Interior = std::ranges::max(Passes, {}, [](const Pass &Each) {
-                 return Each.Runs.volume();
-               }).Runs;
-    for (const Footprint &Own : Current->Footprints)
-      for (const Image &Each : Own.Images)
-        if (Own.IsFar && meet(Each.Iterations, Interior))
-          Interior = Box::none();
-        else if (Messages.awaits(*Own.In))
-          Interior = Each.staying(Interior, Own.In->Block);
-  }
+Box Launcher::takeSlice() {
   constexpr long Slices = 8;
-  Box Slice = Interior;
-  if (IsFirst && Slice.length(0) >= Slices)
+  Box Slice = Interior.Runs;
+  if (Done.empty() && Slice.length(0) >= Slices)
     Slice.High[0] = Slice.Low[0] + (Slice.length(0) / Slices);
-  Interior.Low[0] = Slice.High[0];
-  Overlaps = !Interior.empty();
-  if (Slice.empty())
-    return std::nullopt;
-  cutAt(Passes, Slice);
-  const auto Found = std::ranges::find_if(
-      Passes, [&](const Pass &Each) { return meet(Each.Runs, Slice); });
-  const Pass Result = *Found;
-  Passes.erase(Found);
-  return Result;
+  Interior.Runs.Low[0] = Slice.High[0];
+  Done = hull(Done, Slice);
+  return Slice;
 }
 
 bool Launcher::next(looplift_split_share &Now) {
-  if (Overlaps && !Messages.arrive(/*Waits=*/false))
-    if (const std::optional<Pass> Inner = takeInterior()) {
-      MayQueue = false;
-      describe(*Inner, Now);
-      return true;
-    }
-  Overlaps = false;
+  if (!Interior.Runs.empty() && !Messages.arrive(/*Waits=*/false)) {
+    MayQueue = false;
+    describe({takeSlice(), Interior.Counts}, Now);
+    return true;
+  }
+  Interior.Runs = Box::none();
+  if (!Done.empty()) {
+    cutAt(Passes, Done);
+    std::erase_if(Passes, [&](const Pass &Each) { return meet(Each.Runs, Done); });
+    Done = Box::none();
+  }
   Messages.arrive(/*Waits=*/true);
   if (Passes.empty()) {
     finish();

@@ -27,7 +27,8 @@ private:
   void reserve(const Extension &Reach) const;
   long chooseExtension(bool Repeats);
   void listPasses();
-  std::optional<Pass> takeInterior();
+  Box interiorOf(Box Runs) const;
+  Box takeSlice();
   void describe(const Pass &Each, looplift_split_share &Now);
   void describeForChain(looplift_split_share &Now) const;
   void finish() const;
@@ -38,9 +39,10 @@ private:
   long Cells = 0;
   /// The last runs first.
   std::vector<Pass> Passes;
-  bool Overlaps = false, MayQueue = false;
-  /// Where the rest of the interior is, once a slice of it has run.
-  Box Interior;
+  bool MayQueue = false;
+  /// What may run while the halos travel, and what has.
+  Pass Interior{Box::none()};
+  Box Done = Box::none();
   std::vector<looplift_split_pointer> Pointers;
 };
 

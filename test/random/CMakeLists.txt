@@ -28,7 +28,9 @@ looplift_random_test(random.hostile-asan 85 --first 640 --count 320 --hostile --
 looplift_random_test(random.hostile-simulated 85 --first 120 --count 120 --hostile --simulate)
 if(TARGET loopliftMpi)
   looplift_random_test(random.mpi 70 --count 20 --steps --mpi)
-  # Ranks neither tile in time nor split a loop, so only fusion counts.
+  looplift_random_test(random.mpi-blocks 90 --count 30 --blocks --mpi)
+  looplift_random_test(random.mpi-regions 60 --first 50 --count 50 --mpi)
+  # Ranks split no loop, so only fusion counts.
   looplift_random_test(random.mpi-combined 20 --count 10 --combined --mpi)
 else()
   looplift_skip_suite(random.mpi "MPI was not found")

@@ -13,13 +13,11 @@ struct Conflict {
   StringRef One, Other, Why;
 };
 constexpr StringRef OnlyPragmas = "it writes pragmas, and no translation";
-constexpr Conflict DependenceDistances[] = {
+constexpr Conflict Conflicts[] = {
     {"-i", "-o", "it writes to the input files"},
     {"-i", "--diff", "a patch is printed in place of editing"},
     {"--mpi", "--variants",
      "tune without it, and then give both it and '--tuning'"},
-    {"--mpi", "--gpu-aware-mpi",
-     "that is for programs with MPI calls of their own"},
     {"--annotate", "--mpi", OnlyPragmas},
     {"--annotate", "--instrument", OnlyPragmas},
     {"--annotate", "--variants", OnlyPragmas},
@@ -159,7 +157,7 @@ private:
   }
 
   Error validateOutputs() const {
-    for (const auto &[One, Other, Why] : DependenceDistances)
+    for (const auto &[One, Other, Why] : Conflicts)
       if (isGiven(One) && isGiven(Other))
         return failure("'" + One + "' does not go with '" + Other +
                        "': " + Why);

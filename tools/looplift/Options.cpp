@@ -233,7 +233,7 @@ constexpr Option AllOptions[] = {
      "split the kernels of a serial program over the ranks of an MPI job",
      [](Invocation &C, StringRef) { return set(C.Translate.Splits, true); }},
     {"--gpu-aware-mpi", "", WithFiles | Cc,
-     "give the program's own MPI calls the device's copy of a buffer",
+     "give MPI the device's addresses, without asking whether it takes them",
      [](Invocation &C, StringRef) {
        return set(C.Translate.HasGpuAwareMpi, true);
      }},

@@ -43,9 +43,8 @@ struct Reuse {
 };
 
 /// Whether the access \p At can be written from its subscripts anywhere in the
-/// body of \p L, and other text can take its place. With \p InPlace, they need
-/// only mean the same where the access is.
-bool canRespell(const Stmt &At, const Stmt &L, bool InPlace = false);
+/// body of \p L, and other text can take its place.
+bool canRespell(const Stmt &At, const Stmt &L);
 
 /// The accesses to elements in \p Code, in \p L, if it has no branch, loop or
 /// jump, and only the last of them writes. Otherwise none.

@@ -29,6 +29,7 @@ From the parts to the whole:
   solvers     those kinds, many in one file
   tuning      the same checks for variants and the tuner
   queueing    the same checks for chains
+  ranks       the same checks for --mpi
   checking    translates, builds, runs and compares
   cli         options and the report
 

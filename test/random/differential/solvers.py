@@ -67,7 +67,7 @@ class TimeLoops(Solvers):
     def launched(self, index: int, translation: str, log: str) -> bool:
         """Only a launch of blocks counts, since one step at a time gives the right answer too.
 
-        Ranks do not block, and nor does an inferred region whose sweeps are in functions.
+        Ranks have no such launch, and nor has an inferred region whose sweeps are in functions.
         """
         lines = owners(translation)
         is_inferred = "looplift_gains(" in translation
@@ -111,7 +111,8 @@ class Combined(TimeLoops):
 
     def launched(self, index: int, translation: str, log: str) -> bool:
         """Only a region that is fused or tiled in time counts, or one in new loops where nothing is tiled in time."""
-        signs = "worked out where|" + ("looplift_grows" if "looplift_grows" in translation else "diagnostic push")
+        is_quiet = "looplift_grows" in translation or "looplift_split_begin" in translation
+        signs = "worked out where|" + ("looplift_grows" if is_quiet else "diagnostic push")
         return Solvers.launched(self, index, translation, log) and any(
             owner == index and re.search(signs, line) for owner, line in owners(translation))
 

@@ -1,7 +1,7 @@
 // Data decides how far a kernel reads, so it goes by where the allocation ends. Nothing is gathered between steps.
 // options: --mpi
 // ranks: 4 1 3
-// expect: launches>=80 to_device<=2*126*96*8+20*4*210*8+8192 from_device<=2*120*90*8+20*4*210*8
+// expect: launches>=80 to_device<=2*132*90*8+20*6*2*90*8 from_device<=2*120*90*8+20*6*2*90*8
 #include "case.h"
 static void advect(int n, int m, const double *u, double *v) {
   for (int i = 2; i < n - 2; i++)
