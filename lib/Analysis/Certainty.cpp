@@ -85,9 +85,10 @@ static const Stmt &alwaysTouching(const Stmt &At, size_t Rank, StmtRun Run) {
 
 /// The values of \p Subscript on each side of its periodic edges, with the
 /// condition for each. \p Given holds for all.
-static std::vector<std::pair<Expr, Expr>>
-unwrapped(const Expr &Subscript, const Expr &Given, const Model &M,
-          unsigned MostEdges = 3) {
+static std::vector<std::pair<Expr, Expr>> unwrapped(const Expr &Subscript,
+                                                    const Expr &Given,
+                                                    const Model &M,
+                                                    unsigned MostEdges = 3) {
   std::optional<Atom> Edge;
   Subscript.any([&](const Atom &A) {
     if (A.Is == Atom::Kind::Rem && !M.isFixed(A) && M.isAffine(A.Args[0]) &&
@@ -100,12 +101,12 @@ unwrapped(const Expr &Subscript, const Expr &Given, const Model &M,
   std::vector<std::pair<Expr, Expr>> Result;
   for (const Expr &Value : {Edge->Args[0], Edge->Args[0] - Edge->Args[1]})
     llvm::append_range(
-        Result,
-        unwrapped(Subscript.rewrite([&](const Atom &A) {
+        Result, unwrapped(Subscript.rewrite([&](const Atom &A) {
           return compare(A, *Edge) == 0 ? std::optional(Value) : std::nullopt;
         }),
-                  both(Given, both(atLeast(Value, 0), below(Value, Edge->Args[1]))),
-                  M, MostEdges - 1));
+                          both(Given, both(atLeast(Value, 0),
+                                           below(Value, Edge->Args[1]))),
+                          M, MostEdges - 1));
   return Result;
 }
 

@@ -56,8 +56,8 @@ private:
     }
     return Into.Slope == 0
                ? Index
-               : Index - Expr(*Loops[Into.Loop]->counting()->Counter) *
-                             Into.Slope;
+               : Index -
+                     Expr(*Loops[Into.Loop]->counting()->Counter) * Into.Slope;
   }
 
   /// Returns false if the index has no bounds.

@@ -95,7 +95,8 @@ static Code editHeaders(const DataContext &In, const Kernel &K,
     else if (At->loop().Header.empty() && needsNewHeader(*At))
       writeOutHeader(*At, newHeader(*At, Before), Declarations, InMacros, Text);
     else if (K.HasWideCounters || needsNewHeader(*As) ||
-             (In.R.OverRanks && llvm::is_contained(In.R.OverRanks->Divided, As)))
+             (In.R.OverRanks &&
+              llvm::is_contained(In.R.OverRanks->Divided, As)))
       replaceHeader(Text, *At, newHeader(*As, Before, K.HasWideCounters));
     else
       moveHeader(In.File.Source, Text, *At, *As);

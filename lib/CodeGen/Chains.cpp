@@ -159,12 +159,11 @@ private:
     // The test in each row costs a fifth of the short rows of a 3-D grid.
     if (K.Nest.size() < 3 || !K.alignsRowsIn(shapeInTile(K)))
       return block({Before, block(Nest(true)), After});
-    return block(
-        {Before,
-         block(format("if ((long)({0}) < LOOPLIFT_ALIGNED_ROW)",
-                      toC(positionsOf(*K.Aligned->Loop).length())),
-               Nest(false)),
-         orElse(Nest(true)), After});
+    return block({Before,
+                  block(format("if ((long)({0}) < LOOPLIFT_ALIGNED_ROW)",
+                               toC(positionsOf(*K.Aligned->Loop).length())),
+                        Nest(false)),
+                  orElse(Nest(true)), After});
   }
 
   /// A lambda would copy a local array, and would not copy a global.
@@ -248,8 +247,9 @@ private:
             Result.addPointer(V.Name));
     }
     for (const PassLocal &Each : passLocals(In.R, /*InScope=*/false))
-      Result.declare(Each.Type + " " + Each.Name,
-                     Result.add(Each.Type, Each.Type == "long" ? Each.Name : Each.Value));
+      Result.declare(
+          Each.Type + " " + Each.Name,
+          Result.add(Each.Type, Each.Type == "long" ? Each.Name : Each.Value));
     if (Result.Values.empty())
       Result.add("char", "0");
     return Result;

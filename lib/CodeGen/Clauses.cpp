@@ -64,7 +64,8 @@ Clauses captureClauses(const DataRegion &R, const KernelLaunch &L,
     }
   }
   return clause("firstprivate", ByValue) + clause("map", To, "to") +
-         clause("map", ToFrom, "tofrom") + clause("map", Present, "alloc") + viewClauses(R, L);
+         clause("map", ToFrom, "tofrom") + clause("map", Present, "alloc") +
+         viewClauses(R, L);
 }
 
 Clauses launchSizes(const KernelShape &Shape) {

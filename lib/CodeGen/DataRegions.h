@@ -19,8 +19,7 @@ const char *kindFlag(const ValueType &T);
 
 // Mapping.cpp
 /// The mapped part of \p Part, as seen through the pointer \p Name.
-ListItem sectionItem(const Section &Part,
-                     const std::string &Name);
+ListItem sectionItem(const Section &Part, const std::string &Name);
 /// The name by which the directives of a data region know the array of \p Part.
 std::string savedName(const Section &Part);
 std::string firstIndex(const Section &Part);

@@ -76,7 +76,8 @@ static void testMemory(const DataRegion &R, std::vector<GuardTest> &Tests) {
            format("'{0}' ends before a loop that may stop early does", Name)});
     if (Part.hasTwins() && Part.isGuessed() && R.runsInPasses())
       Tests.push_back(
-          {format("{0}.length <= {1}.length", span(*Part.Array), knownSpan(Part)),
+          {format("{0}.length <= {1}.length", span(*Part.Array),
+                  knownSpan(Part)),
            format("where '{0}' ends is not known; an 'extent' would say",
                   Name)});
     else if (Part.hasTwins() && Part.isGuessed())

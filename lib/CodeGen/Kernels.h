@@ -118,7 +118,8 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
 struct PassLocal {
   std::string Type, Name, Value;
 };
-/// Without \p InScope, they are copies for a function that lacks the user's names.
+/// Without \p InScope, they are copies for a function that lacks the user's
+/// names.
 std::vector<PassLocal> passLocals(const DataRegion &R, bool InScope = true);
 /// Whether a pass has a local of the name of \p C, with a device's address.
 bool leadsToBlock(const DataRegion &R, const Capture &C);

@@ -14,8 +14,7 @@ std::string firstIndex(const Section &Part) {
   return Part.Bounds ? toC(Part.Bounds->First) : span(*Part.Array) + ".first";
 }
 
-ListItem sectionItem(const Section &Part,
-                     const std::string &Name) {
+ListItem sectionItem(const Section &Part, const std::string &Name) {
   if (Part.isWholeArray() && Name == Part.Array->Name)
     return Part.Array;
   if (Part.Bounds)

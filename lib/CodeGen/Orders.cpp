@@ -24,8 +24,7 @@ static const char *beats(const Reduction &Sum) {
 }
 
 OrderWriter::OrderWriter(const DataRegion &R, const Kernel &K,
-                         const KernelShape &Shape, 
-                         LoopFacts Facts)
+                         const KernelShape &Shape, LoopFacts Facts)
     : R(R), K(K), Facts(std::move(Facts)),
       IsShared(Shape.Collapse > 0 && !Shape.IsRewritten && !K.isOwn()) {
   if (K.SetsErrno || (IsShared && K.isOrdered())) {

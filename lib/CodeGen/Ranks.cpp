@@ -44,8 +44,9 @@ struct Description {
                     toC(noted(S.Stride)), isFixedStride(S.Stride) ? 1 : 0,
                     S.Values ? text(*S.Values) : "LOOPLIFT_ANY_INDEX");
     for (const IndexCase &C : S.Cases)
-      Calls += when(noted(C.When), format("looplift_split_index({0}, {1}, {2});",
-                                          C.Loop, C.Slope, text(C.Offsets)));
+      Calls +=
+          when(noted(C.When), format("looplift_split_index({0}, {1}, {2});",
+                                     C.Loop, C.Slope, text(C.Offsets)));
   }
   void add(const DataRegion &R, const BlockView &View) {
     Calls += format("looplift_split_view({0}, (long)sizeof {1}, {2});",
@@ -81,9 +82,9 @@ std::vector<PassLocal> passLocals(const DataRegion &R, bool InScope) {
         InScope ? format("__typeof__(&{0})",
                          firstElement(View.Array->Name, *View.Array))
                 : View.Pointer.Type.Name + " *";
-    Result.push_back(
-        {Type, View.Pointer.Name,
- InScope ? format("({0}){1}.at", Type, Own) : format("({0}){1}", Type, View.Pointer.Name)});
+    Result.push_back({Type, View.Pointer.Name,
+                      InScope ? format("({0}){1}.at", Type, Own)
+                              : format("({0}){1}", Type, View.Pointer.Name)});
     for (const auto &[Index, S] : llvm::enumerate(View.Uses.front().Dimensions))
       if (!isFixedStride(S.Stride))
         Result.push_back({"long", viewStride(Number, Index),
@@ -238,17 +239,17 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
       Key.size() - 1);
   for (const Section &Part : R.Sections)
     if (!Part.IsContracted)
-      Start += format("looplift_split_span({0}, &{1}, {2}, {3});",
-                      literal(In.Of.inUserTerms(Part.Array->Name)),
-                      span(*Part.Array), needOf(In, Part),
-                      flags({{Own.OnHost.contains(Part.Array),
-                              "LOOPLIFT_STAYS_ON_HOST"},
- {Part.isGuessed(), "LOOPLIFT_IS_GUESSED"}}));
-  const Code Run =
-      MayQueue ? Code{block("if (looplift_split_queues(&looplift_now))",
-                            queueLaunches(In)),
-                      orElse(Launch)}
-               : Launch;
+      Start += format(
+          "looplift_split_span({0}, &{1}, {2}, {3});",
+          literal(In.Of.inUserTerms(Part.Array->Name)), span(*Part.Array),
+          needOf(In, Part),
+          flags({{Own.OnHost.contains(Part.Array), "LOOPLIFT_STAYS_ON_HOST"},
+                 {Part.isGuessed(), "LOOPLIFT_IS_GUESSED"}}));
+  const Code Run = MayQueue
+                       ? Code{block("if (looplift_split_queues(&looplift_now))",
+                                    queueLaunches(In)),
+                              orElse(Launch)}
+                       : Launch;
   return block(quietly(
       {Start, block("if (looplift_split_asks())", Views.Calls), Combined.Starts,
        block("while (looplift_split_pass(&looplift_now))",

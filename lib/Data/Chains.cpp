@@ -97,7 +97,8 @@ static const char *whyNotQueued(const Draft &D, const KernelLaunch &L) {
     if (!D.Index.Awaited.contains(Sum.At.Var))
       return "reduces into a variable that other code may see";
   const DataRegion &R = D.Result;
-  if (R.OverRanks && R.OverRanks->Divided.size() < L.Of->Nest.size() && !L.Produces)
+  if (R.OverRanks && R.OverRanks->Divided.size() < L.Of->Nest.size() &&
+      !L.Produces)
     return "is not split over the ranks";
   if (!R.Rows.empty() || !R.Enclosures.empty())
     return "uses tables of rows, or objects that are mapped whole";

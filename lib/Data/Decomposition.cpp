@@ -1,4 +1,5 @@
-// Decides which kernels can be split over ranks. The runtime chooses the blocks.
+// Decides which kernels can be split over ranks. The runtime chooses the
+// blocks.
 #include "Draft.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -25,7 +26,7 @@ static std::optional<Reason> findAccesses(Draft &D, Decomposition &Into) {
         !Use.Dimensions.empty() &&
         llvm::all_of(Use.Dimensions, [](const Subscript &S) {
           constexpr int64_t Few = 16;
- return atMost(S.Cases.front().Offsets.length(), Few).isTrue();
+          return atMost(S.Cases.front().Offsets.length(), Few).isTrue();
         });
     if (A.IsWrite && !Why)
       Why = {"what its iterations write of " + quote(A.At.Var->Name) +
@@ -46,8 +47,8 @@ static std::optional<Reason> whyRepeated(const Draft &D) {
   if (!D.Result.Enclosures.empty())
     return Reason{"it uses an object that holds its arrays"};
   for (const Section &Part : D.Result.Sections)
-    if (Part.Doubt && (Part.IsWritten || !Part.isGuessed() || Part.mayShrink() ||
-                       Part.Array->Type.HoldsAddress))
+    if (Part.Doubt && (Part.IsWritten || !Part.isGuessed() ||
+                       Part.mayShrink() || Part.Array->Type.HoldsAddress))
       return Reason{"a test of data decides how much of " +
                     quote(Part.Array->Name) +
                     " it uses; an 'extent' would say how much there is"};
@@ -87,9 +88,9 @@ static std::optional<Reason> whyWhole(const KernelLaunch &L) {
         return Own.Is == OwnObject::Kind::Sum;
       }))
     return Reason{"it sums the members of an object"};
-  if (!Facts.LastPrivate.empty() && llvm::any_of(L.Of->Nest, [](const Stmt *At) {
-        return At->counting()->Downward;
-      }))
+  if (!Facts.LastPrivate.empty() &&
+      llvm::any_of(L.Of->Nest,
+                   [](const Stmt *At) { return At->counting()->Downward; }))
     return Reason{"the last value of " +
                   quote(Facts.LastPrivate.front().Var->Name) + " is needed"};
   return std::nullopt;
@@ -119,7 +120,14 @@ static bool loadsBounds(const Kernel &K, const Decomposition &Own) {
 
 static bool repeat(Draft &D, Reason Why) {
   Decomposition &Own = *D.Result.OverRanks;
-  Own = {Decomposition::Kind::Repeated, std::move(Why), {}, false, Own.Written, {}, {}, {}};
+  Own = {Decomposition::Kind::Repeated,
+         std::move(Why),
+         {},
+         false,
+         Own.Written,
+         {},
+         {},
+         {}};
   const LoopFacts &Facts = D.Result.Launches.back().Of->Facts;
   return (Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
           llvm::none_of(Facts.Reductions,

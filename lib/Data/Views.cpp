@@ -39,8 +39,8 @@ static void addSightings(Draft &D, const Decomposition &Own,
   for (const Touch *T : Group)
     Accesses.push_back(T->At);
   NestSubscripts Found = findSubscripts(In.loop(), Loops, Accesses, D.S);
-  const bool Holds = llvm::all_of(
-      Found.Requires, [&](const Expr &E) { return isKnown(D, E); });
+  const bool Holds = llvm::all_of(Found.Requires,
+                                  [&](const Expr &E) { return isKnown(D, E); });
   for (const Expr &Condition : Holds ? Found.Requires : std::vector<Expr>{})
     require(D.Requires, Condition);
   for (auto [T, Dimensions] : llvm::zip_equal(Group, Found.Each)) {
@@ -133,8 +133,8 @@ findViews(Draft &D, Decomposition &Into) {
   const std::vector<Touch> Touches =
       touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty());
   const std::vector<Sighting> All = sightingsOf(D, Into, Touches);
-  const bool AreNamesClear =
-      llvm::all_of(D.Kernels, [](const Kernel &K) { return hasClearNames(K.loop()); });
+  const bool AreNamesClear = llvm::all_of(
+      D.Kernels, [](const Kernel &K) { return hasClearNames(K.loop()); });
   std::set<const Variable *> AsWritten;
   for (const Sighting &S : All)
     if (!AreNamesClear || !canRewrite(S))
@@ -186,8 +186,8 @@ static void narrow(Stmt &At, const Decomposition &Own) {
     if (!View.Indices.contains(&At))
       continue;
     Expr Element;
-    for (const auto &[Dimension, S, Index] : llvm::enumerate(
-             View.Uses.front().Dimensions, View.Indices.at(&At)))
+    for (const auto &[Dimension, S, Index] :
+         llvm::enumerate(View.Uses.front().Dimensions, View.Indices.at(&At)))
       Element = Element +
                 Index * (isFixedStride(S.Stride)
                              ? S.Stride

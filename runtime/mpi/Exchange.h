@@ -10,8 +10,8 @@ namespace looplift::mpi {
 
 class Exchange {
 public:
-  /// Sends what others lack of \p Needs and of the patches of \p For, and starts
-  /// to receive the like.
+  /// Sends what others lack of \p Needs and of the patches of \p For, and
+  /// starts to receive the like.
   void start(const Plan &For, const std::vector<Need> &Needs);
   bool awaits(const Field &F) const;
   bool isOver() const { return Incoming.empty() && Pending.empty(); }

@@ -81,8 +81,7 @@ void Field::reserve(const Box &Part, const Reach &Halo, long Spare) {
   constexpr unsigned ManyMoves = 4;
   Reach Later;
   Later.Below[0] = Later.Above[0] =
-      (2 * Cell[0]) +
-      (Moves > ManyMoves ? Wanted.length(0) / 2 : 0);
+      (2 * Cell[0]) + (Moves > ManyMoves ? Wanted.length(0) / 2 : 0);
   Reach Roomy = Widest;
   Roomy.include(halo(Spare));
   moveTo(Device::get().Number,
@@ -172,8 +171,10 @@ void Field::scatter(Range Pages, int Holder) const {
         continue;
       char *Start = (Holds ? Place{OnHost} : place()).runOf(Part);
       if (!Start) {
-        Start = Packed.emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
-                    .second.bytes();
+        Start =
+            Packed
+                .emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
+                .second.bytes();
         if (Holds)
           Batch.add({Layout::packed(Part, OnHost.Rank, Start)}, {OnHost}, Part,
                     Name);
@@ -206,9 +207,10 @@ void Field::gather(Range R, char *Bytes) const {
         continue;
       char *Start = Whole.runOf(Part);
       if (!Start)
-        Start = Packed
-                    .emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
-                    .second.bytes();
+        Start =
+            Packed
+                .emplace_back(Part, Buffer(runtime::Host, Part.volume(), Name))
+                .second.bytes();
       if (Owner == Ranks.rank()) {
         Copies Batch;
         Batch.add({Layout::packed(Part, OnHost.Rank, Start)}, place(), Part,

@@ -64,7 +64,7 @@ Field *Fields::place(const View &V, const Operand &Of, size_t Axes) {
     Used = hull(Used, Each->Used);
   std::optional<Shape> Better;
   if (Old.size() > 1 || V.Weight > 2 * F.Weight || F.axes() > MostAxes ||
- (F.UsedBy.HasGuess && !F.UsedBy.has(Of.Base))) {
+      (F.UsedBy.HasGuess && !F.UsedBy.has(Of.Base))) {
     Better = V.shape(Cuts, MostAxes);
   } else if (const std::optional<View::Mapping> Seen = V.map(F); !Seen) {
     if (F.axes() > 1)

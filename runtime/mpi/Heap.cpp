@@ -1,6 +1,6 @@
 // Gives the program's large allocations to the pager, and lists them all if a
-// kernel needs that. The rest go on to the allocator that they would have had, by
-// tail calls: that may look at its caller.
+// kernel needs that. The rest go on to the allocator that they would have had,
+// by tail calls: that may look at its caller.
 #include "mpi/Callers.h"
 #include "mpi/Objects.h"
 #include "mpi/Pager.h"
@@ -49,8 +49,8 @@ size_t pagedSize(const void *Block) {
 
 using namespace looplift::mpi;
 
-// They are weak, so that an allocator or a sanitizer in the program itself wins.
-// NOLINTBEGIN(readability-*,misc-use-anonymous-namespace)
+// They are weak, so that an allocator or a sanitizer in the program itself
+// wins. NOLINTBEGIN(readability-*,misc-use-anonymous-namespace)
 extern "C" {
 
 #define LOOPLIFT_ALLOCATE(size, alignment, call)                               \

@@ -201,8 +201,8 @@ static Shape linear(intptr_t Origin, Range Bytes, long Cell, long Weight,
 }
 
 Shape linearized(const Shape &Form, Range Bytes, Cutter &Cuts) {
-  const size_t D = std::ranges::find_if(Form.Cell, std::identity()) -
-                   Form.Cell.begin();
+  const size_t D =
+      std::ranges::find_if(Form.Cell, std::identity()) - Form.Cell.begin();
   return linear(Form.OnHost.Origin, Bytes,
                 Form.Cell[D] * Form.OnHost.Strides[D], Form.Weight, Cuts);
 }
@@ -215,8 +215,9 @@ static Layout layoutOf(const Case &C, intptr_t Base, long Size) {
     if (Result.Rank == 0 && C.Indices.length(D) == 1)
       Result.Origin += C.Indices.Low[D] * Stride;
     else if (!C.Dimensions[D].IsFixed && Stride > Size &&
-             (Result.Rank == 0 || (Result.Strides[Result.Rank - 1] > Stride &&
-                                   Result.Strides[Result.Rank - 1] % Stride == 0)))
+             (Result.Rank == 0 ||
+              (Result.Strides[Result.Rank - 1] > Stride &&
+               Result.Strides[Result.Rank - 1] % Stride == 0)))
       Result.Strides[Result.Rank++] = Stride;
   }
   Result.Strides[Result.Rank++] = 1;
@@ -227,12 +228,16 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
   if (Weight == 0)
     return linear(Base, Bytes, ElementSize, 0, Cuts);
   const Case &Main = *std::ranges::max_element(Cases, {}, weightOf);
-  Shape Result{layoutOf(Main, Base, ElementSize), {}, {}, {}, ElementSize, Weight};
+  Shape Result{
+      layoutOf(Main, Base, ElementSize), {}, {}, {}, ElementSize, Weight};
   View Alone = *this;
-  std::erase_if(Alone.Cases, [&](const Case &C) { return weightOf(C) < Weight; });
+  std::erase_if(Alone.Cases,
+                [&](const Case &C) { return weightOf(C) < Weight; });
   const std::optional<Mapping> Own = Alone.map(Result);
   if (!Own)
-    return linear(Base, Bytes, std::max(Main.Dimensions.front().Stride, 1L) * ElementSize, Weight, Cuts);
+    return linear(Base, Bytes,
+                  std::max(Main.Dimensions.front().Stride, 1L) * ElementSize,
+                  Weight, Cuts);
   // The middle of a stencil is where the iterations are.
   Box All = Box::none();
   for (const Image &Each : Own->Images)
@@ -242,14 +247,15 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
   std::vector<Axis> Axes;
   for (size_t D = 0; D < Result.OnHost.Rank; ++D) {
     const std::optional<size_t> L = Seen.loopAlong(D);
-    if (!L || Seen.Iterations.length(*L) == 1 ||
-        Axes.size() == MostAxes)
+    if (!L || Seen.Iterations.length(*L) == 1 || Axes.size() == MostAxes)
       continue;
-    const long Cell = D + 1 == Result.OnHost.Rank ? std::abs(Seen.Steps[*L][D]) : 1;
+    const long Cell =
+        D + 1 == Result.OnHost.Rank ? std::abs(Seen.Steps[*L][D]) : 1;
     Result.Cell[D] = Cell;
     Along.push_back(D);
     const long Length = ceilDiv(Seen.Bounds.length(D), Cell);
-    const long Low = floorDiv(All.Low[D] + All.High[D] - (Length * Cell), 2 * Cell);
+    const long Low =
+        floorDiv(All.Low[D] + All.High[D] - (Length * Cell), 2 * Cell);
     Axes.push_back({Low, Low + Length});
     Result.Extent[D] = Length;
   }
@@ -274,8 +280,12 @@ static std::pair<size_t, long> moveOf(const Dimension &D, long Size,
 /// \p Corner is the point for the indices \p Start.
 static Image imageOf(const Case &C, long Size, const Layout &In,
                      const Point &Corner, const Point &Start) {
-  Image Result{(C.How & LOOPLIFT_WRITES) != 0, false, C.Number, C.Iterations,
-               {Corner, Corner}, {}};
+  Image Result{(C.How & LOOPLIFT_WRITES) != 0,
+               false,
+               C.Number,
+               C.Iterations,
+               {Corner, Corner},
+               {}};
   for (size_t D = 0; D < MostDimensions; ++D)
     Result.AtZero.High[D] += D + 1 == In.Rank ? Size : 1;
   Result.Bounds = Result.AtZero;

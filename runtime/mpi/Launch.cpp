@@ -51,11 +51,12 @@ void Launcher::start(Plan &Shares, bool Repeats) {
   constexpr long WorthOverlapping = 1 << 18;
   MayQueue = (Shares.Of.How & LOOPLIFT_MAY_QUEUE) && Device::get().IsDirect &&
              Shares.Depth > 0;
-  if (Passes.empty() || Messages.isOver() || Extended->Bytes < WorthOverlapping ||
+  if (Passes.empty() || Messages.isOver() ||
+      Extended->Bytes < WorthOverlapping ||
       (Shares.Of.How & LOOPLIFT_IN_ORDER) || (MayQueue && Cells > 0))
     return;
-  Interior = std::ranges::max(Passes, {},
-                              [](const Pass &Each) { return Each.Runs.volume(); });
+  Interior = std::ranges::max(
+      Passes, {}, [](const Pass &Each) { return Each.Runs.volume(); });
   Interior.Runs = interiorOf(Interior.Runs);
 }
 
@@ -85,8 +86,8 @@ void Launcher::listPasses() {
   }
   // A view has one pointer in a pass, for one side of a periodic edge.
   for (const Footprint &Own : Current->Footprints)
-    if (Own.IsFar && std::ranges::count(Current->Footprints, Own.View,
-                                        &Footprint::View) > 1)
+    if (Own.IsFar &&
+        std::ranges::count(Current->Footprints, Own.View, &Footprint::View) > 1)
       cutAt(Passes, Own.iterations());
   std::ranges::sort(Passes, std::greater(), [](const Pass &Each) {
     return std::pair(Each.Counts, Each.Runs.High);
@@ -125,7 +126,8 @@ bool Launcher::next(looplift_split_share &Now) {
   Interior.Runs = Box::none();
   if (!Done.empty()) {
     cutAt(Passes, Done);
-    std::erase_if(Passes, [&](const Pass &Each) { return meet(Each.Runs, Done); });
+    std::erase_if(Passes,
+                  [&](const Pass &Each) { return meet(Each.Runs, Done); });
     Done = Box::none();
   }
   Messages.arrive(/*Waits=*/true);
@@ -177,8 +179,9 @@ void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
   }
   for (const Footprint &Own : Current->Footprints)
     if (Own.IsFar && meet(Own.iterations(), Each.Runs))
-      Pointers[Own.View] = K.Views[Own.View].pointer(
-          Current->Placements[Own.View].By, Own.In->OnHost, Own.patchPlace().In);
+      Pointers[Own.View] =
+          K.Views[Own.View].pointer(Current->Placements[Own.View].By,
+                                    Own.In->OnHost, Own.patchPlace().In);
   Now.views = Pointers.data();
   Now.counts = Each.Counts;
   ++World::get().Counted.Passes;

@@ -53,21 +53,22 @@ Buffer::Buffer(int On, size_t Size, std::string_view Name, intptr_t Like) {
   World &Ranks = World::get();
   constexpr size_t LeastPages = 16;
   const size_t Page = sysconf(_SC_PAGESIZE);
-  const size_t Period =
-      Device::get().IsDirect && Size >= LeastPages * Page ? Page
-      : On == Host                                        ? runtime::BlockAlignment
-                                                          : 1;
+  const size_t Period = Device::get().IsDirect && Size >= LeastPages * Page
+                            ? Page
+                        : On == Host ? runtime::BlockAlignment
+                                     : 1;
   const std::optional<runtime::Block> New =
-      On == Host ? allocateOnHost(Size + Period)
-                 : runtime::allocate({Name, Ranks.Where.File, Ranks.Where.Line},
-                                     On, Size + Period - 1, Range{Like}.bytes());
+      On == Host
+          ? allocateOnHost(Size + Period)
+          : runtime::allocate({Name, Ranks.Where.File, Ranks.Where.Line}, On,
+                              Size + Period - 1, Range{Like}.bytes());
   if (!New)
     Ranks.abort("its part of '" + std::string(Name) + "' does not fit on its " +
                 (On == Host ? "host" : "device") +
                 "; more ranks would each have less");
   Memory.reset(new runtime::Block(*New));
-  Bytes = runtime::rangeAt(
- New->Begin + ((Like - New->bytes().Begin) % Period), static_cast<intptr_t>(Size));
+  Bytes = runtime::rangeAt(New->Begin + ((Like - New->bytes().Begin) % Period),
+                           static_cast<intptr_t>(Size));
   Counts &Own = Ranks.Counted;
   Own.DeviceBytes += On == Host ? 0 : New->Size;
   Own.MostDeviceBytes = std::max(Own.MostDeviceBytes, Own.DeviceBytes);

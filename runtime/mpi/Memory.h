@@ -33,9 +33,9 @@ private:
 class Buffer {
 public:
   Buffer() = default;
-  /// Its address equals \p Like modulo the width of a vector, or of a page if it
-  /// is large and the host's threads work on it. Ends the job if
-  /// there is no room.
+  /// Its address equals \p Like modulo the width of a vector, or of a page if
+  /// it is large and the host's threads work on it. Ends the job if there is no
+  /// room.
   Buffer(int Device, size_t Size, std::string_view Name, intptr_t Like = 0);
 
   char *bytes() const { return Memory ? Bytes.bytes() : nullptr; }

@@ -61,7 +61,8 @@ static std::vector<Static> readStatics() {
                              static_cast<intptr_t>(Each.st_value),
                          Sections[Each.st_shndx].sh_type == SHT_NOBITS});
   }
-  std::ranges::sort(Found, {}, [](const Static &Each) { return Each.Bytes.End; });
+  std::ranges::sort(Found, {},
+                    [](const Static &Each) { return Each.Bytes.End; });
   return Found;
 }
 
@@ -111,8 +112,10 @@ std::optional<Range> objectAround(const void *Address) {
     if (const auto Next = Ends.upper_bound(At.Begin); Next != Ends.begin())
       Found = {std::prev(Next)->first, std::prev(Next)->second};
   });
-  const auto Own = std::ranges::upper_bound(
-      statics(), At.Begin, {}, [](const Static &Each) { return Each.Bytes.End; });
+  const auto Own =
+      std::ranges::upper_bound(statics(), At.Begin, {}, [](const Static &Each) {
+        return Each.Bytes.End;
+      });
   if (!Found.holds(At) && Own != statics().end())
     Found = Own->Bytes;
   return Found.holds(At) ? std::optional(Found) : std::nullopt;

@@ -20,7 +20,8 @@ template <typename T> bool isPaged(T *Start, size_t Size) {
 
 /// \p Move takes some memory, its size and the bytes that have come before it.
 /// It is an input if \p T is not constant.
-template <typename T, typename F> ssize_t inParts(T *Start, size_t Size, F Move) {
+template <typename T, typename F>
+ssize_t inParts(T *Start, size_t Size, F Move) {
   if (!isPaged(Start, Size))
     return Move(Start, Size, 0);
   // As O_DIRECT wants it.
@@ -140,7 +141,8 @@ ssize_t __read_chk(int File, void *Into, size_t Wanted, size_t Room) {
   return read(File, Into, Wanted);
 }
 
-ssize_t __pread_chk(int File, void *Into, size_t Wanted, off_t At, size_t Room) {
+ssize_t __pread_chk(int File, void *Into, size_t Wanted, off_t At,
+                    size_t Room) {
   requireRoom(Wanted, Room);
   return pread(File, Into, Wanted, At);
 }

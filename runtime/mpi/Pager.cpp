@@ -14,9 +14,9 @@ Pager &Pager::get() { return runtime::perProcess<Pager>(); }
 
 static void require(bool HasWorked) {
   if (!HasWorked)
-    World::get().abort(std::string("cannot page its arrays: ") +
-                       std::strerror(errno) +
-                       "; with LOOPLIFT_MPI_PAGE=0, each host holds them whole");
+    World::get().abort(
+        std::string("cannot page its arrays: ") + std::strerror(errno) +
+        "; with LOOPLIFT_MPI_PAGE=0, each host holds them whole");
 }
 
 static void protect(Range R, int How) {
@@ -187,8 +187,9 @@ bool Pager::fault(const void *Address) {
     round({.Victim = victim()});
   while (P->Is > Page::State::Here) {
     if (!CanAsk)
-      World::get().abort("it uses a large array after the ranks have parted; "
-                         "with LOOPLIFT_MPI_PAGE=0, each host holds them whole");
+      World::get().abort(
+          "it uses a large array after the ranks have parted; "
+          "with LOOPLIFT_MPI_PAGE=0, each host holds them whole");
     round({.Wanted = P.id(), .Victim = victim()});
   }
   if (P->Is == Page::State::Untouched) {
@@ -206,29 +207,25 @@ void Pager::restore(PageRef P) {
     return;
   World &Ranks = World::get();
   const Range Own = P.bytes();
-  const bool IsHeld =
-      P->Is == Page::State::WithOneRank && P.holder() == Ranks.rank();
-  char *Bytes = Own.bytes();
-  if (IsHeld)
-    protect(Own, PROT_READ);
-  else
-    Bytes = static_cast<char *>(
-        mmap(nullptr, Own.size(), PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
+  auto *Bytes = static_cast<char *>(
+      mmap(nullptr, Own.size(), PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0));
   require(Bytes != MAP_FAILED);
   if (P->Is == Page::State::InField) {
     P->Source->gather(Own, Bytes);
     P->Hash = hashOf(Bytes, Own.size());
   } else {
+    // A broadcast may write to the buffer of its root too.
+    if (P.holder() == Ranks.rank()) {
+      protect(Own, PROT_READ);
+      std::memcpy(Bytes, Own.bytes(), Own.size());
+    }
     Requests Pending;
     Ranks.broadcast(Bytes, Own.size(), P.holder(), Pending);
     Ranks.wait(Pending, "pages");
   }
-  if (IsHeld)
-    protect(Own, PROT_READ | PROT_WRITE);
-  else
-    require(mremap(Bytes, Own.size(), Own.size(), MREMAP_MAYMOVE | MREMAP_FIXED,
-                   Own.bytes()) != MAP_FAILED);
+  require(mremap(Bytes, Own.size(), Own.size(), MREMAP_MAYMOVE | MREMAP_FIXED,
+                 Own.bytes()) != MAP_FAILED);
   P.In->Stays |= ++P.In->Returns > MostSweeps * P.In->Pages.size();
   arrived(P);
 }
@@ -257,9 +254,11 @@ void Pager::erase(Array &Old) {
 /// faults.
 static bool isText(Range R) {
   constexpr long Sample = 1024;
-  return std::all_of(R.bytes(), R.bytes() + Sample, [](unsigned char C) {
-    return C >= ' ' || ('\t' <= C && C <= '\r');
-  }) && std::memchr(R.bytes(), '\n', R.size());
+  return std::all_of(R.bytes(), R.bytes() + Sample,
+                     [](unsigned char C) {
+                       return C >= ' ' || ('\t' <= C && C <= '\r');
+                     }) &&
+         std::memchr(R.bytes(), '\n', R.size());
 }
 
 void Pager::evict(long Id) {
@@ -322,7 +321,8 @@ bool Pager::pinFew(Range R, Field &F) {
   constexpr long MostPinned = 8;
   const std::vector<PageRef> Wanted = pagesIn(R);
   if (Wanted.size() > MostAtOnce ||
-      runtime::sizeOf(F.Pinned.all()) >= MostPinned * Wanted.front().In->PageBytes)
+      runtime::sizeOf(F.Pinned.all()) >=
+          MostPinned * Wanted.front().In->PageBytes)
     return false;
   together([&] {
     for (const PageRef P : Wanted)

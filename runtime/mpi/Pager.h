@@ -1,6 +1,7 @@
 // Every rank runs the program's host code, and so would hold all of its arrays.
 // The pager keeps just a window of the large ones on each host. A page outside
-// that is with one rank, or in the blocks of a field, and a fault brings it back.
+// that is with one rank, or in the blocks of a field, and a fault brings it
+// back.
 #ifndef LOOPLIFT_RUNTIME_MPI_PAGER_H
 #define LOOPLIFT_RUNTIME_MPI_PAGER_H
 
@@ -12,11 +13,11 @@
 namespace looplift::mpi {
 
 /// A page leaves only if all ranks have the same bytes in it, and comes back to
-/// all at once. So each gets what it had, in whatever order their threads fault,
-/// and pages with addresses in them stay.
+/// all at once. So each gets what it had, in whatever order their threads
+/// fault, and pages with addresses in them stay.
 ///
-/// The ranks agree on each move in a round. A rank takes part when it faults, or
-/// while it waits for anything else.
+/// The ranks agree on each move in a round. A rank takes part when it faults,
+/// or while it waits for anything else.
 class Pager {
 public:
   static Pager &get();

@@ -36,9 +36,11 @@ Plan::Plan(Kernel Described, Fields &Data) : Of(std::move(Described)) {
     Own = {F, *V.map(*F), F->weak_from_this(), F->Generation};
     F->HasWholeRows |= V.IsAsWritten;
     for (const Image &Each : Own.By.Images) {
-      const auto Old = std::find_if(
-          Footprints.begin() + static_cast<long>(First), Footprints.end(),
-          [&](const Footprint &P) { return P.Images[0].Number == Each.Number; });
+      const auto Old =
+          std::find_if(Footprints.begin() + static_cast<long>(First),
+                       Footprints.end(), [&](const Footprint &P) {
+                         return P.Images[0].Number == Each.Number;
+                       });
       (Old == Footprints.end() ? Footprints.emplace_back(Footprint{Index, F})
                                : *Old)
           .Images.push_back(Each);
@@ -211,8 +213,8 @@ long Plan::chooseDepth() const {
 static void addNeed(std::vector<Need> &All, const Need &New, bool Merges) {
   for (Need &Old : All)
     if (Old.Of == New.Of &&
-        (Merges || (meet(Old.Part, New.Part) &&
-                    (Old.Halo.covers(New.Halo) || New.Halo.covers(Old.Halo))))) {
+        (Merges || (meet(Old.Part, New.Part) && (Old.Halo.covers(New.Halo) ||
+                                                 New.Halo.covers(Old.Halo))))) {
       Old.Part = hull(Old.Part, New.Part);
       Old.Halo.include(New.Halo);
       return;

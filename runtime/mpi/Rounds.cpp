@@ -90,8 +90,8 @@ void Pager::stop() {
   auto IsAway = [](PageRef P) {
     return !P.In->IsFreed && P->Is != Page::State::Here;
   };
-  while (!HasEnded &&
-         (!IsStopped || std::ranges::any_of(pagesIn(runtime::Everywhere), IsAway)))
+  while (!HasEnded && (!IsStopped || std::ranges::any_of(
+                                         pagesIn(runtime::Everywhere), IsAway)))
     round({.MinusStops = -1});
 }
 

@@ -20,7 +20,8 @@ static void refuse(const char *Name, const std::string &Text,
                    const std::string &Wanted) {
   World &All = World::get();
   if (All.rank() == 0)
-    All.abort(std::string(Name) + " is '" + Text + "', and should be " + Wanted);
+    All.abort(std::string(Name) + " is '" + Text + "', and should be " +
+              Wanted);
   All.meet("settings");
 }
 

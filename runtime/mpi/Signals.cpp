@@ -1,5 +1,5 @@
-// A fault is the pager's, or else what the program would have made of it. A rank
-// that dies says so.
+// A fault is the pager's, or else what the program would have made of it. A
+// rank that dies says so.
 #include "mpi/Callers.h"
 #include "mpi/Pager.h"
 #include <csignal>
@@ -33,8 +33,9 @@ void handle(int Signal, siginfo_t *Facts, void *Context) {
       Next.sa_handler != SIG_IGN) {
     if (Next.sa_flags & SA_RESETHAND)
       Others[Signal] = {};
-    return Next.sa_flags & SA_SIGINFO ? Next.sa_sigaction(Signal, Facts, Context)
-                                      : Next.sa_handler(Signal);
+    return Next.sa_flags & SA_SIGINFO
+               ? Next.sa_sigaction(Signal, Facts, Context)
+               : Next.sa_handler(Signal);
   }
   if (!World::get().isInChild())
     sayWhy(Signal);
@@ -59,7 +60,8 @@ void watchSignals() {
   Own.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
   // A handler of the program's that faulted would find the pager at work.
   sigfillset(&Own.sa_mask);
-  for (const int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTERM, SIGINT})
+  for (const int Signal :
+       {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTERM, SIGINT})
     sigdelset(&Own.sa_mask, Signal);
   for (const int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
     LOOPLIFT_REAL(sigaction)(Signal, &Own, &Others[Signal]);

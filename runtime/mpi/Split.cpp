@@ -101,8 +101,8 @@ private:
       Described.Views.clear();
     }
     Interruptions += Current->Depth == 0 ? 1 : 0;
-    Running.start(*Current, std::exchange(Own->LastRun, Interruptions) ==
-                                Interruptions);
+    Running.start(*Current,
+                  std::exchange(Own->LastRun, Interruptions) == Interruptions);
   }
 
   using KeyedPlan = std::pair<std::vector<long>, std::unique_ptr<Plan>>;
@@ -148,10 +148,10 @@ void looplift_split_array(const char *name, const volatile void *array,
                           long first, long length, long size, int kind,
                           int how) {
   const auto Base = reinterpret_cast<intptr_t>(array);
-  Call()->add(
-      {name, Base,
-       length > 0 ? Range{first * size, (first + length) * size} + Base : Range{},
-       kind, how});
+  Call()->add({name, Base,
+               length > 0 ? Range{first * size, (first + length) * size} + Base
+                          : Range{},
+               kind, how});
 }
 
 int looplift_split_asks() { return Call()->hasPlan() ? 0 : 1; }

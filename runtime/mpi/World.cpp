@@ -156,7 +156,7 @@ bool World::test(Requests &Pending) {
   const std::lock_guard Guard(Turn);
   int IsDone = 0;
   MPI_Testall(static_cast<int>(Pending.size()), Pending.data(), &IsDone,
-                MPI_STATUSES_IGNORE);
+              MPI_STATUSES_IGNORE);
   if (IsDone)
     Pending.clear();
   return IsDone != 0;
@@ -236,7 +236,8 @@ void World::printCounts() const {
             ", passes %" PRIu64 ", packing kernels %" PRIu64
             ", most host bytes %ld, most device bytes %" PRIu64 "\n",
             Rank, Size, Counted.Launches, Counted.Messages, Counted.SentBytes,
-            Counted.GatheredBytes, Counted.Passes, Counted.Packs, 1024 * Usage.ru_maxrss, Counted.MostDeviceBytes);
+            Counted.GatheredBytes, Counted.Passes, Counted.Packs,
+            1024 * Usage.ru_maxrss, Counted.MostDeviceBytes);
 }
 
 void World::end(int Status) {

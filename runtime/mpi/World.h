@@ -43,8 +43,9 @@ public:
 
   /// Any thread may fault, and they take turns at MPI.
   static inline std::recursive_mutex Turn;
-  /// While one exists, its thread has MPI to itself, and all messages go through
-  /// another communicator. They are no steps, and waits serve nothing else.
+  /// While one exists, its thread has MPI to itself, and all messages go
+  /// through another communicator. They are no steps, and waits serve nothing
+  /// else.
   class Aside {
   public:
     explicit Aside(MPI_Comm Through);

@@ -1,5 +1,6 @@
 // Each rank sweeps a slab of planes, and its inner planes while the halos
-// travel. Like a translation, it collects the grids after the clock has stopped.
+// travel. Like a translation, it collects the grids after the clock has
+// stopped.
 #include "../share.h"
 #include "solver.h"
 

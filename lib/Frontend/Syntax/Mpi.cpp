@@ -70,7 +70,8 @@ std::vector<Diagnostic> findRepeatedCalls(const ParsedFile &File,
       const std::string Name = Ref ? Ref->getDecl()->getNameAsString() : "";
       const Remark What = whatRepeats(S);
       // A serial program may have stubs of these names.
-      const auto *F = Ref ? dyn_cast<clang::FunctionDecl>(Ref->getDecl()) : nullptr;
+      const auto *F =
+          Ref ? dyn_cast<clang::FunctionDecl>(Ref->getDecl()) : nullptr;
       if (F && F->isExternC() && isListed(Name, "MPI_Init MPI_Init_thread"))
         Found[At] = {
             Diagnostic::Level::Error, At,
