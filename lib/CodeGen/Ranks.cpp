@@ -137,8 +137,9 @@ static Code declarePass(const DataRegion &R, const KernelLaunch &L) {
         identifier("looplift_moved_", C.Var->Name),
         View == Views.end()
             ? C.Var->Name
-            : format("LOOPLIFT_MOVED(&*{0}, looplift_now.views[{1}].at - "
-                     "(const char *){2}.array)",
+            : format("(__typeof__(&*{0}))((__UINTPTR_TYPE__)&*{0} + "
+                     "(__UINTPTR_TYPE__)looplift_now.views[{1}].at - "
+                     "(__UINTPTR_TYPE__){2}.array)",
                      C.Var->Name, View - Views.begin(), span(*C.Section)),
         localName(*C.Var));
   }

@@ -60,6 +60,8 @@ template <typename F> long onFirstRank(Caller From, F Act) {
 FILE *sharedIfInput(FILE *Stream);
 /// read(), which all ranks do together for standard input.
 ssize_t readShared(int File, void *Into, size_t Room);
+/// PagedIO.cpp. The same, into memory that may be paged.
+ssize_t readAnywhere(int File, void *Into, size_t Room);
 /// Makes a stream that sharedIfInput() has returned read \p Path instead.
 /// Returns nothing for any other stream.
 std::optional<FILE *> reopenInput(const char *Path, FILE *Stream);

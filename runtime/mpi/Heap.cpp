@@ -36,6 +36,16 @@ template <typename F>
   return Block;
 }
 
+/// The next function of that name. It is null while dlsym() looks for it, which
+/// may call free() and calloc(), and can do without them.
+template <auto Own> decltype(Own) lookUp(const char *Name) {
+  static decltype(Own) Found = nullptr;
+  static bool HasAsked = false;
+  if (!Found && !std::exchange(HasAsked, true))
+    Found = reinterpret_cast<decltype(Own)>(dlsym(RTLD_NEXT, Name));
+  return Found;
+}
+
 /// 0 unless the pager has given \p Block.
 size_t pagedSize(const void *Block) {
   return Block && reinterpret_cast<uintptr_t>(Block) % PageAlignment == 0 &&
@@ -63,11 +73,7 @@ extern "C" {
 }
 
 [[gnu::weak]] void *calloc(size_t Count, size_t Size) noexcept {
-  // Before version 2.34, glibc's dlsym() calls this, and can do without.
-  static decltype(&calloc) Real = nullptr;
-  static bool IsLookingUp = false;
-  if (!Real && !std::exchange(IsLookingUp, true))
-    Real = LOOPLIFT_REAL(calloc);
+  const auto Real = lookUp<calloc>("calloc");
   if (!Real || Count > PTRDIFF_MAX / std::max<size_t>(Size, 1)) {
     errno = ENOMEM;
     return nullptr;
@@ -102,8 +108,8 @@ static void ownFree(void *Block) noexcept {
     unlistAllocation(Block);
   if (pagedSize(Block) > 0)
     Pager::get().release(Block);
-  else
-    LOOPLIFT_REAL(free)(Block);
+  else if (const auto Real = lookUp<std::free>("free"))
+    Real(Block);
 }
 [[gnu::weak, gnu::alias("ownFree")]] void free(void *Block) noexcept;
 

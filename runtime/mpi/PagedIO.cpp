@@ -88,6 +88,13 @@ void requireRoom(size_t Wanted, size_t Room) {
 }
 
 } // namespace
+
+ssize_t readAnywhere(int File, void *Into, size_t Room) {
+  return inParts(Into, Room, [&](void *Part, size_t Own, off_t) {
+    return readShared(File, Part, Own);
+  });
+}
+
 } // namespace looplift::mpi
 
 using namespace looplift::mpi;
@@ -117,9 +124,7 @@ LOOPLIFT_ITEMS(fwrite, const void)
 LOOPLIFT_ITEMS(fwrite_unlocked, const void)
 
 ssize_t read(int File, void *Into, size_t Room) {
-  return inParts(Into, Room, [&](void *Part, size_t Own, off_t) {
-    return readShared(File, Part, Own);
-  });
+  return readAnywhere(File, Into, Room);
 }
 
 ssize_t write(int File, const void *From, size_t Size) {

@@ -55,7 +55,7 @@ FILE *share(SharedStream Of) {
   auto Read = [](void *Cookie, char *Into, size_t Room) {
     const auto [Real, IsCommand] = *static_cast<SharedStream *>(Cookie);
     return IsCommand ? readTogether(fileno(Real), Into, Room)
-                     : read(fileno(Real), Into, Room);
+                     : readAnywhere(fileno(Real), Into, Room);
   };
   auto Seek = [](void *Cookie, off64_t *At, int From) {
     *At = lseek64(fileno(static_cast<SharedStream *>(Cookie)->Real), *At, From);

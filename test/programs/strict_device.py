@@ -143,7 +143,8 @@ def mpi_flags(part: str) -> list[str]:
 
 def mpirun(ranks: int) -> list[str]:
     """Messages stay in shared memory. The logs go to a file of call(), since mpirun would cut their lines apart."""
-    return ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader", "-n", str(ranks),
+    return ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader",
+            "--mca", "mpi_yield_when_idle", "1", "-n", str(ranks),
             "sh", "-c", 'exec "$0" "$@" 2>>"$ERRORS_OF_RANKS"']
 
 
