@@ -85,6 +85,8 @@ public:
   /// The bytes that the blocks have right, and those of them that the hosts do
   /// not.
   RangeMap Loaded, Newer;
+  /// All that has ever been loaded, and so all that a queued launch may use.
+  RangeMap Seen;
   /// The bytes that hosts get from the pager, and the pages that it has to keep
   /// on them for the rest.
   RangeMap Paged, Pinned;

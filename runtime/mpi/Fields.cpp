@@ -110,7 +110,9 @@ std::vector<Field *> Fields::place(const Kernel &K) {
 
 /// Takes \p R from the hosts, where it is right.
 static void copyIn(Field &F, Range R) {
-  Device::get().endChain();
+  if (!F.Seen.within(R).empty())
+    Device::get().endChain();
+  F.Seen.assign(R);
   if (!F.Pinned.outside(R).empty())
     Pager::get().handOver(R, F);
   Copies Batch;

@@ -370,11 +370,13 @@ void Pager::handOver(Range R, Field &F) {
       const bool IsScattered = P->Is == Page::State::WithOneRank;
       if (!IsScattered)
         restore(P);
-      if (!IsScattered || P.holder() == World::get().rank())
+      const bool IsHeld = !IsScattered || P.holder() == World::get().rank();
+      if (IsHeld)
         protect(Own, PROT_READ | PROT_WRITE);
       IsScattered ? F.scatter(Own, P.holder()) : F.moveIn(Own);
       forget(P);
-      drop(Own);
+      if (IsHeld)
+        drop(Own);
       P->Is = Page::State::InField;
       P->Source = F.shared_from_this();
     }
