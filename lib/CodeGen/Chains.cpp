@@ -54,7 +54,7 @@ public:
                               toC(positionsOf(*Loop).First),
                               toC(positionsOf(*Loop).Last + 1)));
     Bounds.resize(2, "0, 1");
-    const Code Body{
+    Code Body{
         format("const long looplift_all[] = {{{0}, {1}};",
                llvm::join(Bounds, ", "), K.Nest.size()),
         only(!In.R.OverRanks, touches()), results(),

@@ -25,7 +25,7 @@ struct Description {
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       Key;
 
-  const Expr &noted(const Expr &E) {
+  Expr noted(const Expr &E) {
     E.rewrite([&](const Atom &A) -> std::optional<Expr> {
       if (A.Sym)
         Key.insert("(long)" + toC(Expr(*A.Sym)));

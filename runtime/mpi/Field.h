@@ -58,7 +58,7 @@ public:
   /// it has to move, it leaves \p Spare cells more.
   void reserve(const Box &Part, const Reach &Halo, long Spare);
   /// Moves this rank's part to the device of that number, or to the Host.
-  void moveTo(int Device);
+  void moveTo(int On);
 
   /// The parts of \p Part that are not known to be right within \p Halo.
   Boxes lacking(const Box &Part, const Reach &Halo) const;
@@ -100,7 +100,7 @@ public:
   unsigned Visits = 0;
 
 private:
-  void moveTo(int Device, const Box &Room);
+  void moveTo(int On, const Box &Room);
   /// Drops what it knows of the copies of \p Part that reach \p Beyond.
   void forget(const Box &Part, const Reach &Beyond);
 

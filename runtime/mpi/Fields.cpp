@@ -102,8 +102,10 @@ std::vector<Field *> Fields::place(const Kernel &K) {
   for (size_t Next = 0; Next < Order.size();) {
     const View &V = K.Views[Order[Next]];
     Field *&Own = Found[Order[Next++]];
-    if (!V.Cases.empty() && !(Own = place(V, K.Operands[V.Array], Axes)))
-      Next = 0;
+    if (V.Cases.empty())
+      continue;
+    Own = place(V, K.Operands[V.Array], Axes);
+    Next = Own ? Next : 0;
   }
   return Found;
 }

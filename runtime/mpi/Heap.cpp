@@ -66,7 +66,7 @@ extern "C" {
 #define LOOPLIFT_ALLOCATE(size, alignment, call)                               \
   (isOurs(size, __builtin_return_address(0))                                   \
        ? allocate(size, alignment, [=] { return call; })                       \
-       : call)
+       : (call))
 
 [[gnu::weak]] void *malloc(size_t Size) noexcept {
   return LOOPLIFT_ALLOCATE(Size, 1, LOOPLIFT_REAL(malloc)(Size));

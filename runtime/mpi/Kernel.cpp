@@ -319,7 +319,7 @@ std::optional<View::Mapping> View::map(const Shape &In) const {
   for (const Case &C : Cases)
     All = hull(All, C.Indices);
   Mapping Result;
-  for (Case C : Cases) {
+  for (const Case &C : Cases) {
     if (C.Dimensions.empty()) {
       Box Around = Box::none();
       for (const Box &Each : Points.boxesOf(Bytes))

@@ -13,7 +13,7 @@ namespace looplift::mpi {
 struct Device {
   static Device &get();
   /// Comes ahead of each launch.
-  void use(const looplift_split_device &Helpers, bool IsTranslatedForCpu);
+  void use(const looplift_split_device &New, bool IsTranslatedForCpu);
   /// Whether the host can use the addresses of its memory.
   bool isCpu();
   /// Runs the launches that are queued, and so still use blocks.
@@ -36,13 +36,14 @@ public:
   /// Its address equals \p Like modulo the width of a vector, or of a page if
   /// it is large and the host's threads work on it. Ends the job if there is no
   /// room.
-  Buffer(int Device, size_t Size, std::string_view Name, intptr_t Like = 0);
+  Buffer(int On, size_t Size, std::string_view Name, intptr_t Like = 0);
 
   char *bytes() const { return Memory ? Bytes.bytes() : nullptr; }
   size_t size() const { return Memory ? Bytes.size() : 0; }
   int device() const { return Memory ? Memory->Device : runtime::Host; }
-  /// Has it hold \p Size bytes on \p Device, at the cost of its contents.
-  void reserve(int Device, size_t Size, std::string_view Name);
+  /// Has it hold \p Size bytes on the device \p On, at the cost of its
+  /// contents.
+  void reserve(int On, size_t Size, std::string_view Name);
 
 private:
   struct Release {

@@ -99,7 +99,7 @@ ssize_t readAnywhere(int File, void *Into, size_t Room) {
 
 using namespace looplift::mpi;
 
-// NOLINTBEGIN(readability-*,bugprone-reserved-identifier)
+// NOLINTBEGIN(readability-*,bugprone-reserved-identifier,bugprone-macro-*)
 #define LOOPLIFT_AT_OFFSET(name, Bytes)                                        \
   ssize_t name(int File, Bytes *Start, size_t Size, off_t At) {                \
     return inParts(Start, Size, [&](Bytes *Part, size_t Own, off_t Done) {     \
@@ -170,4 +170,4 @@ int setvbuf(FILE *Stream, char *Room, int How, size_t Size) noexcept {
   return LOOPLIFT_REAL(setvbuf)(Stream, Room, How, Size);
 }
 }
-// NOLINTEND(readability-*,bugprone-reserved-identifier)
+// NOLINTEND(readability-*,bugprone-reserved-identifier,bugprone-macro-*)

@@ -86,6 +86,9 @@ private:
   };
 
   // Pager.cpp
+  static void protect(Range R, int How);
+  /// Frees the memory behind \p R, and keeps its addresses.
+  static void drop(Range R);
   void add(Range Bytes);
   Array *arrayAt(Range R) const;
   PageRef pageWithId(long Id) const;
@@ -97,6 +100,8 @@ private:
   void restoreAll();
   void evict(long Id);
   void erase(Array &Old);
+
+  // HandOver.cpp
   void pin(PageRef P, Field &F);
 
   // Rounds.cpp

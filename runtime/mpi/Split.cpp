@@ -73,8 +73,13 @@ public:
     if (!Running.Data.lend(R, Kinds, Spared, How))
       return;
     ++Interruptions;
-    if (Running.Data.empty())
-      Running.Messages.finish();
+    if (!Running.Data.empty())
+      return;
+    // Buffers and patches are not worth their memory outside a region.
+    Running.Messages.finish();
+    Current = nullptr;
+    for (auto &[At, Each] : Sites)
+      Each.Plans.clear();
   }
 
   /// The one on which the last iteration of the last kernel has counted.

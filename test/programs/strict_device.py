@@ -125,8 +125,9 @@ def activity(log: str) -> Activity:
     def moved(way: str) -> int:
         return sum(map(int, re.findall(rf"Copying data from {way},.*?Size=(\d+)", log)))
 
+    helpers = "bare_threads|fits_bare|copy_boxes|device_is_cpu"
     return Activity(
-        launches=len(re.findall(r"Launching kernel (?!\S+_looplift_(?:bare_threads|fits_bare|copy_boxes|device_is_cpu))", log)),
+        launches=len(re.findall(rf"Launching kernel (?!\S+_looplift_(?:{helpers}))", log)),
         to_device=moved("host to device"),
         from_device=moved("device to host"),
         left_mapped=log.count("Creating new map entry") - log.count("Removing map entry"))

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 
-def run(ranks, *command, **settings):
+def run(ranks: int, *command: object, **settings: object) -> tuple[str, list[dict[str, int]]]:
     """Returns its output, and for each rank a figure by its name."""
     done = subprocess.run(["mpirun", "-n", str(ranks), *map(str, command)], capture_output=True, text=True,
                           env={**os.environ, "LOOPLIFT_MPI_COUNTS": "1",
@@ -16,5 +16,5 @@ def run(ranks, *command, **settings):
                          for _, rest in lines]
 
 
-def serial(*command):
+def serial(*command: object) -> str:
     return subprocess.check_output([*map(str, command)], text=True)
