@@ -66,7 +66,7 @@ static Code fusedValues(const DataContext &In, const KernelLaunch &L,
   }
   if (Addresses)
     Addresses->respell(*L.Of, Here, Into);
-  useViews(In.R, *L.Of, Into);
+  useViews(In.R, L.Of->loop(), Into);
   return Result;
 }
 

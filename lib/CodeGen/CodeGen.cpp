@@ -10,7 +10,7 @@ static void generateRegion(const RegionContext &In, const RegionPlan &Plan,
   for (const DataRegion &R : Plan.Data.DataRegions) {
     for (const KernelLaunch &L : R.Launches)
       forEach<Branch>(L.Of->loop(), [&](const Stmt &, const Branch &B) {
-        if (!B.Dead.empty() && R.Is != DataRegion::Kind::Announced)
+        if (!B.Dead.empty() && R.launchesKernels())
           Text.wrap(B.Dead, "{ /* This never runs. */ }");
       });
     generateDataRegion({In, R}, Text);

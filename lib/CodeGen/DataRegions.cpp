@@ -197,7 +197,7 @@ static Code guarded(const DataContext &In) {
           onHost(In, Tests)};
 }
 
-static Code definitionsFor(const DataContext &In, const Code &Users) {
+Code definitionsFor(const DataContext &In, const Code &Users) {
   const Code Spans = spansFor(In, Users);
   return {subobjectsFor(In, {Spans, Users}), Spans};
 }
@@ -212,6 +212,11 @@ void generateDataRegion(const DataContext &In, Edits &Text) {
     Text.wrapStatement(R.Code,
                        {block({definitionsFor(In, Call), Call}), hole()});
     return;
+  }
+  if (R.onlyTiles()) {
+    std::vector<GuardTest> Tests = guardTests(In);
+    Tests.push_back({managerCall(R), ""});
+    return generateSplitTiles(In, allOf(Tests), Text);
   }
   outlineLaunches(In, Text);
   const Code Rows = declareRows(R);

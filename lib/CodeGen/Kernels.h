@@ -11,6 +11,8 @@ namespace looplift {
 /// Adds the kernels and the transfers that are \p Within to the user's \p Text.
 void addLaunches(const DataContext &In, Span Within, bool HasTrials,
                  Edits &Text);
+/// The spans and the subobjects that \p Users names.
+Code definitionsFor(const DataContext &In, const Code &Users);
 /// What goes at the end of a data region, and ahead of a jump out of it.
 Code leaveDataRegion(const DataContext &In);
 /// Runs the user's \p Loop in the middle of a data region.
@@ -124,8 +126,16 @@ std::vector<PassLocal> passLocals(const DataRegion &R, bool InScope = true);
 /// Whether a pass has a local of the name of \p C, with a device's address.
 bool leadsToBlock(const DataRegion &R, const Capture &C);
 Clauses viewClauses(const DataRegion &R, const KernelLaunch &L);
-/// Adds the accesses of \p K that go through views, and are not yet in \p Into.
-void useViews(const DataRegion &R, const Kernel &K, Respellings &Into);
+/// Adds the accesses that go through views, and are not yet in \p Into.
+void useViews(const DataRegion &R, const Stmt &Within, Respellings &Into);
+/// Tells the runtime of a launch of \p K, and declares `looplift_now`. \p Loops
+/// has the least counter, the count and the stride of each. \p Tiles follows
+/// the views, if it asks for those.
+Code announceLaunch(const DataContext &In, const Kernel &K,
+                    llvm::ArrayRef<Expr> Loops, llvm::ArrayRef<BlockView> All,
+                    const std::string &How, const Code &Tiles = {});
+/// The locals of a pass. Pointers of the user's names hide the host's arrays.
+Code declarePass(const DataRegion &R, const KernelLaunch &L);
 
 // Tiles.cpp
 struct Tile {
@@ -160,6 +170,12 @@ Code generateTimeTiles(const DataContext &In, const TiledTimeLoop &B);
 /// steps that are left.
 void generateTiledPasses(const DataContext &In, const TiledTimeLoop &B,
                          Edits &Text);
+
+// SplitTiles.cpp
+/// Under --mpi, puts such passes ahead of the loop, which then skips their
+/// steps. \p Guard is that of the data region.
+void generateSplitTiles(const DataContext &In, const std::string &Guard,
+                        Edits &Text);
 
 // Operands.cpp
 /// A variable or a section that a launch uses, and that others can see.

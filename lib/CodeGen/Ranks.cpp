@@ -52,7 +52,7 @@ struct Description {
     Calls += format("looplift_split_view({0}, (long)sizeof {1}, {2});",
                     numberOf(R, *View.Array),
                     firstElement(View.Array->Name, *View.Array),
-                    flags({{View.isAsWritten(), "LOOPLIFT_AS_WRITTEN"}}));
+                    flags({{View.IsAsWritten, "LOOPLIFT_AS_WRITTEN"}}));
     for (const BlockView::Use &Use : View.Uses) {
       Calls += format("looplift_split_access({0});",
                       flags({{Use.IsWrite, "LOOPLIFT_WRITES"},
@@ -74,7 +74,7 @@ std::vector<PassLocal> passLocals(const DataRegion &R, bool InScope) {
         {{"long", passLow(Level), format("looplift_now.low[{0}]", Level)},
          {"long", passHigh(Level), format("looplift_now.high[{0}]", Level)}});
   for (const auto &[Number, View] : llvm::enumerate(R.OverRanks->Views)) {
-    if (View.isAsWritten())
+    if (View.IsAsWritten)
       continue;
     const std::string Own = format("looplift_now.views[{0}]", Number);
     // The instantiations of a template may share this text.
@@ -109,18 +109,19 @@ Clauses viewClauses(const DataRegion &R, const KernelLaunch &L) {
   return clause("is_device_ptr", Pointers);
 }
 
-void useViews(const DataRegion &R, const Kernel &K, Respellings &Into) {
+void useViews(const DataRegion &R, const Stmt &Within, Respellings &Into) {
   if (!R.runsInPasses())
     return;
-  for (const BlockView &View : R.OverRanks->Views)
+  for (const auto &[Number, View] : llvm::enumerate(R.OverRanks->Views))
     for (const Stmt *At : llvm::make_first_range(View.Indices))
       if (const Access &A = *At->as<Access>();
-          K.loop().contains(*At) && !hasText(Into, A))
-        Into.emplace_back(&A, elementAt(A, {}));
+          Within.contains(*At) && !hasText(Into, A))
+        Into.emplace_back(
+            &A, format("{0}[{1}]", View.Pointer.Name,
+                       toC(withoutAssumptions(View.elementOf(*At, Number)))));
 }
 
-/// The locals of a pass. Pointers of the user's names hide the host's arrays.
-static Code declarePass(const DataRegion &R, const KernelLaunch &L) {
+Code declarePass(const DataRegion &R, const KernelLaunch &L) {
   const std::vector<BlockView> &Views = R.OverRanks->Views;
   Code Result;
   for (const PassLocal &Each : passLocals(R))
@@ -130,7 +131,7 @@ static Code declarePass(const DataRegion &R, const KernelLaunch &L) {
     if (!leadsToBlock(R, C))
       continue;
     const auto View = llvm::find_if(Views, [&](const BlockView &Each) {
-      return Each.Array == C.Section && Each.isAsWritten();
+      return Each.Array == C.Section && Each.IsAsWritten;
     });
     Result += format(
         "__typeof__(&*{0}) {1} = {2}, {3} = {1};", C.Var->Name,
@@ -201,6 +202,36 @@ static Results resultsOf(const Decomposition &Own, const LoopFacts &Facts) {
   return All;
 }
 
+Code announceLaunch(const DataContext &In, const Kernel &K,
+                    llvm::ArrayRef<Expr> Loops, llvm::ArrayRef<BlockView> All,
+                    const std::string &How, const Code &Tiles) {
+  const DataRegion &R = In.R;
+  Description Views;
+  for (const BlockView &View : All)
+    Views.add(R, View);
+  std::vector<std::string> Key;
+  for (const Expr &E : Loops)
+    Key.push_back(E.constant() ? toC(E) : "(long)(" + toC(E) + ")");
+  llvm::append_range(Key, Views.Key);
+  Key.emplace_back("0");
+  Code Start = lines(
+      R"(static char looplift_site;
+      const long looplift_key[] = {{{0}};
+      looplift_split_share looplift_now;
+      looplift_split_begin(&looplift_site, &looplift_split_helpers, {1}, {2}, {3}, {4}, looplift_key, {5});)",
+      llvm::join(Key, ", "), literal(K.Name), siteText(In.File, K.loop().At),
+      R.OverRanks->Divided.size(), How, Key.size() - 1);
+  for (const Section &Part : R.Sections)
+    if (!Part.IsContracted)
+      Start += format("looplift_split_span({0}, &{1}, {2}, {3});",
+                      literal(In.Of.inUserTerms(Part.Array->Name)),
+                      span(*Part.Array), needOf(In, Part),
+                      flags({{R.OverRanks->OnHost.contains(Part.Array),
+                              "LOOPLIFT_STAYS_ON_HOST"},
+                             {Part.isGuessed(), "LOOPLIFT_IS_GUESSED"}}));
+  return {Start, block("if (looplift_split_asks())", {Views.Calls, Tiles})};
+}
+
 Code overRanks(const DataContext &In, const KernelLaunch &L,
                const LoopFacts &Facts, const Code &Launch) {
   const DataRegion &R = In.R;
@@ -210,49 +241,30 @@ Code overRanks(const DataContext &In, const KernelLaunch &L,
   const Results Combined = resultsOf(Own, Facts);
   if (!R.runsInPasses())
     return {Launch, Combined.Ends};
-  Description Views;
-  for (const BlockView &View : Own.Views)
-    Views.add(R, View);
-  std::vector<std::string> Key;
+  std::vector<Expr> Loops;
   for (const Stmt *Loop : Own.Divided) {
     const InductionInfo &C = R.counting(*Loop);
     const Expr Stride = withoutAssumptions(C.Stride);
     const Expr Count =
         Stride == 1 ? tripCount(C) : select(runsAtAll(C), tripCount(C), 0);
-    for (const Expr &E : {withoutAssumptions(C.Start) -
-                              (C.Downward ? (Count - 1) * Stride : Expr(0)),
-                          Count, Stride})
-      Key.push_back(E.constant() ? toC(E) : "(long)(" + toC(E) + ")");
+    Loops.insert(Loops.end(),
+                 {withoutAssumptions(C.Start) -
+                      (C.Downward ? (Count - 1) * Stride : Expr(0)),
+                  Count, Stride});
   }
-  llvm::append_range(Key, Views.Key);
-  Key.emplace_back("0");
   const bool MayQueue = L.Queued && !In.checks();
-  Code Start = lines(
-      R"(static char looplift_site;
-      const long looplift_key[] = {{{0}};
-      looplift_split_share looplift_now;
-      looplift_split_begin(&looplift_site, &looplift_split_helpers, {1}, {2}, {3}, {4}, looplift_key, {5});)",
-      llvm::join(Key, ", "), literal(L.Of->Name),
-      siteText(In.File, L.Of->loop().At), Own.Divided.size(),
-      flags({{!Combined.Ends.empty(), "LOOPLIFT_HAS_RESULTS"},
-             {!Facts.LastPrivate.empty(), "LOOPLIFT_IN_ORDER"},
-             {MayQueue, "LOOPLIFT_MAY_QUEUE"}}),
-      Key.size() - 1);
-  for (const Section &Part : R.Sections)
-    if (!Part.IsContracted)
-      Start += format(
-          "looplift_split_span({0}, &{1}, {2}, {3});",
-          literal(In.Of.inUserTerms(Part.Array->Name)), span(*Part.Array),
-          needOf(In, Part),
-          flags({{Own.OnHost.contains(Part.Array), "LOOPLIFT_STAYS_ON_HOST"},
-                 {Part.isGuessed(), "LOOPLIFT_IS_GUESSED"}}));
+  const Code Start =
+      announceLaunch(In, *L.Of, Loops, Own.Views,
+                     flags({{!Combined.Ends.empty(), "LOOPLIFT_HAS_RESULTS"},
+                            {!Facts.LastPrivate.empty(), "LOOPLIFT_IN_ORDER"},
+                            {MayQueue, "LOOPLIFT_MAY_QUEUE"}}));
   const Code Run = MayQueue
                        ? Code{block("if (looplift_split_queues(&looplift_now))",
                                     queueLaunches(In)),
                               orElse(Launch)}
                        : Launch;
   return block(quietly(
-      {Start, block("if (looplift_split_asks())", Views.Calls), Combined.Starts,
+      {Start, Combined.Starts,
        block("while (looplift_split_pass(&looplift_now))",
              {declarePass(R, L), Combined.Saves, Run,
               only(!Combined.Restores.empty(),

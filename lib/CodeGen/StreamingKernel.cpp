@@ -120,13 +120,15 @@ std::string StreamingKernel::indexOf(size_t Field, int64_t Lag) {
   return llvm::join(Terms, " + ");
 }
 
-/// A section need not have the corners of a box.
-std::string StreamingKernel::exists(size_t Field, const std::string &Index) {
+/// A section need not have the corners of a box. A rank's block does.
+std::string StreamingKernel::ifExists(size_t Field, const std::string &Index) {
+  if (R.OverRanks)
+    return "";
   auto Bound = [&](const char *Name) {
     return argument(local(format("looplift_fields[{0}].{1}", Field, Name)),
                     "long");
   };
-  return format("((unsigned long)({0} - {1}) < (unsigned long){2})", Index,
+  return format("if ((unsigned long)({0} - {1}) < (unsigned long){2}) ", Index,
                 Bound("first"), Bound("length"));
 }
 
@@ -138,8 +140,8 @@ Code StreamingKernel::readHome(size_t Index) {
   if (F.IsContracted || F.Used.Sides == F.Written.Sides)
     return {};
   const std::string At = indexOf(V.Field, V.Lag);
-  return format("if ({0} && {1}) {2} = {3}[{4}];", isIn(F.Used, V.Lag),
-                exists(V.Field, At), held(Index, 0), pointer(V.Field, "home"),
+  return format("if {0} {1}{2} = {3}[{4}];", isIn(F.Used, V.Lag),
+                ifExists(V.Field, At), held(Index, 0), pointer(V.Field, "home"),
                 At);
 }
 
@@ -148,7 +150,7 @@ Code StreamingKernel::load(size_t Index) {
   const std::string At = indexOf(V.Field, V.Lag);
   const Code Home = readHome(Index);
   return {block("if " + isIn(T.Of.Fields[V.Field].Written, V.Lag),
-                format("if {0} {1} = {2}[{3}];", exists(V.Field, At),
+                format("{0}{1} = {2}[{3}];", ifExists(V.Field, At),
                        held(Index, 0), pointer(V.Field, "from"), At)),
           only(!Home.empty(), orElse(Home))};
 }
@@ -156,9 +158,10 @@ Code StreamingKernel::load(size_t Index) {
 Code StreamingKernel::store(size_t Index) {
   const Version &V = T.Versions[Index];
   const std::string At = indexOf(V.Field, V.Lag);
-  return format("if (({0} & {1}) && {2}) {3}[{4}] = {5};", isOwned(V.Lag),
-                isIn(T.Of.Fields[V.Field].Written, V.Lag), exists(V.Field, At),
-                pointer(V.Field, "to"), At, held(Index, 0));
+  return format("if ({0} & {1}) {2}{3}[{4}] = {5};", isOwned(V.Lag),
+                isIn(T.Of.Fields[V.Field].Written, V.Lag),
+                ifExists(V.Field, At), pointer(V.Field, "to"), At,
+                held(Index, 0));
 }
 
 /// The user's own text, with registers and rings in place of the fields.
@@ -177,6 +180,7 @@ Code StreamingKernel::atPoint(const StageInstance &I) {
   for (const FieldAccess &A : Stage.Accesses)
     if (!hasText(Elements, *A.Is))
       Elements.emplace_back(A.Is, valueOf(I, A));
+  useViews(R, *S.Code, Elements);
   respell(Text, Elements);
   if (S.Is == Kind::Point)
     return Text.of(*S.Code);
@@ -275,6 +279,10 @@ Code StreamingKernel::tile() {
     Tile += format(" / looplift_across{0}", D);
     Owns += format("{0}(unsigned)(looplift_lane{1} - {2}) < {3}",
                    Owns.empty() ? "" : " && ", D, T.Overlap.Low[D], T.owned(D));
+    // The points past a rank's share are those of other ranks.
+    if (R.OverRanks)
+      Owns +=
+          format(" && looplift_at{0} <= {1}", D, argument(Grid.Sides[D].Last));
   }
   Result += lines(
       R"(const int looplift_top = {0} + (int)({1}) * looplift_height;

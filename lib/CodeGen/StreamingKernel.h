@@ -38,7 +38,7 @@ private:
   std::string isIn(const Box &Points, int64_t Lag);
   std::string isOwned(int64_t Lag) const;
   std::string indexOf(size_t Field, int64_t Lag);
-  std::string exists(size_t Field, const std::string &Index);
+  std::string ifExists(size_t Field, const std::string &Index);
 
   Code readHome(size_t Index);
   Code load(size_t Index);

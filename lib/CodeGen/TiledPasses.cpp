@@ -1,48 +1,27 @@
 // The host's part of overlapped tiles. A pass must not overwrite what other
 // teams still read, so the live fields go back and forth between their own
 // memory and a spare.
-#include "StreamingKernel.h"
+#include "Passes.h"
 #include <numeric>
 
 namespace looplift {
 namespace {
 
-std::string listOf(llvm::ArrayRef<Expr> Values) {
-  return "{" +
-         llvm::join(llvm::map_range(
-                        Values,
-                        [](const Expr &E) { return "(long)(" + toC(E) + ")"; }),
-                    ", ") +
-         "}";
-}
-
-std::string cornersOf(const Box &Points) {
-  std::vector<Expr> Firsts, Lasts;
-  for (const Interval &Side : Points.Sides) {
-    Firsts.push_back(Side.First);
-    Lasts.push_back(Side.Last);
-  }
-  return format("{{{0}, {1}}", listOf(Firsts), listOf(Lasts));
-}
-
-class PassWriter : TimeChunks {
+class PassWriter : Passes {
 public:
-  PassWriter(const DataContext &In, const TiledTimeLoop &B)
-      : TimeChunks(In, B), Of(B.Overlapped->Of), Fields(Of.Fields) {}
+  using Passes::Passes;
 
   /// The hole() in it is the user's loop.
   Code write() const {
-    const Code Passes{describeFields(),
-                      B.Whole->Tried
-                          ? withFields({}, trials())
-                          : bySize([&](const PassShape &Shape) {
-                              return withFields(isWorthIt(*Shape.Tiles, 2),
-                                                passes(Shape, catchUp()));
-                            })};
-    const char *IfTiled = "#if defined(LOOPLIFT_HAS_BARE_KERNELS) && "
-                          "!defined(LOOPLIFT_NO_TIME_TILES)";
+    const Code Tiled{describeFields(),
+                     B.Whole->Tried
+                         ? withFields({}, trials())
+                         : bySize([&](const PassShape &Shape) {
+                             return withFields(isWorthIt(*Shape.Tiles, 2),
+                                               passes(Shape, catchUp()));
+                           })};
     const Code Whole{stepsAndSides(), "long looplift_epoch = looplift_from;",
-                     IfTiled, block(quietly(Passes)), "#endif"};
+                     ifTiled(block(quietly(Tiled)))};
     return block({changingSubobjectsFor(In, Whole), Whole, hole()});
   }
 
@@ -68,11 +47,6 @@ private:
     return Branches;
   }
 
-  std::string passCount(const OverlappedTiles &T) const {
-    return format("(looplift_until - looplift_epoch - {0}) / {1}", Of.Refill,
-                  T.Steps);
-  }
-
   std::string isWorthIt(const OverlappedTiles &T, int LeastPasses) const {
     return format("{0} >= {1} && looplift_bare_threads() >= {2}", passCount(T),
                   LeastPasses, T.threads());
@@ -80,56 +54,13 @@ private:
 
   /// Runs \p Body with the spares, if \p Test holds and the data allows it.
   Code withFields(const std::string &Test, const Code &Body) const {
-    std::vector<std::string> Tests = testsOfData();
-    if (B.IsRepeated)
-      Tests.push_back(format("looplift_earns_spares(looplift_fields, {0}, "
-                             "looplift_until - looplift_from)",
-                             Fields.size()));
+    std::vector<std::string> Tests = testsOfPasses();
     Tests.push_back(Test.empty() ? "looplift_bare_threads() > 0" : Test);
     Tests.push_back(
         format("looplift_open_fields(looplift_fields, {0})", Fields.size()));
     return block("if (" + llvm::join(Tests, " && ") + ")",
                  {Body, format("looplift_close_fields(looplift_fields, {0});",
                                Fields.size())});
-  }
-
-  Code describeFields() const {
-    Code List;
-    for (const auto &[F, Homes] : llvm::zip_equal(Fields, B.Homes)) {
-      std::string Home;
-      for (const Variable *Each : Homes)
-        Home +=
-            format("(const void *){0} == {1}.array ? &{1} : ", F.Array->Name,
-                   span(*Each));
-      List += F.IsContracted
-                  ? "{0},"
-                  : format("{{{0}, {1}(const looplift_span *)0, {2}, {3}, "
-                           "(long)({4}), {5}, {6}, {7}},",
-                           F.Array->Type.Bits / 8, Home, F.IsLive ? 1 : 0,
-                           Of.Rank, toC(F.Origin), listOf(F.Strides),
-                           cornersOf(F.Written), cornersOf(F.Used));
-    }
-    return enclosed("looplift_field looplift_fields[] = {", List, "};");
-  }
-
-  Code sizes(const PassShape &Shape, const StreamingKernel &Teams) const {
-    const OverlappedTiles &T = *Shape.Tiles;
-    Code Result;
-    std::vector<std::string> Across;
-    const std::string Rows = toC(T.Of.Grid.Sides[0].length());
-    for (size_t D = 1; D < T.Of.Rank; ++D) {
-      Across.push_back(format("looplift_across{0}", D));
-      Result +=
-          format("const unsigned {0} = (unsigned)looplift_pieces({1}, {2});",
-                 Across.back(), toC(T.Of.Grid.Sides[D].length()), T.owned(D));
-    }
-    return {
-        Result,
-        lines(
-            R"(const int looplift_height = looplift_tile_height({0}, (long){1} * {2}, {3}, {4});
-                  const unsigned looplift_tiles = {1} * (unsigned)looplift_pieces({0}, looplift_height);)",
-            Rows, llvm::join(Across, " * "), T.threads(),
-            Teams.rowsBefore() + Teams.rowsAfter(), Shape.Rows)};
   }
 
   /// After an odd number of passes, the results are home if they started away.
@@ -169,7 +100,7 @@ private:
         After,
         "looplift_epoch = looplift_epoch_end;"};
     return {format("const long looplift_passes = {0};", passCount(T)),
-            sizes(Shape, Teams), startAway(),
+            sizes(T, Shape.Rows, Teams), startAway(),
             withSides(block("for (long looplift_pass = looplift_passes; "
                             "looplift_pass > 0; --looplift_pass)",
                             {changingSubobjectsFor(In, Pass), Pass}))};
@@ -240,9 +171,6 @@ private:
         format("while (looplift_until - looplift_epoch > {0})", Unit + Refill),
         {changingSubobjectsFor(In, Trial), Trial});
   }
-
-  const Stencil &Of;
-  const std::vector<Field> &Fields;
 };
 
 } // namespace

@@ -54,7 +54,7 @@ private:
     const Stmt &Columns = *K.Nest.back();
     const Code Objects = replaceObjects(In.File, L, Text);
     Respellings Elements{{K.Jammed, "looplift_held"}};
-    useViews(In.R, K, Elements);
+    useViews(In.R, K.loop(), Elements);
     respell(Text, Elements);
     auto InRow = [&](int64_t Row, const Code &Body) {
       return block(

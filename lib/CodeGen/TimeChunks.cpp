@@ -181,9 +181,9 @@ Code TimeChunks::trial(const std::string &Lengths, const Code &Steps,
                  orElse(Steps)}));
 }
 
-Code TimeChunks::catchUp() const {
+Code TimeChunks::catchUp(bool OwnsCounter) const {
   Edits Text;
-  const bool Declares = B.loop().loop().DeclaresCounter;
+  const bool Declares = OwnsCounter || B.loop().loop().DeclaresCounter;
   Text.replace(B.loop().loop().Header,
                headerBetween(B.loop(), "looplift_epoch", "looplift_epoch_end",
                              Declares));

@@ -47,8 +47,8 @@ protected:
   Code trial(const std::string &Lengths, const Code &Steps, int64_t Most,
              bool MapsSides) const;
   /// What the host still has to do for the steps of a chunk; nothing if they
-  /// leave no trace on it.
-  Code catchUp() const;
+  /// leave no trace on it. With \p OwnsCounter, the user's stays as it is.
+  Code catchUp(bool OwnsCounter = false) const;
   std::string bytesOfChunk() const;
 
   const DataContext &In;

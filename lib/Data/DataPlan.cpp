@@ -126,7 +126,7 @@ buildDataRegion(const RegionIndex &Index, StmtRun Run, DataRegion::Kind Is) {
         (Is != DataRegion::Kind::Own || planHostCode(D, Run.statements())) &&
         fuseLaunches(D) && findTables(D) && findSplit(D) && findGuard(D) &&
         settleCaptures(D) && placeLaunches(D) && mapTimeTiles(D) &&
-        findSizeTest(D)))
+        splitTiles(D) && findSizeTest(D)))
     return std::move(D.Failed);
   D.Result.Entered = D.Entered;
   settleSharing(D);

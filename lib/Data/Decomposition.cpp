@@ -146,6 +146,10 @@ bool findSplit(Draft &D) {
   const KernelLaunch &L = D.Result.Launches.back();
   const Kernel &K = *L.Of;
   Decomposition &Own = D.Result.OverRanks.emplace();
+  if (!D.nodes<TimeTiling>().empty()) {
+    Own.Is = Decomposition::Kind::Tiles;
+    return true;
+  }
   for (const Stmt *Level : K.Nest)
     Own.Written.emplace(Level, *Level->counting());
   if (std::optional<Reason> Why = whyRepeated(D))

@@ -87,6 +87,10 @@ bool findSplit(Draft &D);
 void dropUnneededCopies(Draft &D, const Group &G,
                         llvm::MutableArrayRef<Section> Parts);
 
+// DynamicDataPlan.cpp
+/// Whether \p At declares something whose end the data manager has to hear of.
+bool owns(const Stmt &At);
+
 // Existence.cpp
 void assumeEntered(Draft &D);
 const Kernel &kernelAround(const Draft &D, const Stmt &At);
@@ -149,6 +153,14 @@ WriteBack findWriteBack(Draft &D, const Variable &Origin,
                         llvm::ArrayRef<const Stmt *> Accesses);
 void settleSharing(Draft &D);
 
+// SplitTiles.cpp
+/// The data region for the overlapped tiles of \p Time, under --mpi. \p Steps
+/// are those of its kernels.
+std::variant<DataRegion, Reason>
+planSplitTiles(const RegionIndex &Index, StmtRun Time,
+               llvm::ArrayRef<DataRegion> Steps);
+bool splitTiles(Draft &D);
+
 // TimeTiling.cpp
 bool mapTimeTiles(Draft &D);
 
@@ -156,6 +168,8 @@ bool mapTimeTiles(Draft &D);
 /// Sets Decomposition::Views, and returns what it has found of each access.
 std::vector<std::pair<const Stmt *, BlockView::Use>>
 findViews(Draft &D, Decomposition &Into);
+/// The same for overlapped tiles. Returns an access that no view suits, if any.
+const Stmt *findViews(Draft &D, const TiledTimeLoop &B, Decomposition &Into);
 
 /// How often the kernels under the inferred region of \p Index may each run.
 Amount expectedRepeats(const RegionIndex &Index);

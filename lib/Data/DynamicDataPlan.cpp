@@ -7,6 +7,12 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace looplift {
+
+bool owns(const Stmt &At) {
+  const Declaration *D = At.as<Declaration>();
+  return D && (!D->Owns.empty() || D->OwnsMore || D->HasDestructor);
+}
+
 namespace {
 
 using Pause = ManagerStep::Pause;
@@ -89,7 +95,11 @@ private:
   void launch(const ScheduleNode &Node) {
     const bool IsKernel = Node.as<ScheduleNode::Launch>();
     const Stmt &First = *Node.Code.First;
-    if (!Node.as<ScheduleNode::Sequence>()) {
+    const auto *Untiled = Node.as<ScheduleNode::Sequence>();
+    if (Index.Plan.Options.Splits &&
+        (Node.as<TimeTiling>() || (Untiled && Untiled->WhyNotTiled)))
+      return launchBesideTiles(Node);
+    if (!Untiled) {
       std::variant<DataRegion, Failure> Found =
           buildDataRegion(Index, Node.Code, DataRegion::Kind::Kept);
       DataRegion *R = std::get_if<DataRegion>(&Found);
@@ -111,6 +121,33 @@ private:
     }
     for (const ScheduleNode &Child : Node.Children)
       launch(Child);
+  }
+
+  /// Under --mpi, each kernel of a tiled loop is split by itself, and the tiles
+  /// take most of their steps ahead of them.
+  void launchBesideTiles(const ScheduleNode &Node) {
+    const size_t Before = Plan.DataRegions.size();
+    for (const ScheduleNode &Child : Node.Children)
+      launch(Child);
+    if (!Plan.Refused.empty() || Plan.DataRegions.size() == Before)
+      return;
+    const auto *Untiled = Node.as<ScheduleNode::Sequence>();
+    std::variant<DataRegion, Reason> Found =
+        Untiled ? *Untiled->WhyNotTiled
+                : planSplitTiles(
+                      Index, Node.Code,
+                      llvm::ArrayRef(Plan.DataRegions).drop_front(Before));
+    if (Reason *Why = std::get_if<Reason>(&Found)) {
+      Plan.DataRegions[Before].NotTimeTiled.emplace_back(Node.Code.First,
+                                                         std::move(*Why));
+      return;
+    }
+    ManagerStep Step = needsOfLaunch(
+        Index,
+        Plan.DataRegions.emplace_back(std::get<DataRegion>(std::move(Found))));
+    Step.At = Step.Last = Node.Code.First;
+    if (!isEmpty(Step))
+      Launches.push_back(std::move(Step));
   }
 
   /// Nobody has to wait for a launch that has turned out not to be queued.
@@ -294,11 +331,6 @@ private:
     }
     Kept.Steps.push_back(std::move(Step));
     return true;
-  }
-
-  static bool owns(const Stmt &At) {
-    const Declaration *D = At.as<Declaration>();
-    return D && (!D->Owns.empty() || D->OwnsMore || D->HasDestructor);
   }
 
   /// Memory that kernels may get to use has to be unmapped before it ends.

@@ -30,9 +30,10 @@ static bool canFuse(const Draft &D, const ScheduleNode::Fusion &Node,
   };
   const size_t Launched = llvm::count_if(
       Group, [](const KernelLaunch &L) { return !L.Of->Produces; });
-  // Ranks exchange halos ahead of each launch.
+  // Ranks exchange halos ahead of each launch, or of each pass of tiles.
   return D.Result.Enclosures.empty() && llvm::all_of(Group, IsFit) &&
-         (!D.Index.Plan.Options.Splits || Launched == 1) &&
+         (!D.Index.Plan.Options.Splits || Launched == 1 ||
+          !D.nodes<TimeTiling>().empty()) &&
          llvm::all_of(Node.Others, [&](const Variable *V) {
            return D.Result.section(V) ||
                   (IsMapped(V) && llvm::any_of(D.Kernels, [&](const Kernel &K) {

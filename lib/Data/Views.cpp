@@ -6,9 +6,13 @@ namespace looplift {
 namespace {
 
 struct Sighting {
-  const Touch *Of = nullptr;
+  const Stmt *At = nullptr;
+  /// The kernel that holds it, if one does.
+  const Kernel *In = nullptr;
   const Variable *Array = nullptr;
   BlockView::Use Use;
+
+  const Access &access() const { return *At->as<Access>(); }
 };
 
 } // namespace
@@ -62,7 +66,8 @@ static void addSightings(Draft &D, const Decomposition &Own,
         runsInEachIteration(*T->At, In.loop(), Loops) &&
         llvm::none_of(Dimensions,
                       [](const Subscript &S) { return S.Values.has_value(); });
-    Into.push_back({T,
+    Into.push_back({T->At,
+                    T->In,
                     D.Pointers.of(*A.At.Var, D.Result.splitLoop()).front(),
                     {A.IsWrite, IsCertain, std::move(Dimensions)}});
   }
@@ -88,15 +93,14 @@ static std::vector<Sighting> sightingsOf(Draft &D, const Decomposition &Own,
   return Result;
 }
 
-static bool canRewrite(const Sighting &S) {
-  const Kernel &In = *S.Of->In;
-  const Access &A = S.Of->access();
+/// \p Code is the statement that gets new text.
+static bool canRewrite(const Sighting &S, const Stmt &Code) {
   // The declaration of a range's element names the array itself.
-  return !S.Use.Dimensions.empty() && !In.Shape.IsRewritten &&
-         A.Type.Bits == S.Array->Type.Bits &&
-         !findIn<Loop>(In.loop(),
+  return !S.Use.Dimensions.empty() && !(S.In && S.In->Shape.IsRewritten) &&
+         S.access().Type.Bits == S.Array->Type.Bits &&
+         !findIn<Loop>(Code,
                        [](const Loop &L) { return L.Range.has_value(); }) &&
-         canRespell(*S.Of->At, In.loop());
+         canRespell(*S.At, Code);
 }
 
 /// Whether the two stay close together in every iteration.
@@ -127,52 +131,151 @@ static void addUse(BlockView &View, const BlockView::Use &New) {
     View.Uses.push_back(New);
 }
 
+static void addSighting(const Sighting &S, bool IsAsWritten,
+                        std::vector<BlockView> &Views) {
+  auto Find = [&](auto Test) {
+    return llvm::find_if(Views, [&](const BlockView &V) {
+      return V.Array == S.Array && Test(V);
+    });
+  };
+  // One text has one view.
+  auto View = Find([&](const BlockView &V) {
+    return IsAsWritten ||
+           llvm::any_of(llvm::make_first_range(V.Indices), [&](const Stmt *At) {
+             return At->as<Access>()->At == S.access().At;
+           });
+  });
+  if (View == Views.end())
+    View = Find([&](const BlockView &V) {
+      return areOfOneStencil(V.Uses.front(), S.Use);
+    });
+  if (View == Views.end())
+    View = Views.insert(View, {S.Array, {}, IsAsWritten});
+  addUse(*View, S.Use);
+  if (IsAsWritten || View->Indices.contains(S.At))
+    return;
+  for (const Subscript &Each : S.Use.Dimensions)
+    View->Indices[S.At].push_back(Each.Index);
+  View->Pointer.Name =
+      "looplift_block" + std::to_string(View - Views.begin() + 1);
+  View->Pointer.Is = Variable::Kind::Pointer;
+  View->Pointer.Type = S.access().Type;
+}
+
+static bool areNamesClear(const Draft &D) {
+  return llvm::all_of(D.Kernels,
+                      [](const Kernel &K) { return hasClearNames(K.loop()); });
+}
+
 std::vector<std::pair<const Stmt *, BlockView::Use>>
 findViews(Draft &D, Decomposition &Into) {
   const KernelLaunch &L = D.Result.Launches.back();
-  const std::vector<Touch> Touches =
-      touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty());
-  const std::vector<Sighting> All = sightingsOf(D, Into, Touches);
-  const bool AreNamesClear = llvm::all_of(
-      D.Kernels, [](const Kernel &K) { return hasClearNames(K.loop()); });
+  const std::vector<Sighting> All = sightingsOf(
+      D, Into, touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty()));
+  const bool AreNamesClear = areNamesClear(D);
   std::set<const Variable *> AsWritten;
   for (const Sighting &S : All)
-    if (!AreNamesClear || !canRewrite(S))
+    if (!AreNamesClear || !canRewrite(S, S.In->loop()))
       AsWritten.insert(S.Array);
   std::vector<std::pair<const Stmt *, BlockView::Use>> Result;
   Into.Views.clear();
   for (const Sighting &S : All) {
-    auto Find = [&](auto Test) {
-      return llvm::find_if(Into.Views, [&](const BlockView &V) {
-        return V.Array == S.Array && Test(V);
-      });
-    };
-    // One text has one view.
-    auto View = Find([&](const BlockView &V) {
-      return AsWritten.contains(S.Array) ||
-             llvm::any_of(llvm::make_first_range(V.Indices),
-                          [&](const Stmt *At) {
-                            return At->as<Access>()->At == S.Of->access().At;
-                          });
-    });
-    if (View == Into.Views.end())
-      View = Find([&](const BlockView &V) {
-        return areOfOneStencil(V.Uses.front(), S.Use);
-      });
-    if (View == Into.Views.end())
-      View = Into.Views.insert(View, {S.Array});
-    addUse(*View, S.Use);
-    Result.emplace_back(S.Of->At, S.Use);
-    if (AsWritten.contains(S.Array) || View->Indices.contains(S.Of->At))
-      continue;
-    for (const Subscript &Each : S.Use.Dimensions)
-      View->Indices[S.Of->At].push_back(Each.Index);
-    View->Pointer.Name =
-        "looplift_block" + std::to_string(View - Into.Views.begin() + 1);
-    View->Pointer.Is = Variable::Kind::Pointer;
-    View->Pointer.Type = S.Of->access().Type;
+    addSighting(S, AsWritten.contains(S.Array), Into.Views);
+    Result.emplace_back(S.At, S.Use);
   }
   return Result;
+}
+
+/// The accesses in \p Code to the sections, but for those to the fields of
+/// \p Of.
+static Statements besideFields(const Draft &D, const Stmt &Code,
+                               const Stencil &Of) {
+  std::set<const Access *> OfFields;
+  for (const StencilStage &Stage : Of.Stages)
+    for (const FieldAccess &A : Stage.Accesses)
+      OfFields.insert(A.Is);
+  Statements Found;
+  forEach<Access>(Code, [&](const Stmt &At, const Access &A) {
+    if (A.At.isElement() && !OfFields.contains(&A) &&
+        llvm::any_of(D.Pointers.of(*A.At.Var, At), [&](const Variable *From) {
+          return D.Result.section(From);
+        }))
+      Found.push_back(&At);
+  });
+  return Found;
+}
+
+/// A short table, as for `w[j % 8]`, may as well be on every rank.
+static void joinCases(Subscript &S) {
+  constexpr int64_t Few = 4096;
+  if (S.Cases.size() > 1 && atMost(S.Values->length(), Few).isTrue())
+    S.Cases = {{.Offsets = *S.Values}};
+}
+
+/// Restates \p S, which follows some \p Loops of \p Stage, for the points of
+/// the grid.
+static void moveToGrid(Subscript &S, const StencilStage &Stage,
+                       const Statements &Loops) {
+  IndexCase &C = S.Cases.front();
+  if (C.Slope == 0)
+    return;
+  C.Loop = llvm::find(Stage.Loops, Loops[C.Loop]) - Stage.Loops.begin();
+  const Expr Shift = Stage.Shifts[C.Loop] * C.Slope;
+  C.Offsets = {C.Offsets.First - Shift, C.Offsets.Last - Shift};
+  const auto &[First, Last] = Stage.Domain.Sides[C.Loop];
+  if (!S.Values)
+    S.Values = {(C.Slope > 0 ? First : Last) * C.Slope + C.Offsets.First,
+                (C.Slope > 0 ? Last : First) * C.Slope + C.Offsets.Last};
+}
+
+const Stmt *findViews(Draft &D, const TiledTimeLoop &B, Decomposition &Into) {
+  const Stencil &Of = B.Overlapped->Of;
+  for (const TiledStatement &S : B.Statements)
+    if (!S.isStage() && S.Is != TiledStatement::Kind::Fused)
+      if (const Statements Own = besideFields(D, *S.Code, Of); !Own.empty())
+        return Own.front();
+  const bool AreNamesClear = areNamesClear(D);
+  for (const StencilStage &Stage : Of.Stages) {
+    const Stmt &Code = *B.Statements[Stage.Statement].Code;
+    Statements Loops = Stage.Loops;
+    llvm::erase(Loops, nullptr);
+    const Statements Accesses = besideFields(D, Code, Of);
+    if (Accesses.empty())
+      continue;
+    NestSubscripts Found = findSubscripts(Code, Loops, Accesses, D.S);
+    for (const Expr &Condition : Found.Requires)
+      if (isKnown(D, Condition))
+        require(D.Result.Guard, Condition);
+      else
+        return Accesses.front();
+    for (auto [At, Dimensions] : llvm::zip_equal(Accesses, Found.Each)) {
+      const Variable &Array = *At->as<Access>()->At.Var;
+      llvm::for_each(Dimensions, joinCases);
+      Sighting S{At, nullptr, &Array, {false, false, std::move(Dimensions)}};
+      if (!AreNamesClear || S.access().IsWrite || !D.Result.section(&Array) ||
+          D.Pointers.moves(Array) || !canRewrite(S, Code) ||
+          S.Use.Dimensions.size() > MostSplitDimensions ||
+          !llvm::all_of(S.Use.Dimensions, [&](const Subscript &Each) {
+            return Each.Cases.size() == 1 && isKnown(D, Each);
+          }))
+        return At;
+      for (Subscript &Each : S.Use.Dimensions)
+        moveToGrid(Each, Stage, Loops);
+      addSighting(S, /*IsAsWritten=*/false, Into.Views);
+    }
+  }
+  return nullptr;
+}
+
+Expr BlockView::elementOf(const Stmt &At, size_t Number) const {
+  Expr Element;
+  for (const auto &[Dimension, S, Index] :
+       llvm::enumerate(Uses.front().Dimensions, Indices.at(&At)))
+    Element = Element +
+              Index * (isFixedStride(S.Stride)
+                           ? S.Stride
+                           : Expr::opaque(viewStride(Number, Dimension), {}));
+  return Element;
 }
 
 static void narrow(Stmt &At, const Decomposition &Own) {
@@ -182,18 +285,9 @@ static void narrow(Stmt &At, const Decomposition &Own) {
     C.Start = Expr::opaque(C.Downward ? passHigh(Level) : passLow(Level), {});
     C.Limit = Expr::opaque(C.Downward ? passLow(Level) : passHigh(Level), {});
   }
-  for (const auto &[Number, View] : llvm::enumerate(Own.Views)) {
-    if (!View.Indices.contains(&At))
-      continue;
-    Expr Element;
-    for (const auto &[Dimension, S, Index] :
-         llvm::enumerate(View.Uses.front().Dimensions, View.Indices.at(&At)))
-      Element = Element +
-                Index * (isFixedStride(S.Stride)
-                             ? S.Stride
-                             : Expr::opaque(viewStride(Number, Dimension), {}));
-    At.as<Access>()->At = {&View.Pointer, {Element}};
-  }
+  for (const auto &[Number, View] : llvm::enumerate(Own.Views))
+    if (View.Indices.contains(&At))
+      At.as<Access>()->At = {&View.Pointer, {View.elementOf(At, Number)}};
   for (const auto &Child : At.Children)
     narrow(*Child, Own);
 }
@@ -209,7 +303,7 @@ static void narrowUnder(Stmt &At, const DataRegion &R) {
 
 void narrowToBlocks(Region &R, Schedule &Kernels, const DataPlan &Plan) {
   for (const DataRegion &Each : Plan.DataRegions) {
-    if (!Each.runsInPasses())
+    if (!Each.runsInPasses() || Each.onlyTiles())
       continue;
     narrowUnder(*R.Body, Each);
     // Tuning may have chosen loop nests, which the plan knows nothing of.

@@ -107,7 +107,7 @@ const char *findBrokenInvariant(const DataPlan &Plan, const Schedule &Kernels) {
     if ((R.Is == DataRegion::Kind::Own) == Plan.Kept.has_value())
       return "a data region and its plan disagree on who manages the data";
     for (const KernelLaunch &L : R.Launches)
-      Launches[L.Of] += R.Is != DataRegion::Kind::Announced;
+      Launches[L.Of] += R.launchesKernels();
   }
   return Plan.Refused.empty() && llvm::all_of(Kernels.Kernels,
                                               [&](const Kernel &K) {

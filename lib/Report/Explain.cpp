@@ -268,7 +268,8 @@ private:
       Result["not_contracted"] = std::move(Stored);
     if (const std::optional<Decomposition> &Own = R.OverRanks)
       Result["ranks"] =
-          text(!Own->WhyNotBlocks
+          text(R.onlyTiles() ? "each rank takes its blocks through the passes"
+               : !Own->WhyNotBlocks
                    ? "each rank runs a block of its iterations"
                    : (Own->Is == Decomposition::Kind::Whole
                           ? "the ranks that hold its output run all of it: "

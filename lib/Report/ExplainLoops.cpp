@@ -114,7 +114,7 @@ Phrases describeRestructuring(const SourceText &Source, const Kernel &K,
                               const DataPlan &Data) {
   for (const DataRegion &R : Data.DataRegions)
     for (const KernelLaunch &L : R.Launches)
-      if (L.Of == &K && R.Is != DataRegion::Kind::Announced)
+      if (L.Of == &K && R.launchesKernels())
         return describe(Source, L);
   return {};
 }

@@ -61,20 +61,25 @@ __attribute__((unused)) static void looplift_close_fields(const looplift_field *
   while (count-- > 0)
     if (fields[count].block) looplift_deallocate(fields[count].block, looplift_gpu());
 }
-/* Finds the fields on the device, and gives each live one a spare that is aligned alike. */
-__attribute__((unused)) static int looplift_open_fields(looplift_field *fields, int count) {
-  /* The offload runtime complains of each failure, so none is repeated. */
-  static __thread long refused = __LONG_MAX__;
-  const long alignment = 256;
-  long bytes = 0;
+__attribute__((unused)) static int looplift_measure_fields(looplift_field *fields, int count) {
   int i, j;
   for (i = 0; i < count; i++) {
     if (!fields[i].size) continue;
     if (!looplift_measure_field(&fields[i])) return 0;
     for (j = 0; j < i; j++)
       if (fields[j].size && looplift_fields_meet(&fields[i], &fields[j])) return 0;
-    bytes += fields[i].is_live * fields[i].length_written * fields[i].size;
   }
+  return 1;
+}
+/* Finds the fields on the device, and gives each live one a spare that is aligned alike. */
+__attribute__((unused)) static int looplift_open_fields(looplift_field *fields, int count) {
+  /* The offload runtime complains of each failure, so none is repeated. */
+  static __thread long refused = __LONG_MAX__;
+  const long alignment = 256;
+  long bytes = 0;
+  int i;
+  if (!looplift_measure_fields(fields, count)) return 0;
+  for (i = 0; i < count; i++) bytes += fields[i].is_live * fields[i].length_written * fields[i].size;
   for (i = 0; i < count && bytes < refused; i++) {
     looplift_field *f = &fields[i];
     const long skipped = f->first_written * f->size;

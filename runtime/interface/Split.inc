@@ -27,8 +27,8 @@ typedef struct {
   int (*ask_mpi)(void);
   int is_mpi_aware;
 } looplift_split_device;
-/* The element whose indices are all 0, and the strides in elements. */
-typedef struct { char *at; long stride[LOOPLIFT_MOST_DIMENSIONS]; } looplift_split_pointer;
+/* The element whose indices are all 0, the strides in elements, and the bytes from there to the spare, if there is one. */
+typedef struct { char *at; long stride[LOOPLIFT_MOST_DIMENSIONS], to_spare; } looplift_split_pointer;
 /* One pass. Unless it counts, it repeats iterations of other ranks, and what it reduces is to be dropped. */
 typedef struct {
   long low[LOOPLIFT_MOST_DIMENSIONS], high[LOOPLIFT_MOST_DIMENSIONS];
@@ -56,6 +56,13 @@ void looplift_split_access(int how);
 void looplift_split_dimension(long stride, int is_fixed, long least, long greatest);
 /* The index may be the counter of that loop times `slope`, plus anything from `first` to `last`. */
 void looplift_split_index(int loop, long slope, long first, long last);
+/* The kernel takes several steps in overlapped tiles, which own so many iterations of this loop. It writes to spares, which
+   then take the place of the blocks. */
+void looplift_split_tile(int loop, long owned);
+/* Whether all ranks are able to run such a kernel, and whether all have room for the spares of the one just described. */
+int looplift_split_may_tile(int is_able);
+int looplift_split_spares_fit(void);
+void looplift_split_drop_spares(void);
 /* While this returns 1, the kernel is to run a pass. */
 int looplift_split_pass(looplift_split_share *now);
 /* While this returns 1, `other` is to be combined into `value`. After that, all ranks have the same value. */

@@ -124,6 +124,14 @@ static bool findRoom(Block &New) {
   return false;
 }
 
+bool hasRoom(int Device, size_t Size) {
+  Block Trial{.Device = Device, .Name = {}, .Capacity = capacityFor(Size)};
+  findRoom(Trial);
+  if (Trial.Base)
+    freeBlock(Trial);
+  return Trial.Base;
+}
+
 static std::string placeText(const Site &Where) {
   return Where.File.empty() ? ""
                             : std::string(Where.File) + ":" +

@@ -30,6 +30,9 @@ struct Block {
 std::optional<Block> allocate(const Site &Where, int Device, size_t Size,
                               const void *Like = nullptr);
 
+/// Whether so many bytes could be allocated. It reports nothing.
+bool hasRoom(int Device, size_t Size);
+
 /// Caches or frees a block, after a fence through \p Run unless that is null.
 /// The event has the block's name and the place of \p Where.
 void release(const Block &Old, const Site &Where, looplift_directive *Run);

@@ -45,6 +45,7 @@ Place Field::place() const {
 
 void Field::moveTo(int On, const Box &Room) {
   Device::get().endChain();
+  dropSpare();
   const Place Old = place();
   const Box Kept = common(Held, Room);
   const Buffer Earlier = std::exchange(
@@ -61,7 +62,7 @@ void Field::moveTo(int On) {
     moveTo(On, Held);
 }
 
-void Field::reserve(const Box &Part, const Reach &Halo, long Spare) {
+void Field::reserve(const Box &Part, const Reach &Halo, long Slack) {
   Box Whole = OnHost.bounds();
   Whole.Low[0] = Part.Low[0];
   Whole.High[0] = Part.High[0];
@@ -83,9 +84,23 @@ void Field::reserve(const Box &Part, const Reach &Halo, long Spare) {
   Later.Below[0] = Later.Above[0] =
       (2 * Cell[0]) + (Moves > ManyMoves ? Wanted.length(0) / 2 : 0);
   Reach Roomy = Widest;
-  Roomy.include(halo(Spare));
+  Roomy.include(halo(Slack));
   moveTo(Device::get().Number,
          hull(Held, Within(Block.grown(Roomy), Rows.grown(Later))));
+}
+
+void Field::makeSpare() {
+  Spare = Buffer(Storage.device(), bytes(), Name, OnHost.address(Held.Low));
+  Place Copy = place();
+  Copy.In.Origin += distanceToSpare();
+  Copies Batch;
+  Batch.add(Copy, place(), Held, Name);
+  Batch.finish();
+}
+
+long Field::distanceToSpare() const {
+  return runtime::rangeAt(Spare.bytes()).Begin -
+         runtime::rangeAt(Storage.bytes()).Begin;
 }
 
 Boxes Field::lacking(const Box &Part, const Reach &Halo) const {

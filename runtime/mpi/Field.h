@@ -55,10 +55,18 @@ public:
   size_t bytes() const { return Storage.size(); }
 
   /// Makes room on the device for the rank's part of \p Part, with \p Halo. If
-  /// it has to move, it leaves \p Spare cells more.
-  void reserve(const Box &Part, const Reach &Halo, long Spare);
+  /// it has to move, it leaves \p Slack cells more.
+  void reserve(const Box &Part, const Reach &Halo, long Slack);
   /// Moves this rank's part to the device of that number, or to the Host.
   void moveTo(int On);
+
+  /// A spare starts as a copy of the block, and ends if that is loaded or
+  /// moved. A kernel writes its results there, and the two then trade places.
+  bool hasSpare() const { return Spare.size() == Storage.size(); }
+  void makeSpare();
+  long distanceToSpare() const;
+  void turnToSpare() { std::swap(Storage, Spare); }
+  void dropSpare() { Spare = {}; }
 
   /// The parts of \p Part that are not known to be right within \p Halo.
   Boxes lacking(const Box &Part, const Reach &Halo) const;
@@ -113,7 +121,7 @@ private:
   /// The whole rows that kernels have touched, and this rank's part of them.
   Box Rows = Box::none(), Held = Box::none();
   unsigned Moves = 0;
-  Buffer Storage;
+  Buffer Storage, Spare;
 };
 
 } // namespace looplift::mpi

@@ -115,6 +115,7 @@ static void copyIn(Field &F, Range R) {
   if (!F.Seen.within(R).empty())
     Device::get().endChain();
   F.Seen.assign(R);
+  F.dropSpare();
   if (!F.Pinned.outside(R).empty())
     Pager::get().handOver(R, F);
   Copies Batch;
@@ -157,6 +158,7 @@ static void lendAllPages(Field &F) {
 
 void Fields::retire(Field &F) {
   Device::get().endChain();
+  F.dropSpare();
   gather(F, F.Used);
   Pager::get().unpin(F);
   F.Loaded = F.Paged;
@@ -201,6 +203,11 @@ bool Fields::lend(Range R, int Kinds, int Spared, int How) {
         F->Loaded.erase(Each);
   }
   return IsMeant;
+}
+
+void Fields::dropSpares() {
+  for (const auto &Each : All)
+    Each->dropSpare();
 }
 
 void Fields::discard(intptr_t Base) {

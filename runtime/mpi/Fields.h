@@ -19,6 +19,7 @@ public:
   /// See looplift_split_lend. Returns whether any field was meant.
   bool lend(Range R, int Kinds, int Spared, int How);
   void discard(intptr_t Base);
+  void dropSpares();
   bool empty() const { return All.empty(); }
   /// What this rank's blocks take.
   size_t bytes() const;

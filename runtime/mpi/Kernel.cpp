@@ -233,7 +233,10 @@ Shape View::shape(Cutter &Cuts, size_t MostAxes) const {
   View Alone = *this;
   std::erase_if(Alone.Cases,
                 [&](const Case &C) { return weightOf(C) < Weight; });
-  const std::optional<Mapping> Own = Alone.map(Result);
+  std::optional<Mapping> Own = Alone.map(Result);
+  // What looked like the start of a plane may be the end of some ghost cells.
+  if (!Own && std::exchange(Result.OnHost.Origin, Base) != Base)
+    Own = Alone.map(Result);
   if (!Own)
     return linear(Base, Bytes,
                   std::max(Main.Dimensions.front().Stride, 1L) * ElementSize,

@@ -9,6 +9,8 @@ namespace looplift::mpi {
 /// The iterations of one loop are at Low, Low + Stride and so on.
 struct Loop {
   long Low = 0, Count = 0, Stride = 1;
+  /// See looplift_split_tile. 0 for an ordinary kernel.
+  long Tile = 0;
 };
 
 struct Operand {
@@ -114,6 +116,7 @@ struct Kernel {
   std::vector<Operand> Operands;
   std::vector<View> Views;
 
+  bool writesSpares() const { return std::ranges::any_of(Loops, &Loop::Tile); }
   Box iterations() const {
     Box All;
     for (size_t L = 0; L < Loops.size(); ++L)

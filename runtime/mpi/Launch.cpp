@@ -26,6 +26,19 @@ long Launcher::chooseExtension(bool Repeats) {
   return Least > 0 ? Least : Repeats ? Current->Depth - 1 : 0;
 }
 
+bool Launcher::sparesFit(Plan &Shares) {
+  Current = &Shares;
+  reserve(Shares.extendedBy(0));
+  // Messages and launches allocate too.
+  constexpr size_t ForLaunches = 1 << 20, MessagesPerBlock = 8;
+  size_t Bytes = ForLaunches + (Data.bytes() / MessagesPerBlock);
+  for (const Field *F : Shares.withSpares())
+    Bytes += F->bytes();
+  if (Bytes < Refused && !runtime::hasRoom(Device::get().Number, Bytes))
+    Refused = Bytes;
+  return Bytes < Refused;
+}
+
 void Launcher::start(Plan &Shares, bool Repeats) {
   Current = &Shares;
   // Deep halos that come from the hosts need no messages.
@@ -46,6 +59,13 @@ void Launcher::start(Plan &Shares, bool Repeats) {
     reserve(*Extended);
   Messages.start(Shares, Extended->Needs);
   listPasses();
+  // The halos of the points that are never written have to be in a spare too.
+  Spared = Shares.withSpares();
+  for (Field *F : Spared)
+    if (!F->hasSpare()) {
+      Messages.arrive(/*Waits=*/true);
+      F->makeSpare();
+    }
 
   // A share of fewer bytes takes less time than the launches that divide it.
   constexpr long WorthOverlapping = 1 << 18;
@@ -95,14 +115,23 @@ void Launcher::listPasses() {
 }
 
 /// The iterations of \p Runs that need nothing which is on its way.
-Box Launcher::interiorOf(Box Runs) const {
+Box Launcher::interiorOf(const Box &Runs) const {
+  Box Inner = Runs;
   for (const Footprint &Own : Current->Footprints)
     for (const Image &Each : Own.Images)
-      if (Own.IsFar && meet(Each.Iterations, Runs))
+      if (Own.IsFar && meet(Each.Iterations, Inner))
         return Box::none();
       else if (Messages.awaits(*Own.In))
-        Runs = Each.staying(Runs, Own.In->Block);
-  return Runs;
+        Inner = Each.staying(Inner, Own.In->Block);
+  // A rim that is thinner than a tile would take as long as one.
+  for (size_t L = 0; L < Current->Of.Loops.size() && !Inner.empty(); ++L) {
+    const long Tile = Current->Of.Loops[L].Tile;
+    if (Inner.Low[L] > Runs.Low[L])
+      Inner.Low[L] = std::max(Inner.Low[L], Runs.Low[L] + Tile);
+    if (Inner.High[L] < Runs.High[L])
+      Inner.High[L] = std::min(Inner.High[L], Runs.High[L] - Tile);
+  }
+  return Inner;
 }
 
 /// Messages mostly arrive soon, and need MPI's help to. So a thin slice comes
@@ -175,7 +204,9 @@ void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
     const Plan::Placement &Own = Current->Placements[Pointers.size()];
     Pointers.push_back(
         Own.In ? V.pointer(Own.By, Own.In->OnHost, Own.In->place().In)
-               : looplift_split_pointer{Range{V.Base}.bytes(), {}});
+               : looplift_split_pointer{Range{V.Base}.bytes(), {}, 0});
+    if (Own.In && !Spared.empty())
+      Pointers.back().to_spare = Own.In->distanceToSpare();
   }
   for (const Footprint &Own : Current->Footprints)
     if (Own.IsFar && meet(Own.iterations(), Each.Runs))
@@ -188,6 +219,8 @@ void Launcher::describe(const Pass &Each, looplift_split_share &Now) {
 }
 
 void Launcher::finish() const {
+  for (Field *F : Spared)
+    F->turnToSpare();
   Copies Batch;
   for (const Footprint &Own : Current->Footprints) {
     Field &F = *Own.In;

@@ -9,6 +9,8 @@ namespace looplift::mpi {
 
 class Launcher {
 public:
+  /// Whether this rank has room for the blocks of \p Shares, and their spares.
+  bool sparesFit(Plan &Shares);
   /// Starts the exchange. \p Repeats says that the kernel has run before, with
   /// nothing since that would cut deep halos short.
   void start(Plan &Shares, bool Repeats);
@@ -27,7 +29,7 @@ private:
   void reserve(const Extension &Reach) const;
   long chooseExtension(bool Repeats);
   void listPasses();
-  Box interiorOf(Box Runs) const;
+  Box interiorOf(const Box &Runs) const;
   Box takeSlice();
   void describe(const Pass &Each, looplift_split_share &Now);
   void describeForChain(looplift_split_share &Now) const;
@@ -40,10 +42,13 @@ private:
   /// The last runs first.
   std::vector<Pass> Passes;
   bool MayQueue = false;
+  std::vector<Field *> Spared;
   /// What may run while the halos travel, and what has.
   Pass Interior{Box::none()};
   Box Done = Box::none();
   std::vector<looplift_split_pointer> Pointers;
+  /// The offload runtime complains of each failure, so none is repeated.
+  size_t Refused = SIZE_MAX;
 };
 
 } // namespace looplift::mpi

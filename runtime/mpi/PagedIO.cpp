@@ -157,6 +157,12 @@ ssize_t __pread64_chk(int File, void *Into, size_t Wanted, off_t At,
   return __pread_chk(File, Into, Wanted, At, Room);
 }
 
+size_t __fread_unlocked_chk(void *Into, size_t Room, size_t Size, size_t Count,
+                            FILE *Stream) {
+  requireRoom(Count, Size > 0 ? Room / Size : Count);
+  return fread_unlocked(Into, Size, Count, Stream);
+}
+
 size_t __fread_chk(void *Into, size_t Room, size_t Size, size_t Count,
                    FILE *Stream) {
   requireRoom(Count, Size > 0 ? Room / Size : Count);
@@ -164,9 +170,8 @@ size_t __fread_chk(void *Into, size_t Room, size_t Size, size_t Count,
 }
 
 int setvbuf(FILE *Stream, char *Room, int How, size_t Size) noexcept {
-  if (Room && isPaged(Room, Size))
-    Pager::get().keep(
-        looplift::runtime::rangeAt(Room, static_cast<intptr_t>(Size)));
+  keepOnHost(reinterpret_cast<uintptr_t>(Room), Room ? Size : 0,
+             /*IsUsedLater=*/true);
   return LOOPLIFT_REAL(setvbuf)(Stream, Room, How, Size);
 }
 }

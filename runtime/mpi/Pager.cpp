@@ -250,15 +250,18 @@ void Pager::erase(Array &Old) {
   munmap(Old.Bytes.bytes(), Old.Bytes.size());
 }
 
-/// The C library hands a long string straight to the kernel, which takes no
-/// faults.
+/// printf() hands a long string straight to the kernel, which takes no faults.
+/// A number such as 0.3 looks like text too, but repeats.
 static bool isText(Range R) {
   constexpr long Sample = 1024;
-  return std::all_of(R.bytes(), R.bytes() + Sample,
+  const char *Bytes = R.bytes();
+  return std::all_of(Bytes, Bytes + Sample,
                      [](unsigned char C) {
                        return C >= ' ' || ('\t' <= C && C <= '\r');
                      }) &&
-         std::memchr(R.bytes(), '\n', R.size());
+         (std::memchr(Bytes, '\n', Sample) ||
+          Bytes[0] == Bytes[sizeof(double) - 1] ||
+          std::memcmp(Bytes, Bytes + sizeof(double), Sample) != 0);
 }
 
 void Pager::evict(long Id) {
@@ -295,12 +298,13 @@ void Pager::evict(long Id) {
     drop(P.bytes());
 }
 
-void Pager::keep(Range R) {
+void Pager::keep(Range R, bool IsUsedLater) {
   if (!isPaged(R))
     return;
   const std::lock_guard Guard(Lock);
   for (const PageRef P : pagesIn(R)) {
     P.In->Stays = true;
+    P->Pins += IsUsedLater ? 1 : 0;
     fault(P.bytes().bytes());
   }
 }

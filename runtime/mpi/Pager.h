@@ -37,8 +37,9 @@ public:
   bool isPaged(Range R) const;
   /// Returns false if the fault is not the pager's.
   bool fault(const void *Address);
-  /// The kernel or the C library uses \p R at any time, so it has to stay.
-  void keep(Range R);
+  /// Brings \p R back, for the kernel to use. With \p IsUsedLater, which all
+  /// ranks have to say, no field takes it away either.
+  void keep(Range R, bool IsUsedLater);
   /// Brings all pages back, and pages no further array.
   void stop();
 
@@ -133,6 +134,8 @@ private:
 
 /// Heap.cpp. Whether the program's calls of free() come to the pager.
 bool watchesHeap();
+/// KeptIO.cpp. Pager::keep(), if anything is paged.
+void keepOnHost(uintptr_t Start, size_t Size, bool IsUsedLater);
 /// Signals.cpp. Gives faults to the pager, and has a rank say why it dies.
 void watchSignals();
 

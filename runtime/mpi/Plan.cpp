@@ -76,6 +76,15 @@ bool Plan::writes(const Field &F) const {
   });
 }
 
+std::vector<Field *> Plan::withSpares() const {
+  std::vector<Field *> Found;
+  for (const Footprint &Own : Footprints)
+    if (Of.writesSpares() && writes(*Own.In) &&
+        std::ranges::count(Found, Own.In) == 0)
+      Found.push_back(Own.In);
+  return Found;
+}
+
 void Plan::chooseDriver() {
   std::tuple<bool, long, long> Best{false, 0, Endless};
   for (const Footprint &Own : Footprints)
@@ -144,6 +153,7 @@ bool Plan::isFar(const Footprint &Own, const std::vector<Box> &Runs) const {
       Driven && F.Used.size() * 2 * Ranks <= Driven->Used.size();
   const Reach Halo = reachOf(Own, F, Runs);
   if (Halo.empty() || IsSmall || Of.Views[Own.View].IsAsWritten ||
+      (Of.writesSpares() && writes(F)) ||
       std::ranges::any_of(Footprints, Clashes))
     return false;
   Box Whole = Own.of(All);
@@ -188,7 +198,8 @@ void Plan::planPatches(const std::vector<Box> &Runs) {
 long Plan::chooseDepth() const {
   constexpr long CachedBytes = 1 << 20, ShortMessage = 1 << 16;
   if (!Driver || !Driver->Writes || (Of.How & LOOPLIFT_HAS_RESULTS) ||
-      Of.Loops.empty() || std::ranges::any_of(Footprints, &Footprint::IsFar))
+      Of.writesSpares() || Of.Loops.empty() ||
+      std::ranges::any_of(Footprints, &Footprint::IsFar))
     return 0;
   long Side = Endless, Axes = 0;
   for (size_t D = 0; D < MostDimensions; ++D)

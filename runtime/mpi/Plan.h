@@ -63,6 +63,8 @@ public:
   /// Whether its fields are still those of the region.
   bool isCurrent() const;
   bool writes(const Field &F) const;
+  /// The fields that it writes, if it does so by way of spares.
+  std::vector<Field *> withSpares() const;
   Extension &extendedBy(long Cells);
 
   struct Placement {

@@ -3,6 +3,7 @@
 #include "mpi/Launch.h"
 #include "mpi/Objects.h"
 #include "mpi/Pager.h"
+#include "mpi/Settings.h"
 #include <list>
 #include <span>
 #include <unordered_map>
@@ -57,6 +58,19 @@ public:
     return Current != nullptr;
   }
 
+  Plan &plan() {
+    constexpr size_t MostPlans = 32;
+    if (Current)
+      return *Current;
+    if (Own->Plans.size() == MostPlans)
+      Own->Plans.pop_back();
+    Own->Plans.emplace_front(Key,
+                             std::make_unique<Plan>(Described, Running.Data));
+    Described.Views.clear();
+    Current = Own->Plans.front().second.get();
+    return *Current;
+  }
+
   bool pass(looplift_split_share &Now) {
     if (!std::exchange(IsRunning, true))
       start();
@@ -96,15 +110,7 @@ private:
   }
 
   void start() {
-    constexpr size_t MostPlans = 32;
-    if (!Current) {
-      if (Own->Plans.size() == MostPlans)
-        Own->Plans.pop_back();
-      Own->Plans.emplace_front(Key,
-                               std::make_unique<Plan>(Described, Running.Data));
-      Current = Own->Plans.front().second.get();
-      Described.Views.clear();
-    }
+    plan();
     Interruptions += Current->Depth == 0 ? 1 : 0;
     Running.start(*Current,
                   std::exchange(Own->LastRun, Interruptions) == Interruptions);
@@ -182,6 +188,26 @@ void looplift_split_index(int loop, long slope, long first, long last) {
       {static_cast<size_t>(loop), slope * Own.Stride, first + (slope * Own.Low),
        last + (slope * Own.Low)});
 }
+
+void looplift_split_tile(int loop, long owned) {
+  Call()->Described.Loops[loop].Tile = owned;
+}
+
+int looplift_split_may_tile(int is_able) {
+  const Call State;
+  return settings().Depth != 1 && World::get().agree(is_able != 0, "spares")
+             ? 1
+             : 0;
+}
+
+int looplift_split_spares_fit() {
+  const Call State;
+  return World::get().agree(State->Running.sparesFit(State->plan()), "spares")
+             ? 1
+             : 0;
+}
+
+void looplift_split_drop_spares() { Call()->Running.Data.dropSpares(); }
 
 int looplift_split_pass(looplift_split_share *now) {
   return Call()->pass(*now) ? 1 : 0;

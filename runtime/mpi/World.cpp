@@ -137,6 +137,18 @@ void World::meet(std::string_view Purpose) {
   wait(Pending, Purpose);
 }
 
+bool World::agree(bool Yes, std::string_view Purpose) {
+  step('a', 0);
+  Requests Pending(1);
+  {
+    const std::lock_guard Guard(Turn);
+    MPI_Iallreduce(MPI_IN_PLACE, &Yes, 1, MPI_C_BOOL, MPI_LAND, Ranks,
+                   Pending.data());
+  }
+  wait(Pending, Purpose);
+  return Yes;
+}
+
 void World::share(void *Bytes, size_t Count, std::string_view Purpose) {
   step('b', Count);
   Requests Pending;

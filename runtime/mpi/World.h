@@ -58,9 +58,11 @@ public:
   };
 
   /// Each is a step of its own. The first returns once all ranks have come to
-  /// it, and the second gives all the bytes of rank 0.
+  /// it, the second gives all the bytes of rank 0, and the third tells whether
+  /// all have said \p Yes.
   void meet(std::string_view Purpose);
   void share(void *Bytes, size_t Count, std::string_view Purpose);
+  bool agree(bool Yes, std::string_view Purpose);
   /// Whether this thread can take a step now.
   bool canMeetHere() const;
   bool isInChild() const;

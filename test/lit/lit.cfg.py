@@ -87,3 +87,6 @@ features = {
     "root": os.geteuid() == 0,
 }
 config.available_features.update(name for name, present in features.items() if present)
+
+config.environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", OMPI_MCA_btl="self,vader",
+                          OMPI_MCA_rmaps_base_oversubscribe="1", OMPI_MCA_mpi_yield_when_idle="1")

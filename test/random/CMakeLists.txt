@@ -29,6 +29,7 @@ looplift_random_test(random.hostile-simulated 85 --first 120 --count 120 --hosti
 if(TARGET loopliftMpi)
   looplift_random_test(random.mpi 70 --count 20 --steps --mpi)
   looplift_random_test(random.mpi-blocks 90 --count 30 --blocks --mpi)
+  looplift_random_test(random.mpi-stencils 30 --count 20 --stencils --simulate-mpi)
   looplift_random_test(random.mpi-regions 60 --first 50 --count 50 --mpi)
   # Ranks split no loop, so only fusion counts.
   looplift_random_test(random.mpi-combined 20 --count 10 --combined --mpi)

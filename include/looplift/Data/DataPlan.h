@@ -302,6 +302,11 @@ struct DataRegion {
   bool runsInPasses() const {
     return OverRanks && OverRanks->Is != Decomposition::Kind::Repeated;
   }
+  bool onlyTiles() const {
+    return OverRanks && OverRanks->Is == Decomposition::Kind::Tiles;
+  }
+  /// Each kernel is in one data region for which this holds.
+  bool launchesKernels() const { return Is != Kind::Announced && !onlyTiles(); }
   bool testsSize() const {
     return Worth && !Worth->alwaysPasses() && !OverRanks;
   }

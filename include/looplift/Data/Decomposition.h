@@ -20,13 +20,15 @@ struct BlockView {
   /// Section::Array.
   const Variable *Array = nullptr;
   std::vector<Use> Uses = {};
-  /// The accesses that get new subscripts, with their indices. Without any,
-  /// the kernel's text stays as it is, and so needs whole rows.
+  /// The kernel's text stays as it is, and so needs whole rows.
+  bool IsAsWritten = false;
+  /// Otherwise, the accesses that get new subscripts, with their indices.
   std::map<const Stmt *, std::vector<Expr>, ById> Indices = {};
-  /// What they go through, once narrowToBlocks() has run.
+  /// What they go through.
   Variable Pointer = {};
 
-  bool isAsWritten() const { return Indices.empty(); }
+  /// The subscript of Pointer for \p At, if this is the view of that number.
+  Expr elementOf(const Stmt &At, size_t Number) const;
 };
 
 struct Decomposition {
@@ -37,6 +39,11 @@ struct Decomposition {
     Whole,
     /// Every rank gathers all arrays on its host, and runs all of it.
     Repeated,
+    /// It is a time loop, whose overlapped tiles run on blocks. Its kernels
+    /// have
+    /// data regions of their own, for the steps that are left. Its views are
+    /// those of the arrays that it only reads, at the points of its grid.
+    Tiles,
   };
   Kind Is = Kind::Blocks;
   std::optional<Reason> WhyNotBlocks;

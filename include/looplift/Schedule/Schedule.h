@@ -47,7 +47,7 @@ struct ScheduleOptions {
 
   bool tilesTime() const {
     return For.Device != Target::Kind::Portable && !KeepsLoops &&
-           !KeepsKernelsApart && !Splits;
+           !KeepsKernelsApart && (!Splits || For.isGpu());
   }
   /// Whether a data manager may queue launches.
   bool chains() const {

@@ -24,13 +24,14 @@ from .gpu import RotatingChecker, SimulatorChecker
 from .instruments import InstrumentChecker
 from .program import Program, programs
 from .queueing import ChainChecker
-from .ranks import RanksChecker
+from .ranks import RanksChecker, SimulatedRanksChecker
 from .solvers import Blocks, Chains, Combined, Hostile, Idioms, Nests, Stencils, Threaded, TimeLoops
 from .tuning import TuningChecker
 
 CHECKERS: dict[str, type[Checker]] = {"tune": TuningChecker, "instrument": InstrumentChecker, "auto": AutoChecker,
                                       "mpi": RanksChecker, "simulate": SimulatorChecker, "asan": AddressChecker,
-                                      "rotate": RotatingChecker, "queue": ChainChecker}
+                                      "rotate": RotatingChecker, "queue": ChainChecker,
+                                      "simulate-mpi": SimulatedRanksChecker}
 KINDS: dict[str, type[Program]] = {"steps": TimeLoops, "nests": Nests, "combined": Combined, "threads": Threaded,
                                    "hostile": Hostile, "idioms": Idioms, "stencils": Stencils, "chains": Chains,
                                    "blocks": Blocks}
@@ -135,6 +136,8 @@ def _parse_arguments() -> argparse.Namespace:
     checks.add_argument("--simulate", action="store_true",
                         help="run on the GPU simulator instead, with sm_90 in place of the target cpu")
     checks.add_argument("--rotate", action="store_true", help="the same, with another variant at each launch")
+    checks.add_argument("--simulate-mpi", action="store_true", dest="simulate-mpi",
+                        help="split the kernels over ranks that each have a simulated GPU")
     checks.add_argument("--queue", action="store_true",
                         help="build with no copies, and run in chains; only those count as launching")
     checks.add_argument("--asan", action="store_true",

@@ -92,9 +92,7 @@ class Stencils(Solvers):
         return stencils.time_loop(self.seed, index, self.cpp)
 
     def launched(self, index: int, translation: str, log: str) -> bool:
-        """Only a pass of several steps counts, but ranks have none."""
-        if "looplift_split_begin" in translation:
-            return super().launched(index, translation, log)
+        """Only a pass of several steps counts."""
         lines = owners(translation)
         return any(lines[int(number) - 1][0] == index and "num_teams(looplift_tiles)" in lines[int(number) - 1][1]
                    for number in set(re.findall(r"Launching kernel \S+_l(\d+)", log)))
