@@ -5,8 +5,10 @@ namespace looplift {
 
 std::string managerCall(const DataRegion &R) {
   return !R.OverRanks       ? "looplift_keep(looplift_needs)"
-         : R.runsInPasses() ? "looplift_on_ranks(0)"
-                            : "looplift_on_ranks(1)";
+         : R.runsInPasses() ? "looplift_on_ranks(LOOPLIFT_IN_BLOCKS)"
+         : R.OverRanks->SuitsHosts
+             ? "looplift_on_ranks(LOOPLIFT_GATHERED_UNLESS_PAGED)"
+             : "looplift_on_ranks(LOOPLIFT_GATHERED)";
 }
 
 /// \p Asks is the start of a call that finds out whether something fits.

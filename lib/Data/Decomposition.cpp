@@ -118,6 +118,18 @@ static bool loadsBounds(const Kernel &K, const Decomposition &Own) {
          });
 }
 
+/// Whether it writes no array, and does a fixed amount of work at each point.
+static bool onlySumsUp(const DataRegion &R) {
+  return llvm::none_of(R.Sections, std::mem_fn(&Section::IsWritten)) &&
+         llvm::none_of(R.Rows, std::mem_fn(&RowSection::IsWritten)) &&
+         !findIn(R.Code, [&](const Stmt &At) {
+           return At.as<Loop>() &&
+                  !llvm::is_contained(R.Launches.back().Of->Nest, &At) &&
+                  !(At.counting() &&
+                    withoutAssumptions(tripCount(*At.counting())).constant());
+         });
+}
+
 static bool repeat(Draft &D, Reason Why) {
   Decomposition &Own = *D.Result.OverRanks;
   Own = {Decomposition::Kind::Repeated,
@@ -127,7 +139,8 @@ static bool repeat(Draft &D, Reason Why) {
          Own.Written,
          {},
          {},
-         {}};
+         {},
+         onlySumsUp(D.Result)};
   const LoopFacts &Facts = D.Result.Launches.back().Of->Facts;
   return (Facts.Atomics.empty() && Facts.ArrayReductions.empty() &&
           llvm::none_of(Facts.Reductions,
@@ -188,6 +201,9 @@ std::vector<Diagnostic> findPoorSplits(const DataPlan &Plan) {
            Own.Is == Decomposition::Kind::Whole
                ? "each rank that holds any of its output receives all that it "
                  "uses, and runs all of it"
+           : Own.SuitsHosts
+               ? "if any array is large, each host runs all of it; otherwise "
+                 "every rank gathers all arrays, and runs it on its device"
                : "before each launch every rank gathers all arrays; each then "
                  "copies them to its device and runs all of it"});
     }

@@ -77,6 +77,8 @@ void looplift_split_discard(const void *array);
 int looplift_split_clip_to_object(const void *inside, const void *array, long size, long *first, long *length);
 int looplift_rank(void);
 int looplift_split_is_paged(const void *address);
+/* Whether the hosts still hold only a part of some array. */
+int looplift_split_pages_any(void);
 /* From here on, each host holds all of its memory. */
 void looplift_split_gather_all(void);
 #ifdef __cplusplus

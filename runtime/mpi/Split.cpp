@@ -282,6 +282,16 @@ int looplift_split_is_paged(const void *address) {
   return Pager::get().isPaged(looplift::runtime::rangeAt(address)) ? 1 : 0;
 }
 
+int looplift_split_pages_any() {
+  const Call State;
+  return World::get().agree(
+             Pager::TakesMore &&
+                 Pager::get().isPaged(looplift::runtime::Everywhere),
+             "pages")
+             ? 1
+             : 0;
+}
+
 void looplift_split_gather_all() {
   const Call State;
   Pager::get().stop();

@@ -58,6 +58,9 @@ struct Decomposition {
   std::set<const Variable *, ById> OnHost;
   /// The reads that make every rank need all of their array.
   std::vector<const Stmt *> ReadsAll;
+  /// It is Repeated, but only sums up its arrays. The hosts can do that page by
+  /// page, in about the time that it takes to gather them.
+  bool SuitsHosts = false;
 };
 
 /// The most loops and dimensions that the runtime knows of.
