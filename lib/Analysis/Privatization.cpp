@@ -19,7 +19,7 @@ bool isData(const Expr &E, const Model &M) {
 
 bool canShadow(const Variable &V, const Stmt &L) {
   return !V.IsTemporary && !V.Rows && !V.HasClassRows && !V.root().OnDevice &&
-         !(V.IsGlobal && !V.Within && V.IsUsedQualified) &&
+         !(V.IsGlobal && !V.Within && V.needsOwnName()) &&
          !findIn<Access>(L, [&](const Access &A) {
            return !A.IsWrite && A.Pointee.Var == &V && A.At.Var != &V &&
                   isOuter(*A.At.Var, L);
@@ -69,7 +69,7 @@ std::optional<WorkArray> asWorkArray(const Variable &V, const Accesses &Uses,
                                      const Stmt &L, bool IsLive, Model &M,
                                      std::vector<Expr> &Requires) {
   const InductionInfo &C = *L.counting();
-  if (!canShadow(V, L) || V.IsUsedQualified || !V.rowBytes().constant() ||
+  if (!canShadow(V, L) || V.needsOwnName() || !V.rowBytes().constant() ||
       !V.Type.IsTrivial || V.Type.HoldsAddress || llvm::all_of(Uses, isWrite) ||
       std::abs((C.Limit - C.Start).constant().value_or(Few)) < Few / 2 ||
       !llvm::all_of(Uses,

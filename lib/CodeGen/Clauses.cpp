@@ -78,7 +78,7 @@ Clauses collapse(size_t Loops) {
 }
 
 std::string reducedName(const Variable &V) {
-  return V.IsUsedQualified ? V.Name : localName(V);
+  return V.needsOwnName() ? V.Name : localName(V);
 }
 
 static bool isClass(const Variable &V) {

@@ -5,10 +5,8 @@ namespace looplift {
 
 std::string managerCall(const DataRegion &R) {
   return !R.OverRanks       ? "looplift_keep(looplift_needs)"
-         : R.runsInPasses() ? "looplift_on_ranks(LOOPLIFT_IN_BLOCKS)"
-         : R.OverRanks->SuitsHosts
-             ? "looplift_on_ranks(LOOPLIFT_GATHERED_UNLESS_PAGED)"
-             : "looplift_on_ranks(LOOPLIFT_GATHERED)";
+         : R.runsInPasses() ? "looplift_on_ranks(0)"
+                            : "looplift_on_ranks(1)";
 }
 
 /// \p Asks is the start of a call that finds out whether something fits.
@@ -133,6 +131,9 @@ std::vector<GuardTest> guardTests(const DataContext &In) {
                             toC(R.Worth->Accesses), toC(R.Worth->Launches),
                             toC(R.Worth->Bytes)),
                      TooSmallToGain, true});
+  if (R.OverRanks && R.OverRanks->SuitsHosts)
+    Tests.push_back({"!(looplift_kept3 && looplift_split_pages_any())",
+                     TooLargeToGather, true});
   if (R.TestsRoom)
     Tests.push_back({roomTest(In, "looplift_fits(looplift_to_map"),
                      "its data does not fit on the device", true});

@@ -185,12 +185,13 @@ private:
             for (int looplift_at = 0; looplift_at < {1}; ++looplift_at) {0}[looplift_at] += looplift_other[looplift_at];)",
                               Sums, T.Steps));
       }
+    const char *IfRoomy = "if (looplift_epoch == looplift_from && "
+                          "!looplift_split_spares_fit()) break;";
     return {format("const long looplift_epoch_end = looplift_epoch + {0};",
                    T.Steps),
             declareSums(T.Steps),
             announce(!Totals.empty()),
-            "if (looplift_epoch == looplift_from && "
-            "!looplift_split_spares_fit()) break;",
+            IfRoomy,
             block("while (looplift_split_pass(&looplift_now))",
                   {Saves, launch(!Totals.empty()), Restores}),
             Totals,

@@ -255,7 +255,7 @@ Code StreamingKernel::row() {
   for (unsigned Number = 0; Number < T.Steps; ++Number)
     Steps += step(Number);
   for (const RingKind &Kind : Rings) {
-    Code Turn = format("__typeof__({0}) looplift_oldest = {0};",
+    Code Turn = format("__auto_type looplift_oldest = {0};",
                        slot(Kind, Kind.second - 1));
     for (int64_t Age = Kind.second - 1; Age >= 0; --Age)
       Turn += format("{0} = {1};", slot(Kind, Age),
@@ -319,10 +319,9 @@ Code StreamingKernel::team() {
     Result += format("LOOPLIFT_OF_TEAM {0} looplift_rings{1}[{2}];", Kind.first,
                      Index, Gap + Count * Kind.second * T.SlotLength);
     for (int64_t Age = 0; Age < Kind.second; ++Age)
-      Result +=
-          format("__typeof__(&*looplift_rings{0}) {1} = looplift_rings{0} "
-                 "+ {2} + looplift_thread;",
-                 Index, slot(Kind, Age), Gap + Age * T.SlotLength);
+      Result += format("__auto_type {1} = looplift_rings{0} "
+                       "+ {2} + looplift_thread;",
+                       Index, slot(Kind, Age), Gap + Age * T.SlotLength);
   }
   Code Totals;
   for (const StageInstance &I : T.Instances)

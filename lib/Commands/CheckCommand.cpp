@@ -128,6 +128,7 @@ private:
           Program.LastLines.find({File, static_cast<unsigned>(First)});
       if (Last == Program.LastLines.end() ||
           Each.text("reason") == TooSmallToGain ||
+          Each.text("reason") == TooLargeToGather ||
           any_of(Launches,
                  [&](const tuning::Record &Launch) {
                    return Launch.text("file") == File &&

@@ -81,7 +81,7 @@ static bool canTakeAlong(const Variable &V, const Module &File) {
            isPlainNumber(V.Type);
   if (V.Is == Variable::Kind::Array && V.IsGlobal)
     return true;
-  if (V.IsUsedQualified && !V.IsConstant &&
+  if (V.needsOwnName() && !V.IsConstant &&
       (V.IsGlobal || V.Is == Variable::Kind::Array))
     return false;
   // A lambda cannot hold the lengths of variable rows.
@@ -213,7 +213,7 @@ static std::variant<QueuedLaunch, Remark> queue(Draft &D,
     Result.Inputs.erase(Sum.At.Var);
   for (const Variable *V : Result.Private) {
     Result.Inputs.erase(V);
-    if (V->Within || (V->IsGlobal && V->IsUsedQualified) ||
+    if (V->Within || (V->IsGlobal && V->needsOwnName()) ||
         (V->Is == Variable::Kind::Array &&
          !(D.Index.File.IsCxx && V->Bytes > 0)))
       return "has a copy of " + quote(V->Name) + " in each thread";

@@ -72,7 +72,9 @@ static std::optional<Reason> whyRepeated(const Draft &D) {
       return Reason{"it writes " + quote(Part.Array->Name) +
                     ", which holds pointers"};
   for (const Capture &C : L.Captures)
-    if (C.Section && C.Var->IsUsedQualified)
+    if (C.Section && llvm::any_of(D.Kernels, [&](const Kernel &K) {
+          return needsOwnName(*C.Var, K.loop());
+        }))
       return Reason{"it names " + quote(C.Var->Name) +
                     " with its scope, or takes its size"};
   return std::nullopt;

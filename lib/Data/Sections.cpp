@@ -319,7 +319,7 @@ bool settleCaptures(Draft &D) {
       C.IsShadowed = IsPointer ? C.IsExplicit &&
                                      (isMappedItself(*C.Var) || C.Var->IsFolded)
                                : IsReduced && C.Var->IsGlobal && !C.Var->Within;
-      if (C.IsShadowed && C.Var->IsUsedQualified)
+      if (C.IsShadowed && C.Var->needsOwnName())
         return D.fail(&L.Of->loop(),
                       "it names the global pointer " + quote(C.Var->Name) +
                           " with its scope; a local copy would do");

@@ -15,6 +15,12 @@ bool splitTiles(Draft &D) {
     if (Side.IsMapped && Side.IsWritten)
       return D.fail(nullptr, "only one rank would get what a probe writes to " +
                                  quote(Side.Array->Name));
+  for (const TiledStatement &S : B.Statements)
+    for (const Capture &C : B.Launch->Captures)
+      if (S.Is != TiledStatement::Kind::Host && C.Section &&
+          needsOwnName(*C.Var, *S.Code))
+        return D.fail(S.Code, "it names " + quote(C.Var->Name) +
+                                  " with its scope, or takes its size");
   if (const Stmt *Unsuited = findViews(D, B, *R.OverRanks))
     return D.fail(Unsuited, "its tiles cannot find " +
                                 quote(Unsuited->as<Access>()->Text) +

@@ -177,4 +177,16 @@ const Stmt *perfectlyNestedLoop(const Stmt &L) {
   return S->as<Loop>() && S->Source && !S->loop().Library ? S : nullptr;
 }
 
+bool needsOwnName(const Variable &V, const Stmt &Code) {
+  // Of a call such as memcpy(), only the operands are still in its loop.
+  const Algorithm *Call =
+      Code.as<Loop>() && Code.loop().Library ? &*Code.loop().Library : nullptr;
+  return V.IsUsedQualified || llvm::any_of(V.MeasuredAt, [&](unsigned At) {
+           auto Holds = [&](Span Text) { return Text.covers({At, At + 1}); };
+           return Call ? llvm::any_of(Call->Operands, Holds)
+                       : !Code.Source || Code.spelling().Text.empty() ||
+                             Holds(Code.spelling().Text);
+         });
+}
+
 } // namespace looplift

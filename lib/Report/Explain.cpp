@@ -381,10 +381,11 @@ void printTimeLoop(const Object &Loop, llvm::raw_ostream &OS) {
   if (Slopes)
     OS << "; each step shifts its rows by " << Slopes->front();
   else
-    OS << "; " << field(Loop, "steps") << " steps in a pass, by teams of "
-       << joined(Loop, "threads", " x ") << " threads that own "
-       << joined(Loop, "owned", " x ") << " columns and share "
-       << field(Loop, "shared_bytes") << " bytes";
+    OS << "; " << field(Loop, "steps")
+       << (field(Loop, "steps") == "1" ? " step" : " steps")
+       << " in a pass, by teams of " << joined(Loop, "threads", " x ")
+       << " threads that own " << joined(Loop, "owned", " x ")
+       << " columns and share " << field(Loop, "shared_bytes") << " bytes";
   if (Slopes && Slopes->size() > 1)
     OS << " and its columns by " << Slopes->back();
   if (!field(Loop, "tuned").empty())

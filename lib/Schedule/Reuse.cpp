@@ -25,9 +25,9 @@ bool canRespell(const Stmt &At, const Stmt &L) {
     if (Up->counting() && Up->Source)
       Around.push_back(Up);
   if (Text.empty() || !A.At.isWhole() || A.LeavesRow || V.Rows ||
-      V.IsTemporary || V.IsIterator || V.IsUsedQualified || V.root().OnDevice ||
-      !isOuter(V, L) || !isPlainNumber(A.Type) || A.Type.Name != V.Type.Name ||
-      A.At.Subscripts.size() != V.rank() ||
+      V.IsTemporary || V.IsIterator || needsOwnName(V, L) ||
+      V.root().OnDevice || !isOuter(V, L) || !isPlainNumber(A.Type) ||
+      A.Type.Name != V.Type.Name || A.At.Subscripts.size() != V.rank() ||
       !llvm::all_of(A.At.Subscripts,
                     [&](const Expr &E) { return isKnownInside(E, L, Around); }))
     return false;
@@ -289,8 +289,8 @@ private:
   }
 
   bool addTable(const Variable &V, const Statements &Reads) {
-    if (V.rank() != 1 || V.Within || V.Rows || V.IsUsedQualified ||
-        V.IsGlobal || V.IsReference || V.IsIterator || !isPlainNumber(V.Type))
+    if (V.rank() != 1 || V.Within || V.Rows || V.needsOwnName() || V.IsGlobal ||
+        V.IsReference || V.IsIterator || !isPlainNumber(V.Type))
       return false;
     Table New{&V, MaxTableLength, 0};
     for (const Stmt *At : Reads) {

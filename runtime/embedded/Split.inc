@@ -15,13 +15,12 @@ LOOPLIFT_HELPER void looplift_renew_loans(void) {
   long i;
   for (i = 0; i < k->shares; i++) looplift_watch_ranks(k, LOOPLIFT_ON_BORROW, k->shared[i].range, k->shared[i].how);
 }
-enum { LOOPLIFT_IN_BLOCKS, LOOPLIFT_GATHERED, LOOPLIFT_GATHERED_UNLESS_PAGED };
-/* Returns 0 if the hosts are to run the loop, as they do outside a region. */
-LOOPLIFT_HELPER int looplift_on_ranks(int how) {
-  if (!looplift_kept3 || (how == LOOPLIFT_GATHERED_UNLESS_PAGED && looplift_split_pages_any())) return 0;
+/* Returns 0 outside a region. */
+LOOPLIFT_HELPER int looplift_on_ranks(int gathers) {
+  if (!looplift_kept3) return 0;
   looplift_kept3->watch = looplift_watch_ranks;
   looplift_renew_loans();
-  if (how != LOOPLIFT_IN_BLOCKS) looplift_borrow_all(LOOPLIFT_EVICT), looplift_split_gather_all();
+  if (gathers) looplift_borrow_all(LOOPLIFT_EVICT), looplift_split_gather_all();
   return 1;
 }
 LOOPLIFT_HELPER void looplift_split_span(const char *name, const looplift_span *s, int how, int stays) {

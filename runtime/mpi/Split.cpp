@@ -195,6 +195,8 @@ void looplift_split_tile(int loop, long owned) {
 
 int looplift_split_may_tile(int is_able) {
   const Call State;
+  // An exception may have ended the last passes.
+  State->Running.Data.dropSpares();
   return settings().Depth != 1 && World::get().agree(is_able != 0, "spares")
              ? 1
              : 0;

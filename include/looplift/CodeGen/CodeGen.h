@@ -43,8 +43,10 @@ enum class Probes : std::uint8_t {
   Checks,
 };
 
-/// The one reason for a fallback that is a choice.
+/// The reasons for a fallback that are a choice.
 inline constexpr const char *TooSmallToGain = "it is too small to gain";
+inline constexpr const char *TooLargeToGather =
+    "it is not split, and the arrays are too large to gather";
 
 struct CodeOptions {
   Probes Probing = Probes::None;

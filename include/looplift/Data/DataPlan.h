@@ -333,7 +333,8 @@ struct DataRegion {
   bool isGuarded() const {
     return !Guard.empty() || testsMemory() || !NoAliasChecks.empty() ||
            !Distinct.empty() || TestsAtRegionStart || testsSize() ||
-           TestsRoom || llvm::any_of(Inspections, [](const Inspection &Each) {
+           (OverRanks && OverRanks->SuitsHosts) || TestsRoom ||
+           llvm::any_of(Inspections, [](const Inspection &Each) {
              return !Each.Separates.empty();
            });
   }

@@ -597,6 +597,9 @@ inline const Variable &counterOf(const Stmt &L) {
   return *L.counting()->Counter->Var;
 }
 
+/// Variable::needsOwnName(), for \p Code alone.
+bool needsOwnName(const Variable &V, const Stmt &Code);
+
 } // namespace looplift
 
 #endif

@@ -240,9 +240,11 @@ struct Variable {
   bool IsTemporary = false;
   /// Its value at the end of the region may be read.
   bool IsLiveOut = false;
-  /// No local pointer can take its name: code writes `scope::name`, or takes
-  /// its size.
+  /// Code writes `scope::name`, so no local can take its name.
   bool IsUsedQualified = false;
+  /// Where code takes the size of an array. A pointer cannot take its name
+  /// there.
+  std::vector<unsigned> MeasuredAt;
   bool IsScratch = false;
   /// In a called function: every caller gives it a scratch array, which nothing
   /// but this function uses.
@@ -271,6 +273,8 @@ struct Variable {
   /// For rows, the array that holds the first pointer on the way; else this
   /// one.
   const Variable &table() const { return Rows ? Rows->Table->table() : *this; }
+  /// Whether any code would change its meaning under a pointer of this name.
+  bool needsOwnName() const { return IsUsedQualified || !MeasuredAt.empty(); }
   /// No pointer or reference of the user's can lead to it.
   bool isInLibraryClass() const {
     return Within &&

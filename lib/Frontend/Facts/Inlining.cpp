@@ -147,7 +147,7 @@ private:
     }
     const clang::VarDecl *V = referencedVariable(E);
     const VariableUsage &Use = Uses.of(P);
-    if (!V || Use.IsAssigned || Use.Escapes || Use.IsMeasured ||
+    if (!V || Use.IsAssigned || Use.Escapes || !Use.Measures.empty() ||
         V->getType()->isReferenceType())
       return false;
     const bool IsSteady = Given->isArrayType() || Given.isConstQualified() ||

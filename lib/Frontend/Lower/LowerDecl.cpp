@@ -137,7 +137,10 @@ static void describe(Context &Cx, const VarDecl &D, Variable &V) {
   const VariableUsage &U = Cx.Uses.of(D);
   V.IsExposed = V.IsReference || U.Escapes || (U.IsCaptured && !V.IsConstant) ||
                 (V.IsGlobal && D.hasLinkage() && D.isExternallyVisible());
-  V.IsUsedQualified = V.Is == Variable::Kind::Array && U.IsMeasured;
+  if (V.Is == Variable::Kind::Array) {
+    V.IsUsedQualified = U.IsUnseen;
+    V.MeasuredAt = U.Measures;
+  }
   V.IsLiveOut = V.IsGlobal || V.IsExposed || U.IsCaptured ||
                 (Cx.Stack.isSpelled() && isLiveOut(Cx, D));
   V.MayBeInElement = V.IsReference && V.IsObject &&

@@ -218,7 +218,8 @@ private:
                Size && !Size->isArgumentType()) {
       visit(Size->getArgumentExpr(), Use::None);
       if (const clang::VarDecl *V = namedVariable(Size->getArgumentExpr()))
-        Result.Variables[V].IsMeasured = true;
+        Result.Variables[V].Measures.push_back(
+            File.Tokens.offset(Size->getOperatorLoc()));
     } else if (const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
                Unary && Unary->isIncrementDecrementOp()) {
       visit(Unary->getSubExpr(), Use::Update);
@@ -289,8 +290,8 @@ private:
 
 const VariableUsage &Usage::of(const clang::VarDecl &V) const {
   // System headers are not searched, so assume the worst of their variables.
-  static const VariableUsage Unseen{true, true, true, true, true,
-                                    true, {},   {},   0,    {}};
+  static const VariableUsage Unseen{true, true, true, true, true, true,
+                                    {},   {},   {},   0,    {}};
   static const VariableUsage Unused;
   const auto Found = Variables.find(V.getCanonicalDecl());
   if (V.getASTContext().getSourceManager().isInSystemHeader(V.getLocation()) ||

@@ -13,14 +13,14 @@ struct VariableUsage {
   bool Escapes = false;
   /// Some code writes it as `scope::name`.
   bool IsQualified = false;
-  /// It is the operand of `sizeof`.
-  bool IsMeasured = false;
+  /// Its uses are not known, so the lists below are empty.
+  bool IsUnseen = false;
   /// A lambda uses it.
   bool IsCaptured = false;
   /// For a container: code may write its elements.
   bool ElementsChange = false;
-  /// Offsets in the file.
-  std::vector<unsigned> Reads, Writes;
+  /// Offsets in the file. A measure is a `sizeof` of it.
+  std::vector<unsigned> Reads, Writes, Measures;
   unsigned LastUse = 0;
   /// Stretches of code that are entered only through an assignment to it.
   std::vector<Span> Assigned;

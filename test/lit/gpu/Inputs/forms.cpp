@@ -15,7 +15,7 @@ template <class T> static void show(const T *p, int count) {
 }
 static void floats() {
   static float u[2][12][36][40];
-  fill(&u[0][0][0][0], 2 * 12 * 36 * 40);
+  fill(&u[0][0][0][0], sizeof u / (sizeof(float)));
 #pragma looplift offload
   for (int t = 0; t < Steps; t++)
     for (int i = 1; i < 11; i++)
@@ -75,7 +75,7 @@ static void weights(int n, int m, const double *w, double *u, double *next) {
     std::swap(u, next);
   }
 }
-static void cells(int n, int m, int *now, int *next) {
+template <class T> void cells(int n, int m, T *now, T *next) {
 #pragma looplift offload
   for (int t = 0; t < Steps; t++) {
     for (int i = 1; i < n - 1; i++)
@@ -107,6 +107,8 @@ int main() {
   std::vector<int> now(N * M), later(N * M);
   fill(now.data(), N * M);
   cells(N, M, now.data(), later.data()), show(now.data(), N * M), show(later.data(), N * M);
+  std::vector<long> wide(now.begin(), now.end()), other(N * M);
+  cells(N, M, wide.data(), other.data()), show(wide.data(), N * M);
 #pragma looplift offload
   for (int round = 0; round < 2; round++)
     called(N, M, Steps, u, next);
