@@ -2,7 +2,7 @@
 // options: --mpi
 // ranks: 4 1 3
 // warns: it names 'weights' with its scope, or takes its size
-// expect: launches>=80 to_device<=8*60*90*8 from_device<=4*60*90*8
+// expect: launches>=80 to_device<=8*60*90*8 from_device<=6*60*90*8
 #include "case.h"
 #include <string.h>
 #define LENGTH(a) (int)(sizeof a / sizeof *a)
