@@ -41,15 +41,30 @@ private:
                : std::nullopt;
   }
 
+  /// \p E at the start of each inner loop whose two ends move with \p Counter,
+  /// as those of `for (k = i - 1; k <= i + 1; k++)` do.
+  Expr atWindowStart(const Expr &E, const Symbol &Counter) const {
+    return E.rewrite([&](const Atom &A) -> std::optional<Expr> {
+      if (!A.Sym || !A.Sym->isCounter() || !Whole.contains(*A.Sym->DefinedAt) ||
+          llvm::is_contained(Loops, A.Sym->DefinedAt))
+        return std::nullopt;
+      const InductionInfo &C = *A.Sym->DefinedAt->counting();
+      return follows(C.Start, Counter) && follows(C.Limit, Counter)
+                 ? std::optional(withoutAssumptions(C.Start))
+                 : std::nullopt;
+    });
+  }
+
   /// Gives \p Into the slope of the loop that \p Index follows most, and
   /// returns the rest of it.
   Expr takeSlope(const Expr &Index, IndexCase &Into) const {
     for (const auto &[Position, L] : llvm::enumerate(Loops)) {
       const Symbol &Counter = *L->counting()->Counter;
-      int64_t Slope = (Index.substitute(Counter, Expr(Counter) + 1) - Index)
+      const Expr First = atWindowStart(Index, Counter);
+      int64_t Slope = (First.substitute(Counter, Expr(Counter) + 1) - First)
                           .constant()
                           .value_or(0);
-      if (Slope == 0 && follows(Index, Counter))
+      if (Slope == 0 && follows(First, Counter))
         Slope = 1;
       if (std::abs(Slope) > std::abs(Into.Slope))
         Into = {1, static_cast<unsigned>(Position), Slope};

@@ -59,6 +59,9 @@ struct Source {
     for (const char *Macro : {"_GLIBCXX_ASSERTIONS", "_GLIBCXX_DEBUG"})
       File.HasCheckedLibrary |=
           Parsed.Context.Idents.get(Macro).hasMacroDefinition();
+    for (const auto &[Path, At] : Parsed.Input.RowUsers)
+      if (Path == Result.HeaderPath)
+        File.RowUsers.push_back(At);
     Result.MpiDeclaredAt = whereMpiIsDeclared(File);
     Uses = collectUsage(File);
     Uses.ReadsMathErrors |= Parsed.Input.Others.ReadsMathErrors;

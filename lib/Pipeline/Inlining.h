@@ -3,19 +3,9 @@
 #ifndef LOOPLIFT_LIB_PIPELINE_INLINING_H
 #define LOOPLIFT_LIB_PIPELINE_INLINING_H
 
-#include "Passes.h"
-#include "looplift/Frontend/Frontend.h"
+#include "PlannedSource.h"
 
 namespace looplift {
-
-/// One reading of a source, and its plans, which point into it.
-struct PlannedSource {
-  std::vector<Module> Files;
-  std::unique_ptr<PassRunner> Passes;
-  std::vector<FilePlan> Plans;
-};
-/// Gives nothing for a text with errors.
-using Planner = llvm::function_ref<std::optional<PlannedSource>(ParseInput)>;
 
 /// \p Written, which is of \p Input, or the same with the calls written out in
 /// each loop that is then tiled in time.

@@ -1,6 +1,7 @@
 #include "Passes.h"
 #include "Verifier.h"
 #include "looplift/Analysis/Assumptions.h"
+#include "looplift/Canonicalize/Digits.h"
 #include "looplift/Canonicalize/Values.h"
 #include "looplift/Pipeline/Pipeline.h"
 #include "looplift/Report/Dump.h"
@@ -34,6 +35,7 @@ llvm::ArrayRef<Pass> passes() {
       {"lower"}, // parse()
       {"sizes", equateSizes},
       {"values", +[](Region &R, Solver &) { propagateValues(R); }},
+      {"digits", +[](Region &R, Solver &) { recoverDigits(R); }},
       {"assumptions", settleAssumptions},
 
       {"kernels"}, // selectKernels()

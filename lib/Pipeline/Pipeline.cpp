@@ -3,6 +3,7 @@
 #include "Inlining.h"
 #include "Program.h"
 #include "Tuned.h"
+#include "Unflattening.h"
 #include "looplift/Frontend/Frontend.h"
 #include "looplift/Report/Explain.h"
 #include "looplift/Support/Files.h"
@@ -79,6 +80,23 @@ static std::vector<FilePlan> planFiles(std::vector<Module> &Files,
       });
 }
 
+/// Adds to ParseInput::RowUsers, and returns whether there was more.
+static bool noteRowUsers(llvm::ArrayRef<FilePlan> Plans,
+                         std::set<FilePlace> &Into) {
+  const size_t Before = Into.size();
+  for (const FilePlan &File : Plans)
+    for (const RegionPlan &Plan : File.Regions)
+      for (const LoopVerdict &V : Plan.Kernels.Verdicts)
+        if ((V.Is == LoopVerdict::Kind::Kernel ||
+             V.Is == LoopVerdict::Kind::Host) &&
+            findIn<Access>(*V.Loop, [](const Access &A) {
+              return A.At.Var && A.At.Var->Rows &&
+                     A.At.Var->table().Type.Is == ValueType::Kind::Other;
+            }))
+          Into.emplace(File.Of->HeaderPath, V.Loop->At);
+  return Into.size() > Before;
+}
+
 static std::optional<PlannedSource> planSource(ParseInput Input,
                                                const SourceJob &Job,
                                                const TranslateOptions &Options,
@@ -91,7 +109,8 @@ static std::optional<PlannedSource> planSource(ParseInput Input,
       return std::nullopt;
     Result.Passes = std::make_unique<PassRunner>(Options.DumpAfter);
     Result.Plans = planFiles(Result.Files, *Result.Passes, Job, Options);
-  } while (learn(Result.Plans, Options.Adopts, Input.Learnt));
+  } while (learn(Result.Plans, Options.Adopts, Input.Learnt) ||
+           (Options.Splits && noteRowUsers(Result.Plans, Input.RowUsers)));
   return Result;
 }
 
@@ -145,14 +164,16 @@ static std::optional<Translation> runStages(const SourceJob &Job,
       planSource(Input, Job, Options, Diagnostics);
   if (!Written)
     return std::nullopt;
+  auto Replan = [&](ParseInput Changed) {
+    llvm::raw_null_ostream Unheard;
+    return planSource(std::move(Changed), Job, Options, Unheard);
+  };
+  if (Options.Splits)
+    Written = unflattenLoops(std::move(*Written), Input, Replan);
   // What is inferred is known by its place in the file.
-  auto [Files, Passes, Plans] =
-      !scheduleOptions(Options).tilesTime() || Options.Adopts.any()
-          ? std::move(*Written)
-          : inlineSteps(std::move(*Written), Input, [&](ParseInput Inlined) {
-              llvm::raw_null_ostream Unheard;
-              return planSource(std::move(Inlined), Job, Options, Unheard);
-            });
+  if (scheduleOptions(Options).tilesTime() && !Options.Adopts.any())
+    Written = inlineSteps(std::move(*Written), Input, Replan);
+  auto &[Files, Passes, Plans] = *Written;
   Translation Result;
   if (Options.Tuning.isUsed())
     Result.Tunable = applyTuning(Plans, Job, Options);

@@ -165,7 +165,7 @@ long Pager::victim() {
   const size_t Room = LeastWindow + (2 * Arrays.size());
   for (; !IsStopped && Window.size() >= Room; Window.pop_front())
     if (const PageRef P = pageWithId(Window.front());
-        P.In && !P.In->Stays && P->Pins == 0)
+        P.In && !P.In->Stays && !P.In->IsHeld && P->Pins == 0)
       return P.id();
   return Endless;
 }
@@ -201,8 +201,6 @@ bool Pager::fault(const void *Address) {
 
 /// Other threads must not see the page until it is whole.
 void Pager::restore(PageRef P) {
-  // Host code that keeps coming back to an array had better have all of it.
-  constexpr size_t MostSweeps = 16;
   if (P->Is <= Page::State::Here)
     return;
   World &Ranks = World::get();
@@ -226,8 +224,37 @@ void Pager::restore(PageRef P) {
   }
   require(mremap(Bytes, Own.size(), Own.size(), MREMAP_MAYMOVE | MREMAP_FIXED,
                  Own.bytes()) != MAP_FAILED);
-  P.In->Stays |= ++P.In->Returns > MostSweeps * P.In->Pages.size();
   arrived(P);
+}
+
+/// Host code that keeps coming back to an array, as a loop across its rows
+/// does, had better have all of it. One that is held takes no faults, so the
+/// sign that the hosts are done with it is that they turn to another.
+void Pager::bringBack(PageRef P) {
+  constexpr size_t MostSweeps = 16, MostHolds = 4;
+  if (P->Is <= Page::State::Here)
+    return;
+  Array &Own = *P.In;
+  const size_t Enough = MostSweeps * Own.Pages.size();
+  if (!Own.IsHeld && ++Own.Returns == Enough / 2) {
+    std::map<long, Array *> Held;
+    for (const auto &[End, Each] : Arrays)
+      if (Each->IsHeld && Each->Holds < MostHolds)
+        Held[Each->Id] = Each.get();
+    for (const auto &[Id, Each] : Held)
+      letGo(*Each);
+  } else if (!Own.IsHeld && Own.Returns > Enough) {
+    Own.IsHeld = true;
+    ++Own.Holds;
+  }
+  restore(P);
+}
+
+void Pager::letGo(Array &Held) {
+  Held.IsHeld = false;
+  Held.Returns = 0;
+  for (const PageRef P : pagesIn(Held.Bytes))
+    evict(P.id());
 }
 
 void Pager::restoreAll() {
@@ -271,7 +298,7 @@ void Pager::evict(long Id) {
   const bool IsHere = P.In && P->Is == Page::State::Here && !P.In->IsFreed;
   if (IsHere && !P->Source && isText(P.bytes()))
     P.In->Stays = true;
-  const bool MayLeave = IsHere && P->Pins == 0 && !P.In->Stays && !IsStopped;
+  const bool MayLeave = IsHere && P->Pins == 0 && !P.In->Stays && !P.In->IsHeld && !IsStopped;
   size_t Hash = 0;
   if (MayLeave) {
     protect(P.bytes(), PROT_READ);

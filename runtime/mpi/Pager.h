@@ -67,8 +67,11 @@ private:
     Range Bytes;
     long PageBytes = 0;
     std::vector<Page> Pages;
-    size_t Returns = 0;
     bool IsFreed = false, Stays = false;
+    /// The same on all ranks. It is held on the hosts while their code keeps
+    /// coming back to it.
+    size_t Returns = 0, Holds = 0;
+    bool IsHeld = false;
   };
   struct PageRef {
     Array *In = nullptr;
@@ -98,6 +101,9 @@ private:
   void forget(PageRef P);
   long victim();
   void restore(PageRef P);
+  /// Restores a page that a host has asked for.
+  void bringBack(PageRef P);
+  void letGo(Array &Held);
   void restoreAll();
   void evict(long Id);
   void erase(Array &Old);

@@ -27,7 +27,7 @@ bool Pager::hasOutcome(bool Waits) {
       evict(Outcome.Victim);
     const PageRef Wanted = pageWithId(Outcome.Wanted);
     if (Wanted.In)
-      restore(Wanted);
+      bringBack(Wanted);
     else if (Outcome.Wanted != Endless)
       World::get().abort("another rank has other large arrays than this one");
     if (Outcome.MinusStops < 0)

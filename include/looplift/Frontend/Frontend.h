@@ -21,6 +21,9 @@ struct ParseInput {
   InferenceFeedback Learnt = {};
   /// Every rank of an MPI job is going to run the program.
   bool IsForRanks = false;
+  /// Loops that follow pointers in a table of objects, which no split kernel
+  /// can. An element that is named ahead of one is an object by itself.
+  std::set<FilePlace> RowUsers = {};
   /// Set if the user's build has no OpenMP. The files that test `_OPENMP` or
   /// have directives are then read without them, and put here by real path.
   std::map<std::string, std::string> *Dormant = nullptr;

@@ -320,6 +320,8 @@ struct Loop {
   Span Header;
   /// The first part of that, if it has one.
   Span Initializer;
+  /// The integer in a test of the form `counter < bound`.
+  Span Bound;
   /// A test that OpenMP accepts only once it is solved for the counter.
   Span IrregularTest;
   /// An initialiser such as `{0}`, which OpenMP wants as `= 0`.

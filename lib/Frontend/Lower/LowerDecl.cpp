@@ -249,13 +249,17 @@ void declarations(Context &Cx, const DeclStmt &S) {
   }
 }
 
-/// Whether a local name for an element of type \p T, such as one level of a
-/// multigrid, is best taken for an object by itself, as a parameter is. Outside
-/// all loops, no kernel can need to pick the element.
-static bool namesPickedObject(Context &Cx, QualType T) {
-  return !Cx.Site.Marker && !Cx.Stack.inCallee() &&
-         Cx.Stack.top().Breakable.empty() && isObjectType(T) &&
-         holdsAddress(T) && !containerOf(T);
+/// Whether the local name \p D for an element of type \p T, such as one level of
+/// a multigrid, is best taken for an object by itself, as a parameter is. No
+/// kernel can need to pick the element outside all loops, or ahead of a loop that is in no kernel.
+static bool namesPickedObject(Context &Cx, const VarDecl &D, QualType T) {
+  if (Cx.Stack.inCallee() || !isObjectType(T) || !holdsAddress(T) ||
+      containerOf(T))
+    return false;
+  const Span Scope{Cx.Tokens.offset(D.getLocation()), Cx.Here.BlockEnd};
+  return (!Cx.Site.Marker && Cx.Stack.top().Breakable.empty()) ||
+         llvm::any_of(Cx.File.RowUsers,
+                      [&](unsigned At) { return Scope.covers({At, At}); });
 }
 
 static Variable &declareName(Context &Cx, const VarDecl &D, QualType T,
@@ -295,7 +299,7 @@ static void declareReference(Context &Cx, const VarDecl &D,
                             ? Target.Var->IsRebound
                             : Target.isElement() && C && !C->IsEmbedded &&
                                   !holdsAddress(C->Element);
-  const bool IsPicked = Target.isElement() && namesPickedObject(Cx, T);
+  const bool IsPicked = Target.isElement() && namesPickedObject(Cx, D, T);
   if ((IsChosen || IsPicked) && !Cx.Stack.inCallee() && !D.isImplicit()) {
     Variable &V = declareName(Cx, D, T);
     V.IsReference = V.IsRebound = true;
@@ -344,7 +348,7 @@ void declare(Context &Cx, const VarDecl &D) {
   }
   const Place Own{&declareName(Cx, D, T, /*IsOwner=*/true)};
   if (Init && T->isPointerType() &&
-      namesPickedObject(Cx, T->getPointeeType())) {
+      namesPickedObject(Cx, D, T->getPointeeType())) {
     const Value First = value(Cx, Init);
     store(Cx, Own, First.Pointee.isElement() ? Value{} : First, T);
   } else if (Init) {

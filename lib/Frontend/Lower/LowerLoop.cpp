@@ -100,6 +100,8 @@ static void rangeLoop(Context &Cx, const CXXForRangeStmt &For, Stmt &Node) {
 }
 
 void loopStatement(Context &Cx, const clang::Stmt *S, Stmt &Node) {
+  const SaveAndRestore End(Cx.Here.BlockEnd, Node.Source ? Node.Source->Text.End
+                                                         : Cx.Here.BlockEnd);
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
     rangeLoop(Cx, *Range, Node);
     return;

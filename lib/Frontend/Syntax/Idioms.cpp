@@ -107,6 +107,12 @@ void describeHeader(const clang::ForStmt &For, const ParsedFile &File,
     if (L.IrregularTest.empty())
       L.WhyNotCanonical = "its test is in a macro, and is not of the form "
                           "'counter < bound'";
+  } else if (const auto *Test =
+                 dyn_cast<BinaryOperator>(For.getCond()->IgnoreParens());
+             Test && Test->getOpcode() == clang::BO_LT &&
+             namedVariable(Test->getLHS()) == Counter &&
+             Test->getRHS()->getType()->isIntegerType()) {
+    L.Bound = File.Tokens.ownText(Test->getRHS()->getSourceRange());
   }
 }
 

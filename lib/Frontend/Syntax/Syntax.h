@@ -30,6 +30,8 @@ struct ParsedFile {
   /// Null unless regions are inferred.
   const Conversion *Converted = nullptr;
   HeapOrigins *Heap = nullptr;
+  /// Those of ParseInput::RowUsers that are in this file.
+  std::vector<unsigned> RowUsers;
   /// The C++ library checks subscripts, as with _GLIBCXX_ASSERTIONS.
   bool HasCheckedLibrary = false;
   /// By the location of the `if` that carries a pragma's operands.
