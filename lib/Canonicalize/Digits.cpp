@@ -31,9 +31,8 @@ static std::optional<LastDigit> lastDigit(const Expr &Number, const Stmt &At) {
 }
 
 /// Nothing unless \p Number is made of digits, and \p Divisor of their radices.
-static std::optional<Division> divideDigits(const Expr &Number,
-                                            const Expr &Divisor,
-                                            const Stmt &At) {
+static std::optional<Division>
+divideDigits(const Expr &Number, const Expr &Divisor, const Stmt &At) {
   if (Number.isFalse())
     return Division{0, 0};
   const std::optional<LastDigit> Last = lastDigit(Number, At);
@@ -44,10 +43,10 @@ static std::optional<Division> divideDigits(const Expr &Number,
       Last && Rest ? divideDigits(Last->Higher, *Rest, At) : std::nullopt;
   if (!Higher)
     return std::nullopt;
-  return Divisor == 1 ? Division{Number, 0}
-                      : Division{Higher->Quotient,
-                                 Higher->Remainder * Last->Radix +
-                                     Last->Counter};
+  return Divisor == 1
+             ? Division{Number, 0}
+             : Division{Higher->Quotient,
+                        Higher->Remainder * Last->Radix + Last->Counter};
 }
 
 static void recover(Expr &E, const Stmt &At) {
@@ -68,9 +67,8 @@ static void recover(Expr &E, const Stmt &At) {
           Assumed = both(Assumed, Part.Args[1]);
         return false;
       });
-    return provided(A.Is == Atom::Kind::Rem ? Parts->Remainder
-                                            : Parts->Quotient,
-                    Assumed);
+    return provided(
+        A.Is == Atom::Kind::Rem ? Parts->Remainder : Parts->Quotient, Assumed);
   });
 }
 
@@ -82,6 +80,8 @@ static void recoverUnder(Stmt &At) {
     for (Place *Each : {&A->At, &A->Pointee})
       for (Expr &Subscript : Each->Subscripts)
         recover(Subscript, At);
+    for (auto &[Local, Value] : A->Choices)
+      recover(Value, At);
   } else if (Loop *L = At.as<Loop>(); L && L->Count) {
     recover(L->Count->Start, At);
     recover(L->Count->Limit, At);

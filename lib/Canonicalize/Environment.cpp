@@ -151,6 +151,14 @@ void Environment::assign(const Variable &V, const Stmt &At,
   Bindings[&V] = std::move(B);
 }
 
+std::vector<std::pair<const Symbol *, Expr>> Environment::choices() const {
+  std::vector<std::pair<const Symbol *, Expr>> Found;
+  for (const auto &[V, B] : Bindings)
+    if (!V->IsTemporary && !V->Within && B.Formula && B.Formula->hasUnknown())
+      Found.emplace_back(B.Own, *B.Formula);
+  return Found;
+}
+
 void Environment::forgetUsesOf(VariableTest Test) {
   for (auto &[V, B] : Bindings) {
     if (B.Formula && involves(*B.Formula, Test))

@@ -19,6 +19,8 @@ public:
   Expr resolve(const Expr &E) const;
   /// \p P as part of the array that its pointer leads into.
   Place resolve(const Place &P) const;
+  /// Access::Choices.
+  std::vector<std::pair<const Symbol *, Expr>> choices() const;
 
   /// Gives \p V a new value at \p At. \p Formula or \p Pointee may describe it.
   void assign(const Variable &V, const Stmt &At,

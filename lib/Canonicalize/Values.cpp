@@ -454,6 +454,8 @@ private:
 
   void access(const Stmt &S, Access &A) {
     A.At = Now.resolve(A.At);
+    if (llvm::any_of(A.At.Subscripts, std::mem_fn(&Expr::hasUnknown)))
+      A.Choices = Now.choices();
     if (A.IsWrite) {
       if (A.Stored)
         A.Stored = Now.resolve(*A.Stored);

@@ -93,14 +93,32 @@ static std::vector<Sighting> sightingsOf(Draft &D, const Decomposition &Own,
   return Result;
 }
 
-/// \p Code is the statement that gets new text.
-static bool canRewrite(const Sighting &S, const Stmt &Code) {
+/// \p Index of the access \p At as \p Code can spell it there. A choice by
+/// data, as of an upwind neighbour, goes by the local that holds it.
+static std::optional<Expr> spelledIndex(const Expr &Index, const Stmt &At,
+                                        const Stmt &Code) {
+  if (isKnownAt(Index, At, Code))
+    return Index;
+  for (const auto &[Local, Value] : At.as<Access>()->Choices)
+    if (const Expr Rest = withoutAssumptions(Index) - withoutAssumptions(Value);
+        isKnownAt(Rest, At, Code))
+      return Expr(*Local) + Rest;
+  return std::nullopt;
+}
+
+/// Gives \p S the indices for its new text in \p Code, if it can have any.
+static bool prepareRewrite(Sighting &S, const Stmt &Code) {
   // The declaration of a range's element names the array itself.
-  return !S.Use.Dimensions.empty() && !(S.In && S.In->Shape.IsRewritten) &&
-         S.access().Type.Bits == S.Array->Type.Bits &&
-         !findIn<Loop>(Code,
-                       [](const Loop &L) { return L.Range.has_value(); }) &&
-         canRespell(*S.At, Code);
+  if (S.Use.Dimensions.empty() || (S.In && S.In->Shape.IsRewritten) ||
+      S.access().Type.Bits != S.Array->Type.Bits ||
+      findIn<Loop>(Code, [](const Loop &L) { return L.Range.has_value(); }) ||
+      !canReplace(*S.At, Code))
+    return false;
+  return llvm::all_of(S.Use.Dimensions, [&](Subscript &Each) {
+    const std::optional<Expr> Spelled = spelledIndex(Each.Index, *S.At, Code);
+    Each.Index = Spelled.value_or(Each.Index);
+    return Spelled.has_value();
+  });
 }
 
 /// Whether the two stay close together in every iteration.
@@ -170,12 +188,12 @@ static bool areNamesClear(const Draft &D) {
 std::vector<std::pair<const Stmt *, BlockView::Use>>
 findViews(Draft &D, Decomposition &Into) {
   const KernelLaunch &L = D.Result.Launches.back();
-  const std::vector<Sighting> All = sightingsOf(
+  std::vector<Sighting> All = sightingsOf(
       D, Into, touchesOf(D.Index.Plan.Kernels, *L.Of, !L.Fused.empty()));
   const bool AreNamesClear = areNamesClear(D);
   std::set<const Variable *> AsWritten;
-  for (const Sighting &S : All)
-    if (!AreNamesClear || !canRewrite(S, S.In->loop()))
+  for (Sighting &S : All)
+    if (!AreNamesClear || !prepareRewrite(S, S.In->loop()))
       AsWritten.insert(S.Array);
   std::vector<std::pair<const Stmt *, BlockView::Use>> Result;
   Into.Views.clear();
@@ -253,7 +271,8 @@ const Stmt *findViews(Draft &D, const TiledTimeLoop &B, Decomposition &Into) {
       llvm::for_each(Dimensions, joinCases);
       Sighting S{At, nullptr, &Array, {false, false, std::move(Dimensions)}};
       if (!AreNamesClear || S.access().IsWrite || !D.Result.section(&Array) ||
-          D.Pointers.moves(Array) || !canRewrite(S, Code) ||
+          D.Pointers.moves(Array) || !canRespell(*At, Code) ||
+          !prepareRewrite(S, Code) ||
           S.Use.Dimensions.size() > MostSplitDimensions ||
           !llvm::all_of(S.Use.Dimensions, [&](const Subscript &Each) {
             return Each.Cases.size() == 1 && isKnown(D, Each);

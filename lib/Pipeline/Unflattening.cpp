@@ -4,8 +4,10 @@
 
 namespace looplift {
 
-/// By their lines, which unflattening keeps.
-using Lines = std::set<unsigned>;
+/// The counter of a nest's loop at \p Level.
+static std::string digit(size_t Level) {
+  return "looplift_digit" + std::to_string(Level);
+}
 
 /// Whether \p Loop may change \p E in a way that only a guard rules out.
 static bool mayChange(const Stmt &Loop, const Expr &E) {
@@ -98,7 +100,7 @@ static std::optional<std::string> spelled(const Expr &E) {
         return Expr::unknown();
     return Member->Within->Assignable.empty() || Member->IsTemporary
                ? Expr::unknown()
-               : Expr::opaque("(long)" + Member->Within->Assignable, {});
+               : Expr::opaque(Member->Within->Assignable, {});
   });
   return isNameable(Own) ? std::optional(toC(Own)) : std::nullopt;
 }
@@ -114,19 +116,24 @@ static bool isPlainCount(const Stmt &At) {
   const Loop &L = At.loop();
   const InductionInfo *C = At.counting();
   return C && C->Start == 0 && C->Stride == 1 && !C->Downward && L.isPlain() &&
-         !L.IsFrozen && L.WhyNotCanonical.empty() && !L.Bound.empty() &&
-         counterOf(At).Type.Bits >= IntBits && !mayChange(At, C->Limit) &&
-         !mayEndEarly(At);
+         !L.IsFrozen && L.WhyNotCanonical.empty() && L.WhyUncounted.empty() &&
+         !L.Bound.empty() && counterOf(At).Type.Bits >= IntBits &&
+         !mayChange(At, C->Limit) && !mayEndEarly(At) &&
+         !findIn<Effect>(At.test()) &&
+         !findIn<Access>(At.test(), [](const Access &A) {
+           return A.IsWrite && !(A.At.isVariable() && A.At.Var->IsTemporary);
+         });
 }
 
-/// A pragma goes to the outermost loop of the nest, so no brace can come between
-/// them.
-static bool canReplace(const Module &File, const Region &R, const Stmt &At) {
+/// A pragma goes to the outermost loop of the nest, so no brace can come
+/// between them.
+static bool canBecomeNest(const Module &File, const Region &R, const Stmt &At) {
   const Loop &L = At.loop();
   const Spelling &Own = At.spelling();
   return !File.IsC89 && !File.UsesLineNumbers && Own.IsEditable &&
          !L.Header.empty() && File.canRepeat(Own.Text) && !L.Pragma.Left &&
-         !L.Pragma.isOwnKernel() && L.Pragma.Pinned.Collapse <= 1 &&
+         L.Pragma.Is != LoopPragma::Kind::Serial && !L.Pragma.isOwnKernel() &&
+         L.Pragma.Pinned.Collapse <= 1 &&
          (!hasPragma(L) || (L.DeclaresCounter && Own.IsInBlock &&
                             (R.BodyOf || R.Text.End > Own.Text.End)));
 }
@@ -145,7 +152,7 @@ struct Nest {
 /// does the same as the loop, in the same order, whatever the radices are.
 static std::optional<Nest> nestFor(const Module &File, const Region &R,
                                    const Stmt &At) {
-  if (!isPlainCount(At) || !canReplace(File, R, At))
+  if (!isPlainCount(At) || !canBecomeNest(File, R, At))
     return std::nullopt;
   const Loop &L = At.loop();
   const Variable &Counter = counterOf(At);
@@ -156,14 +163,14 @@ static std::optional<Nest> nestFor(const Module &File, const Region &R,
         .str();
   };
   const std::string Bound = "(" + File.Source.slice(L.Bound).str() + ")";
-  std::string Inner, Flat = "looplift_digit0", HasRows = Bound + " > 0";
+  std::string Inner, Flat = digit(0), HasRows = Bound + " > 0";
   std::string Rows = Bound, InRow;
   for (const auto &[Level, Radix] : llvm::enumerate(radicesOf(At))) {
     const std::optional<std::string> Text = spelled(Radix);
     if (!Text)
       return std::nullopt;
     const std::string Length = "(" + Type + ")(" + *Text + ")";
-    const std::string Digit = "looplift_digit" + std::to_string(Level + 1);
+    const std::string Digit = digit(Level + 1);
     Inner += Header(Digit, Length);
     Flat = llvm::formatv("({0} * {1} + {2})", Flat, Length, Digit);
     HasRows += " && " + Length + " > 0";
@@ -173,12 +180,12 @@ static std::optional<Nest> nestFor(const Module &File, const Region &R,
   if (Inner.empty())
     return std::nullopt;
   Rows = "(" + HasRows + " ? (" + Type + ")(" + Rows + ") : 0)";
-  const std::string Start =
-      "{ " + File.Source.slice(L.Initializer).str() + " " + Counter.Name + " = ";
+  const std::string Start = "{ " + File.Source.slice(L.Initializer).str() +
+                            " " + Counter.Name + " = ";
   return Nest{L.Header,
               {L.Header.End, At.spelling().Text.End},
-              (hasPragma(L) ? "" : "{ ") + Header("looplift_digit0", Rows) +
-                  Inner + Start + Flat + ";",
+              (hasPragma(L) ? "" : "{ ") + Header(digit(0), Rows) + Inner +
+                  Start + Flat + ";",
               llvm::formatv(" }{0}{1}{2}{3}; if ({4} < {5}) _Pragma(\"looplift "
                             "serial\") for (; {4} < {5}; {4}++)",
                             File.Source.newline(), Start, Rows, InRow,
@@ -186,36 +193,36 @@ static std::optional<Nest> nestFor(const Module &File, const Region &R,
               hasPragma(L) ? " }" : " } }"};
 }
 
-/// The lines of the kernels in \p Main that are in blocks, or of the others.
-static Lines kernelsOf(const FilePlan &Main, bool AreInBlocks) {
-  Lines Found;
+/// The kernels in \p Main that are in blocks, and read no array whole.
+static std::set<const Stmt *> wellSplitIn(const FilePlan &Main) {
+  std::set<const Stmt *> Found;
   for (const RegionPlan &Plan : Main.Regions)
     for (const DataRegion &R : Plan.Data.DataRegions)
-      if (R.OverRanks && AreInBlocks == (!R.OverRanks->WhyNotBlocks &&
-                                         R.OverRanks->ReadsAll.empty()))
-        Found.insert(Main.Of->Source.line(R.splitLoop().At));
+      if (R.OverRanks && !R.OverRanks->WhyNotBlocks &&
+          R.OverRanks->ReadsAll.empty())
+        for (const KernelLaunch &L : R.Launches)
+          Found.insert(&L.Of->loop());
   return Found;
 }
 
 /// By their offsets. All instantiations of a template have to agree.
 static std::map<unsigned, Nest> candidatesIn(const FilePlan &Main) {
-  const Lines Poor = kernelsOf(Main, /*AreInBlocks=*/false);
+  const std::set<const Stmt *> WellSplit = wellSplitIn(Main);
   std::map<unsigned, Nest> Found;
   std::set<unsigned> Disputed;
   for (const RegionPlan &Plan : Main.Regions)
     for (const LoopVerdict &V : Plan.Kernels.Verdicts) {
-      const unsigned At = V.Loop->At;
+      const bool IsKernel = V.Is == LoopVerdict::Kind::Kernel;
+      const bool Gains = (IsKernel && !WellSplit.contains(V.Loop)) ||
+                         ((IsKernel || V.Is == LoopVerdict::Kind::Host) &&
+                          takesCounterApart(*V.Loop));
       const std::optional<Nest> Own =
-          V.Is == LoopVerdict::Kind::Kernel &&
-                  (Poor.contains(Main.Of->Source.line(At)) ||
- takesCounterApart(*V.Loop))
-              ? nestFor(*Main.Of, *Plan.Of, *V.Loop)
-              : std::nullopt;
-      if (!Own || Found.try_emplace(At, *Own).first->second != *Own)
-        Disputed.insert(At);
+          Gains ? nestFor(*Main.Of, *Plan.Of, *V.Loop) : std::nullopt;
+      if (!Own || Found.try_emplace(V.Loop->At, *Own).first->second != *Own)
+        Disputed.insert(V.Loop->At);
     }
-  std::erase_if(Found,
-                [&](const auto &Each) { return Disputed.contains(Each.first); });
+  std::erase_if(
+      Found, [&](const auto &Each) { return Disputed.contains(Each.first); });
   return Found;
 }
 
@@ -224,6 +231,9 @@ static SourceText withNests(const SourceText &Source,
   std::vector<SourceText::Piece> Pieces;
   unsigned Done = 0;
   for (const auto &[At, Each] : Nests) {
+    // It is inside the one before.
+    if (At < Done)
+      continue;
     const SourceText::Piece Body{Source.slice(Each.Body).str(),
                                  Each.Body.Begin};
     Pieces.insert(Pieces.end(),
@@ -241,6 +251,7 @@ static SourceText withNests(const SourceText &Source,
 
 PlannedSource unflattenLoops(PlannedSource Written, const ParseInput &Input,
                              Planner Plan) {
+  // A loop keeps the number of its line.
   const SourceText &Source = Written.Files.front().Source;
   std::map<unsigned, Nest> Wanted = candidatesIn(Written.Plans.front());
   for (ParseInput Nested = Input; !Wanted.empty();) {
@@ -248,7 +259,10 @@ PlannedSource unflattenLoops(PlannedSource Written, const ParseInput &Input,
     std::optional<PlannedSource> Result = Plan(Nested);
     if (!Result)
       break;
-    const Lines Split = kernelsOf(Result->Plans.front(), /*AreInBlocks=*/true);
+    std::set<unsigned> Split;
+    for (const Stmt *Loop : wellSplitIn(Result->Plans.front()))
+      if (Loop->counting() && counterOf(*Loop).Name == digit(0))
+        Split.insert(Result->Files.front().Source.line(Loop->At));
     if (std::erase_if(Wanted, [&](const auto &Each) {
           return !Split.contains(Source.line(Each.first));
         }) == 0)

@@ -11,50 +11,6 @@ constexpr int64_t MaxReach = 8, MaxHeldBytes = 256;
 constexpr size_t MaxPlanes = 4;
 constexpr int64_t MaxTableLength = 32;
 
-/// The file's text that an access is in.
-static Span textOf(const Access &A) {
-  return A.InMacro ? A.InMacro->Use : A.Lvalue;
-}
-
-bool canRespell(const Stmt &At, const Stmt &L) {
-  const Access &A = *At.as<Access>();
-  const Variable &V = *A.At.Var;
-  const Span Text = textOf(A);
-  Statements Around;
-  for (const Stmt *Up = At.Parent; Up && L.contains(*Up); Up = Up->Parent)
-    if (Up->counting() && Up->Source)
-      Around.push_back(Up);
-  if (Text.empty() || !A.At.isWhole() || A.LeavesRow || V.Rows ||
-      V.IsTemporary || V.IsIterator || needsOwnName(V, L) ||
-      V.root().OnDevice || !isOuter(V, L) || !isPlainNumber(A.Type) ||
-      A.Type.Name != V.Type.Name || A.At.Subscripts.size() != V.rank() ||
-      !llvm::all_of(A.At.Subscripts,
-                    [&](const Expr &E) { return isKnownInside(E, L, Around); }))
-    return false;
-  bool IsNamed = false;
-  const bool IsEntangled = findIn(L, [&](const Stmt &Other) {
-    if (const MemberRef *M = Other.as<MemberRef>())
-      return A.InMacro && llvm::any_of(M->Steps, [&](const MemberRef::Step &S) {
-               return !S.Text.empty() && Text.covers(S.Text);
-             });
-    const Access *B = Other.as<Access>();
-    if (!B)
-      return false;
-    if (!B->At.isVariable())
-      return B->At != A.At && (A.InMacro ? B->InMacro == A.InMacro &&
-                                               B->InExpansion == A.InExpansion
-                                         : B->Lvalue == A.Lvalue);
-    IsNamed |=
-        B->At.Var == &V && !B->IsWrite &&
-        (!B->Pointee.Var || (B->Pointee.Var == &V &&
-                             B->Pointee.Subscripts == std::vector<Expr>{0}));
-    // The text may have an effect of its own, as `a[k++]` has.
-    return B->IsWrite && !B->At.Var->IsTemporary && Text.Begin <= Other.At &&
-           Other.At < Text.End;
-  });
-  return IsNamed && !IsEntangled;
-}
-
 std::vector<const Stmt *> readsThenStore(llvm::ArrayRef<const Stmt *> Code,
                                          const Stmt &L) {
   constexpr size_t MostAccesses = 128;

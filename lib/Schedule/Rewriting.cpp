@@ -82,6 +82,58 @@ bool isKnownInside(const Expr &E, const Stmt &Whole,
          });
 }
 
+/// The file's text that an access is in.
+static Span textOf(const Access &A) {
+  return A.InMacro ? A.InMacro->Use : A.Lvalue;
+}
+
+bool canReplace(const Stmt &At, const Stmt &L) {
+  const Access &A = *At.as<Access>();
+  const Variable &V = *A.At.Var;
+  const Span Text = textOf(A);
+  if (Text.empty() || !A.At.isWhole() || A.LeavesRow || V.Rows ||
+      V.IsTemporary || V.IsIterator || needsOwnName(V, L) ||
+      V.root().OnDevice || !isOuter(V, L) || !isPlainNumber(A.Type) ||
+      A.Type.Name != V.Type.Name || A.At.Subscripts.size() != V.rank())
+    return false;
+  return !findIn(L, [&](const Stmt &Other) {
+    if (const MemberRef *M = Other.as<MemberRef>())
+      return A.InMacro && llvm::any_of(M->Steps, [&](const MemberRef::Step &S) {
+               return !S.Text.empty() && Text.covers(S.Text);
+             });
+    const Access *B = Other.as<Access>();
+    if (!B)
+      return false;
+    if (!B->At.isVariable())
+      return B->At != A.At && (A.InMacro ? B->InMacro == A.InMacro &&
+                                               B->InExpansion == A.InExpansion
+                                         : B->Lvalue == A.Lvalue);
+    // The text may have an effect of its own, as `a[k++]` has.
+    return B->IsWrite && !B->At.Var->IsTemporary && Text.Begin <= Other.At &&
+           Other.At < Text.End;
+  });
+}
+
+bool isKnownAt(const Expr &E, const Stmt &At, const Stmt &L) {
+  Statements Around;
+  for (const Stmt *Up = At.Parent; Up && L.contains(*Up); Up = Up->Parent)
+    if (Up->counting() && Up->Source)
+      Around.push_back(Up);
+  return isKnownInside(E, L, Around);
+}
+
+bool canRespell(const Stmt &At, const Stmt &L) {
+  const Place &Own = At.as<Access>()->At;
+  auto NamesArray = [&](const Access &B) {
+    return B.At.isVariable() && B.At.Var == Own.Var && !B.IsWrite &&
+           (!B.Pointee.Var || (B.Pointee.Var == Own.Var &&
+                               B.Pointee.Subscripts == std::vector<Expr>{0}));
+  };
+  return llvm::all_of(Own.Subscripts,
+                      [&](const Expr &E) { return isKnownAt(E, At, L); }) &&
+         canReplace(At, L) && findIn<Access>(L, NamesArray);
+}
+
 bool canRebuild(const Stmt &L, const Stmt &Whole,
                 llvm::ArrayRef<const Stmt *> Around, bool KeepsBody) {
   const InductionInfo *C = L.counting();

@@ -235,7 +235,7 @@ void Pager::bringBack(PageRef P) {
   if (P->Is <= Page::State::Here)
     return;
   Array &Own = *P.In;
-  const size_t Enough = MostSweeps * Own.Pages.size();
+  const size_t Enough = (MostSweeps >> Own.Holds) * Own.Pages.size();
   if (!Own.IsHeld && ++Own.Returns == Enough / 2) {
     std::map<long, Array *> Held;
     for (const auto &[End, Each] : Arrays)
@@ -298,7 +298,8 @@ void Pager::evict(long Id) {
   const bool IsHere = P.In && P->Is == Page::State::Here && !P.In->IsFreed;
   if (IsHere && !P->Source && isText(P.bytes()))
     P.In->Stays = true;
-  const bool MayLeave = IsHere && P->Pins == 0 && !P.In->Stays && !P.In->IsHeld && !IsStopped;
+  const bool MayLeave =
+      IsHere && P->Pins == 0 && !P.In->Stays && !P.In->IsHeld && !IsStopped;
   size_t Hash = 0;
   if (MayLeave) {
     protect(P.bytes(), PROT_READ);

@@ -103,6 +103,9 @@ struct Access {
   bool IsAtomic = false;
   /// The region can spell the place: none of its fields is private.
   bool IsNameable = true;
+  /// If data chooses a subscript: the user's locals that hold such choices
+  /// here, with their values.
+  std::vector<std::pair<const Symbol *, Expr>> Choices = {};
   /// What must hold for each inner subscript to stay within its row.
   Expr StaysInRows = 1;
   /// An inner subscript runs out of its row, so the subscripts say nothing.

@@ -42,10 +42,6 @@ struct Reuse {
   std::vector<Table> Tables;
 };
 
-/// Whether the access \p At can be written from its subscripts anywhere in the
-/// body of \p L, and other text can take its place.
-bool canRespell(const Stmt &At, const Stmt &L);
-
 /// The accesses to elements in \p Code, in \p L, if it has no branch, loop or
 /// jump, and only the last of them writes. Otherwise none.
 std::vector<const Stmt *> readsThenStore(llvm::ArrayRef<const Stmt *> Code,

@@ -17,6 +17,14 @@ bool canTakeApart(const Stmt &L, const Module &File);
 bool isKnownInside(const Expr &E, const Stmt &Whole,
                    llvm::ArrayRef<const Stmt *> Around);
 
+/// The same inside the loops that are around \p At in \p L.
+bool isKnownAt(const Expr &E, const Stmt &At, const Stmt &L);
+
+/// Whether other text can take the place of the access \p At in \p L.
+bool canReplace(const Stmt &At, const Stmt &L);
+/// Whether it can also be written from its subscripts anywhere in that body.
+bool canRespell(const Stmt &At, const Stmt &L);
+
 /// Whether \p L, in \p Whole, can get a new header inside the loops \p Around.
 /// With \p KeepsBody its statements stay together, so they may `continue`.
 bool canRebuild(const Stmt &L, const Stmt &Whole,

@@ -249,9 +249,10 @@ void declarations(Context &Cx, const DeclStmt &S) {
   }
 }
 
-/// Whether the local name \p D for an element of type \p T, such as one level of
-/// a multigrid, is best taken for an object by itself, as a parameter is. No
-/// kernel can need to pick the element outside all loops, or ahead of a loop that is in no kernel.
+/// Whether the local name \p D for an element of type \p T, such as one level
+/// of a multigrid, is best taken for an object by itself, as a parameter is. No
+/// kernel can need to pick the element outside all loops, or ahead of a loop
+/// that is in no kernel.
 static bool namesPickedObject(Context &Cx, const VarDecl &D, QualType T) {
   if (Cx.Stack.inCallee() || !isObjectType(T) || !holdsAddress(T) ||
       containerOf(T))

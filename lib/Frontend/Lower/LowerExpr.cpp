@@ -120,10 +120,28 @@ static Expr asText(Context &Cx, const clang::Expr *E, StringRef Suffix) {
                       std::move(Operands));
 }
 
+static void statementExpression(Context &Cx, const StmtExpr &E, bool IsUsed) {
+  const SaveAndRestore<std::string> Keep(Cx.Here.Frozen,
+                                         "it is inside an expression");
+  const auto *Last =
+      IsUsed ? dyn_cast<ValueStmt>(E.getSubStmt()->getStmtExprResult())
+             : nullptr;
+  const SaveAndRestore<const clang::Stmt *> Result(
+      Cx.Here.GivesValue, Last ? Last->getExprStmt() : nullptr);
+  statement(Cx, E.getSubStmt());
+}
+
 void discard(Context &Cx, const clang::Expr *E) {
   if (const auto *Full = dyn_cast<FullExpr>(E))
     E = Full->getSubExpr();
+  // C++ reads the variable that ends a statement expression, used or not.
+  if (const auto *Read = dyn_cast<ImplicitCastExpr>(E);
+      Read && Read->getCastKind() == CK_LValueToRValue &&
+      isBuiltinUpdate(Read->getSubExpr()->IgnoreParens()))
+    E = Read->getSubExpr();
   E = E->IgnoreParens();
+  if (const auto *Braces = dyn_cast<StmtExpr>(E))
+    return statementExpression(Cx, *Braces, /*IsUsed=*/false);
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   if (Binary && Binary->isCommaOp()) {
     discard(Cx, Binary->getLHS());
@@ -544,9 +562,7 @@ Value otherValue(Context &Cx, const clang::Expr *E) {
     return load(Cx, field(Cx, Whole, Field), E->getType());
   }
   if (const auto *Braces = dyn_cast<StmtExpr>(E)) {
-    const SaveAndRestore<std::string> Keep(Cx.Here.Frozen,
-                                           "it is inside an expression");
-    statement(Cx, Braces->getSubStmt());
+    statementExpression(Cx, *Braces, !E->getType()->isVoidType());
   } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
     discard(Cx, Member->getBase());
   } else if (!allocation(Cx, E) &&

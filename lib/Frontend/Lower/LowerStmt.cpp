@@ -335,6 +335,8 @@ void contents(Context &Cx, const clang::Stmt *S, Stmt &Node) {
     loopStatement(Cx, S, Node);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     switchStatement(Cx, *Switch, Node);
+  } else if (S == Cx.Here.GivesValue) {
+    value(Cx, cast<clang::Expr>(S));
   } else if (const auto *E = dyn_cast<clang::Expr>(S)) {
     const bool CanBeAtomic = Node.Source && Node.Source->IsEditable &&
                              isAtomicForm(E->IgnoreImplicit(), Cx.AST);

@@ -64,6 +64,8 @@ struct Surroundings {
   Place Initializing = {};
   /// The update that the current statement consists of, if it can be atomic.
   const Stmt *Updating = nullptr;
+  /// The statement that ends a `({ ... })` whose value is used.
+  const clang::Stmt *GivesValue = nullptr;
 };
 
 /// One pass over a region.

@@ -22,6 +22,7 @@ From the parts to the whole:
   program     many regions in one file
   steps       time loops for temporal blocking
   chains      time loops whose launches are queued, from functions in two files
+  blocks      more stages for those under --mpi: flat counters, windows, upwind choices and tables of tiles
   restructured  nests for fission, wavefronts, products, fusion and the forms of GPU kernels
   threads     time loops with OpenMP directives of their own
   hazards     loops that only a test keeps inside their arrays, and reductions of NaNs and zeros

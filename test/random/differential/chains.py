@@ -3,7 +3,7 @@
 The second file is the same text, with STAGES defined.
 """
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .model import Dice, Lines, braced, plus
 from .steps import COUNTERS, Form, at_element, box, calls, exchange, face, loop_nest, step_scalars, sweep
@@ -124,12 +124,13 @@ class Stages:
         return [f"{takes}{name}({', '.join(['n', 'm', 'l', *scalars, *arrays])});"]
 
 
-def _step(dice: Dice, form: Form, placed: Stages) -> Lines:
+def _step(dice: Dice, form: Form, placed: Stages, more: Sequence[Stage]) -> Lines:
     lines, scalars = step_scalars(dice)
     kinds: list[tuple[float, Stage]] = [
         (8, lambda dice, form, target, source: sweep(dice, form, target, [source], scalars, False)),
         (2 * (form.rank > 1), lambda dice, form, target, _: face(dice, form, target)),
-        (2, _box), (4, _halo), (2, _periodic), (0.5, _distant), (1, _upwind), (0.5, _coarse), (1, _flat)]
+        (2, _box), (4, _halo), (2, _periodic), (0.5, _distant), (1, _upwind), (0.5, _coarse), (1, _flat),
+        *((1, each) for each in more)]
     for _ in range(dice.randint(2, 6)):
         target, source = dice.sample("abc", 2)
         lines += placed(dice.weighted(kinds)(dice, form, target, dice.weighted([(6, source), (1, "d")])))
@@ -141,14 +142,14 @@ def _step(dice: Dice, form: Form, placed: Stages) -> Lines:
     return lines + dice.choice([[], exchange(dice, form, ["a", "b"]), exchange(dice, form, ["a", "b", "c"])])
 
 
-def solver(seed: int, index: int, cpp: bool) -> Lines:
-    """Defines run<index>(), which calls a solver at several sizes."""
+def solver(seed: int, index: int, cpp: bool, more: Sequence[Stage] = ()) -> Lines:
+    """Defines run<index>(), which calls a solver at several sizes. It may have `more` kinds of stage."""
     dice = Dice(f"chains {seed} {index}")
     form = Form(dice.weighted([(1, 1), (4, 2), (2, 3)]), dice.choice(["flat", "vector" if cpp else "nested"]),
                 "swapped", ((), (), (), (), (16, 12))[index % 5])
     placed = Stages(dice, index, form)
     is_local = dice.chance(0.5)
-    step = [*["double total = 0;"] * is_local, *_step(dice, form, placed)]
+    step = [*["double total = 0;"] * is_local, *_step(dice, form, placed, more)]
     head = (f"static void solve{index}(int n, int m, int l, int steps, {', '.join(map(form.declaration, ARRAYS))},"
             " const double *source, double *trace, double *history)")
     body = ["int t, i, j, k;", "double total = 0, carried = 0;", "double clock = 0;", "#pragma looplift offload",

@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar
 
-from . import chains, combined, hostile, idioms, restructured, stencils, steps, threads
+from . import blocks, chains, combined, hostile, idioms, restructured, stencils, steps, threads
 from .model import Lines, braced
 from .program import HARNESS, Program, everyday_macros, owners
 
@@ -132,7 +132,8 @@ class Blocks(Solvers):
     """The steps of chains, in one file: periodic edges, faces, flat loops, far reads, probes and sums."""
 
     def _solver(self, index: int) -> Lines:
-        return [line for line in chains.solver(self.seed, index, self.cpp) if not re.match("#(if|else|endif)", line)]
+        lines = chains.solver(self.seed, index, self.cpp, blocks.STAGES)
+        return [line for line in lines if not re.match("#(if|else|endif)", line)]
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,19 @@
 // expect: warning launches>=1
 #include "case.h"
 int main(void) {
-  int n = 20000, where = -1, truncated = 0;
+  int n = 20000, where = -1, truncated = 0, count = 0;
   double *a = filled(n, 1), *b = filled(n, 2);
-  double running = 0, flipped = 0, mixed = 1, best = 0, crossed = 0;
+  double running = 0, braced = 0, flipped = 0, mixed = 1, best = 0, crossed = 0;
 #pragma looplift offload
   {
     for (int i = 0; i < n; i++)
       a[i] -= 1.5;
     for (int i = 0; i < n; i++)
       b[i] = running += a[i];
+    for (int i = 0; i < n; i++)
+      b[i] += __extension__({ braced += a[i]; });
+    for (int i = 0; i < n; i++)
+      b[i] += __extension__({ __extension__({ (void)0, count++; }); });
     for (int i = 0; i < n; i++)
       flipped = a[i] - flipped;
     for (int i = 0; i < n; i++) {
