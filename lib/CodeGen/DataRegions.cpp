@@ -150,16 +150,17 @@ static Code onHost(const DataContext &In, llvm::ArrayRef<GuardTest> Tests) {
   const char *OfRows = R.TestsRoom
                            ? "rows overlap or do not fit, or there are none"
                            : "rows overlap, or there are none";
-  const Code Body{warnOfFallback(In, Tests),
-                  only(R.isGuarded() || !R.Rows.empty(),
-                       fallbackEvent(In, Tests, R.Rows.empty() ? "" : OfRows,
-                                     *R.Code.First)),
-                  only(R.Is == DataRegion::Kind::Kept &&
-                           (!R.Sections.empty() || !R.Rows.empty()),
-                       when(R.HasData, "looplift_borrow_all(LOOPLIFT_EVICT);")),
-                  only(R.TestsRoom && takesClaims(R), "looplift_end_claims();"),
-                  restoreErrno(In.Of),
-                  asWritten(In.File, R.Code)};
+  const Code Body{
+      warnOfFallback(In, Tests),
+      only(R.isGuarded() || !R.Rows.empty(),
+           fallbackEvent(In, Tests, R.Rows.empty() ? "" : OfRows,
+                         *R.Code.First)),
+      only(R.Is == DataRegion::Kind::Kept &&
+               (!R.Sections.empty() || !R.Rows.empty()),
+           when(R.MayUseData, "looplift_borrow_all(LOOPLIFT_EVICT);")),
+      only(R.TestsRoom && takesClaims(R), "looplift_end_claims();"),
+      restoreErrno(In.Of),
+      asWritten(In.File, R.Code)};
   return CodeNode{
       CodeNode::Block{"else { /* The original code, on the host. */", "}",
                       true},

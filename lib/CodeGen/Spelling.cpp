@@ -109,7 +109,7 @@ Code quietly(const Code &Body) {
   Code Result = "#pragma GCC diagnostic push";
   for (const char *Warning :
        {"unused-variable", "unused-but-set-variable", "uninitialized", "shadow",
-        "missing-field-initializers", "pedantic"})
+        "missing-field-initializers", "pedantic", "conversion"})
     Result += format("#pragma GCC diagnostic ignored \"-W{0}\"", Warning);
   return {Result, Body, "#pragma GCC diagnostic pop"};
 }

@@ -214,8 +214,17 @@ bool findGuard(Draft &D) {
   const std::optional<std::vector<Expr>> Assumptions = D.Analysis.assumptions();
   if (!Assumptions)
     return D.fail(nullptr, "its index arithmetic may wrap around");
-  for (const Expr &Condition : *Assumptions)
+  Expr Assumed = 1;
+  for (const Expr &Condition : *Assumptions) {
     require(D.Requires, Condition);
+    Assumed = both(Assumed, Condition);
+  }
+  if (const Expr Doubt =
+          D.Result.HasData.isTrue()
+              ? 0
+              : D.S.simplify(negation(Assumed), negation(D.Result.HasData));
+      D.Index.isKnownBefore(Doubt, D.Run))
+    D.Result.MayUseData = either(D.Result.HasData, Doubt);
 
   for (const Section &Part : D.Result.Sections)
     for (const Piece &P : Part.Mapped.Pieces)

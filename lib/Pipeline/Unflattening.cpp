@@ -106,8 +106,7 @@ static std::optional<std::string> spelled(const Expr &E) {
 }
 
 static bool hasPragma(const Loop &L) {
-  return L.Pragma.Is != LoopPragma::Kind::None || L.Pragma.OpenMP ||
-         !L.Hints.empty();
+  return L.Pragma.Is != LoopPragma::Kind::None || L.Pragma.OpenMP;
 }
 
 /// Whether the loop \p At only counts from 0, one by one, up to a fixed bound.
@@ -143,6 +142,8 @@ namespace {
 /// that, and after it.
 struct Nest {
   Span Header, Body;
+  /// They are for the flat loop, and GCC warns of one on a nest.
+  std::vector<Span> Hints;
   std::string First, Second, Last;
   friend bool operator==(const Nest &, const Nest &) = default;
 };
@@ -182,15 +183,16 @@ static std::optional<Nest> nestFor(const Module &File, const Region &R,
   Rows = "(" + HasRows + " ? (" + Type + ")(" + Rows + ") : 0)";
   const std::string Start = "{ " + File.Source.slice(L.Initializer).str() +
                             " " + Counter.Name + " = ";
-  return Nest{L.Header,
-              {L.Header.End, At.spelling().Text.End},
-              (hasPragma(L) ? "" : "{ ") + Header(digit(0), Rows) + Inner +
-                  Start + Flat + ";",
-              llvm::formatv(" }{0}{1}{2}{3}; if ({4} < {5}) _Pragma(\"looplift "
-                            "serial\") for (; {4} < {5}; {4}++)",
-                            File.Source.newline(), Start, Rows, InRow,
-                            Counter.Name, Bound),
-              hasPragma(L) ? " }" : " } }"};
+  return Nest{
+      L.Header,
+      {L.Header.End, At.spelling().Text.End},
+      L.Hints,
+      (hasPragma(L) ? "" : "{ ") + Header(digit(0), Rows) + Inner + Start +
+          Flat + ";",
+      llvm::formatv("} {0}{1}{2}; if ({3} < {4}) _Pragma(\"looplift serial\") "
+                    "for (; {3} < {4}; {3}++)",
+                    Start, Rows, InRow, Counter.Name, Bound),
+      hasPragma(L) ? " }" : " } }"};
 }
 
 /// The kernels in \p Main that are in blocks, and read no array whole.
@@ -229,23 +231,30 @@ static std::map<unsigned, Nest> candidatesIn(const FilePlan &Main) {
 static SourceText withNests(const SourceText &Source,
                             const std::map<unsigned, Nest> &Nests) {
   std::vector<SourceText::Piece> Pieces;
+  // The user's text has lines of its own, so that messages quote nothing else.
+  auto Copy = [&](Span Text) {
+    if (!Pieces.empty())
+      Pieces.push_back({Source.newline().str() +
+                            std::string(Source.column(Text.Begin) - 1, ' '),
+                        Text.Begin, false});
+    Pieces.push_back({Source.slice(Text).str(), Text.Begin});
+  };
   unsigned Done = 0;
   for (const auto &[At, Each] : Nests) {
     // It is inside the one before.
     if (At < Done)
       continue;
-    const SourceText::Piece Body{Source.slice(Each.Body).str(),
-                                 Each.Body.Begin};
-    Pieces.insert(Pieces.end(),
-                  {{Source.slice({Done, Each.Header.Begin}).str(), Done},
-                   {Each.First, At, false},
-                   Body,
-                   {Each.Second, At, false},
-                   Body,
-                   {Each.Last, Each.Body.End}});
+    for (const Span Hint : Each.Hints)
+      Copy({std::exchange(Done, Hint.End), Hint.Begin});
+    Copy({Done, Each.Header.Begin});
+    for (const std::string &Ahead : {Each.First, Each.Second}) {
+      Pieces.push_back({Source.newline().str() + Ahead, At, false});
+      Copy(Each.Body);
+    }
+    Pieces.push_back({Each.Last, Each.Body.End});
     Done = Each.Body.End;
   }
-  Pieces.push_back({Source.bytes().substr(Done).str(), Done});
+  Copy({Done, static_cast<unsigned>(Source.bytes().size())});
   return Source.rearranged(Pieces);
 }
 

@@ -237,6 +237,9 @@ struct DataRegion {
   StmtRun Code;
   /// The first part of the guard: that there is anything to map.
   Expr HasData = 1;
+  /// Where Code may use any. That is also where HasData is of no account, since
+  /// an assumption of the analysis fails.
+  Expr MayUseData = 1;
   /// The part by which the loop around all its kernels starts.
   Expr Entered = 1;
   /// If any of these fails at the start, the user's own code runs instead.

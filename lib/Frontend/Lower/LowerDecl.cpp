@@ -249,18 +249,21 @@ void declarations(Context &Cx, const DeclStmt &S) {
   }
 }
 
+static bool isAheadOfRowUser(Context &Cx, const VarDecl &D) {
+  const Span Scope{Cx.Tokens.offset(D.getLocation()), Cx.Here.BlockEnd};
+  return llvm::any_of(Cx.File.RowUsers,
+                      [&](unsigned At) { return Scope.covers({At, At}); });
+}
+
 /// Whether the local name \p D for an element of type \p T, such as one level
 /// of a multigrid, is best taken for an object by itself, as a parameter is. No
 /// kernel can need to pick the element outside all loops, or ahead of a loop
 /// that is in no kernel.
 static bool namesPickedObject(Context &Cx, const VarDecl &D, QualType T) {
-  if (Cx.Stack.inCallee() || !isObjectType(T) || !holdsAddress(T) ||
-      containerOf(T))
-    return false;
-  const Span Scope{Cx.Tokens.offset(D.getLocation()), Cx.Here.BlockEnd};
-  return (!Cx.Site.Marker && Cx.Stack.top().Breakable.empty()) ||
-         llvm::any_of(Cx.File.RowUsers,
-                      [&](unsigned At) { return Scope.covers({At, At}); });
+  return !Cx.Stack.inCallee() && isObjectType(T) && holdsAddress(T) &&
+         !containerOf(T) &&
+         ((!Cx.Site.Marker && Cx.Stack.top().Breakable.empty()) ||
+          isAheadOfRowUser(Cx, D));
 }
 
 static Variable &declareName(Context &Cx, const VarDecl &D, QualType T,
@@ -351,6 +354,8 @@ void declare(Context &Cx, const VarDecl &D) {
   if (Init && T->isPointerType() &&
       namesPickedObject(Cx, D, T->getPointeeType())) {
     const Value First = value(Cx, Init);
+    Cx.Vars.route(*Own.Var).IsPicked =
+        First.Pointee.isElement() && isAheadOfRowUser(Cx, D);
     store(Cx, Own, First.Pointee.isElement() ? Value{} : First, T);
   } else if (Init) {
     initialize(Cx, Own, T, Init);

@@ -40,7 +40,8 @@ bool isSplit(Context &Cx, const Variable &Array) {
       (Array.Is == Variable::Kind::Array && Array.Bytes == 0))
     return false;
   if (hasParts(Element))
-    return !Cx.Known.Indexed.contains(typeKey(Element));
+    return !Cx.Known.Indexed.contains(Way.IsPicked ? Way.Declared
+                                                   : typeKey(Element));
   const bool IsSmall = Array.Is == Variable::Kind::Array && Array.Within &&
                        Array.Bounds &&
                        atMost(Array.Bounds->length(), MaxSplitLength).isTrue();
@@ -71,6 +72,8 @@ void markIndexed(Context &Cx, const Variable &Array) {
   if (hasParts(Element)) {
     Cx.Known.Indexed.insert(typeKey(Element));
     markInElements(Cx, Element);
+    if (Way.IsPicked)
+      Cx.Known.Indexed.insert(Way.Declared);
   } else if (isSplit(Cx, Array)) {
     Cx.Known.Indexed.insert(Way.Declared);
   }

@@ -25,6 +25,8 @@ struct Route {
   std::string NotNull = {};
   unsigned Hops = 0;
   bool IsReference = false;
+  /// A pointer whose object has parts, although others of its type are indexed.
+  bool IsPicked = false;
   /// For an element: its subscript.
   std::optional<int64_t> Index = {};
 };

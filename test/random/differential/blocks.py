@@ -24,6 +24,7 @@ def divided(dice: Dice, form: Form, target: str, source: str) -> Lines:
     for level, (counter, length) in enumerate(axes):
         inner = lengths[level + 1:]
         digit = " / ".join(["cell", *inner]) if dice.chance(0.5) or not inner else f"cell / ({' * '.join(inner)})"
+        digit = f"-(cell / -({' * '.join(inner)}))" if inner and type_ == "int" and dice.chance(0.15) else digit
         if level > 0 or dice.chance(0.2):
             digit = dice.weighted([(4, f"{digit} % {length}"), (1, f"{digit} - {digit} / {length} * {length}")])
         body.append(f"const int {counter} = {margin} + {digit};")
@@ -90,11 +91,12 @@ def tabled(dice: Dice, form: Form, target: str, source: str) -> Lines:
     change = dice.choice(["", "", "tiles[tile].rows -= 1;", "own->rows -= 1;", "tiles[1].rows -= 1;",
                           "own = &tiles[1 - tile];"])
     second = f"{from_}, {to}" if source != "d" else f"{to}, {from_}"
+    body = ["struct tile *own = &tiles[tile];", change, *nest, f"{to}[1] = tiles[tile].rows % 5 / 8.0;"]
+    if form.layout == "vector" and not change.startswith("own ="):
+        body = [line.replace("*own = &", "&own = ").replace("own->", "own.") for line in body]
     return braced("", ["struct tile { double *to, *from; int rows; };",
                        f"struct tile tiles[2] = {{{{{to}, {from_}, n}}, {{{second}, n}}}};",
-                       *braced("for (int tile = 0; tile < 2; tile++)",
-                               ["struct tile *own = &tiles[tile];", change, *nest,
-                                f"{to}[1] = tiles[tile].rows % 5 / 8.0;"])])
+                       *braced("for (int tile = 0; tile < 2; tile++)", body)])
 
 
 STAGES = [divided, divided, divided, rejoined, window, limited, tabled]
